@@ -1,0 +1,37 @@
+"""Failures that a user can act on. Each message is one line: the cause, then the next step."""
+
+
+class AssayError(Exception):
+    """Shown as one line, without a traceback."""
+
+
+class UsageError(AssayError):
+    """The command's arguments or the settings make no sense."""
+
+
+class NotFoundError(AssayError):
+    """The service answered, and the thing is absent or closed to us. Asking again will not help."""
+
+
+class UnreadableError(AssayError):
+    """The bytes are here but cannot be read, or are past a stated limit."""
+
+
+class TransientError(AssayError):
+    """A failure that a retry might mend. It never means that the thing does not exist."""
+
+
+class FetchError(TransientError):
+    """A source's host failed or could not be reached."""
+
+
+class ModelError(TransientError):
+    """A model's endpoint failed, or the model gave no usable reply."""
+
+
+class ModelAccessError(AssayError):
+    """The provider refused the key or does not know the model. It stops the run."""
+
+
+class BudgetError(AssayError):
+    """The next call would pass the run's cap. It stops the run, and a larger cap resumes it."""

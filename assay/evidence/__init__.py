@@ -1,0 +1,1 @@
+"""Evidence, scores, claims and the code that checks them."""

@@ -1,0 +1,75 @@
+"""Evidence, scores, claims and verdicts: the vocabulary that all three reports share."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+EvidenceKind = Literal["passage", "table", "cell", "equation", "figure", "config", "code", "computed"]
+Grade = Literal["stated", "computed", "explanation", "inferred", "guess"]
+Verdict = Literal["supported", "unchecked", "unsupported", "contradicted"]
+
+
+class Evidence(BaseModel, frozen=True):
+    id: str
+    """The source's alias and the locator: `card.12`, `2412.19437.t6.r3c2`, `config.hidden_size`, `calc.kv-cache`."""
+    kind: EvidenceKind
+    text: str
+    """Stands alone. A cell comes with its headers; a computed value is a sentence that says what it is."""
+    source: str | None = None
+    """The source's alias. Computed values have none."""
+    locator: str = ""
+    place: str = ""
+    """For a reader: `Table 6, p. 31`, `§3.2 DualPipe, line 410`."""
+    context: str = ""
+    """The section titles above it, and for a cell its table's caption."""
+    formula: str = ""
+    inputs: tuple[str, ...] = ()
+    """Ids of the evidence that a computed value was computed from."""
+
+
+class Score(BaseModel, frozen=True):
+    benchmark: str
+    """The canonical name."""
+    printed_as: str
+    model: str
+    """As printed."""
+    setting: str = ""
+    """Base or chat, thinking, tools, shots and the like, comma-separated."""
+    metric: str = ""
+    value: float
+    printed_value: str
+    whose: Literal["own", "predecessor", "sibling", "baseline", "experiment"]
+    evidence: str
+    """The cell's id."""
+    independent: bool = False
+    """From a leaderboard, not from a vendor."""
+
+
+class Claim(BaseModel):
+    """One sentence. Its text may hold `code`, $math$ and **bold**; anything else in it is literal."""
+
+    text: str
+    evidence: list[str] = []
+    grade: Grade = "stated"
+    formula: str = ""
+    """Arithmetic that gives a figure in the sentence which no source prints. Several are separated by `;`."""
+
+
+class Check(BaseModel):
+    verdict: Verdict
+    reason: str = ""
+    evidence: list[str] = []
+    """The cells or passages that decided it."""
+    correction: str | None = None
+    """The right value, when contradicted."""
+
+    @property
+    def publishable(self) -> bool:
+        return self.verdict in ("supported", "unchecked")
+
+
+def computed(name: str, text: str, *, formula: str = "", inputs: tuple[str, ...] = ()) -> Evidence:
+    """A value that code worked out. `name` holds letters, digits and hyphens, and says what the value is."""
+    return Evidence(
+        id=f"calc.{name}", kind="computed", text=text, locator=name, place="computed", formula=formula, inputs=inputs
+    )

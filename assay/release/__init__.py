@@ -1,0 +1,1 @@
+"""Release research: lineage, configs, sizing, clusters, notes and the report."""

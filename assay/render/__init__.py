@@ -1,0 +1,1 @@
+"""One report tree, set as Markdown, HTML or PDF."""

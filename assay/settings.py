@@ -1,0 +1,92 @@
+"""Settings, read from `ASSAY_*` environment variables."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from assay.errors import UsageError
+
+PaperForm = Literal["latex", "html", "pdf"]
+
+
+def _also(name: str, *usual: str) -> AliasChoices:
+    """Our own variable first, then the ones that other tools have made customary."""
+    return AliasChoices(f"ASSAY_{name}", *usual)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ASSAY_", env_ignore_empty=True, validate_by_name=True)
+
+    home: Path = Field(default_factory=lambda: user_data_path("assay"), description="Folder for all state.")
+    database_url: SecretStr | None = Field(None, description="The store. Unset: SQLite in `ASSAY_HOME`.")
+
+    fast_model: str | None = Field(None, description="LiteLLM name of the model that reads.")
+    fast_base_url: str | None = Field(None, description="Endpoint of the fast model.")
+    fast_api_key: SecretStr | None = Field(None, description="Its key, if not the provider's usual variable.")
+    fast_window: int | None = Field(None, ge=2048, description="Its context window in tokens.")
+    fast_input_price: float | None = Field(None, ge=0, description="Dollars a million input tokens.")
+    fast_output_price: float | None = Field(None, ge=0, description="Dollars a million output tokens.")
+    strong_model: str | None = Field(None, description="LiteLLM name of the model that judges and writes.")
+    strong_base_url: str | None = Field(None, description="Endpoint of the strong model.")
+    strong_api_key: SecretStr | None = Field(None, description="Its key, if not the provider's usual variable.")
+    strong_window: int | None = Field(None, ge=2048, description="Its context window in tokens.")
+    strong_input_price: float | None = Field(None, ge=0, description="Dollars a million input tokens.")
+    strong_output_price: float | None = Field(None, ge=0, description="Dollars a million output tokens.")
+    model_timeout: float = Field(600, gt=0, description="Seconds to wait for one model reply.")
+    parallel_calls: int = Field(12, ge=1, description="Most model calls in flight in one run.")
+    max_tokens: int | None = Field(None, gt=0, description="Cap on the tokens, in and out, that one run may use.")
+
+    mirror: str | None = Field(None, description="Fetch `https://HOST/PATH` as `$ASSAY_MIRROR/HOST/PATH`.")
+    hf_endpoint: str | None = Field(
+        None, validation_alias=_also("HF_ENDPOINT", "HF_ENDPOINT"), description="The Hub's address; beats the mirror."
+    )
+    hf_token: SecretStr | None = Field(
+        None, validation_alias=_also("HF_TOKEN", "HF_TOKEN"), description="For private and gated repos."
+    )
+    github_token: SecretStr | None = Field(
+        None, validation_alias=_also("GITHUB_TOKEN", "GITHUB_TOKEN"), description="Raises GitHub's rate limit."
+    )
+    artificial_analysis_key: SecretStr | None = Field(None, description="Adds Artificial Analysis to the leaderboards.")
+    search_provider: str | None = Field(None, description="A LiteLLM search provider, `searxng`, or `none`.")
+    searxng_url: str | None = Field(
+        None, validation_alias=_also("SEARXNG_URL", "SEARXNG_API_BASE"), description="Address of a SearXNG server."
+    )
+    arxiv_interval: float = Field(3, ge=0, description="Seconds between arXiv requests, across all processes.")
+    paper_forms: Annotated[tuple[PaperForm, ...], NoDecode] = Field(
+        ("latex", "html", "pdf"), min_length=1, description="The order in which a paper's forms are tried."
+    )
+
+    @field_validator("home")
+    @classmethod
+    def _absolute(cls, home: Path) -> Path:
+        return home.expanduser().absolute()  # workers run in a temporary folder
+
+    @field_validator("mirror", "hf_endpoint", "searxng_url", "fast_base_url", "strong_base_url")
+    @classmethod
+    def _address(cls, address: str | None) -> str | None:
+        if address and not address.startswith(("http://", "https://")):
+            raise ValueError("it must start with http:// or https://")
+        return address and address.rstrip("/")
+
+    @field_validator("paper_forms", mode="before")
+    @classmethod
+    def _comma_list(cls, forms: Any) -> Any:
+        return [form.strip().lower() for form in forms.split(",")] if isinstance(forms, str) else forms
+
+    @property
+    def store_url(self) -> str:
+        return self.database_url.get_secret_value() if self.database_url else f"sqlite:///{self.home / 'assay.db'}"
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """The environment's settings, or one line naming the variable that is wrong."""
+    try:
+        return Settings(**overrides)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        variable = name if name.isupper() else f"ASSAY_{name.upper()}"
+        raise UsageError(f"{variable} is not valid: {first['msg'].removeprefix('Value error, ')}.") from None

@@ -1,0 +1,1 @@
+"""The Hub, arXiv, GitHub, the web and local files, fetched as Sources."""

@@ -1,0 +1,1 @@
+"""The database: results, citations, and the memo that makes reruns free."""

@@ -1,0 +1,45 @@
+"""Content-addressed bytes, and results that code derived from them."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from typing import TypeVar
+
+from pydantic import BaseModel
+
+from assay.errors import AssayError
+from assay.store.database import Store
+from assay.store.tables import BlobRow, MemoRow
+
+Value = TypeVar("Value", bound=BaseModel)
+
+
+def fingerprint(*parts: object) -> str:
+    """A stable hash of JSON-like values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def put_blob(store: Store, content: bytes) -> str:
+    sha256 = hashlib.sha256(content).hexdigest()
+    store.add_if_new(BlobRow(sha256=sha256, content=content))
+    return sha256
+
+
+def get_blob(store: Store, sha256: str) -> bytes:
+    with store.read() as session:
+        row = session.get(BlobRow, sha256)
+    if row is None:
+        raise AssayError(f"The store does not hold the source {sha256[:12]}. Run the report again.")
+    return row.content
+
+
+def derived(store: Store, key: tuple[object, ...], shape: type[Value], derive: Callable[[], Value]) -> Value:
+    """The stored result for `key`, which names the stage, its version and its inputs' hashes; else `derive()`."""
+    name = fingerprint(*key)
+    with store.read() as session:
+        row = session.get(MemoRow, name)
+    if row is not None:
+        return shape.model_validate_json(row.value)
+    value = derive()
+    store.add_if_new(MemoRow(key=name, value=value.model_dump_json()))
+    return value

@@ -1,0 +1,159 @@
+"""The store's tables. A change here needs a migration in `migrations/versions`."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import JSON, DateTime, Dialect, LargeBinary, TypeDecorator
+from sqlmodel import Field, SQLModel
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class UtcTime(TypeDecorator[datetime]):
+    """SQLite forgets time zones, so times are stored as naive UTC and come back aware."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+class BlobRow(SQLModel, table=True):
+    """Bytes, by their hash."""
+
+    __tablename__ = "blobs"
+    sha256: str = Field(primary_key=True)
+    content: bytes = Field(sa_type=LargeBinary)
+
+
+class FetchRow(SQLModel, table=True):
+    """The HTTP cache: the last good answer to a request, with what is needed to revalidate it."""
+
+    __tablename__ = "fetches"
+    key: str = Field(primary_key=True)
+    url: str
+    sha256: str
+    headers: dict[str, str] = Field(default_factory=dict, sa_type=JSON)
+    fetched_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class SourceRow(SQLModel, table=True):
+    __tablename__ = "sources"
+    sha256: str = Field(primary_key=True)
+    url: str = Field(primary_key=True)
+    title: str
+    tier: int
+    revision: str | None = None
+    fetched_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class PassageRow(SQLModel, table=True):
+    """Searchable text. `owner` is a source's hash, or `report:` and a report's key."""
+
+    __tablename__ = "passages"
+    id: int | None = Field(default=None, primary_key=True)
+    owner: str = Field(index=True)
+    locator: str
+    place: str
+    text: str
+
+
+class MemoRow(SQLModel, table=True):
+    """What code derived, keyed on content hashes and the version of the stage that derived it."""
+
+    __tablename__ = "memos"
+    key: str = Field(primary_key=True)
+    value: str
+
+
+class PaceRow(SQLModel, table=True):
+    """The earliest time at which any process may next call a rate-limited host."""
+
+    __tablename__ = "paces"
+    name: str = Field(primary_key=True)
+    next_at: float
+
+
+class RunRow(SQLModel, table=True):
+    __tablename__ = "runs"
+    id: str = Field(primary_key=True)
+    kind: str
+    subject: str = Field(index=True)
+    state: str = "running"
+    options: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    error: str | None = None
+    started_at: datetime = Field(default_factory=now, sa_type=UtcTime, index=True)
+    ended_at: datetime | None = Field(default=None, sa_type=UtcTime)
+
+
+class StageRow(SQLModel, table=True):
+    """What one stage of a run hands to the next, so that tasks need only pass ids."""
+
+    __tablename__ = "stages"
+    run_id: str = Field(primary_key=True, foreign_key="runs.id")
+    name: str = Field(primary_key=True)
+    value: str
+
+
+class BriefRow(SQLModel, table=True):
+    __tablename__ = "briefs"
+    run_id: str = Field(primary_key=True, foreign_key="runs.id")
+    cluster: str = Field(primary_key=True)
+    state: str
+    value: str
+
+
+class ReplyRow(SQLModel, table=True):
+    """A model's raw reply, by the hash of the request. Rejected replies are kept too."""
+
+    __tablename__ = "replies"
+    request_hash: str = Field(primary_key=True)
+    model: str
+    text: str
+    finish_reason: str
+
+
+class CallRow(SQLModel, table=True):
+    """One call that a run paid for. A null cost means that the price is unknown."""
+
+    __tablename__ = "model_calls"
+    id: int | None = Field(default=None, primary_key=True)
+    run_id: str | None = Field(default=None, index=True)
+    request_hash: str
+    purpose: str
+    tier: str
+    model: str
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None = None
+    at: datetime = Field(default_factory=now, sa_type=UtcTime, index=True)
+
+
+class ReportRow(SQLModel, table=True):
+    __tablename__ = "reports"
+    run_id: str = Field(primary_key=True, foreign_key="runs.id")
+    subject: str = Field(index=True)
+    title: str
+    kind: str
+    folder: str
+    markdown: str
+    details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
+    written_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class CitationRow(SQLModel, table=True):
+    """A published claim, and one place in a source that it rests on."""
+
+    __tablename__ = "citations"
+    id: int | None = Field(default=None, primary_key=True)
+    run_id: str = Field(index=True, foreign_key="runs.id")
+    claim: str
+    evidence_id: str
+    source_sha256: str | None = None
+    locator: str

@@ -1,0 +1,1 @@
+"""Prefect blocks: settings that can be edited in the UI."""

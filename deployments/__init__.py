@@ -1,0 +1,1 @@
+"""Everything that starts a flow: the command line, the server and schedules."""

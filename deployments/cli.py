@@ -1,0 +1,33 @@
+"""The `assay` command. Results go to stdout; progress, warnings and errors go to stderr."""
+
+import sys
+from importlib import import_module
+
+import typer
+
+from assay.errors import AssayError, UsageError
+
+# Each is a module of `deployments.commands` with a `register(app)`.
+COMMANDS: list[str] = []
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        name="assay",
+        help="Reports on model releases and papers, with every figure checked against its source.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(lambda: None)
+    for name in COMMANDS:
+        import_module(f"deployments.commands.{name}").register(app)
+    return app
+
+
+def main() -> None:
+    try:
+        build_app()()
+    except AssayError as error:
+        print(f"assay: {' '.join(str(error).split())}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError) else 1)

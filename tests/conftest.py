@@ -1,0 +1,68 @@
+"""Every test gets its own home and no keys, and may reach loopback only."""
+
+import os
+import re
+import shutil
+from functools import cache
+from pathlib import Path
+
+import httpx
+import pytest
+
+from assay.settings import Settings
+from assay.store.database import Store
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+AMBIENT = re.compile(r"^(ASSAY_(?!TEST_)|PREFECT_API|OPENAI_|SEARXNG_)|_API_KEY$|^(HF_ENDPOINT|HF_TOKEN|GITHUB_TOKEN)$")
+
+
+@cache
+def hub_answers():
+    try:
+        return httpx.get("https://huggingface.co/api/models/HuggingFaceTB/SmolLM2-135M-Instruct", timeout=20).is_success
+    except httpx.HTTPError:
+        return False
+
+
+NEEDS = {
+    "hub": (hub_answers, "huggingface.co cannot be reached"),
+    "shared": (lambda: (SHARED / "corpus").is_dir(), "../shared is absent"),
+    "chromium": (lambda: shutil.which("chromium"), "chromium is not on PATH"),
+    "postgres": (lambda: os.environ.get("ASSAY_TEST_POSTGRES_URL"), "ASSAY_TEST_POSTGRES_URL is not set"),
+}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for marker, (present, reason) in NEEDS.items():
+            if item.get_closest_marker(marker) and not present():
+                item.add_marker(pytest.mark.skip(reason=reason))
+        if item.get_closest_marker("hub"):
+            item.add_marker(pytest.mark.enable_socket)
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    for name in filter(AMBIENT.search, list(os.environ)):
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ASSAY_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("ASSAY_ARXIV_INTERVAL", "0")
+    # The socket guard does not reach child processes; a mirror that nothing listens on does.
+    monkeypatch.setenv("ASSAY_MIRROR", "http://127.0.0.1:1")
+
+
+@pytest.fixture
+def settings():
+    return Settings()
+
+
+@pytest.fixture
+def store(settings):
+    opened = Store(settings.store_url)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def shared():
+    return SHARED
