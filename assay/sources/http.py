@@ -1,0 +1,145 @@
+"""The Fetcher: the one way to the network, with the store as its cache.
+
+Absent is not failed. `NotFoundError`: the host said no. `FetchError`: it could not say, and a retry might help.
+`UnreadableError`: the answer is past a limit.
+"""
+
+import json
+import threading
+import weakref
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Any
+
+import httpx
+
+from assay.errors import NotFoundError, UnreadableError
+from assay.settings import Settings
+from assay.sources.addresses import shown, web_address
+from assay.sources.source import Form, Source, keep_source
+from assay.sources.transport import Request, Transport
+from assay.store.database import Store
+from assay.store.fetches import keep_fetch, recall_fetch
+from assay.store.memo import fingerprint
+from assay.store.tables import now
+
+LARGEST_DOWNLOAD = 200 * 2**20
+DAY = timedelta(days=1)
+_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+class RefusedError(NotFoundError):
+    """A definite no, with what is needed to tell which kind."""
+
+    def __init__(self, address: httpx.URL, status: int, headers: Mapping[str, str]) -> None:
+        verdict = "does not exist" if status in (404, 410) else "is closed to us"
+        super().__init__(f"{shown(address)} {verdict} ({status}).")
+        self.status, self.headers = status, headers
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: str
+    """The public address that was asked for."""
+    content: bytes
+    headers: Mapping[str, str]
+    """A few, in lower case; `next` is the public address of a listing's next page."""
+    fetched_at: datetime
+
+    def json(self) -> Any:
+        try:
+            return json.loads(self.content)
+        except (ValueError, RecursionError):
+            raise UnreadableError(f"{shown(httpx.URL(self.url))} is not JSON.") from None
+
+
+def is_json(content: bytes) -> bool:
+    try:
+        json.loads(content)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+class Fetcher:
+    """One a run, because it remembers which hosts are down. Safe to share between threads."""
+
+    def __init__(self, settings: Settings, store: Store, fresh: bool = False) -> None:
+        self.settings, self.store = settings, store
+        self._ignore_before = now() if fresh else None
+        self._transport = Transport(settings, store)
+        self._in_flight: dict[str, threading.Lock] = {}
+        weakref.finalize(self, self._transport.close)
+
+    def get(
+        self,
+        url: str,
+        *,
+        params: Mapping[str, str | int] | None = None,
+        headers: Mapping[str, str] | None = None,
+        credentials: Mapping[str, str] | None = None,
+        immutable: bool = False,
+        max_age: timedelta = timedelta(0),
+        byte_range: tuple[int, int] | None = None,
+        limit: int = LARGEST_DOWNLOAD,
+        trusted: bool = False,
+        sound: Callable[[bytes], bool] | None = None,
+    ) -> Fetched:
+        """A cached answer is revalidated, unless it is `immutable` or younger than `max_age`.
+
+        `credentials` are headers for this host alone. `byte_range` includes both ends. `trusted` allows a private
+        address, for one that the user typed. An answer that is not `sound` counts as a fault and is never cached.
+        """
+        address = web_address(url).copy_merge_params(params) if params else web_address(url)
+        request = Request(address, limit, headers or {}, credentials or {}, byte_range, None, trusted, sound)
+        return self._fetch(str(address) if params else url, request, timedelta.max if immutable else max_age)
+
+    def post(
+        self, url: str, body: Any, *, credentials: Mapping[str, str] | None = None, max_age: timedelta = timedelta(0)
+    ) -> Fetched:
+        """Sends and expects JSON. It may be repeated, so it is for queries only."""
+        request = Request(web_address(url), LARGEST_DOWNLOAD, credentials=credentials or {}, body=body, sound=is_json)
+        return self._fetch(url, request, max_age)
+
+    def keep(self, fetched: Fetched, form: Form, **fields: Any) -> Source:
+        """Makes an answer citable. `fields` are the Source's other fields."""
+        known = {"url": fetched.url, "form": form, "fetched_at": fetched.fetched_at}
+        return keep_source(self.store, fetched.content, **(known | fields))
+
+    def _fetch(self, url: str, request: Request, max_age: timedelta) -> Fetched:
+        key = fingerprint(str(request.address), request.byte_range, request.body, dict(request.headers))
+        with self._in_flight.setdefault(key, threading.Lock()):  # two threads that want one paper download it once
+            cached = self._recall(key, url)
+            if cached and "absent" in cached.headers:
+                if now() - cached.fetched_at < min(max_age, DAY):
+                    raise RefusedError(request.address, 404, cached.headers)
+                cached = None
+            if cached and now() - cached.fetched_at < max_age:
+                return cached
+            return self._ask(key, url, request, cached, remember_absence=bool(max_age))
+
+    def _recall(self, key: str, url: str) -> Fetched | None:
+        if (recalled := recall_fetch(self.store, key)) is None:
+            return None
+        row, content = recalled
+        if self._ignore_before and row.fetched_at < self._ignore_before:
+            return None
+        return Fetched(url, content, row.headers, row.fetched_at)
+
+    def _ask(self, key: str, url: str, request: Request, cached: Fetched | None, *, remember_absence: bool) -> Fetched:
+        if cached and request.body is None:
+            held = {asks: value for name, asks in _VALIDATORS.items() if (value := cached.headers.get(name, ""))}
+            conditions = {name: value for name, value in held.items() if value.isascii()}
+            request = replace(request, headers={**request.headers, **conditions})
+        answer = self._transport.send(request)
+        if answer.status == 304 and cached:
+            content, headers = cached.content, dict(cached.headers)
+        elif 200 <= answer.status < 300:
+            content, headers = answer.content, answer.headers
+        else:
+            if answer.status in (404, 410) and remember_absence:
+                keep_fetch(self.store, key, url, b"", answer.headers | {"absent": "yes"})
+            raise RefusedError(request.address, answer.status, answer.headers)
+        keep_fetch(self.store, key, url, content, headers)
+        return Fetched(url, content, headers, now())
