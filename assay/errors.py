@@ -29,6 +29,14 @@ class ModelError(TransientError):
     """A model's endpoint failed, or the model gave no usable reply."""
 
 
+class ReplyError(ModelError):
+    """The model answered twice and neither reply could be used. Waiting will not help."""
+
+
+class TooLongError(ReplyError):
+    """The prompt does not fit the model, or its reply was cut off. Half the input may do."""
+
+
 class ModelAccessError(AssayError):
     """The provider refused the key or does not know the model. It stops the run."""
 

@@ -1,0 +1,71 @@
+"""Finds the JSON in a reply, whatever stands around it."""
+
+import json
+import re
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Shape = TypeVar("Shape", bound=BaseModel)
+
+_THINKING = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.S | re.I)
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|.)", re.S)
+# LaTeX written with one backslash is either invalid JSON or, worse, valid: `\theta` is a tab and "heta".
+_LATEX_NOT_ESCAPE = re.compile(r"[bfrt][a-z]|n(?:abla|eq|u|ot|orm|ewline)(?![a-z])")
+_UNSTORABLE = re.compile(r"\\u0000|(?<!\\ud[89ab]..)\\ud[c-f]..|\\ud[89ab]..(?!\\ud[c-f])", re.I)
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def parse_reply(text: str, shape: type[Shape]) -> Shape:
+    """Raises ValueError with a message meant for the model."""
+    text = _UNSTORABLE.sub("", _ESCAPE.sub(_keep_latex, _THINKING.sub("", text)))
+    problem = "it holds no JSON object"
+    candidates = _objects(text)
+    if isinstance(candidates, str):
+        raise ValueError(candidates or problem)
+    for rank, candidate in enumerate(candidates):
+        try:
+            if candidate.keys() & shape.model_fields.keys() or not candidate:
+                return shape.model_validate(candidate)
+            found = f"it has none of the fields {', '.join(shape.model_fields)}"
+        except ValidationError as error:
+            found = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:6])
+        problem = problem if rank else found
+    raise ValueError(problem)
+
+
+def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    """The JSON schema without the titles that Pydantic repeats for every field."""
+
+    def lean(node: Any) -> Any:
+        if isinstance(node, dict):
+            return {key: lean(value) for key, value in node.items() if key != "title" or not isinstance(value, str)}
+        return [lean(value) for value in node] if isinstance(node, list) else node
+
+    return dict(lean(shape.model_json_schema()))
+
+
+def _objects(text: str) -> list[dict[str, Any]] | str:
+    """The outermost JSON objects, longest first; or the syntax error, if a broken one is longer than them all."""
+    found: list[tuple[int, dict[str, Any]]] = []
+    broken, error_text, position = 0, "", 0
+    while (start := text.find("{", position)) >= 0:
+        try:
+            value, position = _DECODER.raw_decode(text, start)
+            found.append((position - start, value))
+        except json.JSONDecodeError as error:
+            position = max(error.pos, start + 1)
+            if error.pos - start > broken:
+                broken, error_text = (
+                    error.pos - start,
+                    f"it is not valid JSON ({error.msg} near {text[error.pos - 30 : error.pos + 10]!r})",
+                )
+        except RecursionError:
+            return "it is nested too deeply"
+    found.sort(key=lambda pair: -pair[0])
+    return [value for _, value in found] if found and found[0][0] > broken else error_text
+
+
+def _keep_latex(escape: re.Match[str]) -> str:
+    valid = len(escape[0]) == 6 or escape[0][1] in '"\\/bfnrt'
+    return escape[0] if valid and not _LATEX_NOT_ESCAPE.match(escape.string, escape.start() + 1) else f"\\{escape[0]}"
