@@ -1,0 +1,97 @@
+"""HTML elements to text and to table grids, for cards, web pages and arXiv's HTML alike."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from lxml import etree
+from lxml.html import HtmlElement, HTMLParser, document_fromstring
+
+from assay.documents.tables import GridCell
+from assay.documents.text import squeeze
+
+SILENT = frozenset({"script", "style", "noscript", "template", "svg", "iframe", "object", "button", "head", "title"})
+HEADINGS = {f"h{level}": level for level in range(1, 7)}
+BLOCKS = frozenset(HEADINGS) | {
+    *("p", "div", "section", "article", "main", "header", "footer", "aside", "nav", "center", "blockquote", "pre"),
+    *("ul", "ol", "li", "dl", "dt", "dd", "details", "summary", "figure", "figcaption", "hr", "body"),
+    *("table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
+}
+_HIDDEN = re.compile(r"display\s*:\s*none", re.I)
+_FOOTNOTE_MARKS = re.compile(r"[*†‡§¶#,\s]+|st|nd|rd|th|[®™]")
+_XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
+_DIGITS = re.compile(r"\d{1,6}")
+
+Override = Callable[[HtmlElement], str | None]
+"""Gives the text of the elements that a form treats in its own way, and None for the others."""
+
+
+def parse_html(html: str) -> HtmlElement:
+    parser = HTMLParser(remove_comments=True, remove_pis=True, no_network=True)
+    try:
+        return document_fromstring(_XML_DECLARATION.sub("", html), parser=parser)
+    except etree.ParserError:  # nothing but space and comments
+        return document_fromstring("<body></body>")
+
+
+def is_silent(element: HtmlElement) -> bool:
+    """Whether a browser would show none of its text."""
+    return element.tag in SILENT or "hidden" in element.attrib or bool(_HIDDEN.search(element.get("style", "")))
+
+
+def text_of(element: HtmlElement, override: Override | None = None) -> str:
+    return squeeze(inline_text(element, override))
+
+
+def inline_text(element: HtmlElement, override: Override | None = None) -> str:
+    """An element's text without its tail, keeping the spaces at its ends."""
+    if override and (text := override(element)) is not None:
+        return text
+    if is_silent(element):
+        return ""
+    if element.tag == "math" and element.get("alttext"):
+        return f"${element.get('alttext')}$"
+    inner = (element.text or "") + "".join(inline_text(child, override) + (child.tail or "") for child in element)
+    if element.tag == "sup":
+        return superscript(inner)
+    return f" {inner} " if element.tag in BLOCKS or element.tag == "br" else inner
+
+
+def superscript(text: str) -> str:
+    """`^2` for an exponent or a numbered note, so that it never runs into the figure before it."""
+    text = text.strip()
+    return text if not text or _FOOTNOTE_MARKS.fullmatch(text) else f"^{text}"
+
+
+def table_grid(table: HtmlElement, override: Override | None = None) -> tuple[list[list[GridCell]], int | None]:
+    """The table's cells, and how many rows are marked as headers."""
+    rows = list(_rows(table))
+    grid = [
+        [GridCell(text_of(cell, override), _span(cell, "rowspan"), _span(cell, "colspan")) for cell in row]
+        for row in rows
+    ]
+    marked = next((index for index, row in enumerate(rows) if not _is_header(row)), 0)
+    return grid, marked or None
+
+
+def _rows(table: HtmlElement) -> Iterator[list[HtmlElement]]:
+    """Goes by the cells, because hand-written tables leave rows unopened and unclosed."""
+    row: list[HtmlElement] = []
+    for element in table.iter("tr", "td", "th"):
+        if next(element.iterancestors("table")) is not table:
+            continue
+        if row and (element.tag == "tr" or element.getparent() is not row[-1].getparent()):
+            yield row
+            row = []
+        if element.tag != "tr":
+            row.append(element)
+    if row:
+        yield row
+
+
+def _is_header(row: list[HtmlElement]) -> bool:
+    return next(row[0].iterancestors("thead", "table")).tag == "thead" or all(cell.tag == "th" for cell in row)
+
+
+def _span(cell: HtmlElement, name: str) -> int:
+    digits = _DIGITS.search(cell.get(name, ""))
+    return max(1, int(digits[0])) if digits else 1
