@@ -1,0 +1,26 @@
+"""Scores: read from tables, with benchmarks and models named one way and each setting made explicit."""
+
+from assay.evidence.scores.benchmarks import Benchmark, Mention, benchmark_named, canonical_benchmark, find_benchmarks
+from assay.evidence.scores.conditions import alike, compatible, conditions_of, lower_is_better, take_phrases
+from assay.evidence.scores.extraction import extract_scores, table_of
+from assay.evidence.scores.names import ModelName, parse_model, same_model
+from assay.evidence.scores.owners import Owners
+
+__all__ = [
+    "Benchmark",
+    "Mention",
+    "ModelName",
+    "Owners",
+    "alike",
+    "benchmark_named",
+    "canonical_benchmark",
+    "compatible",
+    "conditions_of",
+    "extract_scores",
+    "find_benchmarks",
+    "lower_is_better",
+    "parse_model",
+    "same_model",
+    "table_of",
+    "take_phrases",
+]

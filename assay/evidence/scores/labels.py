@@ -1,0 +1,109 @@
+"""Reading one label or one value cell of a score table."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import lru_cache
+
+from assay.evidence.scores.benchmarks import canonical_benchmark, find_benchmarks
+from assay.evidence.scores.conditions import take_metric, take_phrases
+
+BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+CITATION = re.compile(r"\([^()]*(?:et al\.?|[A-Za-z],) ?,? ?(?:19|20)\d\d[a-z]?\)|\[[\d, ]+\]")
+MARKS = re.compile(r"\^\{?[*∗†‡§¶α-ωa-z]\}?(?![a-z])|\^?[*∗†‡§¶♠♣♦◊⋆★↑]+|\\(?:dagger|ddagger|ast|uparrow)|[${}\\]")
+LENGTH = re.compile(r"[@ -]\s*(\d+[kKM])$")
+SPLIT = re.compile(r"[ _-](val|test|dev|testmini|mini|test[ -](?:clean|other))$", re.IGNORECASE)
+
+NUMBER = r"[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
+# A figure with what may trail it: a percent sign, a spread, a signed change, a footnote.
+VALUE = re.compile(
+    rf"(?P<number>{NUMBER})\s*%?\s*(?:_?(?:±|\+/-|pm)\s*[\d.]+%?)?\s*(?:\^\S+|[α-ω]|_?[+−↓-][\d.]+)?"
+    r"\s*(?:[(\[](?P<note>[^()]*)[)\]])?"
+)
+BLANK = re.compile(r"[-–—−/x×_ ]*|n/?a", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class BenchmarkLabel:
+    name: str
+    """Canonical if `known`, else as printed without its metric and setting."""
+    known: bool
+    metric: str
+    tags: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Value:
+    number: float
+    printed: str
+    position: int
+    """Which of the cell's slash-separated values this is, from 0."""
+    among: int
+    note: str
+
+
+def clean(text: str) -> str:
+    """A label without footnote marks, citations and typesetting."""
+    text = re.sub(r"\^\{?\+\}?", "+", unicodedata.normalize("NFKC", text).replace("\\tau", "τ"))
+    return " ".join(MARKS.sub("", CITATION.sub(" ", text)).split())
+
+
+@lru_cache(maxsize=8192)
+def read_benchmark(label: str) -> BenchmarkLabel:
+    """`DROP (3-shot F1)` is the benchmark DROP, the metric F1 and the tag `3-shot`."""
+    text = clean(label)
+    mentions = find_benchmarks(text)
+    if mentions and mentions[0].start == 0 and not _continues(text[: mentions[0].end], text[mentions[0].end :]):
+        name, rest = mentions[0].name, text[mentions[0].end :]
+    else:
+        stem = re.split(r"[(\[]", text)[0]
+        name = LENGTH.sub("", _trim(take_metric(take_phrases(stem)[1])[1]))
+        name, rest = (
+            canonical_benchmark(name) or name,
+            text.replace(name, " ", 1) if name in text else text[len(stem) :],
+        )
+    metric, tags = read_details(rest)
+    return BenchmarkLabel(name, canonical_benchmark(name) is not None, metric, tuple(tags))
+
+
+def read_details(text: str) -> tuple[str, list[str]]:
+    """The metric and the tags in words that qualify a benchmark."""
+    tags, rest = take_phrases(clean(text))
+    metric, rest = take_metric(rest)
+    pieces = (_trim(piece) for piece in re.split(r"[()\[\];]|, ", rest))
+    return metric, [*tags, *(piece for piece in pieces if _telling(piece))]
+
+
+def read_values(cell: str) -> list[Value]:
+    """The figures in a cell: none if it is not a score, several if slashes part them."""
+    text = MARKS.sub("", unicodedata.normalize("NFKC", re.sub(r"(?<=[\d*†])[¹²³⁴⁵⁶⁷⁸⁹]+", "", cell)))
+    parts = [part.strip() for part in re.split(r"(?<!\+)[/|](?![^()]*\))", text)]
+    values = []
+    for position, part in enumerate(parts):
+        if match := VALUE.fullmatch(part):
+            printed = match["number"].replace("−", "-")
+            values.append(Value(float(printed.replace(",", "")), printed, position, len(parts), match["note"] or ""))
+        elif not BLANK.fullmatch(part):
+            return []
+    return values
+
+
+def is_blank(cell: str) -> bool:
+    return bool(BLANK.fullmatch(clean(cell)))
+
+
+def _continues(known: str, rest: str) -> bool:
+    """Whether more of a name follows a known one, so that the label is another benchmark: `MMLU-Foo`."""
+    if known.count("(") > known.count(")") or known.endswith(")"):
+        return False
+    stem = take_metric(take_phrases(re.split(r"[(\[]", rest)[0])[1])[1].rstrip()
+    return bool(re.match(r"[-_]\w", SPLIT.sub("", LENGTH.sub("", stem))))
+
+
+def _trim(text: str) -> str:
+    return " ".join(text.split()).strip(" -–_,:@/")
+
+
+def _telling(piece: str) -> bool:
+    """Whether a leftover says something: not punctuation, and not the benchmark's own abbreviation."""
+    return any(map(str.isalnum, piece)) and canonical_benchmark(piece) is None

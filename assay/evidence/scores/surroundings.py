@@ -1,0 +1,104 @@
+"""What the words around a table say of all its cells: caption, notes, headings and the sentence that leads in."""
+
+import re
+from dataclasses import dataclass
+
+from assay.documents.model import Document, Passage, Table
+from assay.evidence.scores.benchmarks import find_benchmarks
+from assay.evidence.scores.conditions import facet_of, sole_phrases, take_metric, take_phrases
+from assay.evidence.scores.labels import clean
+
+STAGES = {
+    "base": re.compile(
+        r"\bbase(?:[ -](?:pre-?trained|language))? models?|-base\b|^base$|\bpre-?train(?:ed|ing)?\b|基座", re.IGNORECASE
+    ),
+    "chat": re.compile(
+        r"\b(?:chat|instruct(?:ion)?|aligned) models?|\b(?:instruction|fine)[ -]tuned|\bpost-?train"
+        r"|^alignment$|对话模型",
+        re.IGNORECASE,
+    ),
+}
+EXPERIMENT = re.compile(
+    r"ablat|scaling law|contribution of|(?:effect|impact|influence)s? of|preliminary|sensitivity|消融"
+    r"|different (?:training|data|design) |same (?:\w+[ -])?(?:\w+ )?recipe",
+    re.IGNORECASE,
+)
+RESULTS = re.compile(r"benchmark|evaluat|results?\b|performance|scores?\b|accuracy|评测|评估|性能", re.IGNORECASE)
+NOT_RESULTS = re.compile(
+    r"hyper-?param|statistics|(?:training|data) (?:data|mix)|configurations?\b|contamina|model architecture",
+    re.IGNORECASE,
+)
+TRAINED_ON = re.compile(r"trained (?:on|with|for) ([\d.]+ ?[BT]) tokens", re.IGNORECASE)
+LANGUAGE = re.compile(r"\blanguage: (\w+)", re.IGNORECASE)
+SLASHED = re.compile(r"(?:as|are|is|:)\s+\(?([\w -]{3,24}(?:\s*/\s*[\w -]{3,24})+)")
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    benchmark: str
+    """As printed, if the table as a whole is about one."""
+    metric: str
+    tags: list[str]
+    experiment: bool
+    """The table is an ablation or another side experiment."""
+    about_results: bool
+    training_tokens: str
+    slashed: list[str]
+    """What the values of a cell like `64.2/61.0` are, if a note says."""
+
+
+def surroundings_of(document: Document, table: Table) -> Surroundings:
+    caption = clean(table.caption)
+    opening = re.split(r"(?<=[a-z)])\. ", caption)[0]
+    headings = [section.title for section in reversed(document.trail(table.section))]
+    before, after = _neighbours(document, table)
+    lead_in = "" if caption else before
+    # A floating table may stand in a section that is not its own, so its caption outranks the headings.
+    nearest_first = [opening, *headings]
+    corner = " ".join(row[0] for row in table.header if row)
+    tags = [_stage(nearest_first), *sole_phrases(opening), *LANGUAGE.findall(opening)]
+    if not caption:
+        tags += [tag for heading in headings for tag in sole_phrases(heading)]
+    budget = TRAINED_ON.search(caption)
+    return Surroundings(
+        benchmark=_sole_benchmark([opening, *headings[:1], corner, lead_in]),
+        metric=take_metric(caption)[0] if "@" in caption or "WER" in caption else "",
+        tags=[tag for tag in tags if tag],
+        experiment=bool(EXPERIMENT.search(opening))
+        or any("ablat" in title.lower() for title in headings[:2] if not caption),
+        about_results=any(map(RESULTS.search, [*nearest_first, corner])) and not NOT_RESULTS.search(opening),
+        training_tokens=budget[1].replace(" ", "") if budget else "",
+        slashed=_slashed(" ".join([caption, *table.notes, after, before])),
+    )
+
+
+def _stage(texts: list[str]) -> str:
+    for text in texts:
+        stages = [stage for stage, pattern in STAGES.items() if pattern.search(text)]
+        if stages:
+            return stages[0] if len(stages) == 1 else ""
+    return ""
+
+
+def _sole_benchmark(texts: list[str]) -> str:
+    for text in texts:
+        mentions = find_benchmarks(text) or find_benchmarks(text.upper() if len(text.split()) == 1 else "")
+        if len({mention.name for mention in mentions}) == 1:
+            return text[mentions[0].start : mentions[0].end]
+    return ""
+
+
+def _neighbours(document: Document, table: Table) -> tuple[str, str]:
+    """The passage before the table and those after it, within its section."""
+    near: list[Passage] = [p for p in document.passages if p.section == table.section and p.kind != "code"]
+    before = [passage.text for passage in near if passage.order == table.order - 1]
+    after = [passage.text for passage in near if 0 < passage.order - table.order <= 3]
+    return " ".join(before), " ".join(after)
+
+
+def _slashed(text: str) -> list[str]:
+    for match in SLASHED.finditer(text):
+        tags = [next(iter(take_phrases(part)[0]), "") for part in match[1].split("/")]
+        if all(tags) and len({facet_of(tag) for tag in tags}) == 1:
+            return tags
+    return []
