@@ -1,0 +1,178 @@
+"""Every figure that the dossier prints, with the words that say what it measures."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from assay.documents.model import Cell, Table
+from assay.documents.sentences import split_sentences
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.models import Models
+from assay.evidence.checker.sentence import Sentence, Weights, figure_term, weigh
+from assay.evidence.checker.words import CONFIG_MEANINGS, COUNTED, term_set
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Evidence
+from assay.evidence.quantities import Quantity, find_quantities
+
+# How much a word says about a figure, by where it stands.
+HEADING, CAPTION, SENTENCE_BEFORE, PASSAGE, OUTER_HEADING = 0.55, 0.45, 0.35, 0.2, 0.3
+LEAD_IN_WORDS = 6
+HEADER_UNIT = re.compile(
+    r"\((?:in )?([KMBT%]|[KMGT]i?B|ms)\)|\b((?:hour|day|second|minute)s)\b|\b(USD)\b|\bin (\w+illion)s\b", re.IGNORECASE
+)
+PAIRED = re.compile(r"\s?/\s?")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Fact:
+    figure: Quantity
+    evidence: Evidence
+    place: str
+    """The id of the passage or table, or a config's alias: figures in one place can be told apart by their words."""
+    words: Weights
+    counted: str = ""
+    owner: Models = frozenset()
+    """Whose figure it is. Empty if nothing says."""
+    also_named: Models = frozenset()
+    sentence: Sentence | None = None
+    is_score: bool = False
+
+
+class Facts:
+    def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._scored = {score.evidence for score in dossier.scores}
+        self._subjects = {
+            holding.alias: frozenset({lexicon.roster.key(holding.subject)})
+            for holding in dossier.holdings
+            if holding.subject
+        }
+        self.all: list[Fact] = []
+        for item in dossier.evidence.values():
+            if item.kind == "config":
+                self.all += self._of_config(item)
+            elif item.kind not in ("table", "cell") and not item.text.startswith("@"):  # BibTeX measures nothing
+                self.all += self._of_text(item, item.text)
+        for holding in dossier.holdings:
+            for table in holding.document.tables:
+                self.all += self._of_table(dossier, holding.alias, table)
+        self._cited: dict[str, list[Fact]] = defaultdict(list)
+        self._by_word: dict[str, list[Fact]] = defaultdict(list)
+        for fact in self.all:
+            for name in {fact.evidence.id, fact.place}:
+                self._cited[name].append(fact)
+            for word, weight in fact.words.items():
+                if weight >= 0.6 and not fact.is_score:
+                    self._by_word[word].append(fact)
+        self.all.sort(key=lambda fact: abs(fact.figure.value))
+        self._sizes = [abs(fact.figure.value) for fact in self.all]
+
+    def cited(self, ids: Iterable[str]) -> list[Fact]:
+        """A table stands for its cells."""
+        return list(dict.fromkeys(fact for name in ids for fact in self._cited.get(name, ())))
+
+    def described_by(self, words: Iterable[str]) -> list[Fact]:
+        """The facts, scores aside, that have one of these words close by."""
+        return list(dict.fromkeys(fact for word in words for fact in self._by_word.get(word, ())))
+
+    def restated_by(self, figure: Quantity) -> list[Fact]:
+        found: list[Fact] = []
+        reach = 0.3 if figure.hedge else 0.11
+        for factor in (1, 100, 0.01) if figure.unit in ("", "percent") else (1,):
+            size = abs(figure.value) * factor
+            found += self.all[
+                bisect_left(self._sizes, size * (1 - reach)) : bisect_right(self._sizes, size * (1 + reach))
+            ]
+        return [fact for fact in dict.fromkeys(found) if figure.restates(fact.figure)]
+
+    def _of_config(self, item: Evidence) -> Iterator[Fact]:
+        parents, _, key = item.locator.rpartition(".")
+        words = weigh(
+            (term_set(key) - {"num", "n"}, 1),
+            (term_set(CONFIG_MEANINGS.get(key, "")), 1),
+            (term_set(f"{parents} config"), 0.7),
+        )
+        owner = self._subjects.get(item.source or "", frozenset())
+        for figure in find_quantities(item.text.partition(": ")[2])[:64]:
+            yield Fact(figure, item, item.source or "", words, owner=owner)
+
+    def _of_text(self, item: Evidence, text: str) -> Iterator[Fact]:
+        if not find_quantities(text):
+            return
+        pieces = text.splitlines() if item.kind == "code" else split_sentences(text)
+        sentences = [self._lexicon.read(piece[:1500]) for piece in pieces]
+        outer, _, heading = item.context.rpartition(" > ")
+        lead_in = sentences[0].words if len(sentences[0].text.split()) <= LEAD_IN_WORDS else frozenset[str]()
+        setting = weigh(
+            (term_set(text), PASSAGE), (term_set(outer), OUTER_HEADING), (term_set(heading) | lead_in, HEADING)
+        )
+        subject = self._subjects.get(item.source or "", frozenset())
+        topic = self._topic(heading) or subject
+        for index, sentence in enumerate(sentences):
+            named = frozenset(key for mention in sentence.releases for key in mention.models)
+            before = sentences[index - 1].words if index else ()
+            wider = setting | {word: max(SENTENCE_BEFORE, setting.get(word, 0)) for word in before}
+            for figure in sentence.figures:
+                near = sentence.around(figure)
+                words = wider | {word: max(weight, wider.get(word, 0)) for word, weight in near.items()}
+                said = sentence.owner(figure)
+                owner = said.models or topic
+                loosely = frozenset[str]() if said.attached else named | subject if len(named) < 2 else subject & named
+                yield Fact(figure, item, item.id, words, sentence.counted(figure), owner, loosely, sentence)
+
+    def _topic(self, heading: str) -> Models:
+        return frozenset(
+            key for mention in self._lexicon.roster.find(heading) if mention.release for key in mention.models
+        )
+
+    def _of_table(self, dossier: Dossier, alias: str, table: Table) -> Iterator[Fact]:
+        whole = dossier.evidence[f"{alias}.{table.id}"]
+        labels = dict.fromkeys(
+            [*(c for row in table.header for c in row), *(c for row in table.rows for c in row[: table.header_columns])]
+        )
+        yield from self._of_text(whole, " ".join([table.caption, *table.notes]))
+        corner = " ".join(row[0] for row in table.header)
+        setting = weigh((term_set(whole.context), OUTER_HEADING), (term_set(f"{table.caption} {corner}"), CAPTION))
+        read = {label: self._lexicon.read(label) for label in labels}
+        for label in read.values():
+            for figure in label.figures:
+                yield Fact(figure, whole, whole.id, setting | label.around(figure), label.counted(figure))
+        subject = self._topic(table.caption) | self._subjects.get(alias, frozenset())
+        for cell in table.cells():
+            headers = [read.get(text) or self._lexicon.read(text) for text in cell.row_headers + cell.column_headers]
+            item = dossier.evidence[f"{alias}.{cell.id}"]
+            owner = frozenset(key for header in headers for mention in header.releases for key in mention.models)
+            for figure, words, counted in self._of_cell(cell, headers):
+                yield Fact(
+                    figure, item, whole.id, setting | words, counted, owner or subject, is_score=item.id in self._scored
+                )
+
+    def _of_cell(self, cell: Cell, headers: list[Sentence]) -> Iterator[tuple[Quantity, Weights, str]]:
+        labels = {word for header in headers for word in header.words}
+        labels |= {figure_term(figure) for header in headers for figure in header.figures}
+        unit = HEADER_UNIT.search(" ".join(cell.row_headers + cell.column_headers))
+        content = self._lexicon.read(cell.text)
+        halves = _halves(cell, len(content.figures))
+        for index, figure in enumerate(content.figures):
+            words = content.around(figure) | dict.fromkeys(labels, 1.0)
+            for other in halves[:index] + halves[index + 1 :]:
+                words |= dict.fromkeys(other - halves[index], PASSAGE)
+            counted = content.counted(figure) or next(
+                iter(labels & COUNTED) if len(labels & COUNTED) == 1 else iter(""), ""
+            )
+            yield figure, words, counted
+            if unit and not figure.unit:
+                name = next(filter(None, unit.groups()))
+                for measured in find_quantities(f"{figure.text} {name.lower() if len(name) > 3 else name}")[:1]:
+                    yield replace(measured, text=figure.text), words, counted
+
+
+def _halves(cell: Cell, figures: int) -> list[frozenset[str]]:
+    """For `32 / 8` under `Heads (Q / KV)`, the words of each part of the header."""
+    for header in cell.column_headers + cell.row_headers:
+        parts = PAIRED.split(header.rpartition("(")[2])
+        if len(parts) == figures > 1:
+            return [term_set(part) for part in parts]
+    return []

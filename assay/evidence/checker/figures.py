@@ -1,0 +1,163 @@
+"""Binds a figure to the place in the dossier that the sentence describes.
+
+A value that merely occurs somewhere proves little. So every printed figure is ranked by how well the words around it
+fit the words around the claim's, and the claim stands only if no other value of the same kind fits clearly better.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from assay.evidence.checker.facts import Fact, Facts
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.models import OWN, PREDECESSOR, Models
+from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported, where
+from assay.evidence.checker.sentence import Weights
+from assay.evidence.model import Check
+from assay.evidence.quantities import Quantity
+
+# Shares of the claim's words, weighted by rarity and nearness, that a place must have.
+ENOUGH_FOR_A_PRECISE_VALUE, ENOUGH_FOR_A_ROUND_VALUE, ENOUGH_TO_CONTRADICT = 0.12, 0.22, 0.5
+# How much better another value must fit: little where the two stand side by side, more across the dossier.
+MARGIN_NEARBY, MARGIN_ELSEWHERE, MARGIN_IF_CITED = 1.12, 1.45, 0.2
+EARLIER_SENTENCE = 0.2
+
+
+@dataclass(frozen=True)
+class Fit:
+    fact: Fact
+    share: float
+
+
+class Binding:
+    """One figure of one claim, against the dossier."""
+
+    def __init__(self, figure: Quantity, reading: Reading, facts: Facts, lexicon: Lexicon) -> None:
+        self.figure, self.reading, self.facts, self.lexicon = figure, reading, facts, lexicon
+        sentence = reading.sentence
+        self.near = sentence.around(figure)
+        self.counted = sentence.counted(figure)
+        self.cited = facts.cited(reading.cited)
+        self._is_cited = set(self.cited)
+        self._weights = {word: weight * lexicon.rarity(word) for word, weight in self.near.items()}
+        self._total = sum(self._weights.values()) or 1
+        for earlier in reading.earlier[:1]:
+            for word in earlier.sentence.words - self.near.keys():
+                self._weights[word] = EARLIER_SENTENCE * lexicon.rarity(word)
+        said = sentence.owner(figure)
+        self.named: Models = said.models
+        if said.baseline and not said.attached:
+            self.named |= {OWN, PREDECESSOR, *(key for mention in sentence.releases for key in mention.models)}
+        self.assumed = self.named or reading.topic or frozenset({OWN})
+
+    def share(self, fact: Fact, weights: Weights | None = None) -> float:
+        words = fact.words
+        fit = sum(weight * words[word] for word, weight in (weights or self._weights).items() if word in words)
+        return fit / self._total * self._ownership(fact)
+
+    @cached_property
+    def match(self) -> Fit | None:
+        """The place that best bears the figure out. A cited one needs no words in common, since the writer chose it."""
+        fits = [Fit(fact, self.share(fact)) for fact in self.facts.restated_by(self.figure) if self._agrees(fact)]
+        precise = len(re.sub(r"\D", "", self.figure.text).strip("0")) >= 3
+        enough = ENOUGH_FOR_A_PRECISE_VALUE if precise else ENOUGH_FOR_A_ROUND_VALUE
+        fits = [
+            fit
+            for fit in fits
+            if fit.fact in self._is_cited
+            or (fit.share >= enough * (1 + bool(self.reading.cited) / 2) and self._is_measure(fit.fact))
+        ]
+        return max(fits, key=lambda fit: fit.share + 0.15 * (fit.fact in self._is_cited), default=None)
+
+    @cached_property
+    def relevant(self) -> list[Fit]:
+        """The places that the sentence seems to be about, best first, whatever their values."""
+        closest = sorted(self._weights, key=lambda word: -self._weights[word])[:8]
+        candidates = dict.fromkeys([*self.cited, *self.facts.described_by(closest)])
+        return sorted((Fit(fact, self.share(fact)) for fact in candidates), key=lambda fit: -fit.share)[:40]
+
+    def check(self) -> Check:
+        match = self.match
+        rivals = [fit for fit in self.relevant if self._competes(fit.fact)]
+        if match:
+            better = next((rival for rival in rivals if self._outranks(rival, match)), None)
+            if not better:
+                return supported(f"{self.figure.text} is in {where(match.fact.evidence)}.", match.fact.evidence.id)
+            elsewhere = f"{self.figure.text} is said of something else in {where(match.fact.evidence)}"
+            return self._objection(better, elsewhere, clear=better.share > match.share * 1.4)
+        whose = f" for {self.lexicon.roster.name(self.named)}" if len(self.named) == 1 else ""
+        missing = f"No source gives {self.figure.text}{whose} in this sense"
+        if rivals and rivals[0].share >= ENOUGH_FOR_A_ROUND_VALUE:
+            return self._objection(rivals[0], missing, clear=True)
+        return unsupported(f"{missing}; cite the place, give a formula, or drop the figure.")
+
+    def _objection(self, rival: Fit, lead: str, *, clear: bool) -> Check:
+        fact = rival.fact
+        quoted = excerpt(fact.sentence.text, fact.figure.start) if fact.sentence else excerpt(fact.evidence.text)
+        reason = f"{lead}; {where(fact.evidence)} has {fact.figure.text}: {quoted}"
+        # A figure that the writer may have worked out is not refuted by a printed one: a formula could still rescue it.
+        is_derived = self.figure.unit in ("percent", "times", "points", "bytes") and not self.match
+        if clear and rival.share >= ENOUGH_TO_CONTRADICT and not is_derived:
+            return contradicted(reason, fact.figure.text, fact.evidence.id)
+        return unsupported(reason, fact.evidence.id)
+
+    def _ownership(self, fact: Fact) -> float:
+        if not fact.owner or fact.owner & self.assumed:
+            return 1
+        if fact.also_named & self.assumed:
+            return 0.85
+        if self.named:
+            return 0
+        return 0.9 if fact in self._is_cited else 1 if OWN in fact.owner else 0
+
+    def _agrees(self, fact: Fact) -> bool:
+        """The same model, the same thing counted, over the same period."""
+        if not self._ownership(fact):
+            return False
+        if self.counted and fact.counted and self.counted != fact.counted:
+            return fact.words.get(self.counted, 0) >= 0.6 or self.near.get(fact.counted, 0) >= 0.6
+        periods = {
+            self.reading.sentence.period(self.figure),
+            fact.sentence.period(fact.figure) if fact.sentence else "",
+        }
+        return len(periods - {""}) < 2
+
+    def _is_measure(self, fact: Fact) -> bool:
+        """Whether the words next to the claim's figure stand near the source's too, or they share a unit."""
+        if self.figure.unit and self.figure.unit == fact.figure.unit:
+            return True
+        if self.counted:
+            return fact.words.get(self.counted, 0) >= 0.35 or self.share(fact) >= 0.35
+        return any(weight >= 0.7 and fact.words.get(word, 0) >= 0.45 for word, weight in self.near.items())
+
+    def _competes(self, fact: Fact) -> bool:
+        """Whether a place gives another value for the same kind of thing."""
+        other = fact.figure
+        if (
+            other.unit != self.figure.unit
+            or other.is_year
+            or self.figure.restates(other)
+            or other.restates(self.figure)
+        ):
+            return False
+        if other.spelled and other.value <= 2:
+            return False
+        if self.counted and fact.counted:
+            return self.counted == fact.counted
+        if self.counted:
+            return fact.words.get(self.counted, 0) >= 0.75
+        if fact.counted:
+            return self.near.get(fact.counted, 0) >= 0.75
+        return bool(other.unit) or any(w >= 0.75 and fact.words.get(word, 0) >= 0.75 for word, w in self.near.items())
+
+    def _outranks(self, rival: Fit, match: Fit) -> bool:
+        places = {fact.place for fact in self.facts.restated_by(self.figure) if self.share(fact) >= match.share * 0.7}
+        nearby = rival.fact.place in places or (
+            rival.fact.evidence.source == match.fact.evidence.source and rival.fact.counted == match.fact.counted != ""
+        )
+        margin = MARGIN_NEARBY if nearby else MARGIN_ELSEWHERE
+        if match.fact in self._is_cited:
+            if not (nearby or rival.fact in self._is_cited or rival.share >= ENOUGH_TO_CONTRADICT):
+                return False
+            margin += MARGIN_IF_CITED
+        return rival.share >= ENOUGH_FOR_A_ROUND_VALUE and rival.share > match.share * margin + 0.02

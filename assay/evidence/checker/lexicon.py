@@ -1,0 +1,112 @@
+"""The words of a dossier: which occur, how rare each is, and what its acronyms stand for."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from assay.evidence.checker.models import Roster
+from assay.evidence.checker.sentence import Sentence
+from assay.evidence.checker.words import STOPWORDS, Term, find_terms, flatten, term_set
+from assay.evidence.dossier import Dossier
+from assay.evidence.quantities import find_quantities
+
+ACRONYM = r"[A-Z][A-Za-z]*[A-Z][A-Za-z]*"
+ACRONYM_AFTER = re.compile(rf"[(（]({ACRONYM}?)s?(?:\s\d+)?[),;）]")
+ACRONYM_BEFORE = re.compile(
+    rf"\b({ACRONYM})(?: \(|,? (?:which )?(?:stands for|(?:is )?short for) )((?:[A-Za-z]+[- ]){{1,7}}[A-Za-z]+)(?=[),.;]|$)"
+)
+LEADING_WORDS = re.compile(r"(?:[A-Za-z']+[- ]+){1,9}(?:\d+ )?$")
+UNKNOWN_RARITY = 1.5
+
+
+class Lexicon:
+    def __init__(self, dossier: Dossier) -> None:
+        self.roster = Roster(dossier)
+        texts = [item.text for item in dossier.evidence.values() if item.kind != "cell"]
+        self._counts = Counter(term for text in texts for term in {term.text for term in find_terms(text)})
+        self._size = max(len(texts), 200)
+        self.raw = "\n".join([*texts, *_records(dossier)])
+        self._flat = f" {flatten(self.raw)} "
+        self._words = frozenset(self._flat.split())
+        self.expansions: dict[str, set[str]] = defaultdict(set)
+        for acronym, expansion in find_expansions(self.raw):
+            self.expansions[acronym].add(expansion)
+        self.expansions = dict(self.expansions)
+        self._spelled_out = {key: term_set(min(sorted(texts), key=len)) for key, texts in self.expansions.items()}
+
+    def rarity(self, term: str) -> float:
+        """Inverse document frequency. A word that no source has is paraphrase, and says little either way."""
+        if term.startswith("#"):
+            return 3
+        count = self._counts.get(term)
+        return min(4.0, max(1.5, math.log(self._size / count))) if count else UNKNOWN_RARITY
+
+    def mass(self, terms: Iterable[str]) -> float:
+        return sum(map(self.rarity, terms))
+
+    def has(self, name: str) -> bool:
+        """Whether a word or phrase occurs in a source, whatever its case, hyphens and plural."""
+        flat = flatten(name)
+        forms = {
+            flat,
+            flat.removesuffix("s"),
+            f"{flat}s",
+            flat.replace(" ", ""),
+            flatten(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)),
+        }
+        return any(f" {form} " in self._flat if " " in form else form in self._words for form in forms)
+
+    def read(self, text: str) -> Sentence:
+        models = self.roster.find(text)
+        names = [(mention.start, mention.end) for mention in models if mention.release]
+        figures = [figure for figure in find_quantities(text) if not _inside(figure.start, names)]
+        skipped = names + [(figure.start, figure.end) for figure in figures if figure.unit != "seconds"]
+        terms = [term for term in find_terms(text) if not _inside(term.start, skipped)]
+        for term in list(terms):
+            spelled_out = self._spelled_out.get(text[term.start : term.end], ())
+            terms += [Term(word, term.start, term.end) for word in sorted(spelled_out)]
+        return Sentence(text, figures, terms, models)
+
+
+def find_expansions(text: str) -> Iterator[tuple[str, str]]:
+    """Each `Long Form (LF)` or `LF (long form)` whose words could spell the acronym."""
+    for match in ACRONYM_AFTER.finditer(text):
+        if leading := LEADING_WORDS.search(text[max(0, match.start() - 100) : match.start()]):
+            starts = [word.start() for word in re.finditer(r"[A-Za-z']+", leading[0])]
+            candidates = (leading[0][start:].strip() for start in reversed(starts))
+            if expansion := next((words for words in candidates if _spells(words, match[1])), None):
+                yield match[1], expansion
+    for match in ACRONYM_BEFORE.finditer(text):
+        if _spells(match[2], match[1]):
+            yield match[1], match[2]
+
+
+def _spells(words: str, acronym: str) -> bool:
+    """The acronym starts as the words do, its letters occur in order, and most of its capitals are initials."""
+    parts = re.findall(r"[a-z]+", words.lower())
+    if len(parts) < 2 or parts[0][0] != acronym[0].lower() or parts[0] in STOPWORDS or acronym.lower() in parts:
+        return False
+    letters = iter(words.lower())
+    capitals = Counter(letter.lower() for letter in acronym if letter.isupper())
+    initials = capitals & Counter(part[0] for part in parts)
+    return all(letter in letters for letter in acronym.lower()) and initials.total() >= max(2, capitals.total() - 1)
+
+
+def _inside(position: int, spans: list[tuple[int, int]]) -> bool:
+    return any(start <= position < end for start, end in spans)
+
+
+def _records(dossier: Dossier) -> Iterator[str]:
+    """What a dossier says outside its evidence: titles, authors, headings, references, links and metadata."""
+    yield from filter(None, [dossier.model_id, dossier.predecessor_id])
+    yield from {score.benchmark for score in dossier.scores}
+    for holding in dossier.holdings:
+        source, document = holding.source, holding.document
+        yield from [source.url, source.link, source.title, *source.authors, str(source.published or "")]
+        yield from [document.title, *document.authors, holding.subject or ""]
+        yield from (f"{key}: {value}" for key, value in document.front_matter.items())
+        yield from (section.title for section in document.sections)
+        yield from (f"{r.text} {r.title} {r.url or ''} {r.arxiv_id or ''}" for r in document.references)
+        yield from (link.url for link in document.links)
+        yield from {part.file for part in document.passages if part.file}

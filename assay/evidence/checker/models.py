@@ -1,0 +1,192 @@
+"""Which models a sentence names, and which of them each figure is said of."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from assay.evidence.dossier import Dossier
+from assay.evidence.quantities import Quantity
+
+OWN, PREDECESSOR = "own", "predecessor"
+Models = frozenset[str]
+"""Keys: `own`, `predecessor`, or another model's name. A short name may stand for several."""
+
+# A size (`8b`, `a3b`), a version (`v3.2`, `2.5`, `4o`) or a word.
+NAME_TOKEN = re.compile(r"(?i:a?\d+(?:\.\d+)?[bmkt](?![a-z])|(?<![a-z])[a-z]?\d+(?:\.\d+)*o?)|[A-Za-z]+")
+# The stage or mode is a setting, and a date only says which snapshot.
+NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|non|hf|latest|0\d{1,3}|\d{4,8}")
+JOINER = re.compile(r"[-‑_ ]?")
+ROLES = {
+    OWN: r"\b(?:(?:the|this) (?:new(?:er)?|released|final|current) (?:model|release|version|checkpoint)|this (?:model|release))"
+    r"|新模型",
+    PREDECESSOR: r"\b(?:(?:its|the) (?:\w+ )?predecessor|(?:the|its) (?:old(?:er)?|previous|earlier|prior) "
+    r"(?:model|release|version|generation))|前代|上一代",
+    f"{OWN}|{PREDECESSOR}": r"\b(?:both|the two) (?:models|releases|versions)",
+}
+ROLE_PATTERNS = {key: re.compile(pattern, re.IGNORECASE) for key, pattern in ROLES.items()}
+# After these words a model is what something is compared with or taken from, not what the sentence is about.
+GOVERNED = re.compile(
+    r"(?:\b(?:than|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following|upon|after|of|on|by"
+    r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
+    r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
+    r" (?:that of |those of )?(?:the |its )?(?:(?!and|but|while)[a-z-]+ )?|比|于|超过)$",
+    re.IGNORECASE,
+)
+PARTITIVE = re.compile(r"(?<!ahead )(?<!short )(?<!that )(?<!those )(?<!instead )\bof (?:the )?(?:[a-z-]+ )?$")
+LISTED = re.compile(r",? (?:and|or) |, ")
+OWNER_FOLLOWS = re.compile(r"(?:\s[a-z-]+){0,2}?\s(?:for|of|from|by|in|with)\s(?:the\s)?(?:[a-z-]+\s)?|\s?\(")
+OWNER_PRECEDES = re.compile(r"(?:['’]s(?: [\w-]+){0,3}?|,? (?:at|with|which \w+)|:|的)?\s?\(?(?:(?:about|only|just) )?")
+BASELINE_FIGURE = re.compile(
+    r"(?:\b(?:from|against|versus|vs\.?|than|compared (?:with|to)|instead of|previously|was previously)|从)"
+    r"\s?(?:(?:about|roughly|around|only|just|the|its|a|an|previous|earlier) )*\$?$"
+)
+ARROW = re.compile(r"\s?(?:→|->|=>)")
+
+
+@dataclass(frozen=True, slots=True)
+class ModelMention:
+    start: int
+    end: int
+    models: Models
+    governed: bool = False
+    release: bool = True
+    """False for a table's column that names a method, such as an attention variant."""
+
+
+def identity(name: str) -> tuple[str, ...]:
+    tokens = (token.lower() for token in NAME_TOKEN.findall(re.sub(r"\(.*?\)", "", name.rpartition("/")[2])))
+    return tuple(token for token in tokens if not NOT_IDENTITY.fullmatch(token))
+
+
+class Roster:
+    """Every model that the dossier names."""
+
+    def __init__(self, dossier: Dossier) -> None:
+        self._names: dict[frozenset[str], str] = {}
+        self._printed: dict[str, str] = {}
+        self._firsts: set[str] = set()
+        self._nicknames: set[str] = set()
+        for key, name in ((OWN, dossier.model_id), (PREDECESSOR, dossier.predecessor_id)):
+            if name:
+                self._add(name, key)
+                self._nicknames.update(identity(name)[2:][-1:])
+        for score in dossier.scores:
+            self._add(score.model, score.whose if score.whose in (OWN, PREDECESSOR) else "")
+        for holding in dossier.holdings:
+            if holding.subject:
+                self._add(holding.subject)
+        if dossier.model_id:
+            for name in _relatives(dossier, identity(dossier.model_id)[:1]):
+                self._add(name)
+        self._tokens = frozenset().union(*self._names)
+
+    def key(self, name: str) -> str:
+        return self._names.get(frozenset(identity(name)), name)
+
+    def name(self, models: Iterable[str]) -> str:
+        return " or ".join(sorted(self._printed.get(key, key) for key in models)[:2])
+
+    def find(self, text: str) -> list[ModelMention]:
+        if not self._names:
+            return []
+        spans = list(self._named(text))
+        for keys, pattern in ROLE_PATTERNS.items():
+            spans += [(*match.span(), frozenset(keys.split("|")), True) for match in pattern.finditer(text)]
+        mentions: list[ModelMention] = []
+        for start, end, models, release in sorted(spans, key=lambda span: span[:2]):
+            before = text[max(0, start - 40) : start]
+            governed = bool(GOVERNED.search(before)) and not PARTITIVE.search(before)
+            if mentions and mentions[-1].governed and (link := LISTED.fullmatch(text, mentions[-1].end, start)):
+                governed = link[0] != ", " or bool(LISTED.match(text, end))
+            mentions.append(ModelMention(start, end, models, governed, release))
+        return mentions
+
+    def _add(self, name: str, key: str = "") -> None:
+        if tokens := identity(name):
+            key = self._names.setdefault(frozenset(tokens), key or " ".join(tokens))
+            self._printed.setdefault(key, name.rpartition("/")[2])
+            self._firsts.add(tokens[0])
+
+    def _named(self, text: str) -> Iterator[tuple[int, int, Models, bool]]:
+        tokens = list(NAME_TOKEN.finditer(text))
+        index = 0
+        while index < len(tokens):
+            first, run = tokens[index], []
+            if first[0].lower() in self._tokens:
+                run = self._run(text, tokens[index : index + 9])
+            models = self._resolve([token[0] for token in run]) if run else None
+            if models:
+                written = text[first.start() : run[-1].end()]
+                yield (
+                    first.start(),
+                    run[-1].end(),
+                    models,
+                    bool(models & {OWN, PREDECESSOR} or re.search(r"\d", written)),
+                )
+            index += len(run) if models else 1
+
+    def _run(self, text: str, tokens: Sequence[re.Match[str]]) -> list[re.Match[str]]:
+        """The longest run of tokens that could all be parts of one known name."""
+        run, seen = [tokens[0]], {tokens[0][0].lower()}
+        for token in tokens[1:]:
+            joiner, word = JOINER.fullmatch(text, run[-1].end(), token.start()), token[0].lower()
+            if not joiner:
+                break
+            if NOT_IDENTITY.fullmatch(word) and joiner[0] != " ":
+                run.append(token)
+            elif any(seen | {word} <= name for name in self._names):
+                run.append(token)
+                seen.add(word)
+            else:
+                break
+        return run
+
+    def _resolve(self, written: list[str]) -> Models | None:
+        tokens = frozenset(word.lower() for word in written if not NOT_IDENTITY.fullmatch(word.lower()))
+        first = written[0]
+        if first[0].isdigit() or (first.islower() and len(tokens) == 1 and first.isalpha()):
+            return None
+        if tokens in self._names:
+            return frozenset({self._names[tokens]})
+        if not (first.lower() in self._firsts | self._nicknames or re.match(r"[A-Z]\d", first)):
+            return None
+        fitting = {name: key for name, key in self._names.items() if tokens <= name}
+        ours = [key for key in (OWN, PREDECESSOR) if key in fitting.values()]
+        if ours and len(tokens) == 1 and first.isalpha() and first.lower() not in self._nicknames:
+            return None  # the maker's or the family's name
+        return frozenset(ours[:1] or fitting.values())
+
+
+def _relatives(dossier: Dossier, family: tuple[str, ...]) -> Iterator[str]:
+    """Siblings that head a row or a column of some table, though it holds no scores."""
+    for holding in dossier.holdings:
+        for table in holding.document.tables:
+            for name in [*(row[0] for row in table.rows if row), *(cell for row in table.header for cell in row)]:
+                if " " not in name and len(identity(name)) > 1 and identity(name)[:1] == family:
+                    yield name
+
+
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    models: Models = frozenset()
+    """Empty if the sentence does not say."""
+    baseline: bool = False
+    """The figure is what another is compared with: `from 61`, `against 61`."""
+    attached: bool = False
+
+
+def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> Attribution:
+    """Whose figure this is, going by the grammar around it."""
+    earlier = [mention for mention in mentions if mention.end <= figure.start]
+    later = [mention for mention in mentions if mention.start >= figure.end]
+    baseline = bool(
+        BASELINE_FIGURE.search(text[max(0, figure.start - 40) : figure.start]) or ARROW.match(text, figure.end)
+    )
+    if earlier and OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start):
+        is_aside = "(" in text[earlier[-1].end : figure.start] or "'" in text[earlier[-1].end : figure.start]
+        if is_aside or not earlier[-1].governed or text[earlier[-1].end : figure.start].strip():
+            return Attribution(earlier[-1].models, baseline, attached=True)
+    if later and OWNER_FOLLOWS.fullmatch(text, figure.end, later[0].start):
+        return Attribution(later[0].models, baseline, attached=True)
+    subjects = [m for m in earlier if not m.governed][-1:] or [m for m in later if not m.governed and not earlier][:1]
+    return Attribution(subjects[0].models if subjects else frozenset(), baseline)

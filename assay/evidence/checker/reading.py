@@ -1,0 +1,69 @@
+"""A claim as the checks see it, and how their findings become one verdict."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from assay.evidence.checker.models import Models
+from assay.evidence.checker.sentence import Sentence
+from assay.evidence.model import Check, Evidence, Verdict
+
+GRAVITY: tuple[Verdict, ...] = ("contradicted", "unsupported", "supported", "unchecked")
+LONGEST_EXCERPT = 200
+
+
+@dataclass
+class Reading:
+    sentence: Sentence
+    cited: tuple[str, ...] = ()
+    earlier: list["Reading"] = field(default_factory=list)
+    """The paragraph's sentences before this one, nearest first."""
+    formula: str = ""
+    established: list[float] = field(default_factory=list)
+    """The values in this sentence that have been borne out, or that an illustration supposes."""
+    illustrative: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
+
+    @property
+    def topic(self) -> Models:
+        """Whom `it` means: the last model that was a sentence's subject."""
+        subjects = (m.models for reading in self.earlier for m in reading.sentence.releases if not m.governed)
+        return next(subjects, frozenset())
+
+
+def supported(reason: str, *evidence: str) -> Check:
+    return Check(verdict="supported", reason=reason, evidence=list(dict.fromkeys(evidence)))
+
+
+def unsupported(reason: str, *evidence: str) -> Check:
+    return Check(verdict="unsupported", reason=reason, evidence=list(dict.fromkeys(evidence)))
+
+
+def contradicted(reason: str, correction: str, *evidence: str) -> Check:
+    return Check(verdict="contradicted", reason=reason, evidence=list(dict.fromkeys(evidence)), correction=correction)
+
+
+def combine(findings: Iterable[Check]) -> Check:
+    """The gravest verdict, with every reason for it."""
+    found = list(findings)
+    for verdict in GRAVITY:
+        if deciding := [finding for finding in found if finding.verdict == verdict]:
+            return Check(
+                verdict=verdict,
+                reason=" ".join(list(dict.fromkeys(finding.reason for finding in deciding))[:4]),
+                evidence=list(dict.fromkeys(name for finding in deciding for name in finding.evidence)),
+                correction=next((finding.correction for finding in deciding if finding.correction), None),
+            )
+    return Check(verdict="unchecked", reason="Nothing in it for code to check.")
+
+
+def excerpt(text: str, position: int = 0) -> str:
+    start = max(0, min(position - LONGEST_EXCERPT * 2 // 3, len(text) - LONGEST_EXCERPT))
+    end = start + LONGEST_EXCERPT
+    return f"“{'…' if start else ''}{' '.join(text[start:end].split())}{'…' if end < len(text) else ''}”"
+
+
+def where(item: Evidence) -> str:
+    return f"[{item.id}]"
