@@ -20,6 +20,9 @@ class UnreadableError(AssayError):
 class TransientError(AssayError):
     """A failure that a retry might mend. It never means that the thing does not exist."""
 
+    worth_waiting = True
+    """Whether to retry within this run, after a pause."""
+
 
 class FetchError(TransientError):
     """A source's host failed or could not be reached."""
@@ -31,6 +34,8 @@ class ModelError(TransientError):
 
 class ReplyError(ModelError):
     """The model answered twice and neither reply could be used. Waiting will not help."""
+
+    worth_waiting = False
 
 
 class TooLongError(ReplyError):

@@ -5,9 +5,11 @@ Transport faults are not retried here. The task that asked is retried instead, a
 
 import json
 import threading
+import time
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic
 
@@ -26,6 +28,8 @@ from assay.store.tables import CallRow, ReplyRow
 LARGEST_PROMPT = 60_000
 SCHEMA_ALLOWANCE = 900
 FAULTS_BEFORE_FALLBACK = 3
+NEVER_REACHED_SECONDS = 3  # an endpoint that was never reached is set wrongly, and the run stops
+OUTAGE_SECONDS = 25  # after this long without a reply, calls are still made but no longer waited for
 _CUT_OFF = "it was cut off at the length limit. Give a much shorter reply that keeps what matters most"
 
 
@@ -65,6 +69,7 @@ class Gateway:
         self._abilities: dict[Tier, provider.Abilities] = {}
         self._answered: set[str] = set()
         self._faults: Counter[str] = Counter()
+        self._failing_since: dict[Tier, float] = {}
         self._no_response_format: set[Tier] = set()
         self._refusal: ModelAccessError | None = None
 
@@ -130,14 +135,12 @@ class Gateway:
             return self._converse("fast", question)
         except TooLongError:
             raise
-        except ReplyError:
-            pass
-        except ModelError:
+        except ModelError as error:
             # A passing fault is no reason to pay the strong model's price, unless that is already paid.
             key = self._hash("strong", question.messages, question)
             with self._lock:
                 self._faults[key] += 1
-            if self._faults[key] < FAULTS_BEFORE_FALLBACK and not self._remembered(key):
+            if error.worth_waiting and self._faults[key] < FAULTS_BEFORE_FALLBACK and not self._remembered(key):
                 raise
         answer = self._converse("strong", question)
         self.fallbacks.add(question.purpose)
@@ -212,16 +215,27 @@ class Gateway:
     def _complete(self, tier: Tier, messages: list[Message], question: _Question[Shape]) -> provider.Completion:
         if self._refusal:
             raise ModelAccessError(str(self._refusal))
-        route, abilities = self.routes[tier], self.abilities(tier)
         try:
-            if tier not in self._no_response_format:
-                try:
-                    return provider.complete(route, abilities, messages, schema_of(question.shape), self._timeout)
-                except provider.FormatRefusedError:
-                    pass  # the schema is in the prompt too
-            done = provider.complete(route, abilities, messages, None, self._timeout)
+            done = self._request(tier, messages, question)
         except ModelAccessError as refusal:
             self._refusal = refusal
             raise
+        except ModelError as error:
+            outage = time.monotonic() - self._failing_since.setdefault(tier, time.monotonic())
+            if isinstance(error, provider.UnreachableError) and not self._answered and outage > NEVER_REACHED_SECONDS:
+                self._refusal = ModelAccessError(str(error))
+                raise self._refusal from None
+            if outage > OUTAGE_SECONDS:
+                error.worth_waiting = False
+            raise
+        self._failing_since.pop(tier, None)
+        return done
+
+    def _request(self, tier: Tier, messages: list[Message], question: _Question[Shape]) -> provider.Completion:
+        route, abilities = self.routes[tier], self.abilities(tier)
+        if tier not in self._no_response_format:
+            with suppress(provider.FormatRefusedError):  # the schema is in the prompt too
+                return provider.complete(route, abilities, messages, schema_of(question.shape), self._timeout)
+        done = provider.complete(route, abilities, messages, None, self._timeout)
         self._no_response_format.add(tier)
         return done

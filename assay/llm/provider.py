@@ -25,6 +25,10 @@ class FormatRefusedError(ModelError):
     """The endpoint answered 400 to a request that carried `response_format`."""
 
 
+class UnreachableError(ModelError):
+    """No connection to the endpoint could be made or kept."""
+
+
 @dataclass(frozen=True)
 class Abilities:
     window: int
@@ -164,6 +168,8 @@ def _explained(error: Exception, route: Route, *, with_format: bool) -> AssayErr
         return TooLongError(f"The prompt is too long for {route.model}. Set ASSAY_FAST_WINDOW and ASSAY_STRONG_WINDOW.")
     if status in (400, 422) and with_format:
         return FormatRefusedError(f"{route.model} refused the request: {detail}.")
+    if "connection" in said.lower() and "timed out" not in said.lower():
+        return UnreachableError(f"Cannot reach the endpoint of {route.model}. Check its base URL, and that it is up.")
     return ModelError(f"{route.model} failed: {detail or type(error).__name__}.")
 
 

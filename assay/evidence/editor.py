@@ -1,0 +1,187 @@
+"""Takes a model's prose through checking, review and one repair. All three reports write through it."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from pydantic import BaseModel
+
+from assay.errors import ReplyError, TooLongError
+from assay.evidence.checker import Checker
+from assay.evidence.dossier import Dossier
+from assay.evidence.gates import lint_paragraph
+from assay.evidence.lookup import Lookup, listing, selected
+from assay.evidence.model import Claim
+from assay.evidence.prose import (
+    RULES,
+    Draft,
+    DraftParagraph,
+    Line,
+    Sentence,
+    Writing,
+    WrittenParagraph,
+    audit_row,
+    claims_from,
+    known_ids,
+    subject_line,
+)
+from assay.evidence.review import Reviewer
+from assay.llm.gateway import Gateway
+from assay.llm.messages import Message, batches, estimate_tokens
+from assay.llm.parallel import in_parallel
+from assay.llm.prompts import Prompt
+
+REPAIR = Prompt("assay.evidence", "repair", "rules", "subject", "evidence", "paragraphs")
+REPAIR_TOKENS = 14_000
+# A sentence that opens like this leans on the one before it.
+_LEANS_BACK = re.compile(
+    r"(?:It|Its|They|Their|Th(?:is|at|ese|ose)|Such|Both|Neither|So|Thus|Hence|Therefore|But|Yet|However|Instead"
+    r"|As a result|In other words|By contrast|The (?:former|latter|same|result|gap|difference))\b|这|它|因此|所以|但"
+)
+
+
+class Repair(BaseModel):
+    paragraph: int
+    sentences: list[Sentence]
+
+
+class Repairs(BaseModel):
+    repairs: list[Repair]
+
+
+class Editor:
+    """`write`, then `review`, then `refine`; what is left in the draft may be published. Safe across threads."""
+
+    def __init__(self, gateway: Gateway, dossier: Dossier) -> None:
+        self.gateway, self.dossier = gateway, dossier
+        self.checker, self.lookup = Checker(dossier), Lookup(dossier)
+        self._reviewer = Reviewer(gateway, dossier, self.checker, self.lookup)
+
+    def write(self, key: str, messages: Sequence[Message]) -> Draft:
+        try:
+            writing = self.gateway.ask("strong", messages, Writing, purpose=f"write {key}")
+        except ReplyError as error:
+            return Draft(key=key, failure=str(error))
+        return self.draft(key, writing.paragraphs)
+
+    def draft(self, key: str, paragraphs: Sequence[WrittenParagraph]) -> Draft:
+        """Checks paragraphs that came inside a reply of the caller's own shape."""
+        checked = [
+            DraftParagraph(
+                lines=self._checked(claims_from(self.dossier, paragraph.sentences)),
+                shows=known_ids(self.dossier, paragraph.show_evidence),
+            )
+            for paragraph in paragraphs
+        ]
+        return Draft(key=key, paragraphs=checked)
+
+    def review(self, draft: Draft) -> Draft:
+        draft = draft.model_copy(deep=True)
+        self._reviewer.review([paragraph.lines for paragraph in draft.paragraphs], f"review {draft.key}")
+        return draft
+
+    def refine(self, draft: Draft, *, lint: Callable[[str], list[str]] = lint_paragraph) -> Draft:
+        """Sends each faulty paragraph back once, checks and reviews the repair, and removes what still fails."""
+        draft = draft.model_copy(deep=True)
+        faults = {n: text for n, p in enumerate(draft.paragraphs) if (text := _fault_report(n, p, lint(p.text)))}
+        room = min(REPAIR_TOKENS, self.gateway.room("strong") - REPAIR.tokens - estimate_tokens(RULES) - 100)
+        groups = batches(faults, room // 2, faults.__getitem__)
+        repaired: dict[int, list[Line]] = {}
+        for found in in_parallel(lambda group: self._repair(draft, {n: faults[n] for n in group}, room), groups):
+            repaired |= found
+        self._reviewer.review(list(repaired.values()), f"review repairs of {draft.key}")
+        for number, lines in repaired.items():
+            _adopt(draft, draft.paragraphs[number], lines)
+        return self.pruned(draft)
+
+    def pruned(self, draft: Draft) -> Draft:
+        """Without the unsound sentences and those that leaned on them. Paragraphs keep their places, even if empty."""
+        draft = draft.model_copy(deep=True)
+        for paragraph in draft.paragraphs:
+            while not all(line.sound for line in paragraph.lines):
+                paragraph.lines = self._rechecked(_without_unsound(draft, paragraph.lines))
+        return draft
+
+    def _checked(self, claims: list[Claim]) -> list[Line]:
+        checks = self.checker.check_paragraph(claims)
+        return [Line(claim=claim, check=check) for claim, check in zip(claims, checks, strict=True)]
+
+    def _rechecked(self, lines: list[Line]) -> list[Line]:
+        """A removal changes what "it" means in the sentences that remain."""
+        for line, again in zip(lines, self._checked([line.claim for line in lines]), strict=True):
+            if again.check.verdict == "contradicted" or (line.review != "confirmed" and not again.check.publishable):
+                line.check = again.check
+        return lines
+
+    def _repair(self, draft: Draft, faults: dict[int, str], room: int) -> dict[int, list[Line]]:
+        faulty = [line for number in faults for line in draft.paragraphs[number].lines if not line.sound]
+        paragraphs = "\n\n".join(faults.values())
+        evidence = selected(self.dossier, self._reviewer.relevant(faulty), room - estimate_tokens(paragraphs))
+        subject = subject_line(self.dossier)
+        messages = REPAIR(rules=RULES, subject=subject, evidence=listing(evidence), paragraphs=paragraphs)
+        try:
+            repairs = self.gateway.ask("strong", messages, Repairs, purpose=f"repair {draft.key}").repairs
+        except TooLongError:
+            singly = [{number: fault} for number, fault in faults.items()] if len(faults) > 1 else []
+            parts = in_parallel(lambda one: self._repair(draft, one, room), singly)
+            return {number: lines for part in parts for number, lines in part.items()}
+        except ReplyError:
+            return {}
+        return {
+            repair.paragraph - 1: self._after_repair(draft.paragraphs[repair.paragraph - 1], repair.sentences)
+            for repair in repairs
+            if repair.paragraph - 1 in faults
+        }
+
+    def _after_repair(self, before: DraftParagraph, sentences: list[Sentence]) -> list[Line]:
+        """A sentence that came back unchanged keeps the reviewer's word on it, for good or ill."""
+        judged = {line.claim.text: line for line in before.lines if line.review != "pending"}
+        lines = self._checked(claims_from(self.dossier, sentences))
+        for index, line in enumerate(lines):
+            old = judged.get(line.claim.text)
+            if old and line.check.verdict != "contradicted" and (old.sound or old.claim == line.claim):
+                lines[index] = old
+        return lines
+
+
+def _fault_report(number: int, paragraph: DraftParagraph, style: list[str]) -> str:
+    """The paragraph as the repair prompt shows it, or nothing if it needs no repair."""
+    if not paragraph.lines or (not style and all(line.check.publishable for line in paragraph.lines)):
+        return ""
+    rows = [f"Paragraph {number + 1}"]
+    for line in paragraph.lines:
+        rows.append(line.claim.model_dump_json(exclude_defaults=True))
+        if not line.check.publishable:
+            right = f" The right value: {line.check.correction}." if line.check.correction else ""
+            rows.append(f"  ^ FAILED: {line.check.reason}{right}")
+    return "\n".join([*rows, *(f"STYLE: {note}" for note in style)])
+
+
+def _adopt(draft: Draft, paragraph: DraftParagraph, repaired: list[Line]) -> None:
+    """Takes the repair, unless it would leave fewer sound sentences than it found."""
+    before, after = (sum(line.sound for line in lines) for lines in (paragraph.lines, repaired))
+    if after < before and (after < len(repaired) or after < before / 2):
+        texts = {line.claim.text for line in paragraph.lines}
+        failed = [line for line in repaired if not line.sound and line.claim.text not in texts]
+        draft.audit += [
+            audit_row(draft.key, line, "rewritten", f"A repair, not used. {line.check.reason}") for line in failed
+        ]
+        return
+    texts = {line.claim.text for line in repaired}
+    draft.audit += [audit_row(draft.key, line, "rewritten") for line in paragraph.lines if line.claim.text not in texts]
+    paragraph.lines = repaired
+
+
+def _without_unsound(draft: Draft, lines: list[Line]) -> list[Line]:
+    kept: list[Line] = []
+    after_gap = False
+    for line in lines:
+        if not line.sound:
+            reason = "No reviewer read it." if line.check.verdict == "unchecked" else ""
+            draft.audit.append(audit_row(draft.key, line, "removed", reason))
+            after_gap = True
+        elif after_gap and _LEANS_BACK.match(line.claim.text):
+            draft.audit.append(audit_row(draft.key, line, "removed", "It leaned on a sentence that was removed."))
+        else:
+            kept.append(line)
+            after_gap = False
+    return kept

@@ -1,0 +1,44 @@
+"""Published reports, their citations, and the text that search runs over."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import insert
+from sqlmodel import Session, col, delete, select
+
+from assay.store.database import Store
+from assay.store.tables import CitationRow, PassageRow, ReportRow
+
+
+class Searchable(NamedTuple):
+    locator: str
+    place: str
+    text: str
+
+
+def report_owner(report: ReportRow) -> str:
+    """A report replaces the one before it in the same folder, and so does its searchable text."""
+    return f"report:{report.folder}"
+
+
+def save_report(
+    store: Store, report: ReportRow, citations: Iterable[CitationRow], passages: Iterable[Searchable]
+) -> None:
+    with store.write() as session:
+        session.merge(report)
+        session.exec(delete(CitationRow).where(col(CitationRow.run_id) == report.run_id))
+        session.add_all(citations)
+        session.exec(delete(PassageRow).where(col(PassageRow.owner) == report_owner(report)))
+        _add_passages(session, report_owner(report), passages)
+
+
+def index_source(store: Store, sha256: str, passages: Iterable[Searchable]) -> None:
+    with store.write() as session:
+        if session.exec(select(PassageRow.id).where(PassageRow.owner == sha256).limit(1)).first() is None:
+            _add_passages(session, sha256, passages)
+
+
+def _add_passages(session: Session, owner: str, passages: Iterable[Searchable]) -> None:
+    rows = [{**p._asdict(), "owner": owner, "text": p.text.replace("\0", "")} for p in passages]
+    if rows:
+        session.connection().execute(insert(PassageRow), rows)

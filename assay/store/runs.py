@@ -1,0 +1,87 @@
+"""Runs, and what their stages hand to each other."""
+
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel
+from sqlmodel import col, delete, select
+
+from assay.errors import UsageError
+from assay.store.database import Store
+from assay.store.tables import BriefRow, RunRow, StageRow, now
+
+Value = TypeVar("Value", bound=BaseModel)
+
+# partial: published, with a failed cluster. draft: a gate failed. stopped: by the budget or the user.
+RunState = Literal["running", "completed", "partial", "draft", "stopped", "failed"]
+
+
+def start_run(store: Store, run_id: str, kind: str, subject: str, options: dict[str, Any]) -> RunRow:
+    """Records a new run, or reopens an old one under the given options."""
+    with store.write() as session:
+        run = session.get(RunRow, run_id) or RunRow(id=run_id, kind=kind, subject=subject)
+        run.options, run.state, run.error, run.ended_at = options, "running", None, None
+        session.add(run)
+    return run
+
+
+def rename_run(store: Store, run_id: str, subject: str) -> None:
+    with store.write() as session:
+        session.get_one(RunRow, run_id).subject = subject
+
+
+def end_run(store: Store, run_id: str, state: RunState, error: str | None = None) -> None:
+    with store.write() as session:
+        run = session.get_one(RunRow, run_id)
+        run.state, run.error, run.ended_at = state, error, now()
+
+
+def find_run(store: Store, typed: str) -> RunRow:
+    """By id, or by the start of one."""
+    with store.read() as session:
+        matching = select(RunRow).where(col(RunRow.id).startswith(typed.strip().lower(), autoescape=True))
+        runs = session.exec(matching.limit(2)).all() if typed.strip() else []
+    if len(runs) != 1:
+        problem = "Several runs start with" if runs else "There is no run"
+        raise UsageError(f"{problem} {typed!r}. `assay runs` lists them.")
+    return runs[0]
+
+
+def put_stage(store: Store, run_id: str, name: str, value: BaseModel) -> None:
+    row = StageRow(run_id=run_id, name=name, value=value.model_dump_json())
+    with store.write() as session:
+        session.merge(row)
+
+
+def get_stage(store: Store, run_id: str, name: str, shape: type[Value]) -> Value | None:
+    with store.read() as session:
+        row = session.get(StageRow, (run_id, name))
+    return None if row is None else shape.model_validate_json(row.value)
+
+
+def drop_stages(store: Store, run_id: str, keep: tuple[str, ...] = ()) -> None:
+    """Stages are large, and the memo can make them again."""
+    with store.write() as session:
+        session.exec(delete(StageRow).where(col(StageRow.run_id) == run_id, col(StageRow.name).not_in(keep)))
+
+
+def put_brief(store: Store, run_id: str, cluster: str, state: str, brief: BaseModel) -> None:
+    row = BriefRow(run_id=run_id, cluster=cluster, state=state, value=brief.model_dump_json())
+    with store.write() as session:
+        session.merge(row)
+
+
+def get_briefs(store: Store, run_id: str, shape: type[Value]) -> dict[str, Value]:
+    with store.read() as session:
+        rows = session.exec(select(BriefRow).where(BriefRow.run_id == run_id)).all()
+    return {row.cluster: shape.model_validate_json(row.value) for row in rows}
+
+
+def cluster_states(store: Store, run_id: str) -> dict[str, str]:
+    with store.read() as session:
+        rows = session.exec(select(BriefRow.cluster, BriefRow.state).where(BriefRow.run_id == run_id)).all()
+    return dict(sorted(rows))
+
+
+def drop_briefs(store: Store, run_id: str, keep: list[str]) -> None:
+    with store.write() as session:
+        session.exec(delete(BriefRow).where(col(BriefRow.run_id) == run_id, col(BriefRow.cluster).not_in(keep)))

@@ -1,0 +1,132 @@
+"""Finds a running Prefect server, or starts a temporary one. Use this before anything imports Prefect."""
+
+import json
+import os
+import secrets
+import subprocess
+import sys
+import time
+import tomllib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+
+from assay.errors import AssayError
+from assay.settings import Settings
+
+STARTUP_SECONDS = 180
+NO_CALLS_HOME = {
+    "DO_NOT_TRACK": "1",
+    "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
+    "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
+}
+# A command reports its own progress and errors. Prefect's logs still reach the server.
+QUIET_CONSOLE = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL", "PREFECT_LOGGING_INTERNAL_LEVEL": "CRITICAL"}
+TEMPORARY_SERVER = {
+    "PREFECT_SERVER_LOGGING_LEVEL": "CRITICAL",
+    "PREFECT_SERVER_UI_ENABLED": "false",
+    "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+}
+
+
+def prefect_home(settings: Settings) -> Path:
+    return settings.home / "prefect"
+
+
+def server_file(settings: Settings) -> Path:
+    """Where `assay serve` leaves the variables by which other commands reach it, as a JSON object."""
+    return settings.home / "server.json"
+
+
+def running_server(settings: Settings) -> dict[str, str] | None:
+    """The variables that reach a server: the one in PREFECT_API_URL, `assay serve`, or the Prefect profile's."""
+    if address := os.environ.get("PREFECT_API_URL"):
+        if not _answers(address):
+            shown = httpx.URL(address).copy_with(userinfo=b"")
+            raise AssayError(f"No Prefect server answers at {shown}. Start it, or unset PREFECT_API_URL.")
+        return {}
+    for variables in (_served(settings), _profile()):
+        if "PREFECT_API_URL" in variables and _answers(variables["PREFECT_API_URL"]):
+            return variables
+    return None
+
+
+@contextmanager
+def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
+    """Points Prefect at a server. Yields a function that waits for it, so that other work can fill the wait."""
+    variables = running_server(settings)
+    for name, value in (NO_CALLS_HOME | QUIET_CONSOLE).items():
+        os.environ.setdefault(name, value)
+    if variables is not None:
+        os.environ.update(variables)
+        os.environ.setdefault("PREFECT_HOME", str(prefect_home(settings)))
+        try:
+            yield lambda: None
+        finally:
+            flush_prefect()
+        return
+    home = prefect_home(settings)
+    home.mkdir(parents=True, exist_ok=True)
+    password = f"assay:{secrets.token_urlsafe()}"  # the database may hold blocks with keys in them
+    os.environ |= {"PREFECT_HOME": str(home), "PREFECT_API_AUTH_STRING": password}
+    os.environ.pop("PREFECT_API_KEY", None)
+    log = home / "temporary-server.log"
+    with log.open("wb") as errors:
+        server = subprocess.Popen(
+            [sys.executable, "-P", "-m", "deployments.embedded_server"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            env=os.environ | TEMPORARY_SERVER | {"PREFECT_SERVER_API_AUTH_STRING": password},
+            start_new_session=True,  # Ctrl-C is ours to handle
+        )
+    with server:  # closes its stdin, and waits for it to end
+        assert server.stdout is not None
+        address = f"http://127.0.0.1:{server.stdout.readline().decode().strip() or 1}/api"
+        os.environ["PREFECT_API_URL"] = address
+        try:
+            yield lambda: _wait_for(server, address, log)
+        finally:
+            flush_prefect()
+
+
+def flush_prefect() -> None:
+    """Sends the logs and task events that are still queued."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    APILogWorker.drain_all(timeout=5)
+    EventsWorker.drain_all(timeout=5)
+
+
+def _wait_for(server: subprocess.Popen[bytes], address: str, log: Path) -> None:
+    deadline = time.monotonic() + STARTUP_SECONDS
+    while not _answers(address):
+        if server.poll() is not None or time.monotonic() > deadline:
+            raise AssayError(f"Prefect's temporary server did not start. Its log is {log}.")
+        time.sleep(0.1)
+
+
+def _answers(address: str) -> bool:
+    try:
+        local = httpx.URL(address).host in ("127.0.0.1", "localhost", "::1")
+        return httpx.get(f"{address.rstrip('/')}/health", timeout=10, trust_env=not local).status_code < 500
+    except (httpx.HTTPError, httpx.InvalidURL):
+        return False
+
+
+def _served(settings: Settings) -> dict[str, str]:
+    with suppress(OSError, ValueError):
+        return dict(json.loads(server_file(settings).read_text("utf-8")))
+    return {}
+
+
+def _profile() -> dict[str, str]:
+    home = Path(os.environ.get("PREFECT_HOME", "~/.prefect")).expanduser()
+    with suppress(OSError, ValueError, KeyError):
+        saved = tomllib.loads((home / "profiles.toml").read_text("utf-8"))
+        profile = saved["profiles"][os.environ.get("PREFECT_PROFILE") or saved["active"]]
+        return {name: str(value) for name, value in profile.items() if name.startswith("PREFECT_API_")}
+    return {}

@@ -1,0 +1,136 @@
+"""What all tasks share: a run's record and context, and one retry policy."""
+
+import threading
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+
+from prefect import Task, task
+from prefect.cache_policies import NO_CACHE
+from prefect.context import TaskRunContext
+from prefect.runtime import flow_run
+from prefect.states import State
+from prefect.task_runners import ThreadPoolTaskRunner
+from pydantic import BaseModel
+
+from assay.context import Context, open_context
+from assay.errors import AssayError, BudgetError, ModelError, TransientError
+from assay.settings import Settings, load_settings
+from assay.store.runs import end_run, start_run
+from tasks.progress import Step, StepState, announce
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+PAUSES = [1.0, 4.0, 20.0]  # seconds before each retry
+SOURCE_RETRIES = 2  # the fetcher has already honoured Retry-After, so a source does not get the long pause
+WORKERS = 16
+
+_contexts: dict[str, Context] = {}
+_lock = threading.Lock()
+
+
+def current_settings() -> Settings:
+    return load_settings()
+
+
+def thread_pool() -> ThreadPoolTaskRunner[Any]:
+    return ThreadPoolTaskRunner(max_workers=WORKERS)
+
+
+def flow_run_id() -> str:
+    """The run's id follows from Prefect's, so the UI's Retry resumes the same run."""
+    return uuid.UUID(flow_run.id).hex[-12:] if flow_run.id else uuid.uuid4().hex[-12:]
+
+
+@contextmanager
+def recorded_run(
+    run_id: str,
+    kind: str,
+    subject: str,
+    options: BaseModel,
+    *,
+    use_models: bool = True,
+    fresh: bool = False,
+    budget: float | None = None,
+) -> Iterator[Context]:
+    """Opens the run for `context_of`, and records a failure. The flow records any other end with `end_run`."""
+    context = open_context(current_settings(), run_id=run_id, use_models=use_models, fresh=fresh, budget=budget)
+    start_run(context.store, run_id, kind, subject, options.model_dump(mode="json"))
+    with _lock:
+        _contexts[run_id] = context
+    try:
+        announce(Step(run_id, "start", state="done", detail=f"run {run_id}"))
+        if context.gateway:
+            context.gateway.preflight()
+        yield context
+    except BaseException as error:
+        stopped = isinstance(error, BudgetError) or not isinstance(error, Exception)
+        cause = str(error) if isinstance(error, AssayError) else type(error).__name__
+        end_run(context.store, run_id, "stopped" if stopped else "failed", cause)
+        raise
+    finally:
+        with _lock:
+            _contexts.pop(run_id, None)
+        context.store.close()
+
+
+def context_of(run_id: str) -> Context:
+    return _contexts[run_id]
+
+
+def open_runs() -> dict[str, Context]:
+    with _lock:
+        return dict(_contexts)
+
+
+def stage_task(
+    name: str, run_name: str | None = None
+) -> Callable[[Callable[Parameters, Result]], Task[Parameters, Result]]:
+    """A task that is retried, with backoff, on transient faults only. The store is the memo, so it has no cache."""
+    return task(
+        name=name,
+        task_run_name=run_name or name,
+        cache_policy=NO_CACHE,
+        persist_result=False,
+        retries=len(PAUSES),
+        retry_delay_seconds=PAUSES,
+        retry_condition_fn=_retry_wanted,
+    )
+
+
+def will_be_retried(error: object) -> bool:
+    """Whether raising this error gets the running task another try. If not, it is time to fall back."""
+    running = TaskRunContext.get()
+    return running is not None and _worth_retrying(error, running.task_run.run_count)
+
+
+@dataclass
+class Outcome:
+    state: StepState = "done"
+    detail: str = ""
+
+
+@contextmanager
+def step(run_id: str, stage: str, name: str = "") -> Iterator[Outcome]:
+    """Announces a piece of work as it starts and ends."""
+    outcome = Outcome()
+    announce(Step(run_id, stage, name))
+    try:
+        yield outcome
+    except Exception as error:
+        retrying = will_be_retried(error)
+        announce(Step(run_id, stage, name, "retrying" if retrying else "failed", str(error) if retrying else ""))
+        raise
+    announce(Step(run_id, stage, name, outcome.state, outcome.detail))
+
+
+def _retry_wanted(_: Any, task_run: Any, state: State[Any]) -> bool:
+    return _worth_retrying(state.data, task_run.run_count)
+
+
+def _worth_retrying(error: object, tries: int) -> bool:
+    allowed = len(PAUSES) if isinstance(error, ModelError) else SOURCE_RETRIES
+    return isinstance(error, TransientError) and error.worth_waiting and tries <= allowed
