@@ -1,0 +1,139 @@
+"""Parameters and cache from a config. Both raise UnknownShapeError rather than guess."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+
+from assay.release.configs.layers import ATTENTION, Layer, own_shape
+from assay.release.configs.view import ConfigView
+from assay.release.sizing.encoders import image_encoder
+from assay.release.sizing.mixers import mixing
+from assay.release.sizing.model import Cache, Component, Count, Share
+from assay.release.sizing.shapes import Shapes, UnknownShapeError, understood_layers
+from assay.release.sizing.terms import NOTHING, Term, gathered, term
+
+CACHE_BYTES = 2
+STATE_BYTES = 4
+Parts = Iterator[tuple[Component, Term]]
+
+
+def count_from_config(view: ConfigView) -> Count:
+    view.consulted.clear()
+    shapes = Shapes(view)
+    terms: dict[Component, list[Term]] = defaultdict(list)
+    layers = understood_layers(view)
+    for component, amount in (*_ends(shapes), *(part for layer in layers for part in _layer(shapes, layer))):
+        terms[component].append(amount)
+    sums = {component: gathered(amounts) for component, amounts in terms.items()}
+    components = {component: Share(count=whole.value, formula=whole.text) for component, whole in sums.items() if whole}
+    active, formula = active_share(components, view)
+    return Count(components=components, active=active, active_formula=formula, keys=tuple(view.consulted))
+
+
+def active_share(components: dict[Component, Share], view: ConfigView) -> tuple[int | None, str]:
+    """What one text token passes through: for a model with experts, all but the idle experts and the encoders."""
+    total = sum(share.count for share in components.values())
+    experts, chosen = view.count("n_routed_experts"), view.count("num_experts_per_tok")
+    if "routed experts" not in components:
+        return (None, "") if experts > 1 else (total, str(total))
+    if not 0 < chosen <= experts:
+        return None, ""
+    routed = components["routed experts"].count
+    always = total - routed - (components["encoders"].count if "encoders" in components else 0)
+    return always + routed * chosen // experts, f"{always} + {routed} * {chosen} / {experts}"
+
+
+def cache_from_config(view: ConfigView) -> Cache | None:
+    """None for a model that generates nothing, and so keeps no cache."""
+    view.consulted.clear()
+    layers = understood_layers(view)
+    if view.get("encoder_only") or view.get("is_causal") is False or view.get("use_bidirectional_attention") is True:
+        return None
+    view.consulted = dict.fromkeys(view.keys_of("num_hidden_layers", "layer_types"))
+    shapes = Shapes(view)
+    mixings = [mixing(shapes, layer) for layer in layers]
+    growing = CACHE_BYTES * gathered(item.per_token for item in mixings)
+    windowed: dict[int, int] = defaultdict(int)
+    for item in filter(lambda item: item.window, mixings):
+        windowed[item.window] += CACHE_BYTES * item.per_window_token.value
+    fixed = STATE_BYTES * sum(item.state.value for item in mixings)
+    return Cache(
+        per_token=growing.value, windowed=windowed, fixed=fixed, formula=growing.text, keys=tuple(view.consulted)
+    )
+
+
+def _ends(shapes: Shapes) -> Parts:
+    view, width = shapes.view, shapes["hidden_size"]
+    table = shapes["vocab_size"] * width
+    yield "embeddings", table + shapes.maybe("type_vocab_size") * width
+    if view.implied("position_embedding_type") == "absolute":
+        if view.get("position_embedding_type") != "absolute":
+            raise UnknownShapeError("it changes how its architecture encodes positions")
+        yield "embeddings", shapes["max_position_embeddings"] * width
+    if view.get("encoder_only"):
+        yield "output head", width * width + width
+    elif _predicts_tokens(view) and not view.get("tie_word_embeddings"):
+        yield "output head", table
+    yield "encoders", image_encoder(shapes)
+    yield "other", _norm(shapes)
+
+
+def _predicts_tokens(view: ConfigView) -> bool:
+    """A bare `...Model` or a classifier has no head over the vocabulary, unless its repo's own code adds one."""
+    name = str(next(iter(view.listed("architectures")), ""))
+    if "auto_map.AutoModelForCausalLM" in view.leaves or "auto_map.AutoModelForSeq2SeqLM" in view.leaves:
+        return True
+    return name.endswith("LMHeadModel") or not name.endswith(("Model", "Classification"))
+
+
+def _norm(shapes: Shapes) -> Term:
+    return (2 if shapes.view.get("norm_type") == "layernorm" else 1) * shapes["hidden_size"]
+
+
+def _layer(shapes: Shapes, layer: Layer) -> Parts:
+    width = shapes["hidden_size"]
+    yield "attention" if layer.mixer in ATTENTION else "recurrent layers", mixing(shapes, layer).weights
+    blocks = (layer.mixer != "none") + (layer.feed_forward != "none")
+    streams = shapes.maybe("hc_mult")
+    yield "other", blocks * (_norm(shapes) + (streams + 2) * streams * streams * width)
+    if layer.feed_forward == "dense":
+        yield "dense feed-forward", _block(shapes, width, _dense_width(shapes, layer))
+    elif layer.feed_forward == "experts":
+        experts, latent = shapes["n_routed_experts"], shapes.maybe("moe_latent_size")
+        inner = shapes.maybe("moe_intermediate_size") or shapes["intermediate_size"]
+        shared = shapes.maybe("shared_expert_intermediate_size") or shapes.maybe("n_shared_experts") * inner
+        yield "routed experts", experts * _block(shapes, latent or width, inner)
+        yield "shared experts", _block(shapes, width, shared) if shared else NOTHING
+        yield "routers", experts * width + 2 * latent * width
+
+
+def _block(shapes: Shapes, width: Term, inner: Term) -> Term:
+    widening = 1 + shapes.on("gated_mlp")
+    return (widening + 1) * width * inner + shapes.on("mlp_bias") * (widening * inner + width)
+
+
+def _dense_width(shapes: Shapes, layer: Layer) -> Term:
+    view, width = shapes.view, shapes["hidden_size"].value
+    if own := own_shape(view, layer.index, "ffn"):
+        if sum(map(bool, own.values())) > 1:
+            raise UnknownShapeError("a layer has feed-forward settings that no formula covers")
+        return _rounded_up(_factor(own.get("ffn_mult")) * width * 2 / 3, 256)
+    if not view.count("intermediate_size") and (multiple := view.count("multiple_of")):
+        return _rounded_up(_factor(view.get("ffn_dim_multiplier") or 1) * (8 * width // 3), multiple)
+    if view.get("fused_gate_width"):
+        return term(shapes["intermediate_size"].value // 2)
+    if not view.count("n_routed_experts") and (shared := shapes.maybe("shared_expert_intermediate_size")):
+        return shared  # with no routed experts, the shared one is the whole block
+    if not view.count("intermediate_size") and (ratio := shapes.maybe("inner_ratio")):
+        return ratio * width
+    return shapes.maybe("dense_intermediate_size") or shapes["intermediate_size"]
+
+
+def _factor(value: object) -> float:
+    if not isinstance(value, int | float) or not 0 < value < 1000:
+        raise UnknownShapeError("its feed-forward multiplier is not a usable number")
+    return value
+
+
+def _rounded_up(width: float, multiple: int) -> Term:
+    return term(math.ceil(int(width) / multiple) * multiple)
