@@ -3,6 +3,7 @@
 from assay.evidence.scores.benchmarks import Benchmark, Mention, benchmark_named, canonical_benchmark, find_benchmarks
 from assay.evidence.scores.conditions import alike, compatible, conditions_of, lower_is_better, take_phrases
 from assay.evidence.scores.extraction import extract_scores, table_of
+from assay.evidence.scores.labels import clean_label
 from assay.evidence.scores.names import ModelName, parse_model, same_model
 from assay.evidence.scores.owners import Owners
 
@@ -14,6 +15,7 @@ __all__ = [
     "alike",
     "benchmark_named",
     "canonical_benchmark",
+    "clean_label",
     "compatible",
     "conditions_of",
     "extract_scores",

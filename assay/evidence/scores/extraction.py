@@ -10,7 +10,7 @@ from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Score
 from assay.evidence.scores.benchmarks import name_key
 from assay.evidence.scores.conditions import METRIC, conditions_of, join_tags, sole_phrases, tags_of, take_metric
-from assay.evidence.scores.labels import BRACKET, Value, clean, read_benchmark, read_details, read_values
+from assay.evidence.scores.labels import BRACKET, Value, clean_label, read_benchmark, read_details, read_values
 from assay.evidence.scores.layout import Layout, Spot
 from assay.evidence.scores.names import parse_model
 from assay.evidence.scores.owners import Owners
@@ -57,7 +57,9 @@ def _sheets(holding: Holding) -> Iterator[Sheet]:
             spots = [replace(spot, model=name, details=[*spot.details, take_metric(spot.model)[0]]) for spot in spots]
         elif not named:
             # Rows of methods or variants, with no model of the publisher's among them.
-            around = replace(around, experiment=around.experiment or holding.subject is not None)
+            around = replace(
+                around, experiment=around.experiment or (holding.role == "paper" and bool(holding.subject))
+            )
             known = known and around.about_results
         if known or (named and (around.benchmark or around.about_results)):
             yield Sheet(holding, table, around, spots)
@@ -81,7 +83,7 @@ def _scores(sheet: Sheet, owners: Owners) -> list[Score]:
     # Where a table repeats a model and benchmark, the headings over them are what tells the two apart.
     repeats = Counter((score.model, score.benchmark, score.setting, score.metric) for _, score in found)
     return [
-        score.model_copy(update={"setting": join_tags([*tags_of(score.setting), *map(clean, spot.groups)])})
+        score.model_copy(update={"setting": join_tags([*tags_of(score.setting), *map(clean_label, spot.groups)])})
         if repeats[score.model, score.benchmark, score.setting, score.metric] > 1
         else score
         for spot, score in found
@@ -91,14 +93,14 @@ def _scores(sheet: Sheet, owners: Owners) -> list[Score]:
 
 def _score(sheet: Sheet, spot: Spot, value: Value, whole: str, owners: Owners) -> Score:
     around, model = sheet.around, parse_model(spot.model)
-    label, printed = read_benchmark(spot.label), clean(spot.label)
+    label, printed = read_benchmark(spot.label), clean_label(spot.label)
     metric, tags = label.metric, list(label.tags)
     if whole and label.name != read_benchmark(whole).name:
         tags = [] if METRIC.fullmatch(printed) else [printed]
         label, printed = read_benchmark(whole), whole
     elif AVERAGE.match(printed) and not label.known:
         label = replace(label, name=label.name or printed)
-        tags += map(clean, spot.groups)
+        tags += map(clean_label, spot.groups)
     for detail in spot.details:
         stated, more = read_details(detail)
         metric, tags = metric or stated, tags + more
@@ -114,7 +116,7 @@ def _score(sheet: Sheet, spot: Spot, value: Value, whole: str, owners: Owners) -
     return Score(
         benchmark=label.name,
         printed_as=printed,
-        model=clean(spot.model),
+        model=clean_label(spot.model),
         setting=join_tags([*tags, *around.tags]),
         metric=metric or (around.metric if whole else ""),
         value=value.number,
@@ -139,12 +141,12 @@ def _part_name(value: Value, labels: list[str], around: Surroundings) -> str:
 def _remarks(model: str) -> list[str]:
     """Bracketed words after a model's name, in their printed case. A translation of the name is none."""
     keys = {name_key(remark) for remark in parse_model(model).remarks}
-    return [text for text in BRACKET.findall(clean(model)) if name_key(text) in keys and text.isascii()]
+    return [text for text in BRACKET.findall(clean_label(model)) if name_key(text) in keys and text.isascii()]
 
 
 def _group_tags(group: str) -> list[str]:
     stage = re.match(r"(?:(base|pre-?trained)|chat|instruct(?:ion)?(?:[ -]tuned)?)(?: models?)?$", group, re.IGNORECASE)
-    return [("base" if stage[1] else "chat")] if stage else sole_phrases(clean(group))
+    return [("base" if stage[1] else "chat")] if stage else sole_phrases(clean_label(group))
 
 
 def _without_small_runs(scores: list[Score]) -> list[Score]:

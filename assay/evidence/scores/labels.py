@@ -12,7 +12,7 @@ BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 CITATION = re.compile(r"\([^()]*(?:et al\.?|[A-Za-z],) ?,? ?(?:19|20)\d\d[a-z]?\)|\[[\d, ]+\]")
 MARKS = re.compile(r"\^\{?[*∗†‡§¶α-ωa-z]\}?(?![a-z])|\^?[*∗†‡§¶♠♣♦◊⋆★↑]+|\\(?:dagger|ddagger|ast|uparrow)|[${}\\]")
 LENGTH = re.compile(r"[@ -]\s*(\d+[kKM])$")
-SPLIT = re.compile(r"[ _-](val|test|dev|testmini|mini|test[ -](?:clean|other))$", re.IGNORECASE)
+SPLIT = re.compile(r"[ _-](val|test|dev|testmini|mini|test[ -](?:clean_label|other))$", re.IGNORECASE)
 
 NUMBER = r"[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
 # A figure with what may trail it: a percent sign, a spread, a signed change, a footnote.
@@ -20,6 +20,7 @@ VALUE = re.compile(
     rf"(?P<number>{NUMBER})\s*%?\s*(?:_?(?:±|\+/-|pm)\s*[\d.]+%?)?\s*(?:\^\S+|[α-ω]|_?[+−↓-][\d.]+)?"
     r"\s*(?:[(\[](?P<note>[^()]*)[)\]])?"
 )
+DATE = re.compile(r"\d\d?/\d\d?/(?:19|20)\d\d|(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?")
 BLANK = re.compile(r"[-–—−/x×_ ]*|n/?a", re.IGNORECASE)
 
 
@@ -42,16 +43,16 @@ class Value:
     note: str
 
 
-def clean(text: str) -> str:
+def clean_label(text: str) -> str:
     """A label without footnote marks, citations and typesetting."""
     text = re.sub(r"\^\{?\+\}?", "+", unicodedata.normalize("NFKC", text).replace("\\tau", "τ"))
-    return " ".join(MARKS.sub("", CITATION.sub(" ", text)).split())
+    return " ".join(MARKS.sub("", CITATION.sub(" ", text)).replace("^", "").split())
 
 
 @lru_cache(maxsize=8192)
 def read_benchmark(label: str) -> BenchmarkLabel:
     """`DROP (3-shot F1)` is the benchmark DROP, the metric F1 and the tag `3-shot`."""
-    text = clean(label)
+    text = clean_label(label)
     mentions = find_benchmarks(text)
     if mentions and mentions[0].start == 0 and not _continues(text[: mentions[0].end], text[mentions[0].end :]):
         name, rest = mentions[0].name, text[mentions[0].end :]
@@ -68,7 +69,7 @@ def read_benchmark(label: str) -> BenchmarkLabel:
 
 def read_details(text: str) -> tuple[str, list[str]]:
     """The metric and the tags in words that qualify a benchmark."""
-    tags, rest = take_phrases(clean(text))
+    tags, rest = take_phrases(clean_label(text))
     metric, rest = take_metric(rest)
     pieces = (_trim(piece) for piece in re.split(r"[()\[\];]|, ", rest))
     return metric, [*tags, *(piece for piece in pieces if _telling(piece))]
@@ -77,6 +78,8 @@ def read_details(text: str) -> tuple[str, list[str]]:
 def read_values(cell: str) -> list[Value]:
     """The figures in a cell: none if it is not a score, several if slashes part them."""
     text = MARKS.sub("", unicodedata.normalize("NFKC", re.sub(r"(?<=[\d*†])[¹²³⁴⁵⁶⁷⁸⁹]+", "", cell)))
+    if DATE.fullmatch(text):
+        return []
     parts = [part.strip() for part in re.split(r"(?<!\+)[/|](?![^()]*\))", text)]
     values = []
     for position, part in enumerate(parts):
@@ -89,7 +92,7 @@ def read_values(cell: str) -> list[Value]:
 
 
 def is_blank(cell: str) -> bool:
-    return bool(BLANK.fullmatch(clean(cell)))
+    return bool(BLANK.fullmatch(clean_label(cell)))
 
 
 def _continues(known: str, rest: str) -> bool:

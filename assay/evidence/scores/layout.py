@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from assay.documents.model import Table
 from assay.evidence.scores.benchmarks import find_benchmarks
 from assay.evidence.scores.conditions import METRIC, take_phrases
-from assay.evidence.scores.labels import clean, is_blank, read_benchmark, read_values
+from assay.evidence.scores.labels import clean_label, is_blank, read_benchmark, read_values
 
 # A row or column that describes the model or the run, and is no result.
 SPECIFICATION = re.compile(
@@ -141,7 +141,7 @@ class Layout:
             titled = any(map(MODEL_HEADER.search, self.headers[column]))
             return self._count(column, self.is_family), titled, column == self._most_varied()
 
-        return max(self.texts, key=fitness)
+        return max([c for c in self.texts if not _is_size_header(self.headers[c])] or self.texts, key=fitness)
 
     def _most_varied(self) -> int:
         leading = [column for column in self.texts if column < self.values[0]] or self.texts
@@ -156,9 +156,9 @@ def _is_benchmark(text: str) -> bool:
 
 
 def _is_specification(text: str) -> bool:
-    label = clean(text)
+    label = clean_label(text)
     return bool(SPECIFICATION.search(label)) and not find_benchmarks(label)
 
 
 def _is_size_header(headers: list[str]) -> bool:
-    return bool(re.search(r"size|param", " ".join(headers), re.IGNORECASE))
+    return bool(re.search(r"size|param|参数", " ".join(headers), re.IGNORECASE))

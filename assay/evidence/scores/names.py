@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from assay.evidence.scores.conditions import take_phrases
-from assay.evidence.scores.labels import BRACKET, clean
+from assay.evidence.scores.labels import BRACKET, clean_label
 
 TOKEN = re.compile(r"(?:\d+x|(?<![a-z])[ae])?\d+(?:\.\d+)?[bmt](?![a-z])|\d+(?:\.\d+)*|[^\W\d_]+|\+")
 SIZE = re.compile(r"(?:\d+x|[ae])?\d+(?:\.\d+)?[bmt]")
@@ -40,7 +40,7 @@ class ModelName:
 @lru_cache(maxsize=8192)
 def parse_model(printed: str) -> ModelName:
     """Reads a Hub id or a printed name."""
-    text = HUB_ID.sub("", clean(printed)).lower()
+    text = HUB_ID.sub("", clean_label(printed)).lower()
     tags, text = take_phrases(text)
     if effort := EFFORT.search(text):
         tags.append(f"{effort[1] or effort[3]} effort")

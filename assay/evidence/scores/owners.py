@@ -61,24 +61,22 @@ class Owners:
             return SHORTENED if len(sizes | set(model.sizes[:1])) <= 1 else NO_MATCH
         shorter = OPTIONAL_ENDING.sub("", model_id)
         spelled_out = any(same_words(other.words, model.words) for other in self.printed)
-        return SHORTENED if shorter != model_id and not spelled_out and self.fit(printed, shorter) else NO_MATCH
+        if spelled_out:
+            return NO_MATCH
+        # A repackaged model's id often lacks the first maker's name, which its tables keep.
+        prefixed = name.words[1:] == model.words and name.sizes and same_size(name, model)
+        return SHORTENED if prefixed or (shorter != model_id and self.fit(printed, shorter)) else NO_MATCH
 
     def _without_trimmings(self, name: ModelName, model: ModelName, model_id: str) -> ModelName:
         """Drops the maker's name from the front, and from the end the date on which the model came out."""
-        words = name.words
-        if words[1:] == model.words and words[0] in self._makers(model_id):
+        words, makers = name.words, re.findall(r"[a-z]+", model_id.lower().rpartition("/")[0])
+        if words[1:] == model.words and words[0] in makers:
             words = words[1:]
         if name.stamp and not model.stamp and self._came_out(model_id, name.stamp):
             words = words[:-1]
-        if model.words[1:] == words and model.words[0] in self._makers(model_id):
+        if model.words[1:] == words and model.words[0] in makers:
             words = model.words
         return replace(name, words=words)
-
-    def _makers(self, model_id: str) -> set[str]:
-        """The organisation, and that of the model which a repackaged one was made from."""
-        bases = [str(card.document.front_matter.get("base_model", "")) for card in self.dossier.about(model_id, "card")]
-        organisations = re.findall(r"([\w.-]+)/", " ".join([model_id, *bases]))
-        return {word for name in organisations for word in re.findall(r"[a-z]+", name.lower())}
 
     def _came_out(self, model_id: str, stamp: str) -> bool:
         """Whether a four-digit stamp, as month and day or as year and month, is the month of the model's paper."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assay.documents.model import Document, Passage, Table
 from assay.evidence.scores.benchmarks import find_benchmarks
 from assay.evidence.scores.conditions import facet_of, sole_phrases, take_metric, take_phrases
-from assay.evidence.scores.labels import clean
+from assay.evidence.scores.labels import clean_label
 
 STAGES = {
     "base": re.compile(
@@ -30,6 +30,8 @@ NOT_RESULTS = re.compile(
 )
 TRAINED_ON = re.compile(r"trained (?:on|with|for) ([\d.]+ ?[BT]) tokens", re.IGNORECASE)
 LANGUAGE = re.compile(r"\blanguage: (\w+)", re.IGNORECASE)
+# A paragraph followed by a rule of dashes reads as a heading in Markdown.
+LONGEST_HEADING = 90
 SLASHED = re.compile(r"(?:as|are|is|:)\s+\(?([\w -]{3,24}(?:\s*/\s*[\w -]{3,24})+)")
 
 
@@ -48,9 +50,10 @@ class Surroundings:
 
 
 def surroundings_of(document: Document, table: Table) -> Surroundings:
-    caption = clean(table.caption)
+    caption = clean_label(table.caption)
     opening = re.split(r"(?<=[a-z)])\. ", caption)[0]
     headings = [section.title for section in reversed(document.trail(table.section))]
+    headings = [heading for heading in headings if len(heading) <= LONGEST_HEADING]
     before, after = _neighbours(document, table)
     lead_in = "" if caption else before
     # A floating table may stand in a section that is not its own, so its caption outranks the headings.

@@ -1,0 +1,25 @@
+"""Triangulation: where a release's scores agree, disagree, and differ from the predecessor's by more than noise."""
+
+from assay.release.triangulation.blocks import (
+    conflict_grids,
+    deltas_grid,
+    deltas_picture,
+    first_page_rows,
+    independent_grid,
+)
+from assay.release.triangulation.joining import triangulate
+from assay.release.triangulation.model import Conflict, Delta, Triangulation
+from assay.release.triangulation.tables import score_grids
+
+__all__ = [
+    "Conflict",
+    "Delta",
+    "Triangulation",
+    "conflict_grids",
+    "deltas_grid",
+    "deltas_picture",
+    "first_page_rows",
+    "independent_grid",
+    "score_grids",
+    "triangulate",
+]

@@ -1,0 +1,139 @@
+"""This release's scores against those of its predecessor, of its baselines' makers and of leaderboards."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Score
+from assay.evidence.scores import Owners, alike, benchmark_named, conditions_of, find_benchmarks, table_of
+from assay.release.triangulation.model import Delta, Independent, Underquote
+from assay.release.triangulation.noise import compare, last_digit_apart, same_value
+
+
+def printed_by(dossier: Dossier, subject: str | None, scores: list[Score]) -> list[Score]:
+    """The scores in what the makers of one model published about it."""
+    aliases = {holding.alias for holding in dossier.about(subject, "card", "paper")}
+    return [score for score in scores if table_of(score).rpartition(".")[0] in aliases]
+
+
+def deltas_of(published: list[Score], by_predecessor: list[Score]) -> list[Delta]:
+    """Side by side in one table where the release prints both, else against the predecessor's own report."""
+    own = [score for score in published if score.whose == "own"]
+    quoted, reported = (
+        _by_benchmark(score for score in scores if score.whose == "predecessor")
+        for scores in (published, by_predecessor)
+    )
+    deltas: list[Delta] = []
+    for score in own:
+        beside = [other for other in quoted[score.benchmark] if _side_by_side(score, other)]
+        if beside and not _covered(score, deltas):
+            deltas.append(compare(score, max(beside, key=lambda other: alike(score, other))))
+    for score in own:
+        elsewhere = [other for other in reported[score.benchmark] if alike(score, other)]
+        settled = elsewhere and all(same_value(elsewhere[0], other) for other in elsewhere)
+        if settled and not _covered(score, deltas) and (score.value <= 1) == (elsewhere[0].value <= 1):
+            deltas.append(compare(score, elsewhere[0]))
+    return deltas
+
+
+def underquotes_of(dossier: Dossier, published: list[Score], scores: list[Score]) -> list[Underquote]:
+    """Other models' scores that the release prints worse than any their own makers give for the same setting."""
+    owners = Owners(dossier, (score.model for score in scores))
+    found: dict[tuple[str, str, float], Underquote] = {}
+    for subject in dict.fromkeys(h.subject for h in dossier.holdings if h.subject not in (None, dossier.model_id)):
+        theirs = printed_by(dossier, subject, scores)
+        names = {name for name in {score.model for score in [*published, *theirs]} if owners.fit(name, subject)}
+        reported = _by_benchmark(s for s in theirs if s.model in names and s.whose not in ("own", "experiment"))
+        for quoted in (s for s in published if s.model in names and s.whose not in ("own", "experiment")):
+            gaps = [compare(quoted, other) for other in reported[quoted.benchmark] if alike(quoted, other)]
+            if gaps and all(map(_clearly_worse, gaps)):
+                nearest = max(gaps, key=lambda gap: gap.gain).against
+                found.setdefault(
+                    (subject or "", quoted.benchmark, quoted.value), Underquote(quoted=quoted, reported=nearest)
+                )
+    return sorted(
+        found.values(), key=lambda row: -abs(row.quoted.value - row.reported.value) / (row.reported.value or 1)
+    )
+
+
+def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[Score]) -> list[Score]:
+    """A benchmark is kept if the release names it, or another version of it, in a table, a caption or its text."""
+    stages = {_is_base(score) for score in published if score.whose == "own"}
+    kept = {_family(score.benchmark) for score in published}
+    for holding in dossier.about(dossier.model_id, "card", "paper"):
+        texts = [*(p.text for p in holding.document.passages), *(f.caption for f in holding.document.figures)]
+        kept.update(_family(mention.name) for text in texts if by_predecessor for mention in find_benchmarks(text))
+    dropped: dict[str, Score] = {}
+    for score in by_predecessor:
+        average = score.benchmark.lower().startswith(("av", "mean", "overall"))
+        if score.whose == "predecessor" and _is_base(score) in stages and not average:
+            dropped.setdefault(score.benchmark, score)
+    return [score for benchmark, score in dropped.items() if _family(benchmark) not in kept]
+
+
+def independent_of(published: list[Score], scores: list[Score]) -> list[Independent]:
+    """Leaderboard scores, this model's first, each beside the vendor's figure for the most similar setting."""
+    rows = []
+    for score in sorted((s for s in scores if s.independent), key=lambda s: s.whose != "own"):
+        claimed = [
+            other
+            for other in published
+            if other.whose == score.whose and score.whose in ("own", "predecessor") and _comparable(score, other)
+        ]
+        nearest = max(claimed, key=lambda other: (_shared_facets(score, other), alike(score, other)), default=None)
+        rows.append(Independent(score=score, delta=compare(score, nearest) if nearest else None))
+    return rows
+
+
+def _side_by_side(score: Score, other: Score) -> bool:
+    """In one table the modes may differ, since the vendor chose to compare them. Nothing else may."""
+    ours, theirs = conditions_of(score), conditions_of(other)
+    same_task = all(ours.facets.get(facet) == theirs.facets.get(facet) for facet in ("tools", "shots", "prompting"))
+    modes = {ours.facets.get("mode"), theirs.facets.get("mode")} - {None}
+    labelled_alike = (ours.qualifiers, ours.metric) == (theirs.qualifiers, theirs.metric)
+    stages_alike = _is_base(score) == _is_base(other)
+    return table_of(score) == table_of(other) and same_task and labelled_alike and stages_alike and len(modes) < 2
+
+
+def _covered(score: Score, deltas: list[Delta]) -> bool:
+    """Whether the score already has its delta, from another table that prints it."""
+    return any(
+        delta.score == score
+        or (
+            delta.score.benchmark == score.benchmark
+            and table_of(delta.score) != table_of(score)
+            and (alike(delta.score, score) or (same_value(delta.score, score) and delta.of_base == _is_base(score)))
+        )
+        for delta in deltas
+    )
+
+
+def _clearly_worse(gap: Delta) -> bool:
+    pair = gap.score, gap.against
+    same_scale = (gap.score.value <= 1) == (gap.against.value <= 1)
+    return gap.gain < 0 and same_scale and not (same_value(*pair) or last_digit_apart(*pair))
+
+
+def _comparable(score: Score, other: Score) -> bool:
+    ours, theirs = conditions_of(score).facets, conditions_of(other).facets
+    agree = all(theirs.get(facet, tag) == tag for facet, tag in ours.items())
+    return score.benchmark == other.benchmark and agree and not _is_base(other)
+
+
+def _shared_facets(score: Score, other: Score) -> int:
+    return len(conditions_of(score).facets.items() & conditions_of(other).facets.items())
+
+
+def _is_base(score: Score) -> bool:
+    return conditions_of(score).facets.get("stage") == "base"
+
+
+def _family(benchmark: str) -> str:
+    return (benchmark_named(benchmark).part_of or benchmark).casefold()
+
+
+def _by_benchmark(scores: Iterable[Score]) -> dict[str, list[Score]]:
+    grouped = defaultdict(list)
+    for score in scores:
+        grouped[score.benchmark].append(score)
+    return grouped

@@ -1,0 +1,50 @@
+"""Joins every score in a dossier by model, benchmark and setting."""
+
+from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.scores import extract_scores
+from assay.release.triangulation.comparisons import deltas_of, dropped_from, independent_of, printed_by, underquotes_of
+from assay.release.triangulation.conflicts import agreement_of, conflicts_in, overlaps_of
+from assay.release.triangulation.model import Triangulation
+from assay.release.triangulation.statements import Statements
+
+
+def triangulate(dossier: Dossier) -> Triangulation:
+    """Reads the tables of the dossier's cards and papers, and takes leaderboard scores from `dossier.scores`."""
+    scores = list(dict.fromkeys([*extract_scores(dossier), *dossier.scores]))
+    published = printed_by(dossier, dossier.model_id, scores)
+    by_predecessor = printed_by(dossier, dossier.predecessor_id, scores)
+    overlaps = overlaps_of(published)
+    cards = dossier.about(dossier.model_id, "card")
+    found = Triangulation(
+        model=_short(dossier.model_id),
+        predecessor=_short(dossier.predecessor_id),
+        scores=scores,
+        published=published,
+        conflicts=conflicts_in(overlaps),
+        mismatches=[mismatch for overlap in overlaps.values() for mismatch in overlap.mismatches],
+        agreement=agreement_of(overlaps, {f"{card.alias}.{t.id}" for card in cards for t in card.document.tables}),
+        underquotes=underquotes_of(dossier, published, scores),
+        dropped=dropped_from(dossier, published, by_predecessor),
+        deltas=deltas_of(published, by_predecessor),
+        independent=independent_of(published, scores),
+        places={table: place for holding in dossier.holdings for table, place in _places(dossier, holding).items()},
+    )
+    Statements(found).write()
+    return found
+
+
+def _places(dossier: Dossier, holding: Holding) -> dict[str, str]:
+    if holding.role not in ("card", "paper"):
+        source = holding.source.title or holding.document.title or holding.alias
+    else:
+        noun = "model card" if holding.role == "card" else "paper"
+        ours = holding.subject in (None, dossier.model_id)
+        source = f"the {noun}" if ours else f"{_short(holding.subject)}'s {noun}"
+    places = {}
+    for table in holding.document.tables:
+        places[f"{holding.alias}.{table.id}"] = f"{table.label} of {source}" if table.label else source
+    return places
+
+
+def _short(model_id: str | None) -> str:
+    return (model_id or "").rpartition("/")[2]

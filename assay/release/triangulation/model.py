@@ -1,0 +1,133 @@
+"""What comes of joining the scores of card, paper, predecessor and leaderboards."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from assay.evidence.model import Claim, Evidence, Score
+from assay.evidence.scores import conditions_of, lower_is_better
+
+
+class Conflict(BaseModel):
+    """Cells that give one model different values on one benchmark in one setting."""
+
+    what: str
+    scores: list[Score]
+    last_digit: bool
+    """The values differ by one in the last printed digit, as rounding twice would make them."""
+
+    def as_metadata(self) -> dict[str, Any]:
+        return {"what": self.what, "values": [{"value": s.value, "evidence": s.evidence} for s in self.scores]}
+
+
+class Agreement(BaseModel):
+    """Of the card's score cells, how many the paper also prints, and how many of those match."""
+
+    shared: int = 0
+    agreeing: int = 0
+    tables: list[str] = []
+
+
+class Mismatch(BaseModel):
+    """Two tables that differ on so many of a model's scores that an unstated setting is the likelier cause."""
+
+    model: str
+    tables: tuple[str, str]
+    shared: int
+    differing: int
+
+
+class Underquote(BaseModel):
+    quoted: Score
+    reported: Score
+    """By the model's own makers."""
+
+
+class Margin(BaseModel):
+    """Half the width of a difference's 95% interval, in the scores' own unit."""
+
+    value: float
+    size: int
+    formula: str
+
+
+class Delta(BaseModel):
+    """One score set against another."""
+
+    score: Score
+    against: Score
+    change: float
+    margin: Margin | None
+    """None when the benchmark's size is unknown or its metric is no share of items."""
+    evidence: str = ""
+    """The id of the computed sentence that states it."""
+
+    @property
+    def gain(self) -> float:
+        """The change, signed so that more is better."""
+        return -self.change if lower_is_better(self.score) else self.change
+
+    @property
+    def verdict(self) -> Literal["level", "gain", "loss", "within noise", "untested"]:
+        if self.change == 0:
+            return "level"
+        if self.margin is None:
+            return "untested"
+        if abs(self.change) <= self.margin.value:
+            return "within noise"
+        return "gain" if self.gain > 0 else "loss"
+
+    @property
+    def of_base(self) -> bool:
+        return conditions_of(self.score).facets.get("stage") == "base"
+
+
+class Independent(BaseModel):
+    score: Score
+    """From a leaderboard."""
+    delta: Delta | None = None
+    """Against the vendor's own figure, if it gives one."""
+
+
+class Triangulation(BaseModel):
+    model: str = ""
+    predecessor: str = ""
+    """Both as a report names them: without the organisation."""
+    scores: list[Score] = []
+    """All of the dossier's."""
+    published: list[Score] = []
+    """Those in this release's own card and papers."""
+    conflicts: list[Conflict] = []
+    mismatches: list[Mismatch] = []
+    agreement: Agreement = Agreement()
+    underquotes: list[Underquote] = []
+    dropped: list[Score] = []
+    """One score of the predecessor's for each benchmark that this release no longer reports."""
+    deltas: list[Delta] = []
+    """Against the predecessor."""
+    independent: list[Independent] = []
+    places: dict[str, str] = {}
+    """Where each table stands, by its evidence id: `Table 6 of the paper`."""
+    evidence: list[Evidence] = []
+    oddities: list[Claim] = []
+    """What does not add up, the weightiest first."""
+
+    def as_metadata(self) -> dict[str, Any]:
+        """The `scores` and `conflicts` of metadata.json."""
+        rows = [*self.published, *(row.score for row in self.independent)]
+        return {"scores": [_row(score) for score in rows], "conflicts": [c.as_metadata() for c in self.conflicts]}
+
+
+def _row(score: Score) -> dict[str, Any]:
+    return {
+        "benchmark": score.benchmark,
+        "printed_as": score.printed_as,
+        "model": score.model,
+        "setting": score.setting or None,
+        "metric": score.metric or None,
+        "value": score.value,
+        "own": score.whose == "own",
+        "whose": score.whose,
+        "independent": score.independent,
+        "evidence": score.evidence,
+    }

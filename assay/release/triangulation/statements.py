@@ -1,0 +1,152 @@
+"""Each finding as a sentence that stands alone, with its formula and input cells, for writers to cite."""
+
+import re
+
+from assay.evidence.model import Claim, Evidence, Score, computed
+from assay.evidence.scores import benchmark_named, lower_is_better, table_of
+from assay.release.triangulation.model import Conflict, Delta, Independent, Mismatch, Triangulation, Underquote
+from assay.release.triangulation.noise import ASSUMPTION, compare
+from assay.release.triangulation.wording import counted, figure, interval, listed, titled
+
+AGREEMENT, DROPPED, METHOD = "calc.card-and-paper", "calc.dropped-benchmarks", "calc.noise-method"
+TALLY, BASE_TALLY = "calc.score-tally", "calc.base-score-tally"
+MOST_DROPPED_NAMED = 12
+MOST_UNDERQUOTES_TOLD = 3
+
+
+class Statements:
+    """Fills in a triangulation's `evidence` and `oddities`, and the evidence id of each of its deltas."""
+
+    def __init__(self, found: Triangulation) -> None:
+        self.found = found
+
+    def write(self) -> None:
+        found = self.found
+        for delta in found.deltas:
+            delta.evidence = self._delta(delta).id
+        self._tally(TALLY, [delta for delta in found.deltas if not delta.of_base], "")
+        self._tally(BASE_TALLY, [delta for delta in found.deltas if delta.of_base], "base models' ")
+        self._agreement()
+        conflicts = [(conflict, self._conflict(conflict)) for conflict in found.conflicts]
+        gaps = [(row.delta, self._independent(row, row.delta)) for row in found.independent if row.delta]
+        underquotes = [self._underquote(row) for row in found.underquotes]
+        odd = [
+            *(said for delta, said in gaps if delta.verdict == "loss" and delta.score.whose == "own"),
+            *(said for conflict, said in conflicts if not conflict.last_digit),
+            *map(self._mismatch, found.mismatches),
+            *underquotes[:MOST_UNDERQUOTES_TOLD],
+            *([self._dropped()] if found.dropped else []),
+        ]
+        found.oddities = [Claim(text=said.text, evidence=[said.id], grade="computed") for said in odd]
+        if any(delta.margin for delta in [*found.deltas, *(delta for delta, _ in gaps)]):
+            self._add(METHOD, ASSUMPTION, [])
+
+    def _delta(self, delta: Delta) -> Evidence:
+        ours, theirs = delta.score, delta.against
+        text = (
+            f"On {titled(ours)}, {self.found.model} scores {ours.printed_value} against "
+            f"{self.found.predecessor}'s {theirs.printed_value}"
+        )
+        if table_of(ours) != table_of(theirs):
+            text += ", each by its own report"
+        return self._difference(f"delta {titled(ours)}", text, delta)
+
+    def _independent(self, row: Independent, delta: Delta) -> Evidence:
+        text = (
+            f"On {titled(row.score)}, {self._place(row.score)} gives {row.score.model} {row.score.printed_value} "
+            f"against the vendor's {delta.against.printed_value}"
+        )
+        said = self._difference(f"independent {row.score.benchmark}", text, delta)
+        delta.evidence = said.id
+        return said
+
+    def _difference(self, name: str, opening: str, delta: Delta) -> Evidence:
+        unit = " points" if delta.margin else ""
+        size = f"{figure(delta, abs(delta.change))}{unit} {'higher' if delta.change > 0 else 'lower'}"
+        text = f"{opening}: {size if delta.change else 'level'}"
+        if delta.change and lower_is_better(delta.score):
+            text += ", where lower is better"
+        formula = f"{delta.score.value:g} - {delta.against.value:g}"
+        if delta.margin and delta.change:
+            text += (
+                f", which is {'within' if delta.verdict == 'within noise' else 'beyond'} noise for "
+                f"{delta.margin.size:,} items (95% interval {interval(delta)}, a margin of ±{delta.margin.value:g})"
+            )
+            formula += f"; {delta.margin.formula}"
+        said = self._add(name, f"{text}.", [delta.score.evidence, delta.against.evidence], formula)
+        if delta.margin:
+            source = benchmark_named(delta.score.benchmark).size_source
+            said = self.found.evidence[-1] = said.model_copy(update={"context": f"Benchmark size from {source}"})
+        return said
+
+    def _tally(self, name: str, deltas: list[Delta], whose: str) -> None:
+        if not deltas:
+            return
+        better, worse = sum(d.gain > 0 for d in deltas), sum(d.gain < 0 for d in deltas)
+        up, down = ("better", "worse") if any(lower_is_better(d.score) for d in deltas) else ("higher", "lower")
+        text = (
+            f"Of the {counted(len(deltas), f'{whose}score')} that can be compared with {self.found.predecessor}'s, "
+            f"{self.found.model} is {up} on {better}, {down} on {worse} and level on {len(deltas) - better - worse}"
+        )
+        verdicts = [delta.verdict for delta in deltas]
+        real, noise = verdicts.count("gain") + verdicts.count("loss"), verdicts.count("within noise")
+        if real + noise:
+            text += f"; of the {counted(real + noise, 'difference')} on benchmarks of known size, {real} "
+            text += f"{'is' if real == 1 else 'are'} beyond noise and {noise} within noise"
+        self._add(name, f"{text}.", [delta.evidence for delta in deltas], "count of the differences by sign")
+
+    def _agreement(self) -> None:
+        agreement = self.found.agreement
+        if agreement.shared:
+            share = "all" if agreement.agreeing == agreement.shared else f"{agreement.agreeing:,} of the"
+            text = (
+                f"The model card and the paper agree on {share} {counted(agreement.shared, 'score')} that both print."
+            )
+            self._add(AGREEMENT, text, agreement.tables, "count of cells joined by model, benchmark and setting")
+
+    def _conflict(self, conflict: Conflict) -> Evidence:
+        first = conflict.scores[0]
+        places = listed([f"{score.printed_value} in {self._place(score)}" for score in conflict.scores])
+        text = f"The sources disagree on {first.model}'s {titled(first)} score: {places}."
+        values = [score.value for score in conflict.scores]
+        cells = [score.evidence for score in conflict.scores]
+        return self._add(f"conflict {first.benchmark} {first.model}", text, cells, f"{max(values):g} - {min(values):g}")
+
+    def _mismatch(self, mismatch: Mismatch) -> Evidence:
+        first, second = (self.found.places[table] for table in mismatch.tables)
+        text = (
+            f"For {mismatch.model}, {first} and {second} differ on {mismatch.differing} of the "
+            f"{counted(mismatch.shared, 'score')} they share, and neither states a different setting."
+        )
+        return self._add(f"mismatch {mismatch.model}", text, list(mismatch.tables), "count of cells that differ")
+
+    def _underquote(self, row: Underquote) -> Evidence:
+        quoted, reported = row.quoted, row.reported
+        gap = compare(reported, quoted)
+        text = (
+            f"{quoted.model} is quoted at {quoted.printed_value} on {titled(quoted)} in {self._place(quoted)}, "
+            f"{figure(gap, abs(gap.change))} worse than the {reported.printed_value} that its own makers report."
+        )
+        formula = f"{reported.value:g} - {quoted.value:g}"
+        return self._add(
+            f"quoted {quoted.benchmark} {quoted.model}", text, [quoted.evidence, reported.evidence], formula
+        )
+
+    def _dropped(self) -> Evidence:
+        dropped = self.found.dropped
+        names = listed([score.benchmark for score in dropped[:MOST_DROPPED_NAMED]])
+        text = (
+            f"{self.found.predecessor} reported {counted(len(dropped), 'benchmark')} that the tables and text read for "
+            f"{self.found.model} leave out{', among them' if len(dropped) > MOST_DROPPED_NAMED else ':'} {names}."
+        )
+        return self._add(DROPPED, text, [score.evidence for score in dropped], "benchmarks of one and not the other")
+
+    def _place(self, score: Score) -> str:
+        return self.found.places.get(table_of(score), "a leaderboard")
+
+    def _add(self, name: str, text: str, inputs: list[str], formula: str = "") -> Evidence:
+        stem = re.sub(r"[^a-z0-9]+", "-", name.removeprefix("calc.").lower().replace("+", " plus")).strip("-")
+        taken = {said.locator for said in self.found.evidence}
+        free = next(n for n in (stem, *(f"{stem}-{i + 2}" for i in range(len(taken)))) if n not in taken)
+        self.found.evidence.append(computed(free, text, formula=formula, inputs=tuple(dict.fromkeys(inputs))))
+        return self.found.evidence[-1]
