@@ -1,0 +1,127 @@
+"""The reference list, as entries with authors, year, title and arXiv id."""
+
+import re
+from collections import Counter
+
+from assay.documents.model import Reference
+from assay.documents.pdf.page import Line
+from assay.documents.pdf.spelling import Speller
+
+LABEL = re.compile(r"\[([^\]\s]{1,12})\] ?|(\d{1,3})\. ")
+YEAR = re.compile(r"(?<![\d./:–-])((?:19|20)\d\d)([a-z])?(?![\w–/-]|\.\d)")
+ARXIV_ID = re.compile(r"(?:arxiv|abs/|corr)\D{0,25}?(\d{4}\. ?\d{4,5}|[a-z-]+/\d{7})", re.I)
+ADDRESS = re.compile(r"https?://\S+")
+QUOTED_TITLE = re.compile(r"[“\"](.{8,}?)[,.]?[”\"]")
+YEAR_FIRST = re.compile(r"(?P<authors>.{2,}?)[.,]? \(?(?:19|20)\d\d[a-z]?\)?[.:] (?P<rest>.+)")
+STOP = re.compile(r"(?<!\bvs)(?<!\bJr)\. |(?<=[?!]) (?=In\b|arXiv|CoRR|URL|Advances|Proc|Trans)")
+INITIALS = re.compile(r"(?:[^\W\d_a-z]\.[ -]?)+")
+ENDS_IN_INITIAL = re.compile(r"(?:^|[ .-])[^\W\d_a-z]$|\b[A-Z]\.-[a-z]$| [a-z]$")
+SURNAME_FIRST = re.compile(r"[^,.]+, [A-Z]\.")
+AUTHOR_SEPARATOR = re.compile(r",? (?:and|&) |[,;] ")
+OTHERS = re.compile(r",? (?:et al\.?|and (?:\d+ )?others)$")
+TITLE_TAIL = re.compile(r"(?:, (?:[A-Z][a-z]+\.? )?(?:19|20)\d\d[a-z]?|[,.]? (?:URL )?https?:.*|, arXiv.*)?\.?$")
+
+
+def read_references(lines: list[Line], speller: Speller) -> list[Reference]:
+    references: list[Reference] = []
+    used: Counter[str] = Counter()
+    for entry in _entries(lines):
+        reference = parse_reference(speller.join(line.text for line in entry))
+        used[reference.key] += 1
+        if used[reference.key] > 1:
+            reference.key += f"-{used[reference.key]}"
+        references.append(reference)
+    return references
+
+
+def parse_reference(text: str) -> Reference:
+    """Its key is its printed label, or else the first author's surname and the year: `lovelace2024b`."""
+    label = LABEL.match(text)
+    text = text[label.end() :] if label else text
+    names, title = _authors_and_title(text)
+    authors = _authors(names)
+    years = list(YEAR.finditer(ADDRESS.sub("", text)))
+    year = next((y for y in years if y[2] or y.start() <= len(names) + 3), years[-1] if years else None)
+    arxiv_id, address = ARXIV_ID.search(text), ADDRESS.search(text)
+    name = surname(authors[0]) if authors else "reference"
+    return Reference(
+        key=label[1] or label[2] if label else re.sub(r"\W", "", name.lower()) + (year[0] if year else ""),
+        text=text,
+        title=title,
+        authors=authors,
+        year=int(year[1]) if year else None,
+        arxiv_id=arxiv_id[1].replace(" ", "") if arxiv_id else None,
+        url=address[0].rstrip(".,;") if address else None,
+    )
+
+
+def surname(author: str) -> str:
+    return author.split()[-1]
+
+
+def _entries(lines: list[Line]) -> list[list[Line]]:
+    """Entries begin at a label, or else at the margin where the other lines hang, or else after a gap."""
+    labelled = bool(lines and LABEL.match(lines[0].text))
+    hanging = [_hangs(line, lines[max(0, index - 40) : index + 40]) for index, line in enumerate(lines)]
+    hangs = any(hanging)
+    entries: list[list[Line]] = []
+    for index, line in enumerate(lines):
+        above = lines[index - 1]
+        if labelled:
+            label = LABEL.match(line.text)
+            opens = bool(label and (label[1] or int(label[2]) == len(entries) + 1))
+        elif hangs:
+            opens = not hanging[index]
+        else:
+            opens = not line.follows(above, 1.4) and (above.text.endswith(".") or line.follows(above, 4))
+        if opens or not entries:
+            entries.append([])
+        entries[-1].append(line)
+    return entries
+
+
+def _hangs(line: Line, near: list[Line]) -> bool:
+    return any(
+        0.5 * line.size < line.box.x0 - other.box.x0 and other.box.shared_width(line.box) > 0  # noqa: SIM300
+        for other in near
+        if (other.page - line.page) % 2 == 0 or len(near) > 30 and line.box.x0 - other.box.x0 < 2 * line.size  # noqa: RUF021
+    )
+
+
+def _authors_and_title(text: str) -> tuple[str, str]:
+    end = _end_of_authors(text)
+    quoted = QUOTED_TITLE.search(text)
+    if quoted and quoted.start() <= end + 10 and text[: quoted.start()].rstrip().endswith((",", ".")):
+        return YEAR.sub("", text[: quoted.start()]).rstrip(" ,.()"), quoted[1]
+    dated = YEAR_FIRST.match(text)
+    if dated and len(dated["authors"]) <= end + 1:
+        names, rest = dated["authors"], dated["rest"]
+    else:
+        names, rest = text[:end], text[end + 1 :].lstrip()
+    return names, TITLE_TAIL.sub("", STOP.split(rest, maxsplit=1)[0], count=1)
+
+
+def _end_of_authors(text: str) -> int:
+    """The first stop that is not an initial's, or is the last initial of a list that puts surnames first."""
+    surname_first = SURNAME_FIRST.match(text) and len(text.partition(",")[0].split()) == 1
+    for stop in re.finditer(r"[.:] ", text):
+        before, after = text[: stop.start()][-6:], text[stop.end() :]
+        if stop[0] == ": ":
+            if before.endswith("."):
+                return stop.start()
+        elif not ENDS_IN_INITIAL.search(before):
+            return stop.start()
+        elif surname_first and not (INITIALS.match(after) or after.startswith(("and ", "& ", "et al"))):
+            return stop.start()
+    return len(text)
+
+
+def _authors(names: str) -> list[str]:
+    authors: list[str] = []
+    for part in filter(None, map(str.strip, AUTHOR_SEPARATOR.split(OTHERS.sub("", names)))):
+        initials = part if part.endswith(".") else part + "."
+        if authors and INITIALS.fullmatch(initials) and "." not in authors[-1]:
+            authors[-1] = f"{initials} {authors[-1]}"
+        else:
+            authors.append(part)
+    return authors
