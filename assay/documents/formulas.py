@@ -26,6 +26,7 @@ _STYLED = re.compile(r"\\(?:math(?:bf|rm|it|tt|sf)|text(?:bf|rm|it|tt|sf)?|bolds
 _MARK = re.compile(r"[\^_]\{?\s*([*†‡§↑↓]+|±[\s\d.]+)\}?")
 _FIGURE = re.compile(r"(?:[\d\s.,:/%()+\-−×±~≈·≤≥<>=↑↓→*†‡§✓#^]|(?<=\d) ?[KMBTk](?![A-Za-z])|(?<=\d)e(?=[-+]?\d))*")
 _WORD_SCRIPT = re.compile(r"(?:\{\})?([\^_])\{*([\w .+-]+)\}*")
+_TIMES_TEN = re.compile(r"(?<=\d) ?[×·] ?10\^")
 _THIN_THOUSANDS = re.compile(r"(?<=\d)\\,(?=\d{3}(?!\d))")
 
 
@@ -43,7 +44,7 @@ def inline_math(latex: str) -> str:
         plain = _STYLED.sub(r"\1", plain)
     figure = _MARK.sub(r"\1", plain).replace("{", "").replace("}", "")
     if _FIGURE.fullmatch(figure):
-        return " ".join(figure.split())
+        return _TIMES_TEN.sub(" × 10^", " ".join(figure.split()))
     if script := _WORD_SCRIPT.fullmatch(plain):
         return script[1] + script[2].strip()
     return f"${latex}$"

@@ -64,7 +64,7 @@ def superscript(text: str) -> str:
 
 def table_grid(table: HtmlElement, override: Override | None = None) -> tuple[list[list[GridCell]], int | None]:
     """The table's cells, and how many rows are marked as headers."""
-    rows = list(_rows(table))
+    rows = list(table_rows(table))
     grid = [
         [GridCell(text_of(cell, override), _span(cell, "rowspan"), _span(cell, "colspan")) for cell in row]
         for row in rows
@@ -73,7 +73,7 @@ def table_grid(table: HtmlElement, override: Override | None = None) -> tuple[li
     return grid, marked or None
 
 
-def _rows(table: HtmlElement) -> Iterator[list[HtmlElement]]:
+def table_rows(table: HtmlElement) -> Iterator[list[HtmlElement]]:
     """Goes by the cells, because hand-written tables leave rows unopened and unclosed."""
     row: list[HtmlElement] = []
     for element in table.iter("tr", "td", "th"):

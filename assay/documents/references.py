@@ -18,6 +18,9 @@ _FULL_STOP = re.compile(r"(?<=[^\sA-Z.]\.)\s+|(?<=[A-Z]{2}\.)\s+")
 _ET_AL = re.compile(r",?\s*(?:\bet\.? al\b\.?|\band (?:\d+ )?others)")
 _BETWEEN_NAMES = re.compile(r"\s*[,;]\s*(?:and\s+|&\s*)?|\s+(?:and|&)\s+")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.[\s-]*)+|[A-Z]")
+_NOT_A_NAME = re.compile(
+    r"[@/:\d]|universit|institut|college|school|department|contribut|correspond|laborator|\b(?:research|labs?)\b", re.I
+)
 _PARTICLES = frozenset({"van", "von", "de", "der", "den", "di", "del", "la", "le"})
 _COLLECTIVE = frozenset({"team", "ai", "lab", "labs", "research", "inc", "group", "foundation"})
 
@@ -58,6 +61,22 @@ def split_names(text: str) -> list[str]:
         else:
             names.append(part.rstrip("."))
     return [name for name in names if name]
+
+
+def people_in(lines: Sequence[str]) -> list[str]:
+    """The names in one author block. Under its first line come affiliations, unless a line lists more people."""
+    listed = []
+    for line in lines:
+        parts = [" ".join(part.strip(" *†‡").split()) for part in _BETWEEN_NAMES.split(line)]
+        if any(parts):
+            listed.append([part for part in parts if 1 < len(part) < 50 and not _NOT_A_NAME.search(part)])
+    more = [names for names in listed[1:] if len(names) > 1 and all(" " in name for name in names)]
+    return [name for names in listed[:1] + more for name in names]
+
+
+def citation(reference: Reference) -> str:
+    """`Lee et al., 2024`"""
+    return f"{cited_authors(reference)}, {reference.year}" if reference.year else cited_authors(reference)
 
 
 def cited_authors(reference: Reference) -> str:

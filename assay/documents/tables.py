@@ -117,7 +117,7 @@ def _holds_values(row: Sequence[GridCell]) -> bool:
 
 
 def _header_depth(rows: Grid, marked: int | None, ruled: set[int]) -> int:
-    if len(rows) < 2:
+    if len(rows) < 2 or len(rows[0]) < 2 or (_is_group(rows[0], rows) and _holds_values(rows[1]) and not marked):
         return 0
     first_rule = min((rule for rule in ruled if 0 < rule < len(rows)), default=0)
     if marked:
@@ -209,5 +209,5 @@ def _spread_labels(rows: list[list[str]], header_columns: int, groups: list[int]
         label = labels[0] if len(labels) == 1 and rules else ""
         for row in block:
             label = row[0] or label
-            if row[1]:
+            if row[1] and any(map(str.isalnum, label)):  # a blank under a tick means "without"
                 row[0] = label

@@ -31,7 +31,8 @@ def split_floats(nodes: Sequence[Node]) -> list[Float]:
     """Captions stand either all above or all below their content, and the first one tells which."""
     floats = [Float()]
     captions_lead: bool | None = None
-    for node in _pieces(nodes):
+    boxed = sum(node.name in CAPTIONS for node in descendants(nodes)) > 1
+    for node in _pieces(nodes, boxed):
         current = floats[-1]
         if node.name in CAPTIONS:
             if captions_lead is None:
@@ -54,23 +55,23 @@ def split_floats(nodes: Sequence[Node]) -> list[Float]:
     return floats
 
 
-def _pieces(nodes: Sequence[Node]) -> Iterator[Node]:
-    """Opens the boxes and groups that only arrange the pieces."""
+def _pieces(nodes: Sequence[Node], boxed: bool) -> Iterator[Node]:
+    """Opens the boxes and groups that only arrange the pieces. If `boxed`, those with captions stay shut."""
     for node in nodes:
-        if node.name == "minipage" and any(inner.name in CAPTIONS for inner in descendants(node.children)):
+        if boxed and node.name == "minipage" and any(inner.name in CAPTIONS for inner in descendants(node.children)):
             subcaptioned = any(inner.name == "\\subcaption" for inner in descendants(node.children))
             yield Node("environment", node.token, "subfigure", node.children) if subcaptioned else node
         elif node.role == "tabular":
             inside = list(descendants(node.children))
             if any(inner.name in IMAGES | _PANELS or inner.role == "drawing" for inner in inside) and len(inside) < 200:
-                yield from _pieces(node.children)
+                yield from _pieces(node.children, boxed)
             else:
                 yield from (inner for inner in node.children if inner.name in ("\\caption", "\\label"))
                 yield node
         elif node.name in CAPTIONS or _is_content(node):
             yield node
         elif node.name == "minipage" or any(map(_is_piece, descendants(node.children))):
-            yield from _pieces(node.children)
+            yield from _pieces(node.children, boxed)
         else:
             yield node
 

@@ -11,7 +11,7 @@ from assay.documents.latex.tree import Node, parse
 from assay.documents.latex.vocabulary import ACCENTS, DINGBATS, symbols
 from assay.documents.markup import superscript
 from assay.documents.model import Reference
-from assay.documents.references import cited_authors
+from assay.documents.references import citation, cited_authors
 from assay.documents.text import squeeze
 
 FOOTNOTES = frozenset({"\\footnote", "\\footnotetext", "\\thanks", "\\tablefootnote"})
@@ -107,7 +107,7 @@ class Printer:
         if node.name in ("\\citeyearpar", "\\shortcite"):
             return f"({', '.join(year for _, year in pairs)})"
         before, after = ["", "", *map(self.text_of_tokens, node.options)][-2:]
-        listed = f"{before} {'; '.join(map(', '.join, pairs))}{', ' * bool(after)}{after}".strip()
+        listed = f"{before} {'; '.join(map(citation, known))}{', ' * bool(after)}{after}".strip()
         return listed if node.name.startswith("\\citeal") else f" ({listed})"
 
     def _cross_reference(self, command: str, key: str) -> str:
