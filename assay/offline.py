@@ -1,0 +1,20 @@
+"""LiteLLM, imported with its own downloads off. It serves both the models and web search."""
+
+import os
+import threading
+from typing import Any
+
+_importing = threading.Lock()
+
+
+def load_litellm() -> Any:
+    """Takes seconds, so it is done on first use."""
+    with _importing:
+        os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
+        os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+        os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+        os.environ.setdefault("LITELLM_LOG", "CRITICAL")
+        import litellm
+
+        litellm.suppress_debug_info = True
+        return litellm

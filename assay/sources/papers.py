@@ -1,0 +1,116 @@
+"""A paper's bytes, from an arXiv id, a link or a local path."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from urllib.parse import urljoin, urlsplit
+
+from assay.errors import AssayError, FetchError, NotFoundError, UnreadableError, UsageError
+from assay.settings import PaperForm
+from assay.sources import arxiv, github
+from assay.sources.http import Fetched, Fetcher
+from assay.sources.local import keep_file, local_path, sniff_form
+from assay.sources.source import Source
+
+_ARXIV_ROUTES: dict[PaperForm, str] = {"latex": "src", "html": "html", "pdf": "pdf"}
+_SCHEMELESS = re.compile(r"(?:[a-z0-9-]+\.)+[a-z]{2,}/", re.I)
+# Pages about a file, and the file itself.
+_FILE_BEHIND = (
+    (
+        re.compile(r"^https?://(?:www\.)?(?:huggingface|hf)\.co/(.+?)/(?:blob|raw)/"),
+        r"https://huggingface.co/\1/resolve/",
+    ),
+    (re.compile(r"^(https?://openreview\.net)/forum\?"), r"\1/pdf?"),
+)
+_PDF_META = re.compile(rb"<meta\b[^>]*\bcitation_pdf_url\b[^>]*>", re.I)
+_CONTENT = re.compile(rb"""content\s*=\s*["']?([^"'\s>]+)""", re.I)
+_MISSES = (NotFoundError, FetchError, UnreadableError)
+
+
+def fetch_paper(
+    fetcher: Fetcher,
+    typed: str,
+    *,
+    forms: Sequence[PaperForm] | None = None,
+    record: arxiv.Record | None = None,
+    trusted: bool = True,
+) -> Iterator[Source | AssayError]:
+    """Each form of the paper in turn, or why it could not be had. A form is fetched only when it is reached.
+
+    What is not `trusted` came from a source, not from the user, and can name neither a file nor a private address.
+    """
+    text = typed.strip().strip("\"'<>")
+    path, found = local_path(text) if trusted else None, arxiv.parse_arxiv_id(text)
+    if path and not (found and path.is_dir()):
+        yield keep_file(fetcher.store, path)
+    elif found:
+        yield from _from_arxiv(fetcher, found, forms or fetcher.settings.paper_forms, record)
+    elif text.lower().startswith(("http://", "https://")) or _SCHEMELESS.match(text):
+        yield from _from_web(fetcher, text if "://" in text else f"https://{text}", trusted)
+    else:
+        raise UsageError(f"{typed[:200]!r} is not an arXiv id, a link or a file that exists. Check it.")
+
+
+def _from_arxiv(
+    fetcher: Fetcher, asked: arxiv.ArxivId, forms: Sequence[PaperForm], record: arxiv.Record | None
+) -> Iterator[Source | AssayError]:
+    if record is None:
+        with suppress(FetchError):  # the files are often served while the catalogue is not
+            record = arxiv.resolve(fetcher, [asked.id]).get(asked.id)
+    version = asked.version or (record and _standing_version(record))
+    revision = f"v{version}" if version else ""
+    known = record.model_dump(include={"title", "authors", "published"}) if record else {}
+    fields = known | {"url": arxiv.abstract_url(asked.id), "arxiv_id": asked.id, "revision": revision or None}
+    pdf: Fetched | None = None
+    for form in forms:
+        try:
+            url = f"https://export.arxiv.org/{_ARXIV_ROUTES[form]}/{asked.id}{revision}"
+            fetched = pdf if form == "pdf" and pdf else fetcher.get(url, immutable=True, sound=_SOUND[form])
+        except _MISSES as error:
+            yield error
+            continue
+        if form == "latex" and fetched.content.startswith(b"%PDF-"):
+            pdf = fetched
+            yield NotFoundError("Its authors submitted no LaTeX.")
+        else:
+            yield fetcher.keep(fetched, "arxiv-html" if form == "html" else form, **fields)
+
+
+def _standing_version(record: arxiv.Record) -> int:
+    """A withdrawal is a version without files."""
+    return record.version - (record.version > 1 and "withdraw" in record.comment.lower())
+
+
+def _is_no_page(content: bytes) -> bool:
+    """A notice or a robot check sent with status 200 must not be kept for ever as the paper."""
+    return sniff_form(content) != "html"
+
+
+_SOUND = {"latex": _is_no_page, "html": None, "pdf": _is_no_page}
+
+
+def _from_web(fetcher: Fetcher, url: str, trusted: bool) -> Iterator[Source | AssayError]:
+    fetched = _download(fetcher, url, trusted)
+    form = sniff_form(fetched.content, url.partition("?")[0].partition("#")[0], fetched.headers.get("content-type", ""))
+    if form == "html" and (meta := _PDF_META.search(fetched.content)) and (link := _CONTENT.search(meta[0])):
+        try:  # a publisher's landing page names the paper's PDF
+            target = urljoin(url, html.unescape(link[1].decode("utf-8", "replace")))
+            same_host = urlsplit(target).netloc == urlsplit(url).netloc
+            yield fetcher.keep(_download(fetcher, target, trusted and same_host), "pdf")
+        except ValueError:
+            yield UnreadableError("The page's link to its PDF is not a web address.")
+        except _MISSES as error:
+            yield error
+    yield fetcher.keep(fetched, form)
+
+
+def _download(fetcher: Fetcher, url: str, trusted: bool) -> Fetched:
+    if place := github.parse_github_link(url):
+        return github.fetch_file(fetcher, place if place.path else place.at("README.md"), immutable=bool(place.path))
+    address = url
+    for page, file in _FILE_BEHIND:
+        address = page.sub(file, address)
+    is_file = re.search(r"(?i)[./]pdf\b|\.(?:gz|tgz|zip)\b", address) is not None
+    fetched = fetcher.get(address, immutable=is_file, trusted=trusted)
+    return Fetched(url, fetched.content, fetched.headers, fetched.fetched_at)
