@@ -112,6 +112,8 @@ class Report(BaseModel):
     subtitle: str = ""
     byline: str = ""
     language: str = "en"
+    stamps: list[str] = []
+    """Shown under the title: that this is a draft, was edited by hand, or has a gate waived."""
     sections: list[ReportSection] = []
     sources: dict[str, Source] = {}
     """By alias."""

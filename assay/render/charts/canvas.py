@@ -29,6 +29,7 @@ PALETTE: dict[Tone, tuple[str, str]] = {
     "mark": ("#fdf0dc", "#3b2c17"),
     "tint": ("#e6f0f8", "#172c3d"),
 }
+LIGHT: dict[str, str] = {tone: light for tone, (light, _) in PALETTE.items()}
 WIDTH = 680
 TITLE, LABEL, SMALL = 13.5, 12.0, 10.5
 FONTS = "Assay Sans, Helvetica Neue, Helvetica, Arial, Liberation Sans, Assay CJK, sans-serif"

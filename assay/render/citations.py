@@ -1,0 +1,209 @@
+"""Numbers a report's citations: `3b` is the second place cited in the third source, `c4` the fourth calculation."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+
+from assay.documents.model import Table
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Claim, Evidence
+from assay.evidence.report import Block, Bullets, Grid, Paragraph, Report, cited_by, claim_groups
+from assay.sources.source import Source
+
+CELL = re.compile(r"(?P<table>.+)\.r(?P<row>\d+)c(?P<column>\d+)")
+ALL_KEYS = "*"
+
+
+@dataclass(eq=False)
+class Place:
+    """What one label stands for: a passage, cell or calculation, or for a grid a whole table or config."""
+
+    label: str
+    source: int
+    """0 for a calculation."""
+    serial: int
+    evidence: Evidence
+    whole: bool = False
+    inputs: list["Place"] = field(default_factory=list, repr=False)
+
+
+@dataclass(eq=False)
+class Reference:
+    number: int
+    source: Source
+    places: list[Place]
+
+
+@dataclass(eq=False)
+class GridMarks:
+    """Each marker stands as high as it can: on the caption, else a column's head, else a row, else its cell."""
+
+    caption: list[Place]
+    columns: dict[int, list[Place]]
+    cells: dict[tuple[int, int], list[Place]]
+
+
+class Citations:
+    """With `earlier`, the report as first published, labels stay what they were there, whatever was edited since."""
+
+    def __init__(self, report: Report, earlier: Report | None = None) -> None:
+        self._places: dict[str, Place] = {}
+        self._numbers: dict[str, int] = {}
+        self._serials: Counter[int] = Counter()
+        self._used: set[str] = set()
+        for version in filter(None, (earlier, report)):
+            self.report = version
+            self._used.clear()
+            for section in version.sections:
+                for block in section.blocks:
+                    self._register(block)
+
+    @property
+    def references(self) -> list[Reference]:
+        by_source = {number: self._listed(number) for number in self._numbers.values()}
+        return [
+            Reference(number, self.report.sources[alias], by_source[number])
+            for alias, number in self._numbers.items()
+            if by_source[number]
+        ]
+
+    @property
+    def calculations(self) -> list[Place]:
+        return self._listed(0)
+
+    @property
+    def by_label(self) -> dict[str, Place]:
+        return {place.label: place for place in self._places.values()}
+
+    def places(self, ids: Iterable[str], whole: bool = False) -> list[Place]:
+        """In label order. With `whole`, a cell counts as its table and a key as its config."""
+        found = {place.label: place for name in ids if (place := self._place(name, whole))}
+        return sorted(found.values(), key=lambda place: (not place.source, place.source, place.serial))
+
+    def sentences(self, claims: Sequence[Claim]) -> list[list[Place]]:
+        """Each sentence's markers. A run of sentences with the same ones shows them once, at its end."""
+        cited = [self.places(claim.evidence) for claim in claims]
+        return [
+            [] if places == following else places for places, following in zip(cited, [*cited[1:], []], strict=False)
+        ]
+
+    def grid(self, grid: Grid) -> GridMarks:
+        whole = grid.layout == "table"
+        marks = GridMarks(self.places(grid.evidence, whole), {}, {})
+        cells = {
+            (row, column): [place for place in self.places(entry.evidence, whole) if place not in marks.caption]
+            for row, entries in enumerate(grid.rows)
+            for column, entry in enumerate(entries)
+        }
+        marks.cells = {position: places for position, places in cells.items() if places}
+        if whole:
+            _lift(marks, len(grid.header))
+        return marks
+
+    def _register(self, block: Block) -> None:
+        if isinstance(block, Grid):
+            # Down each column, so that a column's calculations get consecutive numbers.
+            width = max(map(len, block.rows), default=0)
+            entries = [row[column] for column in range(width) for row in block.rows if column < len(row)]
+            self.places([*block.evidence, *(name for e in entries for name in e.evidence)], block.layout == "table")
+        elif isinstance(block, Paragraph | Bullets):
+            for group in claim_groups(block):
+                self.sentences(group)
+        else:
+            self.places(cited_by(block))
+
+    def _place(self, name: str, whole: bool) -> Place | None:
+        evidence = self.report.evidence.get(name)
+        if not evidence or (evidence.kind != "computed" and evidence.source not in self.report.sources):
+            return None
+        key = _whole_key(evidence) if whole else name
+        if key not in self._places:
+            alias = "" if evidence.kind == "computed" else evidence.source
+            number = self._numbers.setdefault(alias, len(self._numbers) + 1) if alias else 0
+            self._serials[number] += 1
+            serial = self._serials[number]
+            label = f"{number}{_letters(serial)}" if number else f"c{serial}"
+            self._places[key] = Place(label, number, serial, evidence, whole=key != name)
+        place = self._places[key]
+        if key not in self._used:
+            self._used.add(key)
+            inputs = [other for other in evidence.inputs if other != name]
+            place.inputs = self.places(inputs, whole=True)
+        return place
+
+    def _listed(self, source: int) -> list[Place]:
+        return [place for key, place in self._places.items() if place.source == source and key in self._used]
+
+
+def _whole_key(evidence: Evidence) -> str:
+    if evidence.kind == "config":
+        return f"{evidence.source}.{ALL_KEYS}"
+    return table_of(evidence) or evidence.id
+
+
+def _lift(marks: GridMarks, width: int) -> None:
+    """Moves markers up from the cells wherever that leaves no doubt about where a figure is from."""
+    quoted = {place.label: place for places in marks.cells.values() for place in places if place.source}
+    if len(quoted) == 1 and not any(place.source for place in marks.caption):
+        marks.caption += quoted.values()
+        marks.cells = {at: kept for at, places in marks.cells.items() if (kept := [p for p in places if not p.source])}
+    for column in range(width):
+        below = {at: places for at, places in marks.cells.items() if at[1] == column}
+        shared = {tuple(place.label for place in places if place.source) for places in below.values()}
+        if len(below) > 1 and len(shared) == 1:
+            marks.columns[column] = list({p.label: p for places in below.values() for p in places}.values())
+            marks.cells = {at: places for at, places in marks.cells.items() if at not in below}
+    for row in {row for row, _ in marks.cells}:
+        along = {at: places for at, places in marks.cells.items() if at[0] == row}
+        if len(along) > 1 and len({tuple(place.label for place in places) for places in along.values()}) == 1:
+            marks.cells = {at: places for at, places in marks.cells.items() if at not in along}
+            marks.cells[row, 0] = next(iter(along.values()))
+
+
+def runs(places: Sequence[Place]) -> list[tuple[str, list[Place]]]:
+    """Labels as printed, with what each covers: three or more in a row become `2a–d` or `c3–9`."""
+    groups: list[list[Place]] = []
+    for place in sorted(places, key=lambda place: (not place.source, place.source, place.serial)):
+        if groups and (groups[-1][-1].source, groups[-1][-1].serial + 1) == (place.source, place.serial):
+            groups[-1].append(place)
+        else:
+            groups.append([place])
+    printed: list[tuple[str, list[Place]]] = []
+    for group in groups:
+        last = _letters(group[-1].serial) if group[-1].source else group[-1].serial
+        printed += [(f"{group[0].label}–{last}", group)] if len(group) > 2 else [(p.label, [p]) for p in group]
+    return printed
+
+
+def _letters(serial: int) -> str:
+    rest, index = divmod(serial - 1, 26)
+    return (_letters(rest) if rest else "") + ascii_lowercase[index]
+
+
+def table_of(evidence: Evidence) -> str | None:
+    """The evidence id of a cell's table."""
+    match = CELL.fullmatch(evidence.id) if evidence.kind == "cell" else None
+    return match["table"] if match else None
+
+
+def with_evidence(report: Report, dossier: Dossier) -> Report:
+    """A copy that carries all that it cites, with the inputs of what is computed and the tables of the cells."""
+    evidence: dict[str, Evidence] = {}
+    wanted = [name for section in report.sections for block in section.blocks for name in cited_by(block)]
+    for name in wanted:
+        if name not in evidence and (item := report.evidence.get(name) or dossier.evidence.get(name)):
+            evidence[name] = item
+            wanted += item.inputs
+    aliases = {item.source for item in evidence.values()}
+    sources = {holding.alias: holding.source for holding in dossier.holdings if holding.alias in aliases}
+    shown = {table_of(item) or item.id for item in evidence.values()}
+    tables: dict[str, Table] = {
+        name: table
+        for holding in dossier.holdings
+        for table in holding.document.tables
+        if (name := f"{holding.alias}.{table.id}") in shown
+    }
+    carried = {"evidence": evidence, "sources": sources | report.sources, "tables": tables | report.tables}
+    return report.model_copy(update=carried)

@@ -1,0 +1,206 @@
+"""The report tree as HTML elements. The screen and the printed page each override a few methods."""
+
+import base64
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from assay.evidence.inline import plain
+from assay.evidence.model import Claim
+from assay.evidence.report import Block, Bullets, Code, Entry, Formula, Grid, Notice, Paragraph, Picture, Quotation
+from assay.render import bibliography, grids
+from assay.render.bibliography import GRADE_MARKS, Numbering, safe_link
+from assay.render.citations import Citations, GridMarks, Place, Reference, runs
+from assay.render.html.listing import coloured_lines
+from assay.render.html.text import Typesetter, literal
+from assay.render.pictures import picture_bytes
+
+
+@dataclass(frozen=True)
+class Heading:
+    anchor: str
+    title: str
+    level: int
+
+
+def tag(name: str, content: str, classes: str = "") -> str:
+    """An element, or nothing if it would be empty."""
+    attribute = f' class="{classes}"' if classes else ""
+    return f"<{name}{attribute}>{content}</{name}>" if content else ""
+
+
+def data_url(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+class Body:
+    """Set each part once, in reading order: captions are numbered as they are set."""
+
+    def __init__(self, citations: Citations, typesetter: Typesetter) -> None:
+        self.citations, self.report, self.typesetter = citations, citations.report, typesetter
+        self.text = typesetter.text
+        self._number = Numbering()
+        self.headings: list[Heading] = []
+        for title, level in [*((s.title, s.level) for s in self.report.sections), (bibliography.TITLE, 1)]:
+            anchor = "s-" + re.sub(r"[^a-z0-9]+", "-", plain(title).lower())[:60].strip("-")
+            while any(anchor == heading.anchor for heading in self.headings):
+                anchor += "_"
+            self.headings.append(Heading(anchor, title, level))
+
+    def title_block(self) -> str:
+        report = self.report
+        lines = [
+            tag("h1", self.text(report.title), "long" if len(report.title) > 70 else ""),
+            tag("p", self.text(report.subtitle), "subtitle"),
+            tag("p", self.text(report.byline), "byline"),
+        ]
+        stamps = "".join(tag("p", self.text(stamp), "notice stamp") for stamp in report.stamps)
+        return tag("header", "".join(lines)) + stamps
+
+    def contents(self) -> str:
+        return "".join(
+            f'<a class="level{heading.level}" href="#{heading.anchor}">{self.text(heading.title)}</a>'
+            for heading in self.headings
+            if heading.level <= 2
+        )
+
+    def sections(self) -> list[str]:
+        """One string for each of the report's sections, and last the Bibliography."""
+        parts = ["\n".join(map(self.block, section.blocks)) for section in self.report.sections]
+        return [self._heading(h) + part for h, part in zip(self.headings, [*parts, self.bibliography()], strict=True)]
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Paragraph():
+                return tag("p", self._sentences(block.claims))
+            case Bullets():
+                return tag("ul", "".join(tag("li", self._sentences(item)) for item in block.items))
+            case Quotation():
+                return tag("blockquote", self.text(block.text) + self._cite([block.evidence]))
+            case Notice():
+                return tag("p", self.text(block.text), f"notice {block.tone}")
+            case Grid():
+                return self._grid(block)
+            case Picture():
+                caption = self._caption(self._number("Figure"), block.caption, self._cite(block.evidence))
+                return tag("div", tag("div", self.picture(block), "art" if block.svg else "crop") + caption, "figure")
+            case Formula():
+                return self.formula(block)
+            case Code():
+                return self._code(block)
+
+    def marker(self, places: Sequence[Place], ids: Sequence[str] = ()) -> str:
+        """`ids` is the evidence that was cited here, which may be finer than the places."""
+        return tag("sup", ",".join(self.link(label, group, ids) for label, group in runs(places)), "cite")
+
+    def link(self, label: str, places: list[Place], ids: Sequence[str]) -> str:
+        return f'<a href="#p{places[0].label}">{label}</a>'
+
+    def sentence(self, claim: Claim) -> str:
+        return self.text(claim.text)
+
+    def entry(self, entry: Entry, facts: bool) -> str:
+        return self.text(entry.text)
+
+    def picture(self, picture: Picture) -> str:
+        """As an image, in which nothing can run or load."""
+        source = data_url("image/svg+xml" if picture.svg else "image/png", picture_bytes(picture))
+        return f'<img src="{source}" alt="{literal(plain(picture.caption))}">'
+
+    def table(self, grid: Grid, marks: GridMarks, caption: str) -> str:
+        rows = self.rows(grid, marks, range(grids.width(grid)))
+        return f'{caption}<div class="scroll"><table>{rows}</table></div>'
+
+    def rows(self, grid: Grid, marks: GridMarks, columns: Collection[int]) -> str:
+        right, facts = grids.numeric_columns(grid), grid.layout == "facts"
+        titles = grid.header + [""] * grids.width(grid)
+        head = "".join(
+            f"<th{' class=n' * (c in right)}>{self.text(titles[c])}{self.marker(marks.columns.get(c, []))}</th>"
+            for c in columns
+        )
+        lines = []
+        for number, row in enumerate(grid.rows):
+            group = grids.is_group(grid, row)
+            cells = []
+            for column in [0] if group else columns:
+                entry = row[column] if column < len(row) else Entry(text="")
+                styles = {"n": column in right, "b": entry.bold, "group": group, "label": facts and not column}
+                styles["prose"] = len(entry.text) > 60
+                classes = " ".join(name for name, applies in styles.items() if applies)
+                attributes = f' class="{classes}"' * bool(classes) + f" colspan={len(columns)}" * group
+                cited = self.marker(marks.cells.get((number, column), []), entry.evidence)
+                cells.append(f"<td{attributes}>{self.entry(entry, facts)}{cited}</td>")
+            lines.append(tag("tr", "".join(cells), "titles" if group else ""))
+        return (f"<thead><tr>{head}</tr></thead>" if any(titles) and not facts else "") + tag("tbody", "".join(lines))
+
+    def formula(self, formula: Formula) -> str:
+        number = f"({literal(formula.number)})" if formula.number else ""
+        drawn = tag("div", self.typesetter.math(formula.latex, display=True), "drawing")
+        return tag("div", drawn + tag("div", number + self._cite(formula.evidence), "number"), "formula")
+
+    def bibliography(self) -> str:
+        references, calculations = self.citations.references, self.citations.calculations
+        parts = [tag("p", bibliography.KEY, "small")] if references else []
+        parts += map(self._reference, references)
+        if bibliography.uses_arxiv(references):
+            parts.append(tag("p", bibliography.ARXIV_THANKS, "small"))
+        if calculations:
+            parts += [tag("h3", bibliography.CALCULATIONS), self.places(calculations)]
+        return "".join(parts)
+
+    def places(self, places: list[Place]) -> str:
+        return tag("div", "".join(f'<p id="p{p.label}">{self.place(p)}</p>' for p in places), "places")
+
+    def place(self, place: Place) -> str:
+        if place.source:
+            where, what = bibliography.describe(place, self.report)
+            return f"<b>{place.label}</b> {literal(': '.join(filter(None, [where, what])))}"
+        inputs = ", ".join(self.link(label, group, ()) for label, group in runs(place.inputs))
+        formula = tag("code", literal(place.evidence.formula))
+        return f"<b>{place.label}</b> {self.text(place.evidence.text)} {formula}{f' From {inputs}.' * bool(inputs)}"
+
+    def _reference(self, reference: Reference) -> str:
+        source, link = reference.source, literal(safe_link(reference.source.link))
+        title = tag("b", self.text(bibliography.source_title(source).rstrip(".") + "."))
+        address = f' <a class="address" href="{link}">{link}</a>' if link else ""
+        number = tag("span", str(reference.number), "number")
+        line = tag("p", f"{number} {title} {literal(bibliography.source_details(source))}{address}", "reference")
+        return line + self.places(reference.places)
+
+    def _heading(self, heading: Heading) -> str:
+        name = f"h{min(heading.level + 1, 6)}"
+        return f'<{name} id="{heading.anchor}">{self.text(heading.title)}</{name}>'
+
+    def _cite(self, ids: Iterable[str]) -> str:
+        return self.marker(self.citations.places(ids))
+
+    def _sentences(self, claims: Sequence[Claim]) -> str:
+        parts = []
+        for claim, places in zip(claims, self.citations.sentences(claims), strict=True):
+            grade = f' <span class="grade">{GRADE_MARKS[claim.grade]}</span>' if claim.grade in GRADE_MARKS else ""
+            parts.append(self.sentence(claim) + self.marker(places) + grade)
+        return " ".join(parts)
+
+    def _caption(self, label: str, text: str, cited: str) -> str:
+        return tag("p", f"{tag('b', label and f'{label}.')} {self.text(text)}".strip() + cited, "caption")
+
+    def _grid(self, grid: Grid) -> str:
+        marks, caption = self.citations.grid(grid), ""
+        if grid.caption or marks.caption:
+            label = self._number("Table") if grid.layout == "table" else ""
+            caption = self._caption(label, grid.caption, self.marker(marks.caption))
+        notes = "".join(tag("p", self.text(note), "small") for note in grid.notes)
+        return tag("div", self.table(grid, marks, caption) + notes, "facts" if grid.layout == "facts" else "grid")
+
+    def _code(self, code: Code) -> str:
+        link = f' <a href="{literal(safe_link(code.link))}">Source</a>' if safe_link(code.link) else ""
+        caption = self._caption(self._number("Listing"), code.caption, self._cite(code.evidence) + link)
+        notes, lines = dict(code.annotations), []
+        for number, line in enumerate(coloured_lines(code.text, code.language), code.first_line or 1):
+            note = notes.pop(number, "")
+            lines.append(tag("div", f'<span class="no">{number} </span>{line}', "line noted" if note else "line"))
+            lines.append(tag("p", self.text(note), "annotation"))
+        lines += [tag("p", f"Line {number}: {self.text(note)}", "annotation") for number, note in notes.items()]
+        listing = tag("div", "".join(lines), "lines")
+        beside = tag("div", "".join(map(self.formula, code.beside)), "beside")
+        return tag("div", caption + tag("div", beside + listing, "pair" if beside else ""), "listing")

@@ -1,0 +1,88 @@
+"""The report for a screen, where every figure and citation opens what stands behind it."""
+
+import re
+from collections.abc import Sequence
+
+from assay.evidence.inline import plain
+from assay.evidence.model import Claim
+from assay.evidence.report import Entry, Report
+from assay.render.citations import Citations, Place, table_of
+from assay.render.html.body import Body
+from assay.render.html.cards import Cards
+from assay.render.html.shell import shell
+from assay.render.html.text import Typesetter, literal
+
+# A number that stands alone: not the 3 of "V3", "GPT-3" or "3.1-Base".
+FIGURE = re.compile(
+    r"(?<![\w.,])(?<![A-Za-z]-)(\d+(?:,\d{3})*(?:\.\d+)?(?:[KMBT%×x]|\s?[KMGT]i?B)?)(?![\w]|[.,]\d|-[A-Z])"
+)
+DIGITS = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+
+
+def to_html(report: Report, citations: Citations | None = None) -> str:
+    return ScreenBody(citations or Citations(report)).page()
+
+
+class ScreenBody(Body):
+    """To add a layer of annotations, override `words` or `block`, and give `page` the layer's styles and script."""
+
+    def __init__(self, citations: Citations) -> None:
+        super().__init__(citations, Typesetter())
+        self.cards = Cards(self.report, self.typesetter)
+
+    def page(self, styles: Sequence[str] = (), scripts: Sequence[str] = ()) -> str:
+        header, contents, main = self.title_block(), self.contents(), "\n".join(self.sections())
+        return shell(
+            title=plain(self.report.title),
+            language=self.report.language,
+            header=header,
+            contents=contents,
+            main=main,
+            end=self.cards.templates,
+            styles=[self.typesetter.css, *styles],
+            scripts=scripts,
+        )
+
+    def words(self, text: str, claim: Claim) -> str:
+        """A stretch of a sentence's plain text."""
+        parts = FIGURE.split(text)
+        return "".join(self._figure(part, claim) if index % 2 else literal(part) for index, part in enumerate(parts))
+
+    def sentence(self, claim: Claim) -> str:
+        return self.text(claim.text, lambda text: self.words(text, claim))
+
+    def entry(self, entry: Entry, facts: bool) -> str:
+        if facts or len(entry.text) > 40:
+            return self.sentence(Claim(text=entry.text, evidence=entry.evidence))
+        return _opener(self.text(entry.text), self.cards.keys(entry.evidence))
+
+    def link(self, label: str, places: list[Place], ids: Sequence[str]) -> str:
+        cited = [name for name in ids if any(place in places for place in self.citations.places([name], whole=True))]
+        keys = self.cards.keys(cited) or " ".join(filter(None, map(self._key, places)))
+        opens = f' data-cards="{keys}"' if keys else ""
+        return f'<a href="#p{places[0].label}"{opens}>{label}</a>'
+
+    def _key(self, place: Place) -> str:
+        """A whole table opens with no cell highlighted, and a whole config has no card."""
+        if place.whole and not table_of(place.evidence):
+            return ""
+        key = self.cards.keys([place.evidence.id])
+        return key.partition(":")[0] if place.whole else key
+
+    def _figure(self, figure: str, claim: Claim) -> str:
+        """Opens the evidence that prints the figure, else the sentence's formula and all of its evidence."""
+        cited = [self.report.evidence[name] for name in claim.evidence if name in self.report.evidence]
+        printing = [evidence.id for evidence in cited if _numbers(figure) <= _numbers(evidence.text)]
+        keys = self.cards.keys(printing or claim.evidence)
+        if claim.formula and not printing:
+            card = self.cards.add(f'<p class="origin"><b>Computed</b></p><pre>{literal(claim.formula)}</pre>')
+            keys = f"{card} {keys}".strip()
+        return _opener(literal(figure), keys)
+
+
+def _opener(html: str, keys: str) -> str:
+    return f'<span class="figure-of" tabindex="0" data-cards="{keys}">{html}</span>' if keys and html else html
+
+
+def _numbers(text: str) -> set[float]:
+    return {float(digits.replace(",", "")) for digits in DIGITS.findall(text)}

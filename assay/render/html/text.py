@@ -1,0 +1,51 @@
+"""A report's text as HTML."""
+
+import re
+from collections.abc import Callable
+from html import escape
+
+from assay.evidence.inline import Span, printable, spans
+from assay.render.math import Drawing, as_text, draw
+
+LONG_NAME = 18
+LONG_NAME_JOINT = re.compile(r"(?<=[a-z0-9][_./])(?=[A-Za-z]{2})")
+
+
+def literal(text: str) -> str:
+    return escape(printable(text))
+
+
+class Typesetter:
+    """Drawn math takes its size from classes, as a strict content policy forbids style attributes: see `css`."""
+
+    def __init__(self) -> None:
+        self._sizes: dict[str, str] = {}
+
+    @property
+    def css(self) -> str:
+        return "".join(f".{name}{{{rules}}}" for rules, name in self._sizes.items())
+
+    def text(self, text: str, words: Callable[[str], str] = literal) -> str:
+        """`words` sets the stretches of plain text, and must escape them."""
+        return "".join(self._span(span, words) for span in spans(text))
+
+    def math(self, latex: str, *, display: bool = False) -> str:
+        if not display and (simple := as_text(latex)) is not None:
+            return f'<span class="math">{simple}</span>'
+        if not (drawing := draw(latex, display)):
+            note = '<span class="untypeset">TeX source, which could not be typeset</span>' if display else ""
+            return f'<code class="tex">{literal(latex)}</code>{note}'
+        rules = f"width:{drawing.width * 1.1:.2f}em;vertical-align:{-drawing.depth * 1.1:.2f}em"
+        return self.drawn(drawing, latex, self._sizes.setdefault(rules, f"m{len(self._sizes)}"))
+
+    def drawn(self, drawing: Drawing, latex: str, size: str) -> str:
+        attributes = f'class="drawn {size}" viewBox="{drawing.view_box}" role="img" aria-label="{literal(latex)}"'
+        return f'<svg {attributes} fill="currentColor">{drawing.body}</svg>'
+
+    def code(self, text: str) -> str:
+        return f"<code>{LONG_NAME_JOINT.sub('<wbr>', literal(text)) if len(text) > LONG_NAME else literal(text)}</code>"
+
+    def _span(self, span: Span, words: Callable[[str], str]) -> str:
+        setters: dict[str, Callable[[str], str]] = {"text": words, "code": self.code, "math": self.math}
+        html = setters[span.kind](span.text)
+        return f"<b>{html}</b>" if span.bold else html

@@ -1,0 +1,6 @@
+"""The report as Markdown, and back."""
+
+from assay.render.markdown.writer import to_markdown
+from assay.render.pictures import picture_files
+
+__all__ = ["picture_files", "to_markdown"]
