@@ -11,6 +11,7 @@ import pytest
 
 from assay.settings import Settings
 from assay.store.database import Store
+from tests.support.web import FakeWeb
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 AMBIENT = re.compile(r"^(ASSAY_(?!TEST_)|PREFECT_API|OPENAI_|SEARXNG_)|_API_KEY$|^(HF_ENDPOINT|HF_TOKEN|GITHUB_TOKEN)$")
@@ -61,6 +62,15 @@ def store(settings):
     opened = Store(settings.store_url)
     yield opened
     opened.close()
+
+
+@pytest.fixture
+def web(settings, monkeypatch):
+    """The invented Hub, arXiv and GitHub, as this test's mirror."""
+    with FakeWeb() as fake:
+        fake.configure(monkeypatch)
+        settings.mirror = fake.url
+        yield fake
 
 
 @pytest.fixture
