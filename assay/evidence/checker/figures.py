@@ -50,10 +50,12 @@ class Binding:
             self.named |= {OWN, PREDECESSOR, *(key for mention in sentence.releases for key in mention.models)}
         self.assumed = self.named or reading.topic or frozenset({OWN})
 
-    def share(self, fact: Fact, weights: Weights | None = None) -> float:
-        words = fact.words
-        fit = sum(weight * words[word] for word, weight in (weights or self._weights).items() if word in words)
-        return fit / self._total * self._ownership(fact)
+    def fit(self, words: Weights) -> float:
+        """The share of the claim's words that a place has, weighted by rarity and by nearness on both sides."""
+        return sum(weight * words[word] for word, weight in self._weights.items() if word in words) / self._total
+
+    def share(self, fact: Fact) -> float:
+        return self.fit(fact.words) * self._ownership(fact)
 
     @cached_property
     def match(self) -> Fit | None:
@@ -70,15 +72,15 @@ class Binding:
         return max(fits, key=lambda fit: fit.share + 0.15 * (fit.fact in self._is_cited), default=None)
 
     @cached_property
-    def relevant(self) -> list[Fit]:
-        """The places that the sentence seems to be about, best first, whatever their values."""
-        closest = sorted(self._weights, key=lambda word: -self._weights[word])[:8]
-        candidates = dict.fromkeys([*self.cited, *self.facts.described_by(closest)])
-        return sorted((Fit(fact, self.share(fact)) for fact in candidates), key=lambda fit: -fit.share)[:40]
+    def candidates(self) -> list[Fact]:
+        """The places that the sentence could be about, whatever their values."""
+        closest = sorted(self._weights, key=lambda word: (-self._weights[word], word))[:8]
+        return list(dict.fromkeys([*self.cited, *self.facts.described_by(closest)]))
 
     def check(self) -> Check:
         match = self.match
-        rivals = [fit for fit in self.relevant if self._competes(fit.fact)]
+        ranked = sorted((Fit(fact, self.share(fact)) for fact in self.candidates), key=lambda fit: -fit.share)
+        rivals = [fit for fit in ranked[:40] if self._competes(fit.fact)]
         if match:
             better = next((rival for rival in rivals if self._outranks(rival, match)), None)
             if not better:

@@ -4,12 +4,14 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
+from assay.evidence.checker.benchmarks import Benchmarks
 from assay.evidence.checker.models import Roster
 from assay.evidence.checker.sentence import Sentence
 from assay.evidence.checker.words import STOPWORDS, Term, find_terms, flatten, term_set
 from assay.evidence.dossier import Dossier
-from assay.evidence.quantities import find_quantities
+from assay.evidence.quantities import Quantity, find_quantities
 
 ACRONYM = r"[A-Z][A-Za-z]*[A-Z][A-Za-z]*"
 ACRONYM_AFTER = re.compile(rf"[(（]({ACRONYM}?)s?(?:\s\d+)?[),;）]")
@@ -17,6 +19,7 @@ ACRONYM_BEFORE = re.compile(
     rf"\b({ACRONYM})(?: \(|,? (?:which )?(?:stands for|(?:is )?short for) )((?:[A-Za-z]+[- ]){{1,7}}[A-Za-z]+)(?=[),.;]|$)"
 )
 LEADING_WORDS = re.compile(r"(?:[A-Za-z']+[- ]+){1,9}(?:\d+ )?$")
+NAME_BEFORE_VERSION = re.compile(r"\b([a-z]?[A-Z][A-Za-z]+) $")
 UNKNOWN_RARITY = 1.5
 
 
@@ -33,6 +36,7 @@ class Lexicon:
         for acronym, expansion in find_expansions(self.raw):
             self.expansions[acronym].add(expansion)
         self.expansions = dict(self.expansions)
+        self._benchmarks = Benchmarks(dossier.scores, self.expansions)
         self._spelled_out = {key: term_set(min(sorted(texts), key=len)) for key, texts in self.expansions.items()}
 
     def rarity(self, term: str) -> float:
@@ -57,16 +61,31 @@ class Lexicon:
         }
         return any(f" {form} " in self._flat if " " in form else form in self._words for form in forms)
 
-    def read(self, text: str) -> Sentence:
-        models = self.roster.find(text)
+    def read_claim(self, text: str) -> Sentence:
+        """A writer paraphrases benchmarks' names, and sets a version apart from its name where a source may not."""
+        sentence = self.read(text, loosely=True)
+        figures = [figure for figure in sentence.figures if not self._is_version(sentence, figure)]
+        return replace(sentence, figures=figures)
+
+    def _is_version(self, sentence: Sentence, figure: Quantity) -> bool:
+        name = NAME_BEFORE_VERSION.search(sentence.text[: figure.start])
+        if not name or figure.unit or figure.spelled or sentence.counted(figure) or figure.value >= 100:
+            return False
+        is_known = any(m.end == figure.start - 1 for m in [*sentence.benchmarks, *sentence.models])
+        return not is_known and name[1].lower() not in STOPWORDS and self.has(f"{name[1]} {figure.text}")
+
+    def read(self, text: str, *, loosely: bool = False) -> Sentence:
+        benchmarks = self._benchmarks.find(text, loosely=loosely)
+        titles = [(mention.start, mention.end) for mention in benchmarks]
+        models = [mention for mention in self.roster.find(text) if not _inside(mention.start, titles)]
         names = [(mention.start, mention.end) for mention in models if mention.release]
-        figures = [figure for figure in find_quantities(text) if not _inside(figure.start, names)]
+        figures = [figure for figure in find_quantities(text) if not _inside(figure.start, names + titles)]
         skipped = names + [(figure.start, figure.end) for figure in figures if figure.unit != "seconds"]
         terms = [term for term in find_terms(text) if not _inside(term.start, skipped)]
         for term in list(terms):
             spelled_out = self._spelled_out.get(text[term.start : term.end], ())
             terms += [Term(word, term.start, term.end) for word in sorted(spelled_out)]
-        return Sentence(text, figures, terms, models)
+        return Sentence(text, figures, terms, models, benchmarks)
 
 
 def find_expansions(text: str) -> Iterator[tuple[str, str]]:

@@ -21,6 +21,9 @@ class Reading:
     established: list[float] = field(default_factory=list)
     """The values in this sentence that have been borne out, or that an illustration supposes."""
     illustrative: bool = False
+    quotation: Sentence | None = None
+    """What a reviewer quotes in its support, once found in `quoted_from`."""
+    quoted_from: str = ""
 
     @property
     def text(self) -> str:

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from assay.evidence.checker.benchmarks import BenchmarkMention
 from assay.evidence.checker.models import Attribution, ModelMention, attribute
 from assay.evidence.checker.words import COUNTED, Term
 from assay.evidence.quantities import Quantity
@@ -27,6 +28,7 @@ class Sentence:
     figures: list[Quantity]
     terms: list[Term]
     models: list[ModelMention]
+    benchmarks: list[BenchmarkMention]
     _marks: list[int] = field(init=False)
     _breaks: list[int] = field(init=False)
 

@@ -131,8 +131,6 @@ directions:
     stronger win edges advantage faster cheaper 优于 超过 领先 提升
   worse: worse trail lag behind underperform lose lost regress regression weaker degrade hurt deficit slower 落后 不如
 
-lower_is_better: perplexity ppl bpb loss wer cer fid error latency
-
 # The last word of a technique's name.
 technique_heads: >-
   attention routing optimization optimisation optimizer decoding distillation normalization normalisation embedding
@@ -154,3 +152,21 @@ licences:
   CC BY: (?i:\bcc[- ]by\b(?![- ]nc))
   OpenRAIL: (?i:openrail)
   MPL: \bMPL\b|(?i:mozilla public)
+
+# Ways to name a benchmark's variant. The first of each line stands for the rest.
+variant_words:
+  - [zh, chinese]
+  - [en, eng, english]
+  - [multilingual, mul]
+  - ["2", second]
+  - ["3", third]
+
+# How prose states a score's setting, beyond the phrases that tables use. Tried in order; a match is used up.
+settings:
+  non-thinking: >-
+    (?:thinking|reasoning)(?: mode)? (?:is )?(?:switched |turned )?(?:off|disabled)|(?:disabling|(?:switching|turning) off) (?:thinking|reasoning)|when not thinking
+  base: >-
+    before (?:any )?(?:post-training|instruction[- ]tuning|fine-?tuning)|(?<!knowledge )(?<!code )\bbase\b(?! (?:of|frequency))|\bpre-?trained (?:model|checkpoint)|基座|基础模型
+  chat: \b(?:chat|instruct|instruction-tuned|post-trained)\b|after post-training
+  no tools: (?:without|with no) (?:any |using |access to )?(?:external |web )?(?:tools?|search)|tool-free|tools (?:off|disabled)
+  with tools: (?:with|using|given|allowed) (?:access to |to use |the |a )?(?:external |web )?(?:tools?|search)|tool-(?:augmented|assisted)|tools (?:on|enabled)

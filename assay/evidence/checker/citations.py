@@ -1,0 +1,261 @@
+"""An arXiv id, an author and year, or a title must be a fetched record's, and that record must be the work meant."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from assay.documents.model import Reference
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported
+from assay.evidence.checker.words import find_terms, flatten, term_set
+from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.model import Check
+
+ARXIV_ID = re.compile(r"(?<![\d.])(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})(?:v\d+)?(?!\d|\.\d)")
+SURNAME = r"[A-ZÀ-Þ][\w'’-]+"
+YEAR = r"(?:19|20)\d\d"
+AUTHORS = re.compile(
+    rf"(?<![\w-])(?P<name>{SURNAME})(?:(?: et\.? al\b\.?| and (?:colleagues|others)|\s?等人?)(?:['’]s)?(?:,? ?[(（\[]?(?:in )?(?P<year>{YEAR})(?![\d.]\d)[a-z]?)?"
+    rf"|(?: (?:and|&) {SURNAME})?(?: \((?P<bracketed>{YEAR})[a-z]?(?=[);])|, (?P<listed>{YEAR})[a-z]?(?=[);])))"
+)
+NUMBERED = re.compile(r"\[(\d{1,3}(?:, ?\d{1,3})*)\]")
+TITLED = re.compile(
+    r"(?:titled|entitled|paper|report|article),? [“\"]([^”\"]{12,})[”\"]|[“\"]((?:[A-Z][\w:-]* (?:[a-z]{1,4} )*){3,}[A-Z]\w*)[,.]?[”\"]"
+)
+NAME = re.compile(r"(?<![\w-])(?=[\w.-]*(?:[A-Za-z][\d]|[a-zA-Z][A-Z]|-[A-Z]?\d))[A-Za-z]\w*(?:[-.]\w+)*")
+CITING = term_set(
+    "introduce propose describe credit due follow design work technical arxiv cite base build adopt method technique approach original inherit idea come language large preprint abs https org"
+)
+ANCHOR_TERMS, ENOUGH = 6, 3.0
+
+
+@dataclass(eq=False)
+class Work:
+    surnames: list[str]
+    """The first author's."""
+    years: set[int]
+    title: str = ""
+    arxiv_id: str | None = None
+    text: str = ""
+    evidence: list[str] = field(default_factory=list)
+    anchors: list[tuple[str, str]] = field(default_factory=list)
+    """The words that stand before each citation of it, and the passage's id."""
+
+    def __str__(self) -> str:
+        byline = f"{self.surnames[-1].title()} et al., {min(self.years)}" if self.surnames and self.years else ""
+        details = ", ".join(filter(None, [byline, self.arxiv_id and f"arXiv:{self.arxiv_id}"]))
+        return f"{excerpt(self.title)} ({details})" if self.title else details
+
+
+@dataclass(frozen=True)
+class Cited:
+    text: str
+    start: int
+    end: int
+    works: list[Work]
+
+
+class Citations:
+    def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._works: list[Work] = []
+        self._by_surname: dict[str, list[Work]] = defaultdict(list)
+        self._by_id: dict[str, list[Work]] = defaultdict(list)
+        for holding in dossier.holdings:
+            self._read(holding)
+
+    def check(self, reading: Reading) -> Iterator[Check]:
+        text = reading.text
+        cited = []
+        for match in ARXIV_ID.finditer(text):
+            if works := self._by_id.get(match[1]):
+                cited.append(Cited(f"arXiv:{match[1]}", *match.span(), works))
+            elif "arxiv" in text.lower() or len(match[1]) == 10:
+                yield unsupported(f"No fetched record or reference has the id arXiv:{match[1]}.")
+        for match in AUTHORS.finditer(text):
+            name, year = match["name"], int(match["year"] or match["bracketed"] or match["listed"] or 0)
+            namesakes = self._by_surname.get(_fold(name), [])
+            if works := [work for work in namesakes if not year or year in work.years]:
+                cited.append(Cited(match[0] + ")" * ("(" in match[0]), *match.span(), works))
+            elif match["bracketed"] and not namesakes and self._lexicon.has(name):
+                continue  # a name and its year, as in `AIME (2024)`
+            else:
+                known = f" There is {namesakes[0]}." if namesakes else ""
+                yield unsupported(f"No fetched record or reference is by {name}{f' in {year}' if year else ''}.{known}")
+        cited.sort(key=lambda citation: citation.start)
+        for index, citation in enumerate(cited):
+            previous = cited[index - 1] if index else None
+            if (
+                previous
+                and citation.start - previous.end <= 14
+                and citation.text.startswith("arXiv") != previous.text.startswith("arXiv")
+            ):
+                yield _same_work(previous, citation)
+            else:
+                start = max((other.end for other in cited[:index] if citation.start - other.end > 4), default=0)
+                yield self._is_meant(citation, text[start : citation.start], text[citation.end :], reading)
+        for match in TITLED.finditer(text):
+            if not self._lexicon.has(title := match[1] or match[2]):
+                yield unsupported(f"No fetched record has the title {excerpt(title)}.")
+
+    def _is_meant(self, citation: Cited, before: str, after: str, reading: Reading) -> Check:
+        """Whether what the sentence credits to a work is what the sources credit to it."""
+        credited = (
+            before
+            if len(term_set(before) - CITING) > 0
+            else re.split(r"[;.]|, (?:and|while|but)", after.lstrip(").,"))[0]
+        )
+        names = [name for name in NAME.findall(credited) if name.lower() != "arxiv"]
+        subjects = {reading.text[m.start : m.end] for m in reading.sentence.releases if not m.governed and m.start < 5}
+        name = next((name for name in reversed(names) if name not in subjects or len(term_set(credited)) < 6), None)
+        terms = frozenset([term.text for term in self._lexicon.read(credited).terms]) - CITING
+        own = max(citation.works, key=lambda work: self._tie(work, terms))
+        is_named = bool(name) and any(_names(work, name or "") for work in citation.works)
+        if name and not is_named and credited.rfind(name) > len(credited) - 60:
+            if rival := next((work for work in self._works if _names(work, name, closely=True)), None):
+                if self._tie(own, terms - term_set(name)) < 2 * ENOUGH:
+                    return _misattributed(citation, own, rival, name)
+        if not is_named:
+            tie = self._tie(own, terms)
+            rival = max(self._works, key=lambda work: self._tie(work, terms, closely=True))
+            if self._tie(rival, terms, closely=True) >= max(ENOUGH + 1, 2.2 * tie):
+                return _misattributed(citation, own, rival, "this")
+        places = [place for _, place in own.anchors if place in reading.cited] or [
+            *own.evidence,
+            *(p for _, p in own.anchors),
+        ]
+        return supported(f"{citation.text} is {own}.", *places[:1])
+
+    def _tie(self, work: Work, terms: frozenset[str], *, closely: bool = False) -> float:
+        """How much of the terms the sources tie to a work. `closely`: only in the words right before a citation."""
+        if closely:
+            heads = (_last_terms(anchor, 3) for anchor, _ in work.anchors)
+            return max(
+                (self._lexicon.mass(head & terms) for head in heads if len(head & terms) >= min(2, len(head))),
+                default=0,
+            )
+        texts = [work.title or work.text, *(anchor for anchor, _ in work.anchors)]
+        return self._lexicon.mass(terms & frozenset().union(*map(term_set, texts)))
+
+    def _read(self, holding: Holding) -> None:
+        source, document = holding.source, holding.document
+        if holding.role in ("paper", "record"):
+            first = [f"{holding.alias}.{passage.id}" for passage in document.passages[:1]]
+            year = source.published.year if source.published else None
+            record = Reference(
+                key="",
+                text="",
+                title=source.title or document.title,
+                authors=list(source.authors or document.authors),
+                year=year,
+                arxiv_id=source.arxiv_id,
+            )
+            work = self._add(record)
+            work.evidence = first
+            work.anchors += [
+                (passage.text, first[0])
+                for passage in document.passages[:2]
+                if holding.role == "record" or passage.kind == "abstract"
+            ]
+            work.anchors = [(f"{text} {work.title}", place) for text, place in work.anchors]
+        by_key = {reference.key: self._add(reference) for reference in document.references}
+        for passage in document.passages:
+            self._anchor(
+                passage.text,
+                f"{holding.alias}.{passage.id}",
+                by_key,
+                [by_key[key] for key in passage.cites if key in by_key],
+            )
+
+    def _add(self, reference: Reference) -> Work:
+        author = (
+            reference.authors[0] if reference.authors else re.split(r",| and | et al|(?<=\w\w)\. ", reference.text)[0]
+        )
+        years = (
+            {reference.year}
+            if reference.year
+            else {int(year) for year in re.findall(rf"\b{YEAR}\b(?!\.\d)", reference.text)}
+        )
+        arxiv_id = reference.arxiv_id or next(iter(ARXIV_ID.findall(reference.text)), None)
+        if arxiv_id and arxiv_id[:2].isdigit():
+            years.add(2000 + int(arxiv_id[:2]))
+        surnames = [_fold(word) for word in re.findall(r"[\w'’-]{2,}", author.partition(",")[0])][-4:]
+        work = Work(surnames, years, reference.title, arxiv_id, reference.text)
+        self._works.append(work)
+        for surname in {*surnames[-1:], *surnames[:1]}:
+            self._by_surname[surname].append(work)
+        if arxiv_id:
+            self._by_id[arxiv_id].append(work)
+        return work
+
+    def _anchor(self, text: str, place: str, by_key: dict[str, Work], cites: list[Work]) -> None:
+        """Ties each work that a passage cites to the words before the citation."""
+        marks = sorted(
+            [*AUTHORS.finditer(text), *NUMBERED.finditer(text), *ARXIV_ID.finditer(text)],
+            key=lambda match: match.start(),
+        )
+        anchor, position = "", 0
+        for mark in marks:
+            if (
+                term_set(lead := re.split(r"(?<=[a-z)])\. ", text[position : mark.start()])[-1]) - CITING
+                or mark.start() - position > 25
+            ):
+                anchor = " ".join(lead.split()[-2 * ANCHOR_TERMS :])
+                if mark.re is AUTHORS and "(" in mark[0] and len(term_set(anchor) - CITING) < 2:
+                    anchor = text[mark.end() :][:120].partition(". ")[0]  # `Lee et al. (2020) propose ...`
+            position = mark.end()
+            for work in self._marked(mark, by_key, cites):
+                work.anchors.append((anchor, place))
+
+    def _marked(self, mark: re.Match[str], by_key: dict[str, Work], cites: list[Work]) -> list[Work]:
+        if mark.re is NUMBERED:
+            return [by_key[key] for key in re.findall(r"\d+", mark[1]) if key in by_key]
+        if mark.re is ARXIV_ID:
+            return self._by_id.get(mark[1]) or [self._add(Reference(key="", text="", arxiv_id=mark[1]))]
+        year = int(mark["year"] or mark["bracketed"] or mark["listed"] or 0)
+        works = [work for work in self._by_surname.get(_fold(mark["name"]), ()) if not year or year in work.years]
+        if not works and not mark["bracketed"]:
+            works = [self._add(Reference(key="", text="", authors=[mark["name"]], year=year or None))]
+        return [work for work in works if work in cites] or works
+
+
+def _fold(name: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", name).casefold() if letter.isalnum())
+
+
+def _last_terms(text: str, count: int) -> frozenset[str]:
+    return frozenset(
+        [term.text for term in find_terms(re.split(r"[;:]|, (?=\w)| and ", text)[-1]) if term.text not in CITING][
+            -count:
+        ]
+    )
+
+
+def _names(work: Work, name: str, *, closely: bool = False) -> bool:
+    """Whether a work's title has a name, whole, or the sources cite the work for it."""
+    whole = re.compile(
+        rf"(?<![\w-]){'[-. ]?'.join(map(re.escape, flatten(name).split()))}s?(?![\w]|[-.]\w{{0,2}}\d|\. ?\d)",
+        re.IGNORECASE,
+    )
+    if closely:
+        return bool(whole.match(work.title)) or any(
+            whole.search(anchor[-len(name) - 4 :]) for anchor, _ in work.anchors
+        )
+    return any(whole.search(text) for text in [work.title or work.text, *(anchor for anchor, _ in work.anchors)])
+
+
+def _same_work(first: Cited, second: Cited) -> Check:
+    by_id, by_author = (first, second) if first.text.startswith("arXiv") else (second, first)
+    if any(set(a.surnames) & set(b.surnames) or not a.surnames for a in by_id.works for b in by_author.works):
+        others = [work for work in by_author.works if work.arxiv_id]
+        if any(work.surnames for work in by_id.works) or not others:
+            return supported(f"{by_id.text} is {by_id.works[0]}.")
+    right = next((f"arXiv:{work.arxiv_id}" for work in by_author.works if work.arxiv_id), str(by_author.works[0]))
+    return contradicted(f"{by_id.text} is {by_id.works[0]}, not {by_author.text}.", right)
+
+
+def _misattributed(citation: Cited, own: Work, rival: Work, what: str) -> Check:
+    places = [*(place for _, place in rival.anchors), *rival.evidence]
+    return contradicted(f"{citation.text} is {own}; for {what} the sources cite {rival}.", str(rival), *places[:1])

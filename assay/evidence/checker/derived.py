@@ -1,0 +1,125 @@
+"""Figures that no source prints and no formula explains: one step of arithmetic on the figures that the sentence is about.
+
+Two numbers that give almost any third can be found in a paper. So the wording must ask for the operation, and the
+inputs must be the sentence's own or the ones its words point to.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import permutations
+
+from assay.evidence.checker.directions import direction_of
+from assay.evidence.checker.facts import Fact
+from assay.evidence.checker.figures import Binding
+from assay.evidence.checker.models import OWN, PREDECESSOR
+from assay.evidence.checker.reading import contradicted, supported
+from assay.evidence.checker.wording import is_reversed
+from assay.evidence.model import Check
+from assay.evidence.quantities import Quantity, show
+
+SUM = re.compile(
+    r"\b(?:add(?:s|ing)? up|total\w*|together|combined|in all|sums?|altogether|plus|overall)\b|共|合计", re.IGNORECASE
+)
+DIFFERENCE = re.compile(
+    r"\b(?:by|more|fewer|less|extra|additional|remain\w*|other|rest|leav\w+|adds?|gap|difference)\b", re.IGNORECASE
+)
+RATE = re.compile(r"\b(?:per|each|every|shar\w+|ratio|apiece|one in|for every)\b|每", re.IGNORECASE)
+MOST_INPUTS, ENOUGH_FOR_AN_INPUT, ENOUGH_FOR_A_PAIR, NEAR_THE_BEST = 14, 0.15, 0.33, 0.8
+
+
+def results(figure: Quantity, text: str, a: float, b: float) -> Iterator[tuple[float, str]]:
+    """What the wording could have made of two values, with the working."""
+    x, y = show(a), show(b)
+    if not b:
+        return
+    if figure.unit == "times":
+        yield a / b, f"{x} / {y}"
+    elif figure.unit == "percent":
+        direction = direction_of(text, figure)
+        is_change = direction and not re.search(r"\bto (?:\w+ )?$", text[: figure.start])
+        if direction and is_change and (direction.is_merit or direction.sign * (a - b) > 0):
+            yield abs(a - b) / b * 100, f"({x} - {y}) / {y}"
+        if not is_change or text[figure.end :].startswith(" of"):
+            yield a / b * 100, f"{x} / {y}"
+    else:
+        if SUM.search(text):
+            yield a + b, f"{x} + {y}"
+        if a > b and (figure.unit == "points" or DIFFERENCE.search(text)):
+            yield a - b, f"{x} - {y}"
+        if RATE.search(text) and b != 1:
+            yield a / b, f"{x} / {y}"
+            yield a * b, f"{x} × {y}"
+
+
+def from_the_paragraph(binding: Binding) -> Check | None:
+    """From figures already borne out in this sentence or the one before."""
+    reading, figure = binding.reading, binding.figure
+    values = dict.fromkeys(
+        [*reading.established, *(value for earlier in reading.earlier[:1] for value in earlier.established)]
+    )
+    for a, b in permutations(list(values)[:8], 2):
+        for value, working in results(figure, reading.text, a, b):
+            if figure.admits(value):
+                return supported(f"{working} gives {figure.text}.")
+    return None
+
+
+def from_the_sources(binding: Binding) -> Check | None:
+    figure, sentence = binding.figure, binding.reading.sentence
+    allowed = binding.assumed | {key for mention in sentence.models for key in mention.models}
+    if direction_of(sentence.text, figure) or figure.unit == "times":
+        allowed |= {OWN, PREDECESSOR} if len(allowed) < 2 else set()
+    fits = [(binding.fit(fact.words), fact) for fact in binding.candidates if not fact.owner or fact.owner & allowed]
+    fits = [(fit, fact) for fit, fact in fits if fit >= ENOUGH_FOR_AN_INPUT and not fact.figure.is_year]
+    inputs = [
+        fact for _, fact in sorted(fits, key=lambda entry: -entry[0] - 0.2 * (entry[1] in binding.cited))[:MOST_INPUTS]
+    ]
+    if figure.unit == "percent" and (found := _from_a_multiple(binding, inputs[:3])):
+        return found
+    pairs = [(_joint_fit(binding, a, b), a, b) for a, b in permutations(inputs, 2) if _belong_together(a, b, figure)]
+    best = max((fit for fit, _, _ in pairs), default=0)
+    stated = max((fit for fit, fact in fits if figure.unit and fact.figure.unit == figure.unit == "times"), default=0)
+    objection = None
+    for fit, a, b in sorted(pairs, key=lambda pair: -pair[0]):
+        if fit < max(ENOUGH_FOR_A_PAIR, best * NEAR_THE_BEST, stated) and not (
+            a in binding.cited and b in binding.cited
+        ):
+            continue
+        for value, working in results(figure, sentence.text, a.figure.value, b.figure.value):
+            if not figure.admits(value):
+                continue
+            if figure.unit in ("times", "percent") and is_reversed(sentence, figure, a, b):
+                reason = f"It is the other way round: [{a.evidence.id}] has {a.figure.text} and [{b.evidence.id}] {b.figure.text}."
+                objection = contradicted(
+                    reason, f"{show(b.figure.value / a.figure.value)} times", a.evidence.id, b.evidence.id
+                )
+            else:
+                return supported(f"{working} gives {figure.text}.", a.evidence.id, b.evidence.id)
+    return objection
+
+
+def _from_a_multiple(binding: Binding, inputs: list[Fact]) -> Check | None:
+    """1.8 times as fast is 80% faster, and a quarter of the size is 75% smaller."""
+    for fact in inputs:
+        if fact.figure.unit == "times" and fact.figure.value > 1 and direction_of(binding.reading.text, binding.figure):
+            changes = ((fact.figure.value - 1) * 100, (1 - 1 / fact.figure.value) * 100)
+            if any(map(binding.figure.admits, changes)):
+                return supported(
+                    f"{binding.figure.text} follows from {fact.figure.text} in [{fact.evidence.id}].", fact.evidence.id
+                )
+    return None
+
+
+def _joint_fit(binding: Binding, a: Fact, b: Fact) -> float:
+    together = {word: max(a.words.get(word, 0), b.words.get(word, 0)) for word in binding.near}
+    return 0.7 * binding.fit(together) + 0.3 * min(binding.fit(a.words), binding.fit(b.words))
+
+
+def _belong_together(a: Fact, b: Fact, figure: Quantity) -> bool:
+    if a.figure.value == b.figure.value or a.figure.unit != b.figure.unit:
+        return False
+    if a.evidence.kind == b.evidence.kind == "config":
+        return a.place == b.place or a.evidence.locator == b.evidence.locator
+    if a.counted and b.counted:
+        return a.counted == b.counted or (a.place == b.place and not figure.unit)
+    return a.place == b.place

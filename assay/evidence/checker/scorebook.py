@@ -1,0 +1,158 @@
+"""Looks up the scores that a sentence could mean: by model, benchmark and setting."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from assay.evidence.checker.benchmarks import BenchmarkMention
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.models import OWN, PREDECESSOR, Models
+from assay.evidence.checker.reading import Reading
+from assay.evidence.checker.sentence import figure_term
+from assay.evidence.checker.words import VOCABULARY, term_set
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Score
+from assay.evidence.quantities import find_quantities
+from assay.evidence.scores import compatible, conditions_of, table_of, take_phrases
+from assay.evidence.scores.conditions import facet_of, metric_kind, take_metric
+
+Setting = dict[str, str]
+SETTING_PHRASES = [(tag, re.compile(pattern, re.IGNORECASE)) for tag, pattern in VOCABULARY["settings"].items()]
+RELEASED = re.compile(r"\b(?:released|final|shipped|published|open-sourced)\b", re.IGNORECASE)
+UNREMARKABLE = {"stage": "chat", "tools": "no tools"}
+
+
+def stated_tags(text: str) -> list[str]:
+    """The settings that a text states, in prose's words or a table's."""
+    tags = []
+    for tag, pattern in SETTING_PHRASES:
+        text, count = pattern.subn(" ", text)
+        tags += [tag] * bool(count)
+    first, rest = take_phrases(text)
+    return [*tags, *first, *take_phrases(rest)[0]]
+
+
+def sole_setting(text: str) -> Setting:
+    """By facet, leaving out any of which the text names two values."""
+    values = defaultdict(set)
+    for tag in stated_tags(text):
+        values[facet_of(tag) or ""].add(tag)
+    return {facet: tags.pop() for facet, tags in values.items() if len(tags) == 1}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    score: Score
+    model: str
+    table: str
+    facets: Setting
+    labels: frozenset[str]
+    """The terms of its row and column headers and of its setting."""
+    surroundings: frozenset[str]
+
+
+class Scorebook:
+    def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._by_benchmark: dict[str, list[Entry]] = defaultdict(list)
+        self.tables: dict[str, list[Entry]] = defaultdict(list)
+        for score in dossier.scores:
+            cell = dossier.evidence.get(score.evidence)
+            model = score.whose if score.whose in (OWN, PREDECESSOR) else lexicon.roster.key(score.model)
+            headers = f"{cell.text.rpartition(': ')[0] if cell else ''} | {score.setting} | {score.metric}"
+            surroundings = label_terms(cell.context if cell else "")
+            entry = Entry(
+                score, model, table_of(score), conditions_of(score).facets, label_terms(headers), surroundings
+            )
+            self._by_benchmark[score.benchmark].append(entry)
+            self.tables[entry.table].append(entry)
+
+    def on(self, benchmark: BenchmarkMention) -> list[Entry]:
+        return [entry for name in (benchmark.name, *benchmark.variants) for entry in self._by_benchmark.get(name, ())]
+
+    def meant(self, reading: Reading, benchmark: BenchmarkMention, models: Models, setting: Setting) -> list[Entry]:
+        """The scores that fit all that the sentence says."""
+        entries = [e for e in self.on(benchmark) if e.model in models and not _conflicts(e, setting, reading)]
+        for facet, tag in setting.items():
+            if facet == "stage" and tag == "chat":
+                continue
+            entries = [entry for entry in entries if entry.facets.get(facet) == tag] or entries
+        exact = [entry for entry in entries if entry.score.benchmark == benchmark.name]
+        if any(entry.facets.get("stage") != "base" and entry.score.whose != "experiment" for entry in exact):
+            entries = exact
+        metric = metric_kind(take_metric(reading.text)[0])
+        if metric not in ("", "accuracy"):
+            entries = [entry for entry in entries if metric_kind(entry.score.metric) in (metric, "")] or entries
+        words = label_terms(reading.text)
+        return [entry for entry in entries if not any(self._told_apart(entry, other, words) for other in entries)]
+
+    def unsaid(self, entry: Entry, others: Iterable[Entry], reading: Reading) -> str:
+        """The condition of a score that the paragraph drops, where the plain result is another."""
+        paragraph = " ".join(part.text for part in [reading, *reading.earlier])
+        said, words = stated_tags(paragraph), label_terms(paragraph)
+        peers = [o for o in others if o.model == entry.model and o.score.value != entry.score.value]
+        if entry.score.whose == "experiment" and any(peer.score.whose != "experiment" for peer in peers):
+            usual = frozenset[str]().union(*(p.surroundings | p.labels for p in peers if p.score.whose != "experiment"))
+            beside = {other.model for other in self.tables[entry.table]} - {
+                peer.model for peer in others if peer.score.whose != "experiment"
+            }
+            named = {key for mention in reading.sentence.models for key in mention.models}
+            if not (words & ((entry.surroundings | entry.labels) - usual | EXPERIMENT) or named & beside):
+                return "an experiment, not the released model"
+        for facet, plain in UNREMARKABLE.items():
+            tag = entry.facets.get(facet, plain)
+            if tag != plain and tag not in said and entry.score.whose != "experiment":
+                if any(peer.facets.get(facet, plain) == plain and peer.score.whose != "experiment" for peer in peers):
+                    return f"the setting “{tag}”"
+        return ""
+
+    def pairs(self, firsts: list[Entry], seconds: list[Entry]) -> list[tuple[Entry, Entry]]:
+        """Scores that can be compared: like with like, from one table if possible."""
+        like = [(a, b) for a in firsts for b in seconds if a is not b and a.score.benchmark == b.score.benchmark]
+        like = [(a, b) for a, b in like if compatible(a.score, b.score) or (a.table == b.table and _in_line(a, b))]
+        return sorted(like, key=lambda pair: pair[0].table != pair[1].table)
+
+    def tallies(self, first: Models, second: Models) -> Iterator[list[tuple[Entry, Entry]]]:
+        """For each table that has both models, their scores side by side."""
+        for entries in self.tables.values():
+            ours, theirs = ([entry for entry in entries if entry.model in models] for models in (first, second))
+            if side_by_side := [
+                (a, b) for a in ours for b in theirs if _in_line(a, b) and a.score.printed_as == b.score.printed_as
+            ]:
+                yield side_by_side
+
+    def _told_apart(self, entry: Entry, other: Entry, words: frozenset[str]) -> bool:
+        """Whether the sentence has the words of another row or column of the same table, and not this one's."""
+        if entry.table != other.table or entry.model != other.model or entry.score.benchmark != other.score.benchmark:
+            return False
+        mine, theirs = entry.labels - other.labels, other.labels - entry.labels
+        return bool(theirs & words) and not mine & words and (bool(mine) or theirs <= words)
+
+
+EXPERIMENT = term_set("ablation experiment comparison baseline controlled matched run small smaller variant study")
+
+
+def label_terms(text: str) -> frozenset[str]:
+    return (
+        term_set(text)
+        | {figure_term(figure) for figure in find_quantities(text)}
+        | set(re.findall(r"\b(?:on|off)-\w+|@\d+", text.lower()))
+    )
+
+
+def _conflicts(entry: Entry, setting: Setting, reading: Reading) -> bool:
+    if entry.score.whose == "experiment" and RELEASED.search(reading.text):
+        return True
+    facets = entry.facets
+    if facets.get("stage") == "base" and "mode" in setting:
+        return True
+    if setting.get("stage") == "base" and "mode" in facets:
+        return True
+    return any(facets.get(facet, tag) != tag for facet, tag in setting.items())
+
+
+def _in_line(first: Entry, second: Entry) -> bool:
+    """In one row or one column."""
+    a, b = (re.findall(r"[rc]\d+", entry.score.evidence.rpartition(".")[2]) for entry in (first, second))
+    return len(set(a) & set(b)) == 1

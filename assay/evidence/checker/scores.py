@@ -1,0 +1,260 @@
+"""Checks a figure that the sentence gives as a benchmark score, or as a gap between two."""
+
+import re
+from dataclasses import dataclass, replace
+
+from assay.evidence.checker.benchmarks import BenchmarkMention, benchmark_of
+from assay.evidence.checker.directions import direction_of
+from assay.evidence.checker.models import OWN, PREDECESSOR, Models, Roster, attribute
+from assay.evidence.checker.reading import Reading, contradicted, supported, unsupported
+from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, sole_setting, stated_tags
+from assay.evidence.checker.sentence import Sentence
+from assay.evidence.model import Check
+from assay.evidence.quantities import Quantity, show
+from assay.evidence.scores import lower_is_better
+
+HEDGE = r"(?:(?:about|around|roughly|nearly|almost|only|just|over|some|a|an|approximately|under|more than) )*"
+SCORING = re.compile(
+    rf"(?:\b(?:scor\w+|reach\w*|gets?|got|achiev\w+|attain\w*|solv\w+|resolv\w+|answer\w*|posts?|posted|hits?|averag\w+"
+    rf"|manag\w+|obtain\w*|records?|lands? at|(?:accuracy|rating|rate|score|result|f1)(?: \w+)?)(?: of| is)? |得分\w?\s?|达到\s?){HEDGE}$",
+    re.IGNORECASE,
+)
+GAP_BEFORE = re.compile(
+    rf"\b(?:by|gain(?:s|ed|ing)?|los(?:es|t|ing)|adds?|(?:gain|drop|lead|gap|margin|difference|improvement|rise|fall) of|up|down) {HEDGE}$|[+−]$"
+)
+GAP_AFTER = re.compile(
+    r" (?:\w+ )?(?:higher|lower|better|worse|ahead|behind|above|below|more|less|gain|drop|improvement|increase|relative)"
+)
+STATISTIC = re.compile(
+    r"\b(?:average (?:of|over|across)|mean|noise|standard error|interval|margin of error|sampling)\b"
+)
+SEGMENT_END = re.compile(r"[,;，；(]|\b(?:and|but|while|whereas|against|versus|to)\b")
+SCORE_NOUN = re.compile(
+    r"-|\s(?:runs?|tries|attempts|trials|seeds|times|subjects|categories|models|shots?|votes|items|turns)\b"
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    check: Check
+    firm: bool = False
+    """The sentence plainly gives the figure as this score or gap, so no other reading of it can bear it out."""
+
+
+def could_be_score(sentence: Sentence, figure: Quantity) -> bool:
+    if (
+        figure.unit not in ("", "percent", "points", "times")
+        or figure.scale != 1
+        or figure.is_year
+        and not SCORING.search(sentence.text[: figure.start])
+        and "ating" not in sentence.text
+    ):
+        return False
+    if figure.unit:
+        return True
+    is_count = sentence.counted(figure) and not any(0 <= m.start - figure.end <= 1 for m in sentence.benchmarks)
+    return not (figure.spelled or is_count or SCORE_NOUN.match(sentence.text, figure.end))
+
+
+class ScoreClaim:
+    """One figure, read as a score."""
+
+    def __init__(self, figure: Quantity, reading: Reading, book: Scorebook, roster: Roster) -> None:
+        self.figure, self.reading, self.book, self.roster = figure, reading, book, roster
+        self.text, sentence = reading.text, reading.sentence
+        self.before = self.text[: figure.start]
+        self.peers = [other for other in sentence.figures if could_be_score(sentence, other)]
+        self.benchmark = self._benchmark()
+        self.named: Models = frozenset(key for mention in sentence.models for key in mention.models)
+
+    def check(self) -> Outcome | None:
+        if self.figure not in self.peers or not self.benchmark:
+            return None
+        is_gap = GAP_BEFORE.search(self.before) or GAP_AFTER.match(self.text, self.figure.end)
+        if not is_gap and self.figure.unit != "times":
+            level = self._level(self.benchmark)
+            if self.figure.unit != "points" or level.check.publishable or SCORING.search(self.before):
+                return level
+        return self._gap(self.benchmark)
+
+    def _benchmark(self) -> BenchmarkMention | None:
+        mentions = self.reading.sentence.benchmarks
+        if "respectively" in self.text and len(mentions) == len(self.peers) and self.figure in self.peers:
+            return mentions[self.peers.index(self.figure)]
+        if mentions:
+            return benchmark_of(self.text, self.figure, mentions)
+        earlier = next((r.sentence.benchmarks for r in self.reading.earlier[:2] if r.sentence.benchmarks), [])
+        return earlier[0] if len({mention.name for mention in earlier}) == 1 else None
+
+    def _setting(self) -> Setting:
+        """What the figure's own stretch of the sentence states, else what the whole sentence does."""
+        index = self.peers.index(self.figure)
+        start, end = 0, len(self.text)
+        if index and (cuts := list(SEGMENT_END.finditer(self.text, self.peers[index - 1].end, self.figure.start))):
+            start = cuts[0].end()
+        if self.peers[index + 1 :] and (
+            cut := SEGMENT_END.search(self.text, self.figure.end, self.peers[index + 1].start)
+        ):
+            end = cut.start()
+        own = sole_setting(self.text[start:end])
+        if len(self.peers) > 1 and len(self.named) < 2 and len(self.reading.sentence.benchmarks) < 2:
+            return own  # one model's several scores on one benchmark differ in setting
+        # A stage joined to one model's name says nothing of another's.
+        return sole_setting(re.sub(r"-(?:Base|Instruct|Chat|Thinking)\b", "", self.text)) | own
+
+    def _models(self) -> tuple[Models, bool]:
+        """Whose score it may be, and whether it must be the score of each."""
+        mentions, index = self.reading.sentence.models, self.peers.index(self.figure)
+        if "respectively" in self.text and len(mentions) == len(self.peers) > 1:
+            return mentions[index].models, False
+        said = attribute(self.text, self.figure, mentions)
+        subject = said.models or self.reading.topic or frozenset({OWN})
+        if len(self.peers) == 1 and re.search(
+            r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same|match\w+|as does)\b", self.text
+        ):
+            return subject | self.named, True
+        if said.attached:
+            return subject, False
+        others = (self.named | self._earlier_models() | {OWN}) - subject or frozenset({PREDECESSOR})
+        is_same_model = len(self.named) < 2 and bool(stated_tags(self.text) or not self.named - subject)
+        if said.baseline:
+            return others | (subject if is_same_model else frozenset()), False
+        if index and not any(self.peers[index - 1].end <= m.start < self.figure.start for m in mentions):
+            previous = self.peers[index - 1]
+            is_same_benchmark = benchmark_of(self.text, previous, self.reading.sentence.benchmarks) in (
+                self.benchmark,
+                None,
+            )
+            if (
+                is_same_benchmark
+                and not attribute(self.text, previous, mentions).baseline
+                and not GAP_BEFORE.search(self.text[: previous.start])
+                and previous.unit != "points"
+            ):
+                return subject | others, False
+        return subject | (frozenset() if said.models else frozenset({OWN})), False
+
+    def _earlier_models(self) -> Models:
+        return frozenset(
+            key for r in self.reading.earlier[:1] for mention in r.sentence.models for key in mention.models
+        )
+
+    def _level(self, benchmark: BenchmarkMention) -> Outcome:
+        models, of_each = self._models()
+        meant = self.book.meant(self.reading, benchmark, models, self._setting())
+        matching = [entry for entry in meant if self._is(entry)]
+        plain = [entry for entry in matching if not self.book.unsaid(entry, self.book.on(benchmark), self.reading)]
+        left_out = {entry.model for entry in meant} - {entry.model for entry in plain} if of_each else set()
+        if plain and not left_out:
+            best = min(plain, key=self._preference)
+            return Outcome(supported(f"{describe(best)}.", best.score.evidence))
+        if matching and not plain:
+            condition = self.book.unsaid(matching[0], self.book.on(benchmark), self.reading)
+            reason = f"{describe(matching[0])}, which is for {condition}; say so."
+            return Outcome(unsupported(reason, matching[0].score.evidence), firm=True)
+        other = next((entry for entry in self.book.on(benchmark) if self._is(entry) and not self.figure.hedge), None)
+        firm = bool(
+            self.reading.sentence.benchmarks and (other or SCORING.search(self.before))
+        ) and not STATISTIC.search(self.text)
+        whose = f" {self.figure.text} is {other.score.model}'s{_in_setting(other)}." if other and not left_out else ""
+        if not meant:
+            reason = (
+                f"No source gives {self.roster.name(models)} a score of {self.figure.text} on {benchmark.name}.{whose}"
+            )
+            return Outcome(unsupported(reason, *([other.score.evidence] if other else [])), firm)
+        right = min((entry for entry in meant if not left_out or entry.model in left_out), key=self._preference)
+        reason = f"{describe(right)}, not {self.figure.text}.{whose}"
+        if not self.reading.sentence.benchmarks:
+            return Outcome(unsupported(reason, right.score.evidence), firm=bool(other))
+        return Outcome(contradicted(reason, right.score.printed_value, right.score.evidence), firm)
+
+    def _gap(self, benchmark: BenchmarkMention) -> Outcome | None:
+        sentence, setting = self.reading.sentence, sole_setting(self.text)
+        subjects = [m.models for m in sentence.models if not m.governed and m.start < self.figure.start]
+        subject = subjects[-1] if subjects else self.reading.topic or frozenset({OWN})
+        governed = [m for m in sentence.models if m.models != subject]
+        nearest = min(
+            governed,
+            key=lambda m: (
+                max(m.start - self.figure.end, self.figure.start - m.end)
+                + 25
+                * bool(re.search(r",| and ", self.text[min(m.end, self.figure.end) : max(m.start, self.figure.start)]))
+            ),
+            default=None,
+        )
+        rival = nearest.models if nearest else (self._earlier_models() | {PREDECESSOR, OWN}) - subject
+        firsts = self.book.meant(self.reading, benchmark, subject, setting)
+        pairs = self.book.pairs(firsts, [entry for entry in self.book.on(benchmark) if entry.model in rival])
+        turned: list[tuple[Entry, Entry]] = []
+        if not nearest:  # one model in two settings
+            variants = [entry for entry in self.book.on(benchmark) if entry.model in subject]
+            turned = [
+                (a, b)
+                for a in firsts
+                for b in variants
+                if a.score.benchmark == b.score.benchmark
+                and a.labels | set(a.facets.values()) != b.labels | set(b.facets.values())
+            ]
+            pairs = (
+                turned + pairs if stated_tags(self.text) else pairs + [p for p in turned if p[0].table == p[1].table]
+            )
+        if not pairs:
+            return None
+        direction = direction_of(self.text, self.figure)
+        fitting = [pair for pair in pairs if any(map(self.figure.admits, self._gaps(*pair)))]
+        for first, second in fitting:
+            expected = direction.expects(lower_is_better=lower_is_better(first.score)) if direction else 0
+            if expected * (first.score.value - second.score.value) >= 0:
+                return Outcome(supported(_side_by_side(first, second), first.score.evidence, second.score.evidence))
+        first, second = (fitting or pairs)[0]
+        gap = show(self._gaps(first, second)[0]) + {"percent": "%", "times": " times"}.get(self.figure.unit, " points")
+        side = "higher" if first.score.value > second.score.value else "lower"
+        reason = f"{_side_by_side(first, second)} The first is {gap} {side}."
+        if self.figure.unit == "percent" and self.figure.admits(abs(first.score.value - second.score.value)):
+            reason += f" {self.figure.text} is the gap in points, not percent."
+        if not (direction and sentence.benchmarks):
+            return Outcome(unsupported(reason, first.score.evidence, second.score.evidence))
+        check = contradicted(reason, f"{gap} {side}", first.score.evidence, second.score.evidence)
+        return Outcome(
+            check,
+            firm=bool(fitting)
+            or (self.figure.unit in ("", "points") or "gap in points" in reason)
+            and not STATISTIC.search(self.text),
+        )
+
+    def _gaps(self, first: Entry, second: Entry) -> list[float]:
+        a, b = first.score.value, second.score.value
+        if self.figure.unit == "times":
+            return [a / b] if b else [0]
+        if self.figure.unit == "percent":
+            return [abs(a - b) / b * 100 if b else 0]
+        return [abs(a - b), a - b]
+
+    def _is(self, entry: Entry) -> bool:
+        value = entry.score.value
+        figure = self.figure
+        if figure.hedge == "about" and abs(figure.value - value) > 2.5 and value <= 100:
+            figure = replace(figure, hedge="")
+        return figure.admits(value) or (figure.unit == "percent" and value <= 1 and figure.admits(value * 100))
+
+    def _preference(self, entry: Entry) -> tuple[bool, ...]:
+        is_cited = entry.score.evidence in self.reading.cited or entry.table in self.reading.cited
+        return (
+            not is_cited,
+            entry.score.whose == "experiment",
+            entry.facets.get("stage") == "base",
+            entry.score.independent,
+        )
+
+
+def describe(entry: Entry) -> str:
+    score = entry.score
+    return f"{score.model} has {score.printed_value} on {score.benchmark}{_in_setting(entry)} in [{score.evidence}]"
+
+
+def _in_setting(entry: Entry) -> str:
+    return f" ({entry.score.setting})" if entry.score.setting else ""
+
+
+def _side_by_side(first: Entry, second: Entry) -> str:
+    return f"{describe(first)}; {describe(second)}."
