@@ -12,7 +12,9 @@ from pydantic import BaseModel
 from assay.errors import UnreadableError
 from assay.sources.http import Fetcher
 from assay.sources.hub import fetch_file
+from assay.store.memo import derived
 
+VERSION = 1
 FIRST_READ = 2**16
 LARGEST_HEADER = 100 * 10**6  # the format's own limit
 PARALLEL_SHARDS = 16
@@ -35,9 +37,21 @@ class Tensors(BaseModel, frozen=True):
     copies: int = 1
 
 
+class Checkpoint(BaseModel):
+    tensors: list[Tensors]
+
+
 def hub_tensors(fetcher: Fetcher, model_id: str, revision: str | None, files: Collection[str]) -> list[Tensors]:
-    """Empty if the repo has no safetensors."""
-    return _checkpoint(lambda path, span: fetch_file(fetcher, model_id, revision, path, span).content, files)
+    """Empty if the repo has no safetensors. `revision` is a commit; without one, nothing is memoised."""
+
+    def fetch() -> Checkpoint:
+        found = _checkpoint(lambda path, span: fetch_file(fetcher, model_id, revision, path, span).content, files)
+        return Checkpoint(tensors=found)
+
+    if not any(name.endswith(".safetensors") for name in files):
+        return []
+    key = ("tensors", VERSION, model_id, revision)
+    return (derived(fetcher.store, key, Checkpoint, fetch) if revision else fetch()).tensors
 
 
 def folder_tensors(folder: Path) -> list[Tensors]:

@@ -42,6 +42,7 @@ def summarise(view: ConfigView) -> dict[str, Any]:
         "experts": experts or None,
         "experts_per_token": view.count("num_experts_per_tok") or None if experts else None,
         "shared_experts": shared if experts else None,
+        "dense_layers": sum(layer.feed_forward == "dense" for layer in layers) if layers else None,
         "expert_layers": sum(layer.feed_forward == "experts" for layer in layers) if experts else None,
         "activation": _activation(view),
         "norm": _norm(view),

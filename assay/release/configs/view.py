@@ -31,7 +31,18 @@ class ConfigView:
     def _stated(self, name: str) -> Any:
         return self.written[name].value if name in self.written else None
 
+    @property
+    def kind(self) -> str:
+        """Configs of different kinds describe different things, and cannot be compared."""
+        if "peft_type" in self.leaves:
+            return "adapter"
+        if "architecture" in self.leaves and "hidden_size" not in self.written:
+            return "gguf"
+        return "pipeline" if str(self.leaves.get("_class_name")).endswith("Pipeline") else "model"
+
     def _language_traits(self) -> dict[str, Any] | None:
+        if self.kind != "model":
+            return None
         if "language_model_type" in self.written or "language_architectures" in self.written:
             return traits_of(self._stated("language_model_type"), self._stated("language_architectures"))
         if "model_type" not in self.written and {"dim", "n_layers", "n_heads"} <= self.leaves.keys():
@@ -55,7 +66,8 @@ class ConfigView:
         if name == "head_dim" and not self.count("kv_lora_rank"):
             width, heads = self.count("hidden_size"), self.count("num_attention_heads")
             return width // heads if width and heads else None
-        return meanings()[name].default if name in meanings() else None
+        meaning = meanings().get(name)
+        return meaning.default if meaning and (self.traits or not meaning.trait) else None
 
     def count(self, name: str) -> int:
         """A positive whole number, or 0. A list that repeats one number is that number."""

@@ -12,6 +12,7 @@ from assay.release.sizing.shapes import UnknownShapeError
 from assay.sources.tensors import Tensors
 
 INTEGER_BITS = {"I8": 8, "U8": 8, "I16": 16, "U16": 16, "I32": 32, "U32": 32}
+FLOATS = {"F32": "FP32", "F16": "FP16", "BF16": "BF16", "F8_E4M3": "FP8", "F8_E5M2": "FP8"}
 BUFFER = re.compile(r"(inv_freq|position_ids|masked_bias|running_(mean|var)|\.(attn|attention)\.bias|tid2eid)$")
 QUANTISATION_DATA = re.compile(
     r"(qzeros|g_idx|[._]scales|\.biases|\.SCB|weight_(shape|format)|zero_point|(weight|input|output|[kv]|act)_(global_)?"
@@ -42,7 +43,8 @@ def count_from_tensors(checkpoint: list[Tensors], view: ConfigView) -> Count:
     recurrent = {layer.index for layer in layers if layer.mixer in ("linear", "state-space")}
     names = {tensors.name for tensors in checkpoint}
     counts: Counter[Component] = Counter()
-    extra = stored = 0
+    stored: Counter[str] = Counter()
+    extra = 0
     for tensors in checkpoint:
         component = next((name for name, pattern in COMPONENTS.items() if pattern.search(tensors.name)), "other")
         number = int(found[1]) if (found := LAYER_NUMBER.search(tensors.name)) and component != "encoders" else -1
@@ -54,7 +56,7 @@ def count_from_tensors(checkpoint: list[Tensors], view: ConfigView) -> Count:
         elif not ("lm_head" in tensors.name and view.get("tie_word_embeddings") and any("embed" in n for n in names)):
             mixes = number in recurrent and (component == "attention" or ".mixer." in tensors.name)
             counts["recurrent layers" if mixes else component] += held
-            stored += tensors.size * tensors.copies
+            stored[tensors.dtype] += tensors.size * tensors.copies
     components = {component: Share(count=count) for component, count in counts.items() if count}
     active, formula = active_share(components, view)
     keys = tuple(view.keys_of("n_routed_experts", "num_experts_per_tok"))
@@ -63,7 +65,8 @@ def count_from_tensors(checkpoint: list[Tensors], view: ConfigView) -> Count:
         active=active,
         active_formula=formula,
         extra_prediction=extra,
-        stored_bytes=stored,
+        stored_bytes=stored.total(),
+        stored_format=FLOATS.get(max(stored, key=stored.__getitem__, default="")),
         keys=keys,
     )
 

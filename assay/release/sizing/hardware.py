@@ -35,7 +35,8 @@ def weights_by_precision(total: int) -> dict[str, int]:
 def released_weights(total: int, count: Count | None, view: ConfigView, precision: str | None) -> Weights:
     """Measured where there are tensors. Else estimated, in 16 bits where the config names no format we know."""
     if count and count.stored_bytes:
-        return Weights(size=count.stored_bytes, precision=precision or "the stored format", measured=True)
+        stored = count.stored_format or precision or "a packed format"
+        return Weights(size=count.stored_bytes, precision=stored, measured=True)
     base = (precision or "").partition(" with ")[0]
     if not precision or not (bits := _bits(base)):
         return Weights(size=total * 2, precision="BF16", formula=f"{total} * 16 / 8")

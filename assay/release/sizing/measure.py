@@ -26,13 +26,13 @@ def size_model(
 ) -> Sizing:
     """`gguf` is what the Hub read from a GGUF file's header."""
     view = ConfigView(config or {})
-    sizing = Sizing(model_id=model_id, statements=list(statements), adapter=bool(view.get("peft_type")))
+    sizing = Sizing(model_id=model_id, statements=list(statements), adapter=view.kind == "adapter")
     notes: list[str] = []
     counted = _from_tensors(tensors, view, notes) or _from_gguf(gguf or {})
-    if counted and view.traits is None:
+    if counted and view.traits is None and view.kind == "model":
         _adopt_usual_traits(view, counted)
-    worked_out, cache = _from_config(view, notes) if config and not sizing.adapter else (None, None)
-    if not config:
+    worked_out, cache = _from_config(view, notes) if config and view.kind == "model" else (None, None)
+    if not config or view.kind == "gguf":
         notes.append("No config is published, so the KV cache is unknown.")
     if counted and not counted.stored_bytes and worked_out:
         counted = None  # a bare total from a GGUF header says less than the config does

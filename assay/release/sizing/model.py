@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+USUAL_LENGTHS = (8192, 32768, 131072)
 Basis = Literal["tensors", "config", "stated"]
 Component = Literal[
     "embeddings", "attention", "recurrent layers", "dense feed-forward", "routed experts", "shared experts", "routers",
@@ -25,6 +26,8 @@ class Count(BaseModel, frozen=True):
     extra_prediction: int = 0
     """In modules that predict further tokens. Serving does not need them, so they are in no other figure."""
     stored_bytes: int | None = None
+    stored_format: str | None = None
+    """The number format of most of those bytes, unless they are packed."""
     keys: tuple[str, ...] = ()
     """The config keys that it rests on."""
 
@@ -126,7 +129,7 @@ class Sizing(BaseModel, frozen=True):
 
     @property
     def cache_lengths(self) -> list[int]:
-        usual = [length for length in (8192, 32768, 131072) if not self.context or length < self.context]
+        usual = [length for length in USUAL_LENGTHS if not self.context or length < self.context]
         return usual + ([self.context] if self.context else [])
 
     def as_metadata(self) -> dict[str, int | str | None]:

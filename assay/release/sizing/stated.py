@@ -12,8 +12,9 @@ from assay.sources.model_names import parse_name
 What = Literal["total", "active", "context"]
 SCALES = {"k": 10**3, "m": 10**6, "b": 10**9, "t": 10**12}
 NUMBER = r"(?<![\w.,-])(?P<number>\d{1,4}(?:\.\d{1,3})?|one)"
-SIZE = rf"(?P<printed>{NUMBER}[ -]?(?P<unit>[mbt]illion|trillion|[MBT])(?![a-z]))"
-LENGTH = rf"(?P<printed>(?<![\w.,-])(?P<whole>\d{{1,3}}(?:,\d{{3}})+|\d{{3,8}}(?![\dkK]))|{NUMBER} ?(?P<unit>million|[KM])(?![a-z]))"
+SIZE = rf"{NUMBER}[ -]?(?P<unit>[mb]illion|trillion|[MBT])(?![a-z])"
+WHOLE = r"(?<![\w.,-])(?P<whole>\d{1,3}(?:,\d{3})+|[1-9]\d{2,7}(?![\dkK]))"
+LENGTH = rf"(?:{WHOLE}|{NUMBER} ?(?P<unit>million|[KM])(?![a-z]))"
 FIGURES: dict[What, str] = {"total": SIZE, "active": SIZE, "context": LENGTH}
 PARAMETERS = r"param[a-z]*\.?"
 LABELS: dict[What, str] = {
@@ -30,8 +31,8 @@ PHRASES: dict[What, tuple[str, ...]] = {
     ),
 }
 WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[-_./][A-Za-z0-9]+)*(?: (?:[A-Z]?\d[\w.]*(?<![.])|[A-Z][a-z]+)(?![\w-]))?")
-NAME_TOTAL = re.compile(r"(?i)(?<![a-z0-9.])(?<!\d_)(?P<printed>(?P<number>\d+(?:\.\d+)?)(?P<unit>[mbt]))(?![a-z0-9])")
-NAME_ACTIVE = re.compile(r"(?i)(?<![a-z0-9])a(?P<printed>(?P<number>\d+(?:\.\d+)?)(?P<unit>[mb]))(?![a-z0-9])")
+NAME_TOTAL = re.compile(r"(?i)(?<![a-z0-9.])(?<!\d_)(?P<number>\d+(?:\.\d+)?)(?P<unit>[mbt])(?![a-z0-9])")
+NAME_ACTIVE = re.compile(r"(?i)(?<![a-z0-9])a(?P<number>\d+(?:\.\d+)?)(?P<unit>[mb])(?![a-z0-9])")
 COUNTS_EXPERTS = re.compile(r"(?i)[-_]\d+e(?![a-z0-9])")  # in `17B-16E`, the size is the active one
 SMALLEST_NAMED = 10**7  # a smaller `1M` is a context length
 
@@ -47,10 +48,10 @@ def statements_about(model_id: str, card: Document | None, alias: str) -> list[S
             alike = [statement for statement in labelled if statement.what == what]
             found += alike if len({statement.value for statement in alike}) == 1 else []
         found += [statement for text, place in prose for statement in _in_prose(text, place, model_id)]
-    named = list(_in_name(model_id))
+    named = [statement for statement in _in_name(model_id) if statement.value]
     # Where the name gives a size, a card's figure that is far from it is a sibling's or a slip, and goes last.
     far = [s for s in found if any(n.what == s.what and not 0.6 < s.value / n.value < 1.7 for n in named)]
-    return [*(statement for statement in found if statement not in far), *named, *far]
+    return [statement for statement in (*(s for s in found if s not in far), *named, *far) if statement.value]
 
 
 def is_same_model(printed: str, model_id: str, *, size_optional: bool = False) -> bool:
@@ -74,13 +75,11 @@ def _statement(what: What, match: re.Match[str], evidence: str | None) -> Statem
 
 def _labelled(label: str, value: str, evidence: str) -> Iterator[Statement]:
     words = " ".join(re.findall(r"[a-z]+", label.lower()))
-    for what, pattern in LABELS.items():
-        if re.fullmatch(pattern, words) and (
-            match := re.match(rf"(?i)(?:~|full |up to )?{FIGURES[what]}", value.strip())
-        ):
-            yield _statement(what, match, evidence)
-            if what == "total" and (active := re.search(PHRASES["active"][0], value[match.end() :], re.I)):
-                yield _statement("active", active, evidence)
+    what = next((what for what, pattern in LABELS.items() if re.fullmatch(pattern, words)), None)
+    if what and (match := re.match(rf"(?i)(?:~|full |up to )?{FIGURES[what]}", value.strip())):
+        yield _statement(what, match, evidence)
+        if what == "total" and (active := re.search(PHRASES["active"][0], value[match.end() :], re.I)):
+            yield _statement("active", active, evidence)
 
 
 def _in_table(table: Table, model_id: str, alias: str) -> Iterator[Statement]:
@@ -90,7 +89,9 @@ def _in_table(table: Table, model_id: str, alias: str) -> Iterator[Statement]:
         place, row, column = f"{alias}.{cell.id}", cell.row_headers, cell.column_headers
         if column and any(is_same_model(header, model_id, size_optional=True) for header in row):
             yield from _labelled(column[-1], cell.text, place)
-        elif (row and any(is_same_model(header, model_id) for header in column)) or (row and one_model and not any(map(str.isdigit, "".join(column)))):
+        elif (row and any(is_same_model(header, model_id) for header in column)) or (
+            row and one_model and not any(map(str.isdigit, "".join(column)))
+        ):
             yield from _labelled(row[-1], cell.text, place)
 
 
@@ -126,9 +127,8 @@ def _names(sentence: str, model_id: str) -> Iterator[tuple[int, bool]]:
 
 def _in_name(model_id: str) -> Iterator[Statement]:
     name = model_id.rpartition("/")[2]
-    sizes = [
-        s for match in NAME_TOTAL.finditer(name) if (s := _statement("total", match, None)).value >= SMALLEST_NAMED
-    ]
+    sizes = [_statement("total", match, None) for match in NAME_TOTAL.finditer(name)]
+    sizes = [size for size in sizes if size.value >= SMALLEST_NAMED]
     if len(sizes) == 1:
         yield sizes[0].model_copy(update={"what": "active"}) if COUNTS_EXPERTS.search(name) else sizes[0]
     if active := NAME_ACTIVE.search(name):

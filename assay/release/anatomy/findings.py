@@ -1,0 +1,186 @@
+"""Every computed value as evidence: a sentence that stands alone, with its formula and inputs."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from assay.evidence.model import Evidence, computed
+from assay.release.anatomy.model import Specimen
+from assay.release.anatomy.wording import bytes_text, count_text, plural, slug, tokens_text
+from assay.release.configs import ConfigDiff
+from assay.release.sizing import Sizing, Statement
+from assay.release.sizing.hardware import assumptions
+
+BASES = {"tensors": "counted from its tensor shapes", "config": "worked out from its config"}
+EFFECTS = {
+    "implied": " Neither config writes it; the architectures imply it.",
+    "dormant": " It is switched off in both, so this has no effect.",
+    "restated": " The value is the default, so this has no effect.",
+}
+
+
+def _parameters(count: int) -> str:
+    return f"{count_text(count)} parameters ({count:,})"
+
+
+def _bytes(size: int) -> str:
+    return f"{bytes_text(size)} ({size:,} bytes)"
+
+
+def _tokens(tokens: int) -> str:
+    short = tokens_text(tokens)
+    return f"{short} tokens" if short == f"{tokens:,}" else f"{short} tokens ({tokens:,})"
+
+
+def origin(statement: Statement) -> str:
+    return "its card" if statement.evidence else "its name"
+
+
+def specimen_evidence(model: Specimen) -> Iterator[Evidence]:
+    for name, aspect in model.outline.items():
+        text = f"{aspect.label} of {model.name}, by its config: {aspect.text}."
+        yield computed(f"{model.prefix}shape-{name}", text, inputs=model.config_ids(aspect.keys))
+    for part in (_counts, _context, _cache, _memory):
+        for name, text, formula, inputs in part(model, model.sizing):
+            yield computed(model.prefix + name, text, formula=formula, inputs=inputs)
+
+
+Found = Iterator[tuple[str, str, str, tuple[str, ...]]]
+"""Name, sentence, formula and inputs."""
+
+
+def _cited(statement: Statement) -> tuple[str, ...]:
+    return (statement.evidence,) if statement.evidence else ()
+
+
+def _counts(model: Specimen, sizing: Sizing) -> Found:
+    count, name = sizing.count, f"The adapter {model.name}" if sizing.adapter else model.name
+    if count:
+        keys, basis = model.config_ids(count.keys), BASES[str(sizing.basis)]
+        formula = " + ".join(str(share.count) for share in count.components.values())
+        yield "parameters", f"{name} has {_parameters(count.total)} in total, {basis}.", formula, keys
+        for component, share in count.components.items():
+            text = f"{name} has {_parameters(share.count)} in its {component_noun(component)}"
+            inputs = keys if share.formula else ()
+            yield (
+                f"parameters-{slug(component)}",
+                f"{text}, {share.count / count.total:.1%} of its total.",
+                share.formula,
+                inputs,
+            )
+        if count.extra_prediction:
+            whole = count.total + count.extra_prediction
+            text = (
+                f"The checkpoint of {name} also holds {_parameters(count.extra_prediction)} for multi-token prediction"
+            )
+            formula = f"{count.total} + {count.extra_prediction}"
+            yield "parameters-extra", f"{text}, which makes {_parameters(whole)}.", formula, (model.calc("parameters"),)
+    elif stated := sizing.stated("total") if sizing.total else None:
+        text = f"{name} has {stated.printed} parameters in total, according to {origin(stated)}; they were not counted."
+        yield "parameters", text, "", _cited(stated)
+    if count and count.active:
+        text = f"{name} has {count_text(count.active)} active parameters ({count.active:,}) for each token"
+        how = "; it is dense" if count.active == count.total else ", embeddings included"
+        yield "active-parameters", f"{text}{how}.", count.active_formula, (model.calc("parameters"),)
+    elif stated := sizing.stated("active"):
+        text = f"{name} has {stated.printed} active parameters for each token, according to {origin(stated)}."
+        yield "active-parameters", text, "", _cited(stated)
+
+
+def component_noun(component: str) -> str:
+    return {"other": "norms and other weights", "attention": "attention layers"}.get(component, component)
+
+
+def _context(model: Specimen, sizing: Sizing) -> Found:
+    stated, clauses = sizing.stated("context"), []
+    if stated:
+        clauses.append(f"{stated.printed} tokens according to its card")
+    if sizing.config_context:
+        clauses.append(f"{_tokens(sizing.config_context)} according to its config")
+    if clauses:
+        inputs = model.config_ids((sizing.context_key,) if sizing.context_key else ()) + (
+            _cited(stated) if stated else ()
+        )
+        yield "context", f"The context length of {model.name} is {', and '.join(clauses)}.", "", inputs
+
+
+def _cache(model: Specimen, sizing: Sizing) -> Found:
+    if not (cache := sizing.cache):
+        return
+    text = f"The KV cache of {model.name} grows by {_bytes(cache.per_token)} for each token, at 16 bits a value"
+    for window, size in cache.windowed.items():
+        text += f", plus {_bytes(size)} for each of the last {window:,} tokens"
+    if cache.fixed:
+        text += f", plus a fixed recurrent state of {_bytes(cache.fixed)}"
+    yield "kv-per-token", f"{text}.", cache.formula, model.config_ids(cache.keys)
+    for length in sizing.cache_lengths:
+        text = f"The KV cache of {model.name} takes {_bytes(cache.at(length))} for one sequence of {_tokens(length)}."
+        yield f"kv-{length}", text, cache.formula_at(length), (model.calc("kv-per-token"),)
+
+
+def _memory(model: Specimen, sizing: Sizing) -> Found:
+    if not (weights := sizing.weights):
+        return
+    total = (model.calc("parameters"),)
+    how = "summed from its tensors" if weights.measured else "estimated from its parameter count"
+    text = f"The weights of {model.name} take {_bytes(weights.size)} in {weights.precision}, {how}."
+    yield "weights", text, weights.formula, total
+    for precision, size in sizing.weights_by_precision.items():
+        text = f"With every parameter in {precision}, the weights of {model.name} would take {_bytes(size)}."
+        yield (
+            f"weights-{slug(precision)}",
+            text,
+            f"{sizing.total} * {assumptions()['precisions'][precision]} / 8",
+            total,
+        )
+    cached = sizing.cache.at(sizing.gpu_context) if sizing.cache and sizing.gpu_context else 0
+    load = f"with a KV cache of {_tokens(sizing.gpu_context)}" if sizing.gpu_context else "for its weights alone"
+    fits = " or ".join(f"{plural(fit.count, f'{fit.gpu} GPU')} ({fit.memory_gb} GB)" for fit in sizing.gpus)
+    share = assumptions()["usable_share"]
+    needs = f"{model.name} needs {_bytes(weights.size + cached)} {load}"
+    text = f"{needs}, so at {share:.0%} of their memory it fits on {fits}."
+    inputs = (model.calc("weights"), *([model.calc(f"kv-{sizing.gpu_context}")] if cached else []))
+    yield "gpus", text, f"{weights.size} + {cached}", inputs
+
+
+def ratio_evidence(new: Specimen, old: Specimen) -> Iterator[Evidence]:
+    measures: dict[str, tuple[str, Callable[[Sizing], int | None], Callable[[int], str]]] = {
+        "parameters": ("total parameter count", lambda sizing: sizing.total, count_text),
+        "active-parameters": ("active parameter count", lambda sizing: sizing.active, count_text),
+        "context": ("context length", lambda sizing: sizing.context, lambda tokens: f"{tokens_text(tokens)} tokens"),
+        "weights": ("weight memory", lambda sizing: sizing.weights.size if sizing.weights else None, bytes_text),
+        "kv-per-token": ("KV cache for each token", lambda s: s.cache.per_token if s.cache else None, bytes_text),
+    }
+    if shared := [length for length in new.sizing.cache_lengths if length in old.sizing.cache_lengths]:
+        noun = f"KV cache at {tokens_text(shared[-1])} tokens"
+        measures[f"kv-{shared[-1]}"] = (noun, lambda s: s.cache.at(shared[-1]) if s.cache else None, bytes_text)
+    for name, (noun, measure, show) in measures.items():
+        if (now := measure(new.sizing)) and (was := measure(old.sizing)):
+            text = f"The {noun} of {new.name} is the same as that of {old.name}: {show(now)}."
+            if now != was:
+                step = f"{abs(now / was - 1):.1%} {'more' if now > was else 'less'}"
+                ratio = f"{now / was:.3g} times that of {old.name}, {show(was)}"
+                text = f"The {noun} of {new.name}, {show(now)}, is {ratio}: {step}."
+            yield computed(f"ratio-{name}", text, formula=f"{now} / {was}", inputs=(new.calc(name), old.calc(name)))
+
+
+def diff_evidence(diff: ConfigDiff, new: Specimen, old: Specimen) -> Iterator[Evidence]:
+    """Each change's evidence has its key as `context`."""
+    between = f"{old.name} to {new.name}"
+    if diff.identical:
+        text = (
+            f"The config of {new.name} is identical in effect to that of {old.name}: the architecture did not change."
+        )
+    else:
+        tally = ", ".join(f"{len(changes)} in {group}" for group, changes in diff.by_group().items())
+        text = f"From {between}, the config has {plural(len(diff.changes), 'change')}: {tally}."
+    sides = [(model, model.outline["layers"].keys) for model in (new, old) if "layers" in model.outline]
+    yield computed("config-diff", text, inputs=tuple(name for model, keys in sides for name in model.config_ids(keys)))
+    seen: Counter[str] = Counter()
+    for change in diff.entries:
+        name = f"change-{slug(change.name)}"
+        seen[name] += 1
+        meaning = f" ({change.meaning})" if change.meaning else ""
+        text = f"From {between}, {change.key}{meaning} went from {change.old} to {change.new}."
+        inputs = new.config_ids(change.new_keys) + old.config_ids(change.old_keys)
+        item = computed(name + f"-{seen[name]}" * (seen[name] > 1), text + EFFECTS.get(change.kind, ""), inputs=inputs)
+        yield item.model_copy(update={"context": change.key})

@@ -1,0 +1,56 @@
+"""A release's anatomy: what code can work out about it and its predecessor."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from assay.evidence.model import Claim, Evidence
+from assay.release.configs import Change, ConfigDiff
+from assay.release.sizing import Sizing
+
+
+class Aspect(BaseModel, frozen=True):
+    """One line of an architecture's outline."""
+
+    label: str
+    text: str
+    keys: tuple[str, ...] = ()
+
+
+class Specimen(BaseModel, frozen=True):
+    """One model, examined."""
+
+    name: str
+    sizing: Sizing
+    architecture: dict[str, Any] = {}
+    """Its `architecture_summary`; empty without a config."""
+    outline: dict[str, Aspect] = {}
+    prefix: str = ""
+    """`prev-` for the predecessor, as in its aliases."""
+
+    def calc(self, name: str) -> str:
+        """The id of one of its computed values."""
+        return f"calc.{self.prefix}{name}"
+
+    def config_ids(self, keys: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(f"{self.prefix}config.{key}" for key in keys)
+
+
+class Anatomy(BaseModel, frozen=True):
+    release: Specimen
+    predecessor: Specimen | None = None
+    diff: ConfigDiff | None = None
+    """None when either config is missing."""
+    evidence: list[Evidence] = []
+    oddities: list[Claim] = []
+    """What does not add up."""
+    gaps: list[str] = []
+    """Failures that a retry might mend, such as tensor headers that could not be fetched."""
+
+    @property
+    def specimens(self) -> list[Specimen]:
+        return [self.release, self.predecessor] if self.predecessor else [self.release]
+
+    def change_id(self, change: Change) -> str:
+        """The id of the evidence that states a change in the config."""
+        return next(item.id for item in self.evidence if item.context == change.key)
