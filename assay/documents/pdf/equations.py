@@ -76,7 +76,8 @@ def _numbered(page: Page, run: list[Line], number: str) -> list[Line | Display]:
 def _unnumbered(page: Page, run: list[Line]) -> list[Line | Display]:
     text = " ".join(line.text for line in run)
     words = [word for line in run for word in line.words]
-    if RELATION.search(text) and any(word.style.math for word in words) and not any(w.style.mono for w in words[:1]):
+    is_formula = any(word.style.math for word in words) and not words[0].style.mono and any(map(str.isalpha, text))
+    if is_formula and RELATION.search(text):
         return [Display(page, "", text, _box(page, around(run)))]
     return list(run)
 

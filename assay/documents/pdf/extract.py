@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from assay.documents.pdf.engine import opened
 from assay.documents.pdf.page import Anchor, Bookmark, Box, Page, union
-from assay.documents.pdf.words import clean, gather_lines, read_words
+from assay.documents.pdf.glyphs import UNPRINTABLE, clean, style_of
+from assay.documents.pdf.visibility import drop_hidden_text
+from assay.documents.pdf.words import gather_lines, read_words
 
 if TYPE_CHECKING:
     import pymupdf
@@ -22,7 +24,6 @@ class Extract:
     pages: list[Page]
     outline: list[Bookmark]
     title: str
-    author: str
     repaired: bool
 
 
@@ -33,7 +34,6 @@ def extract(content: bytes) -> Extract:
             pages=[_page(pdf[index], index + 1) for index in range(pdf.page_count)],
             outline=[Bookmark(level, clean(title).strip(), page) for level, title, page in pdf.get_toc()],
             title=clean(metadata.get("title") or "").strip(),
-            author=clean(metadata.get("author") or "").strip(),
             repaired=bool(pdf.is_repaired),
         )
 
@@ -46,10 +46,11 @@ def _page(sheet: "pymupdf.Page", number: int) -> Page:
         sheet.set_rotation(0)  # so that text, links and images share one set of coordinates
     # One pass gives text and drawings, both cut to what an embedded picture really shows.
     flags = pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_CLIP | pymupdf.TEXT_MEDIABOX_CLIP
+    flags |= pymupdf.TEXT_USE_CID_FOR_UNKNOWN_UNICODE
     blocks = sheet.get_text("rawdict", flags=flags)["blocks"]
     lines = [line for block in blocks if block["type"] == TEXT_BLOCK for line in block["lines"]]
+    drop_hidden_text(sheet, lines, [block for block in blocks if block["type"] == VECTOR_BLOCK])
     turns = _turn_upright(lines)
-    words = read_words(lines)
     drawn = [
         Box(*block["bbox"]).turned(turns)
         for block in blocks
@@ -58,6 +59,7 @@ def _page(sheet: "pymupdf.Page", number: int) -> Page:
     box = Box(*sheet.rect).turned(turns)
     drawn = [shape for shape in drawn if shape.width >= 0 <= shape.height and not _is_backdrop(shape, box)]
     images = [Box(*image["bbox"]).turned(turns) for image in sheet.get_image_info()] if sheet.get_images() else []
+    words = read_words(lines, drawn)
     upright_bars = _join([shape.turned(1) for shape in drawn if shape.width <= THICKEST_RULE < shape.height])
     return Page(
         number=number,
@@ -73,9 +75,15 @@ def _page(sheet: "pymupdf.Page", number: int) -> Page:
             for link in sheet.get_links()
             if link.get("uri")
         ],
+        unmapped=_unmapped(lines),
         turns=turns,
         shown_turns=shown_turns,
     )
+
+
+def _unmapped(lines: list[dict[str, Any]]) -> int:
+    spans = (span for line in lines for span in line["spans"] if not style_of(span["font"], 0, 0).math)
+    return len(UNPRINTABLE.findall("".join([char["c"] for span in spans for char in span["chars"]])))
 
 
 def _is_backdrop(shape: Box, page: Box) -> bool:

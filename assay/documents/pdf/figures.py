@@ -1,15 +1,19 @@
 """Finding the picture that belongs to a caption."""
 
+import re
+from itertools import pairwise
+
 from assay.documents.pdf.captions import Caption
+from assay.documents.pdf.headings import NUMBERED, USUAL
 from assay.documents.pdf.layout import Body, is_wordy, lane
 from assay.documents.pdf.page import Box, Line, Page, union
 
-WIDEST_GAP = 60
-"""Between a caption and its picture, or between two panels."""
+CAPTION_REACH, PANEL_GAP = 70, 40
 LABEL_REACH = 14
 PADDING = 3
 SMALLEST_PICTURE = 24
 LARGE_IMAGE = 100
+SUBCAPTION = re.compile(r"\([a-z]\) ")
 
 
 def lift_figure(page: Page, caption: Caption, others: list[Box], body: Body) -> Box | None:
@@ -46,13 +50,28 @@ def drop_chart_labels(page: Page, body: Body) -> None:
 def _room(page: Page, caption: Box, strip: Box, others: list[Box], upwards: bool, body: Body) -> Box:
     """The space between the caption and the nearest text or float on one side of it."""
     panels = [box for box in page.artwork if box.height > 1.5 * body.style.size and box.width > 60]
-    prose = [line.box for line in page.lines if line.prose and not _is_framed(line, panels, page.bars, caption)]
+    prose = [line.box for line in _main_text(page, strip, body) if not _is_framed(line, panels, page.bars, caption)]
     walls = [box for box in prose + others if box.shared_width(strip) > 10]
     if upwards:
         top = max((box.y1 + 1 for box in walls if box.y < caption.y0), default=strip.y0)
         return Box(strip.x0, top, strip.x1, caption.y0 - 1)
     bottom = min((box.y0 - 1 for box in walls if box.y > caption.y1), default=strip.y1)
     return Box(strip.x0, caption.y1 + 1, strip.x1, bottom)
+
+
+def _main_text(page: Page, strip: Box, body: Body) -> set[Line]:
+    """Prose, headings, long lines in other type such as an abstract's, and whatever crosses the strip's edge."""
+    text = {line for line in page.lines if line.prose or line.box.x0 < strip.x0 - 20 or line.box.x1 > strip.x1 + 20}
+    for above, line in pairwise(page.lines):
+        filled = above.box.width > 0.5 * strip.width and abs(above.box.x0 - line.box.x0) < 2 * line.size
+        own_type = above.style.family == body.style.family and above.size >= 0.85 * body.style.size
+        if filled and own_type and is_wordy(above) and line.follows(above, 1.6) and not SUBCAPTION.match(above.text):
+            text.update((above, line))
+    for line in page.lines:
+        own_type = line.style.family == body.style.family and line.size >= body.style.size
+        if own_type and line.style.bold and (NUMBERED.fullmatch(line.text) or USUAL.fullmatch(line.text)):
+            text.add(line)
+    return text
 
 
 def _is_framed(line: Line, panels: list[Box], bars: list[Box], caption: Box) -> bool:
@@ -73,7 +92,7 @@ def _picture(page: Page, room: Box, upwards: bool, body: Body) -> Box | None:
 
     reach = 0.0
     for near, far in sorted(map(span, shapes + labels)):
-        if near > reach + WIDEST_GAP:
+        if near > (reach + PANEL_GAP if reach else CAPTION_REACH):
             break
         reach = max(reach, far)
     shapes = [box for box in shapes if span(box)[0] <= reach]

@@ -19,7 +19,7 @@ def lift_footnotes(page: Page, body: Body) -> list[list[Line]]:
         marked = bool(MARK.match(line.text))
         if not in_notes:
             under_rule = any(_is_footnote_rule(rule.x0, rule.y, rule.width, line, page) for rule in page.rules)
-            opens = marked or (under_rule and plain_words(line) > 0)
+            opens = marked or (under_rule and (plain_words(line) > 0 or "://" in line.text))
             below = (other for other in page.lines[index:] if other.box.shared_width(line.box) > 0)
             if not opens or any(other.prose and other.box.y > line.box.y for other in below):
                 continue

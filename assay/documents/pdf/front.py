@@ -7,7 +7,7 @@ from assay.documents.pdf.layout import Body
 from assay.documents.pdf.page import Line, Page
 from assay.documents.pdf.spelling import Speller
 
-MARKS = re.compile(r"\^[\w,*†‡§]*|[*†‡§¶⋆♠♣♢♡✉]+[\d,]*")
+MARKS = re.compile(r"\^(?:[\d,*†‡§]|[^\W\d](?![^\W\d]))*|[*†‡§¶⋆♠♣♢♡✉]+[\d,]*")
 SEPARATOR = re.compile(r"[,;·•&]|\band\b")
 BYLINE = re.compile(r"^by ", re.I)
 AFFILIATION = re.compile(
@@ -46,7 +46,7 @@ def title_text(lines: list[Line], stated: str, speller: Speller) -> str:
     return "" if FILE_NAME.search(stated) and not printed else stated
 
 
-def lift_authors(page: Page, title: list[Line]) -> list[str]:
+def lift_authors(page: Page, title: list[Line], *, is_paper: bool) -> list[str]:
     """The names between the title and the first heading or sentence."""
     if not title:
         return []
@@ -60,8 +60,7 @@ def lift_authors(page: Page, title: list[Line]) -> list[str]:
         if names and (not used or line.style == used[0].style):
             authors += names
             used.append(line)
-    paper = any(USUAL.match(line.text) for line in page.lines)
-    if not paper and not (used and (BYLINE.match(used[0].text) or len(authors) > 1)):
+    if not is_paper and not (used and (BYLINE.match(used[0].text) or len(authors) > 1)):
         return []  # elsewhere, capitalised words under the title are a subtitle or the first heading
     page.lines = [line for line in page.lines if line not in used]
     return list(dict.fromkeys(authors))
@@ -84,5 +83,5 @@ def _names(line: Line) -> list[str]:
 
 def _is_name(text: str) -> bool:
     words = text.split()
-    capitalised = all(not word[0].islower() and word[0].isalpha() or word in PARTICLES for word in words)  # noqa: RUF021
+    capitalised = all((word[0].isalpha() and not word[0].islower()) or word in PARTICLES for word in words)
     return len(words) <= 4 and capitalised and not AFFILIATION.search(text) and ":" not in text

@@ -16,13 +16,12 @@ FEWEST_LINE_NUMBERS = 15
 
 
 def strip_furniture(pages: list[Page]) -> None:
-    for page in pages:
-        _drop_line_numbers(page)
     _drop_running_heads(pages)
     _drop_running_artwork(pages)
     in_contents = False
     for page in pages:
         in_contents = _drop_contents(page, in_contents)
+        _drop_line_numbers(page)
 
 
 def _in_margin(box: Box, page: Page) -> bool:
@@ -53,11 +52,9 @@ def _drop_running_heads(pages: list[Page]) -> None:
     sizes = Counter(line.size for page in pages for line in page.lines)
     largest = 1.25 * max(sizes, key=sizes.__getitem__, default=0)  # a slide's title repeats too, but is larger
     for page, lines in zip(pages, candidates, strict=True):
-        running = {
-            line
-            for line in lines
-            if PAGE_NUMBER.fullmatch(line.text) or (seen[signature(line)] >= enough and line.size <= largest)
-        }
+        running = {line for line in lines if PAGE_NUMBER.fullmatch(line.text)}
+        marginal = (line for line in page.lines if _in_margin(line.box, page) and line.size <= largest)
+        running.update(line for line in marginal if seen[signature(line)] >= enough)
         page.lines = [line for line in page.lines if line not in running]
 
 

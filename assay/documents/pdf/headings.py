@@ -88,7 +88,7 @@ def _locate(page: Page, bookmark: Bookmark, found: dict[Line, Heading], speller:
     if not matches:
         return None
     best = max(matches, key=lambda heading: (bool(heading.number), heading.lines[0].size, heading.lines[0].style.bold))
-    if best.title.isupper() and not bookmark.title.isupper():  # small capitals
+    if best.title.isupper() and not bookmark.title.isupper():
         best.title = listed["title"] if listed and _key(listed["title"]) == _key(best.title) else bookmark.title
     return best
 
@@ -105,7 +105,7 @@ def _from_type(lines: list[Line], index: int, body: Body, speller: Speller) -> H
     bold = all(word.style.bold or word.style.math or word.style.mono for word in line.words) and line.style.bold
     larger = line.size >= LARGER * body.style.size
     named = numbered or USUAL.fullmatch(line.text)
-    if not (bold or larger or (named and (line.text.isupper() or line.style.italic))):
+    if not (bold or larger or (named and (line.in_capitals or line.style.italic))):
         return None
     if max(word.style.size for word in line.words) < (0.85 if named else 0.95) * body.style.size:
         return None
@@ -160,7 +160,7 @@ def _follows(heading: Heading, before: list[Heading], body: Body, trusted: bool)
     if len(parts) == 1:
         peers = [other.lines[0].size for other in before if "." not in other.number]
         line = heading.lines[0]
-        if (peers and line.size < 0.95 * peers[0] and not line.text.isupper()) or (trusted and not peers):
+        if (peers and line.size < 0.95 * peers[0] and not line.in_capitals) or (trusted and not peers):
             return False
         if not peers and body.matches(line) and heading.title.endswith((".", ":")):
             return False

@@ -7,7 +7,7 @@ from itertools import pairwise
 from statistics import median
 from typing import TypeVar
 
-from assay.documents.pdf.page import Box, Boxed, Line, Page, Style, commonest_style
+from assay.documents.pdf.page import Box, Boxed, Line, Page, Style, Word, commonest_style
 
 Thing = TypeVar("Thing", bound=Boxed)
 
@@ -27,6 +27,11 @@ class Body:
 
     def matches(self, line: Line) -> bool:
         return abs(line.size - self.style.size) <= 0.06 * self.style.size
+
+    def sets(self, word: Word) -> bool:
+        return (
+            word.style.family == self.style.family and abs(word.style.size - self.style.size) <= 0.06 * self.style.size
+        )
 
 
 def plain_words(line: Line) -> int:
@@ -85,10 +90,11 @@ def _gutter(page: Page, wordy: list[Line]) -> float | None:
 
 def _mark_prose(page: Page, wordy: list[Line], body: Body) -> None:
     for line in wordy:
-        line.prose = body.matches(line) and (line.style.family == body.style.family or line.style.math)
+        line.prose = 3 * sum(map(body.sets, line.words)) >= len(line.words)
     for above, line in pairwise(page.lines):
-        if above.prose and body.matches(line) and line.follows(above, body.leading) and len(line.pieces(2)) == 1:
-            line.prose = line.prose or line.box.x0 < above.box.x0 + 2 * line.size
+        if above.prose and line.follows(above, body.leading * body.style.size / line.size) and len(line.pieces(2)) == 1:
+            in_body_type = body.matches(line) or any(map(body.sets, line.words))
+            line.prose = line.prose or (in_body_type and line.box.x0 < above.box.x0 + 2 * line.size)
 
 
 def lane(page: Page, box: Box, neighbours: list[Box]) -> Box:

@@ -76,6 +76,8 @@ class Style(NamedTuple):
     italic: bool
     mono: bool
     math: bool
+    tall: bool
+    """A large bracket or operator."""
 
 
 @dataclass(slots=True, eq=False)
@@ -87,6 +89,7 @@ class Word:
     index: int = 0
     """Its place in the order the page was drawn, which keeps a table cell's words together."""
     upright: bool = True
+    small_capitals: bool = False
 
 
 class Line:
@@ -106,6 +109,10 @@ class Line:
     @property
     def size(self) -> float:
         return self.style.size
+
+    @property
+    def in_capitals(self) -> bool:
+        return self.text.isupper() or self.words[-1].small_capitals or any(w.small_capitals for w in self.words[:2])
 
     def pieces(self, gap: float = CELL_GAP) -> list[list[Word]]:
         """Its words, parted wherever a space is wider than `gap` ems."""
@@ -155,6 +162,8 @@ class Page:
     """Quarter turns that were applied to bring the text upright."""
     shown_turns: int = 0
     """Quarter turns that a viewer applies."""
+    unmapped: int = 0
+    """How many glyphs stand for no known letter."""
     gutter: float | None = None
     """Where a page of two columns divides."""
 

@@ -7,9 +7,10 @@ from assay.documents.pdf.layout import Body
 from assay.documents.pdf.page import Line
 from assay.documents.pdf.spelling import Speller
 
-BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·➢➤►▶✓❖] ?|[-–*] (?=\w)")
+BULLET = re.compile(r"[•◦▪▫■●○‣⁃∙·➢➤►▶✓❖] ?|[-–*] (?=\w)")
 ENUMERATOR = re.compile(r"(\(?(\d{1,2}|[a-z]|[ivx]{2,4})\)|\d{1,2}\.|\[\d+\]) ")
 SENTENCE_END = re.compile(r"(?<!\bal)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?:。！？：][)\]”’\"]*(\^\w+)?$")
+NAME = re.compile(r"(?:[A-Z][^\W\d_]*[.’'-]* ?){2,6}+[*†‡,]?")
 RUN_IN_ABSTRACT = re.compile(r"abstract ?[.:—–-] ?", re.I)
 
 
@@ -20,18 +21,22 @@ def continues(paragraph: list[Line], line: Line, body: Body) -> bool:
     same_page = line.page == last.page
     if same_page and abs(drop) < 0.75 * size and line.box.x0 > last.box.x0:  # a formula broke the line
         return line.box.x0 - last.box.x1 < 3 * size
+    if _is_code(last) and _is_code(line) and same_page:
+        return 0 < drop < 3 * size
+    if _is_name(last) and _is_name(line) and all(map(_is_name, paragraph[-3:])) and last.style == line.style:
+        return not same_page or drop < body.leading * size
     if BULLET.match(line.text) and (
         not line.text.startswith(("-", "–", "*", "·")) or _ended(last) or _is_item(paragraph)
     ):
         return False
-    if _is_code(last) and _is_code(line) and same_page:
-        return 0 < drop < 3 * size
     if abs(_type_size(paragraph) - line.size) > 0.12 * size and not (line.style.math or len(line.text) < 4):
         return False
     if not same_page or drop < 0 or line.box.shared_width(last.box) < -8 * size:
         return _continues_elsewhere(paragraph, line)
     if drop > body.leading * size * (1.3 if not _ended(last) and not _stops_short(paragraph, line) else 1):
-        return not _ended(last) and line.text[0].islower() and last.prose and line.prose  # a float stood between
+        # A float stood between, or a tall formula spread the lines.
+        spread = drop < 2 * size and line.words[0].style.math
+        return not _ended(last) and (spread or (line.text[0].islower() and (drop < 2.2 * size or line.prose)))
     if ENUMERATOR.match(line.text) and (_stops_short(paragraph, line) or (_ended(last) and _is_item(paragraph))):
         return False
     indent = line.box.x0 - last.box.x0
@@ -43,7 +48,11 @@ def continues(paragraph: list[Line], line: Line, body: Body) -> bool:
 
 
 def passage_of(paragraph: list[Line], speller: Speller) -> tuple[str, PassageKind]:
-    if len(paragraph) > 1 and all(map(_is_code, paragraph)):
+    if len(paragraph) > 2 and all(line.text.isdigit() for line in paragraph):  # a listing's line numbers
+        return "", "text"
+    if len(paragraph) > 2 and all(map(_is_name, paragraph)):
+        return ", ".join(line.text.rstrip(",") for line in paragraph), "text"
+    if len(paragraph) > 1 and all(map(_is_code, paragraph)) and "@" not in paragraph[-1].words[-1].text[1:]:
         margin = min(line.box.x0 for line in paragraph)
         return "\n".join(" " * round((x.box.x0 - margin) / (0.6 * x.size)) + x.text for x in paragraph), "code"
     text = speller.join(line.text for line in paragraph)
@@ -90,4 +99,9 @@ def _is_item(paragraph: list[Line]) -> bool:
 
 
 def _is_code(line: Line) -> bool:
-    return all(word.style.mono or word.text.isdigit() for word in line.words) and line.style.mono and not line.prose
+    return line.style.mono and not line.prose and all(w.style.mono or not w.text.isalpha() for w in line.words)
+
+
+def _is_name(line: Line) -> bool:
+    """In a list of contributors, one to a line."""
+    return 1 < len(line.words) <= 4 and not line.style.bold and bool(NAME.fullmatch(line.text))

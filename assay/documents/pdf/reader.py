@@ -9,7 +9,7 @@ from assay.documents.pdf.floats import lift_floats
 from assay.documents.pdf.footnotes import lift_footnotes
 from assay.documents.pdf.front import lift_authors, lift_title, title_text
 from assay.documents.pdf.furniture import strip_furniture
-from assay.documents.pdf.headings import find_headings
+from assay.documents.pdf.headings import USUAL, find_headings
 from assay.documents.pdf.layout import in_columns, survey, top_down
 from assay.documents.pdf.page import Box, Page
 from assay.documents.pdf.spelling import Speller
@@ -17,6 +17,7 @@ from assay.errors import UnreadableError
 
 FEWEST_LETTERS = 60
 """A scanned page may still carry a stamp or a page number as text."""
+MOST_UNMAPPED = 0.1
 
 
 def read_pdf(content: bytes) -> Document:
@@ -31,7 +32,9 @@ def read_pdf(content: bytes) -> Document:
 
     cover = next(page for page in pages if page.lines)
     title = lift_title(cover, body)
-    authors = lift_authors(cover, title)
+    authors = lift_authors(
+        cover, title, is_paper=any(USUAL.fullmatch(line.text) for page in pages for line in page.lines)
+    )
     floats = lift_floats(pages, body, speller)
     for page in pages:
         page.lines = in_columns(page.lines, page.gutter) if page.gutter else top_down(page.lines)
@@ -56,7 +59,11 @@ def _anchor_text(page: Page, box: Box) -> str:
 def _vet(source: Extract) -> list[str]:
     """Refuses a file with nothing to read, and returns warnings about one with gaps."""
     scanned = [page.number for page in source.pages if _is_scan(page)]
-    readable = [page for page in source.pages if page.lines and page.number not in set(scanned)]
+    readable = [page for page in source.pages if page.lines and not _is_scan(page)]
+    if sum(page.unmapped for page in source.pages) > MOST_UNMAPPED * sum(map(_letters, source.pages)) + FEWEST_LETTERS:
+        raise UnreadableError(
+            "The PDF's fonts do not say which letters they draw. Run OCR on it, or give another copy."
+        )
     if not readable and source.repaired:
         raise UnreadableError(DAMAGED)
     if not readable and any(page.artwork or page.images for page in source.pages):
@@ -69,7 +76,10 @@ def _vet(source: Extract) -> list[str]:
     return warnings
 
 
+def _letters(page: Page) -> int:
+    return sum(len(line.text) for line in page.lines)
+
+
 def _is_scan(page: Page) -> bool:
     covered = sum(image.width * image.height for image in page.images)
-    letters = sum(len(line.text) for line in page.lines)
-    return letters < FEWEST_LETTERS and covered > 0.8 * page.box.width * page.box.height
+    return _letters(page) < FEWEST_LETTERS and covered > 0.8 * page.box.width * page.box.height

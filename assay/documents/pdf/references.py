@@ -11,9 +11,12 @@ LABEL = re.compile(r"\[([^\]\s]{1,12})\] ?|(\d{1,3})\. ")
 YEAR = re.compile(r"(?<![\d./:–-])((?:19|20)\d\d)([a-z])?(?![\w–/-]|\.\d)")
 ARXIV_ID = re.compile(r"(?:arxiv|abs/|corr)\D{0,25}?(\d{4}\. ?\d{4,5}|[a-z-]+/\d{7})", re.I)
 ADDRESS = re.compile(r"https?://\S+")
+CLOSED = re.compile(r"[.\d)]$|/\S*$")
 QUOTED_TITLE = re.compile(r"[“\"](.{8,}?)[,.]?[”\"]")
 YEAR_FIRST = re.compile(r"(?P<authors>.{2,}?)[.,]? \(?(?:19|20)\d\d[a-z]?\)?[.:] (?P<rest>.+)")
-STOP = re.compile(r"(?<!\bvs)(?<!\bJr)\. |(?<=[?!]) (?=In\b|arXiv|CoRR|URL|Advances|Proc|Trans)")
+STOP = re.compile(
+    r"(?<!\bvs)(?<!\bJr)(?!(?<=\d)\. (?!arXiv|http)(?:\d{1,2}\b|[a-z]))\. |(?<=[?!]) (?=In\b|arXiv|CoRR|URL|Advances|Proc|Trans)"
+)
 INITIALS = re.compile(r"(?:[^\W\d_a-z]\.[ -]?)+")
 ENDS_IN_INITIAL = re.compile(r"(?:^|[ .-])[^\W\d_a-z]$|\b[A-Z]\.-[a-z]$| [a-z]$")
 SURNAME_FIRST = re.compile(r"[^,.]+, [A-Z]\.")
@@ -61,7 +64,8 @@ def surname(author: str) -> str:
 
 def _entries(lines: list[Line]) -> list[list[Line]]:
     """Entries begin at a label, or else at the margin where the other lines hang, or else after a gap."""
-    labelled = bool(lines and LABEL.match(lines[0].text))
+    labelled = LABEL.match(lines[0].text) if lines else None
+    counted = labelled and (labelled[1] or labelled[2]).isdecimal()
     hanging = [_hangs(line, lines[max(0, index - 40) : index + 40]) for index, line in enumerate(lines)]
     hangs = any(hanging)
     entries: list[list[Line]] = []
@@ -69,9 +73,14 @@ def _entries(lines: list[Line]) -> list[list[Line]]:
         above = lines[index - 1]
         if labelled:
             label = LABEL.match(line.text)
-            opens = bool(label and (label[1] or int(label[2]) == len(entries) + 1))
+            name = label[1] or label[2] if label else ""
+            opens = (
+                name.isdecimal() and 0 < int(name) - len(entries) <= 3
+                if counted
+                else bool(label and not hanging[index])
+            )
         elif hangs:
-            opens = not hanging[index]
+            opens = not hanging[index] and bool(CLOSED.search(above.text) or line.text[0].isupper())
         else:
             opens = not line.follows(above, 1.4) and (above.text.endswith(".") or line.follows(above, 4))
         if opens or not entries:
@@ -81,11 +90,12 @@ def _entries(lines: list[Line]) -> list[list[Line]]:
 
 
 def _hangs(line: Line, near: list[Line]) -> bool:
-    return any(
-        0.5 * line.size < line.box.x0 - other.box.x0 and other.box.shared_width(line.box) > 0  # noqa: SIM300
-        for other in near
-        if (other.page - line.page) % 2 == 0 or len(near) > 30 and line.box.x0 - other.box.x0 < 2 * line.size  # noqa: RUF021
-    )
+    """Facing pages may have different margins, so a line is compared with its own side's."""
+    beside = [other for other in near if other.box.shared_width(line.box) > 0]
+    same_side = [other for other in beside if (other.page - line.page) % 2 == 0]
+    if all(abs(other.box.x0 - line.box.x0) < 1 for other in same_side):
+        same_side = beside
+    return any(line.box.x0 - other.box.x0 > 0.5 * line.size for other in same_side)
 
 
 def _authors_and_title(text: str) -> tuple[str, str]:

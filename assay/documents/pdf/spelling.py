@@ -12,6 +12,7 @@ FIRST_WORD = re.compile(r"[^\W\d_]+")
 OPEN_ADDRESS = re.compile(r"(https?:|www\.)\S*$")
 ADDRESS_TAIL = re.compile(r"[\w~%#?&=/-]\S*")
 UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]")
+BROKEN_BEFORE_HYPHEN = re.compile(r"-(?:[A-Z]|\d+[A-Za-z-])")
 CONJUNCTIONS = {"and", "or"}
 COMPOUND_HEADS = {"self", "non", "cross", "well", "high", "low", "long", "fine", "open", "zero", "few", "large", "end"}
 COMPOUND_TAILS = {"based", "level", "wise", "scale", "specific", "free", "aware", "like", "shot", "only", "driven"}
@@ -52,9 +53,9 @@ class Speller:
         solid, hyphenated = self._seen[head + rest], self._seen[f"{head}-{rest}"]
         if solid or hyphenated:
             return solid > hyphenated
-        if rest in CONJUNCTIONS or after[0][0].isupper() != before[1][-1].isupper() or len(head) == 1:
+        if rest in CONJUNCTIONS or after[0].istitle() or after[0].isupper() != before[1].isupper() or len(head) == 1:
             return False
-        if head in COMPOUND_HEADS and self._seen[rest] or rest in COMPOUND_TAILS:  # noqa: RUF021
+        if (head in COMPOUND_HEADS and self._seen[rest]) or rest in COMPOUND_TAILS:
             return False
         both_words = len(head) > 3 and len(rest) > 3 and self._seen[head] and self._seen[rest]
         return not both_words
@@ -71,4 +72,6 @@ class Speller:
             return tail[-1] in "/-_:=" or (tail[-1] == "." and not first[0].isupper() and "/" in first)
         if tail[-1:] in ("-", "–", "—", "/") and len(tail) > 1:
             return first not in CONJUNCTIONS
+        if BROKEN_BEFORE_HYPHEN.match(first) and tail[-1:].isalnum():
+            return True
         return bool(UNSPACED.match(tail[-1:]) and UNSPACED.match(first))

@@ -1,56 +1,48 @@
 """Glyphs to words and lines, with exponents and subscripts kept."""
 
 import re
-import unicodedata
-from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
-from assay.documents.pdf.page import Box, Line, Style, Word
+from assay.documents.pdf.glyphs import EXTENSION_GLYPHS, clean, style_of
+from assay.documents.pdf.page import Box, Line, Style, Word, union
 
-ITALIC_FLAG, MONO_FLAG, BOLD_FLAG = 2, 8, 16
-BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi(?!um)|^(CM|SF)(SS)?BX|^CMB\d", re.I)
-ITALIC_FONT = re.compile(r"ital|obli|^(CM|SF)(BX)?TI", re.I)
-MONO_FONT = re.compile(r"mono|courier|consol|menlo|NimbusMon|^(CM|SF)TT|^t1?xtt", re.I)
-MATH_FONT = re.compile(r"math|^CM(MI|SY|EX|BSY)|^MS[AB]M|^r?(n?[tp]x|zp?l)b?(mi|sy|ex)|^eu[fs]m|^rsfs|^Symbol", re.I)
-FONT_VARIANT = re.compile(r"[-,].*|\d+$")
-
-UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060\ud800-\uf8ff\ufeff\ufffd-\uffff]")
-COMPATIBILITY_FORM = re.compile("[\ufb00-\ufb06\u210e\u2f00-\u2fdf\U0001d400-\U0001d7ff]")
-SUPERSCRIPT_DIGITS = re.compile("[⁻⁺]?[⁰¹²³⁴-⁹]+")
-ACCENTS = {"´": "\u0301", "¨": "\u0308", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c", "˘": "\u0306", "¸": "\u0327"}
-LOOSE_ACCENT = re.compile(f"([{''.join(ACCENTS)}])([A-Za-zı])")
-LOOKALIKES = str.maketrans({"\u00ad": "-", "\u2010": "-", "\u2011": "-", "∗": "*", "\uf0b7": "•", "\uf0a7": "•"})
+RUN = re.compile(r"\S+|(\s+)")
 NEEDS_NO_CARET = re.compile(r"[*†‡§¶⋆★♠♣♢♡′'’®™±(]|(st|nd|rd|th)$")
+ENDS_IN_DECIMAL = re.compile(r"\d\.\d+%?$")
+NOTE_NUMBER = re.compile(r"\d{1,2}")
 
+# All in ems.
 SCRIPT_SIZE = 0.9
 RAISED, LOWERED = 0.15, 0.08
 WORD_GAP = 0.16
 SAME_LINE = 0.55
 
 
-def read_words(lines: list[dict[str, Any]]) -> list[Word]:
+def read_words(lines: list[dict[str, Any]], shapes: list[Box]) -> list[Word]:
     """From the lines of PyMuPDF's `rawdict`, in the order they were drawn."""
+    underscores = _short_strokes(shapes)
     words: list[Word] = []
-    script = ""
-    spaced = True
+    script, spaced = "", True
     for line in lines:
         if line["dir"][0] < 0.99:
             words += _sideways(line)
             continue
-        for span in line["spans"]:
-            style = _style(span["font"], round(span["size"], 1), span["flags"])
-            for piece in _pieces(span["chars"], style):
-                if piece is None:
-                    spaced = True
-                    continue
-                if words and _touches(words[-1], piece, spaced):
-                    script = _extend(words[-1], piece, script)
-                else:
-                    words.append(piece)
-                    script = ""
-                spaced = False
+        for piece in (piece for span in line["spans"] for piece in _pieces(span)):
+            if piece is None:
+                spaced = True
+                continue
+            if words and _is_underscored(words[-1], piece, underscores):
+                words[-1].text += "_" + piece.text
+                words[-1].box = union([words[-1].box, piece.box])
+            elif words and _touches(words[-1], piece, spaced):
+                script = _extend(words[-1], piece, script)
+            else:
+                words.append(piece)
+                script = ""
+            spaced = False
     for index, word in enumerate(words):
-        word.text, word.index = clean(word.text), index
+        word.text, word.index = clean(word.text).strip(), index
     return [word for word in words if word.text and word.style.size > 0]
 
 
@@ -60,41 +52,24 @@ def gather_lines(words: list[Word], page: int) -> list[Line]:
     for word in words:
         if lead and _same_line(lead, runs[-1][-1], word):
             runs[-1].append(word)
-            if word.style.size > lead.style.size or (lead.style.math and not word.style.math):
+            if not word.style.tall and (word.style.size > lead.style.size or lead.style.math > word.style.math):
                 lead = word
         else:
             runs.append([word])
             lead = word
+    for run in runs:
+        _mark_note_numbers(run)
+        _lower_small_capitals(run)
     return [Line(run, page) for run in runs]
 
 
-def clean(text: str) -> str:
-    if text.isascii() and text.isprintable():
-        return text
-    text = UNPRINTABLE.sub("", text.translate(LOOKALIKES))
-    text = COMPATIBILITY_FORM.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    text = SUPERSCRIPT_DIGITS.sub(lambda found: "^" + unicodedata.normalize("NFKC", found[0]).replace("−", "-"), text)
-    text = LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + ACCENTS[found[1]], text)
-    return unicodedata.normalize("NFC", text)
-
-
-@lru_cache(maxsize=1024)
-def _style(font: str, size: float, flags: int) -> Style:
-    return Style(
-        family=FONT_VARIANT.sub("", font),
-        size=size,
-        bold=bool(flags & BOLD_FLAG or BOLD_FONT.search(font)),
-        italic=bool(flags & ITALIC_FLAG or ITALIC_FONT.search(font)),
-        mono=bool(flags & MONO_FLAG or MONO_FONT.search(font)),
-        math=bool(MATH_FONT.search(font)),
-    )
-
-
-def _pieces(chars: list[dict[str, Any]], style: Style) -> list[Word | None]:
+def _pieces(span: dict[str, Any]) -> list[Word | None]:
     """Runs of glyphs, with None for each space. Heights come from the size, since fonts misstate their own."""
+    style, chars = _style(span), span["chars"]
+    if style.tall:
+        return [_tall_glyph(char, style) for char in chars if not char.get("synthetic")]
     pieces: list[Word | None] = []
-    text = "".join([char["c"] for char in chars])
-    for run in re.finditer(r"\S+|(\s+)", text):
+    for run in RUN.finditer("".join([char["c"] for char in chars])):
         if run[1]:
             pieces.append(None)
             continue
@@ -105,13 +80,41 @@ def _pieces(chars: list[dict[str, Any]], style: Style) -> list[Word | None]:
     return pieces
 
 
+def _tall_glyph(char: dict[str, Any], style: Style) -> Word:
+    """It hangs from its origin, by a depth that the file does not give."""
+    top = char["origin"][1]
+    box = Box(char["bbox"][0], top, char["bbox"][2], top + 1.2 * style.size)
+    return Word(char["c"].translate(EXTENSION_GLYPHS), box, top + 0.9 * style.size, style)
+
+
+def _style(span: dict[str, Any]) -> Style:
+    return style_of(span["font"], round(span["size"], 1), span["flags"])
+
+
 def _sideways(line: dict[str, Any]) -> list[Word]:
     text = "".join(char["c"] for span in line["spans"] for char in span["chars"]).strip()
     if not text:
         return []
-    span, box = line["spans"][0], Box(*line["bbox"])
-    style = _style(span["font"], round(span["size"], 1), span["flags"])
+    style, box = _style(line["spans"][0]), Box(*line["bbox"])
     return [Word(text, box, box.y + 0.3 * style.size, style, upright=False)]
+
+
+def _short_strokes(shapes: list[Box]) -> dict[int, list[Box]]:
+    """By their height on the page. TeX draws an underscore as a rule."""
+    strokes: dict[int, list[Box]] = {}
+    for shape in shapes:
+        if shape.height < 1.2 < shape.width < 8:
+            for y in range(round(shape.y) - 1, round(shape.y) + 2):
+                strokes.setdefault(y, []).append(shape)
+    return strokes
+
+
+def _is_underscored(word: Word, piece: Word, strokes: dict[int, list[Box]]) -> bool:
+    near = strokes.get(round(piece.baseline), ())
+    if not near or abs(word.baseline - piece.baseline) > 0.5 or not word.upright:
+        return False
+    gap = piece.box.x0 - word.box.x1
+    return any(word.box.x1 < stroke.x < piece.box.x0 and 0.6 * gap < stroke.width < gap + 1.5 for stroke in near)
 
 
 def _touches(word: Word, piece: Word, spaced: bool) -> bool:
@@ -119,6 +122,8 @@ def _touches(word: Word, piece: Word, spaced: bool) -> bool:
     drop = piece.baseline - word.baseline
     gap = piece.box.x0 - word.box.x1
     if not word.upright or abs(drop) > SAME_LINE * size or piece.box.x0 < word.box.x0 - 1:
+        return False
+    if word.style.tall or piece.style.tall:
         return False
     if piece.style.size < SCRIPT_SIZE * word.style.size and abs(drop) > LOWERED * size:
         return gap < 1.3 * WORD_GAP * size
@@ -128,27 +133,53 @@ def _touches(word: Word, piece: Word, spaced: bool) -> bool:
 def _extend(word: Word, piece: Word, script: str) -> str:
     """Adds the piece to the word. `script` is `^` or `_` while the word ends in one, and the new state is returned."""
     drop = piece.baseline - word.baseline
-    kind = ""
+    kind, text = "", piece.text
     if piece.style.size < SCRIPT_SIZE * word.style.size:
         kind = "^" if drop < -RAISED * word.style.size else "_" if drop > LOWERED * word.style.size else ""
+        if ENDS_IN_DECIMAL.search(word.text) and text[0] in "+-−↑↓":  # a score, and its change in small type
+            kind, text = "", " " + text
+        elif not kind and text.isupper() and piece.style.family == word.style.family and word.text[-1].isupper():
+            text, word.small_capitals = text.lower(), True
     elif word.style.size < SCRIPT_SIZE * piece.style.size and drop > RAISED * piece.style.size:
         word.text = word.text if NEEDS_NO_CARET.match(clean(word.text)) else f"^{word.text} "
         word.baseline, word.style = piece.baseline, piece.style
-    elif len(piece.text) > len(word.text) and piece.style.size >= word.style.size:
+    elif len(text) > len(word.text) and piece.style.size >= word.style.size:
         word.style = piece.style
-    text = piece.text.replace("−", "-") if kind else piece.text
-    if kind and kind != script and not NEEDS_NO_CARET.match(clean(text)):
-        text = kind + text
-    elif script and not kind and text[0].isalnum():
+    if kind:
+        text = text.replace("−", "-")
+        text = text if kind == script or NEEDS_NO_CARET.match(clean(text)) else kind + text
+    elif script and text[0].isalnum():
         text = " " + text
     word.text += text
-    word.box = Box(word.box.x0, min(word.box.y0, piece.box.y0), max(word.box.x1, piece.box.x1), word.box.y1)
+    word.box = union([word.box, piece.box])
     return kind
 
 
 def _same_line(lead: Word, last: Word, word: Word) -> bool:
     size = max(lead.style.size, word.style.size)
-    # A large operator hangs from its origin, and a fraction's lower half steps back under the upper.
-    reach = 0.9 if word.style.math or lead.style.math else SAME_LINE
-    back = 4 if word.style.size < SCRIPT_SIZE * lead.style.size else 1
-    return abs(word.baseline - lead.baseline) <= reach * size and word.box.x0 > last.box.x1 - back * size
+    small = word.style.size < SCRIPT_SIZE * lead.style.size
+    # In a formula, limits stand above and below, and a fraction's lower half steps back under the upper.
+    reach = 0.9 if word.style.math or lead.style.math or (small and last.style.math) else SAME_LINE
+    return abs(word.baseline - lead.baseline) <= reach * size and word.box.x0 > last.box.x1 - (4 if small else 1) * size
+
+
+def _mark_note_numbers(run: list[Word]) -> None:
+    """A raised number that a space parts from its word."""
+    if len(run) < 2 or not any(NOTE_NUMBER.fullmatch(word.text) for word in run):
+        return
+    main = max(run, key=lambda word: word.style.size)
+    for word, following in pairwise([*run, None]):
+        if word and NOTE_NUMBER.fullmatch(word.text) and word.style.size < SCRIPT_SIZE * main.style.size:
+            is_numerator = following is not None and following.box.x0 < word.box.x1 - 1
+            if main.baseline - word.baseline > RAISED * main.style.size and not is_numerator:
+                word.text = "^" + word.text
+
+
+def _lower_small_capitals(run: list[Word]) -> None:
+    """Whole words in small capitals, which only a capitalised neighbour gives away."""
+    for model in (word for word in run if word.small_capitals):
+        for word in run:
+            alike = word.style.family == model.style.family and abs(word.baseline - model.baseline) < 0.5
+            if alike and word.text.isupper() and word.style.size < SCRIPT_SIZE * model.style.size:
+                word.text, word.style, word.small_capitals = word.text.lower(), model.style, True
+        return

@@ -7,6 +7,8 @@ from assay.documents.pdf.page import Box
 from assay.documents.pdf.tables.header import Matrix
 from assay.documents.pdf.tables.pieces import Piece, rule_between
 
+MOST_LABEL_LINES = 4
+
 
 @dataclass(eq=False)
 class Row:
@@ -110,7 +112,7 @@ def _spans(
 ) -> list[list[Row]]:
     """The rows for which each piece of one column stands."""
     own = [[homes[label]] for label in labels]
-    if not labels or len(labels) >= len(block):
+    if not labels or len(labels) >= len(block) or any(len(label.lines) > MOST_LABEL_LINES for label in labels):
         return own
     between_rows = any(
         label.distance(row.top, row.bottom) > 0.25 * pitch for label, (row,) in zip(labels, own, strict=True)

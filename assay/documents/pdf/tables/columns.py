@@ -5,11 +5,11 @@ from itertools import groupby, pairwise
 from assay.documents.pdf.page import Box, around, union
 from assay.documents.pdf.tables.pieces import Piece, by_baseline
 
-ALIGNED = 2.5
+ALIGNED = 1.2
 """In points."""
 
 
-def find_columns(body: list[Piece]) -> list[Box]:
+def find_columns(body: list[Piece], header: list[Piece]) -> list[Box]:
     """The fullest rows set the columns, so that spanning cells cannot run two together."""
     lines = by_baseline(body)
     columns: list[Box] = []
@@ -19,32 +19,47 @@ def find_columns(body: list[Piece]) -> list[Box]:
             outside = not columns or piece.box.x1 < columns[0].x0 or piece.box.x0 > columns[-1].x1
             if not hits and (len(line) > 1 or outside):
                 columns = sorted([*columns, piece.box], key=lambda box: box.x0)
-            elif len(hits) == 1 and (len(line) > 1 or hits[0] == 0):
+            elif len(hits) == 1 and (
+                hits[0] == 0
+                or (len(line) > 1 and _is_aligned(piece.box, columns[hits[0]]))
+                or 2 * len(line) > len(columns)
+            ):
                 columns[hits[0]] = union([columns[hits[0]], piece.box])
-    return _without_false_gaps(columns, lines)
+    return _with_headed_columns(_without_false_gaps(columns, lines, header), lines, header)
 
 
-def _without_false_gaps(columns: list[Box], lines: list[list[Piece]]) -> list[Box]:
+def _without_false_gaps(columns: list[Box], lines: list[list[Piece]], header: list[Piece]) -> list[Box]:
     """Justified text has wide spaces, but other lines run across them."""
     merged = columns[:1]
     for right in columns[1:]:
         left = merged[-1]
-        crossing = parted = 0
-        for line in lines:
-            touched = [(p.box.shared_width(left) > 0, p.box.shared_width(right) > 0) for p in line]
-            crossing += (True, True) in touched
-            parted += (True, False) in touched and (False, True) in touched
-        numbers = any(p.is_number and len(p.words) == 1 and right.x0 <= p.box.x <= right.x1 for x in lines for p in x)
-        if crossing > parted and not (numbers and 3 * parted > crossing):
+        crossing = sum(_touches(piece, left) and _touches(piece, right) for line in lines for piece in line)
+        parted = [pair for line in lines for pair in _either_side(line, left, right)]
+        headed = any(_either_side(line, left, right) for line in by_baseline(header))
+        drawn_apart = any(abs(b.words[0].index - a.words[-1].index) > 1 for a, b in parted)
+        if crossing > len(parted) and not (
+            headed or drawn_apart or any(a.is_number and b.is_number for a, b in parted)
+        ):
             merged[-1] = union([left, right])
         else:
             merged.append(right)
     return merged
 
 
-def with_headed_columns(columns: list[Box], body: list[Piece], header: list[Piece]) -> list[Box]:
+def _touches(piece: Piece, column: Box) -> bool:
+    return piece.box.shared_width(column) > 0
+
+
+def _either_side(line: list[Piece], left: Box, right: Box) -> list[tuple[Piece, Piece]]:
+    return [
+        (a, b)
+        for a, b in pairwise(line)
+        if _touches(a, left) and _touches(b, right) and not (_touches(a, right) or _touches(b, left))
+    ]
+
+
+def _with_headed_columns(columns: list[Box], lines: list[list[Piece]], header: list[Piece]) -> list[Box]:
     """Joins neighbours that stand under one heading and never share a row: cells aligned this way and that."""
-    lines = by_baseline(body)
     for index, (left, right) in reversed(list(enumerate(pairwise(columns)))):
         over = [{piece for piece in header if piece.box.shared_width(side) > 0} for side in (left, right)]
         shared = any(all(any(side.x0 <= p.box.x <= side.x1 for p in line) for side in (left, right)) for line in lines)
@@ -53,28 +68,59 @@ def with_headed_columns(columns: list[Box], body: list[Piece], header: list[Piec
     return columns
 
 
-def place(pieces: list[Piece], columns: list[Box]) -> list[Piece]:
+def place(pieces: list[Piece], columns: list[Box], rules: list[Box]) -> list[Piece]:
     """Gives each piece its columns, first parting any that are really neighbours set very close."""
-    placed = [part for piece in pieces for part in _parted(piece, columns)]
+    placed = [part for piece in pieces for part in _parted(piece, columns, rules)]
     for piece in placed:
         hits = _overlapped(piece.box, columns) or [_nearest(piece.box, columns)]
-        aligned = [hit for hit in hits if is_aligned(piece.box, columns[hit], edges=False)]
+        aligned = [hit for hit in hits if abs(piece.box.x - columns[hit].x) < 2 * ALIGNED]
         if len(hits) == 2 and aligned:  # a wide heading over narrow numbers brushes the next column
             hits = aligned
         piece.first, piece.last = hits[0], hits[-1]
     return placed
 
 
-def is_aligned(box: Box, column: Box, *, edges: bool = True) -> bool:
-    flush = min(abs(box.x0 - column.x0), abs(box.x1 - column.x1)) < ALIGNED / 2
-    return abs(box.x - column.x) < ALIGNED or (edges and flush)
+def spread_values(cells: list[Piece], columns: list[Box]) -> None:
+    """A value that has neighbouring columns to itself, and is centred over them, stands for them all."""
+    lines = [line for line in by_baseline(cells) if len(line) > 1]
+    sparse = sum(len(line) == 2 for line in lines) >= 3
+    for line in lines:
+        for piece in line[1:] if len(line) < len(columns) else ():
+            taken = {
+                c
+                for other in cells
+                if other is not piece
+                and not other.distance(piece.top - 0.7 * piece.size, piece.bottom + 0.7 * piece.size)
+                for c in other.columns
+            }
+            own = union(columns[piece.first : piece.last + 1])
+            if piece.first == piece.last and _is_aligned(piece.box, own) and not (sparse and len(line) == 2):
+                continue
+            spans = [
+                (first, last)
+                for first in range(1, piece.first + 1)
+                for last in range(piece.last, len(columns))
+                if taken.isdisjoint(range(first, last + 1))
+                and abs((columns[first].x0 + columns[last].x1) / 2 - piece.box.x) < 0.8 * piece.size
+            ]
+            if spans:
+                piece.first, piece.last = max(spans, key=lambda span: span[1] - span[0])
 
 
-def _parted(piece: Piece, columns: list[Box]) -> list[Piece]:
+def _is_aligned(box: Box, column: Box) -> bool:
+    return min(abs(box.x0 - column.x0), abs(box.x - column.x), abs(box.x1 - column.x1)) < ALIGNED
+
+
+def _parted(piece: Piece, columns: list[Box], rules: list[Box]) -> list[Piece]:
     if len(piece.words) == 1 or len(_overlapped(piece.box, columns)) < 2:
         return [piece]
+    under = [rule for rule in rules if 0 < rule.y - piece.bottom < piece.size and rule.x0 > columns[0].x1]
+    if any(
+        rule.x0 - 1 <= piece.box.x0 and piece.box.x1 <= rule.x1 + 1 and abs(rule.x - piece.box.x) < 4 for rule in under
+    ):
+        return [piece]
     groups = [(index, list(words)) for index, words in groupby(piece.words, lambda word: _nearest(word.box, columns))]
-    if all(is_aligned(around(words), columns[index]) for index, words in groups):
+    if all(_is_aligned(around(words), columns[index]) for index, words in groups):
         return [Piece([words]) for _, words in groups]
     return [piece]
 

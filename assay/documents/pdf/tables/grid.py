@@ -6,10 +6,11 @@ from itertools import groupby
 from assay.documents.pdf.page import Box
 from assay.documents.pdf.spelling import Speller
 from assay.documents.pdf.tables.body import body_matrix, body_rows
-from assay.documents.pdf.tables.columns import find_columns, place, with_headed_columns
+from assay.documents.pdf.tables.columns import find_columns, place, spread_values
 from assay.documents.pdf.tables.header import Matrix, header_matrix, split_header
 from assay.documents.pdf.tables.pieces import phrases, stack
 from assay.documents.pdf.tables.regions import Region
+from assay.documents.pdf.words import gather_lines
 from assay.documents.tables import MAX_COLUMNS, GridCell
 
 MOST_WORDS = 5000
@@ -39,11 +40,15 @@ def read_grid(region: Region, speller: Speller) -> Grid | None:
     rules = [rule for rule in region.rules if not _underlines_a_word(rule, region)]
     dividers = _dividers(rules, region.box)
     header, body = split_header(phrases(region.words, region.bars), dividers)
-    columns = with_headed_columns(find_columns(body), body, header)
+    columns = find_columns(body, header)
     if len(columns) > MAX_COLUMNS:
         return None
-    rows = body_rows(stack(place(body, columns), rules), columns, rules)
-    headings = header_matrix(stack(place(header, columns), rules), columns, rules) if header else []
+    if len(columns) == 1:
+        return _text_box(region, dividers, speller)
+    cells = stack(place(body, columns, rules), rules)
+    spread_values(cells, columns)
+    rows = body_rows(cells, columns, rules)
+    headings = header_matrix(stack(place(header, columns, rules), rules), columns, rules) if header else []
     ruled = {len(headings) + sum(row.top < y for row in rows) for y in dividers}
     return Grid(
         rows=_spanning(headings, speller) + _spanning(body_matrix(rows, len(columns)), speller, downwards=False),
@@ -51,6 +56,13 @@ def read_grid(region: Region, speller: Speller) -> Grid | None:
         header_rows=len(headings),
         rules=sorted(rule for rule in ruled if 0 < rule < len(headings) + len(rows)),
     )
+
+
+def _text_box(region: Region, dividers: list[float], speller: Speller) -> Grid:
+    """A prompt or an example set as a table: one cell between each rule and the next."""
+    lines = gather_lines(region.words, 0)
+    bands = groupby(lines, lambda line: sum(y < line.baseline for y in dividers))
+    return Grid([[GridCell(speller.join(line.text for line in band))] for _, band in bands], 1, 0, [])
 
 
 def _underlines_a_word(rule: Box, region: Region) -> bool:
@@ -61,8 +73,13 @@ def _underlines_a_word(rule: Box, region: Region) -> bool:
 
 
 def _dividers(rules: list[Box], table: Box) -> list[float]:
-    levels = groupby(sorted(rules, key=lambda rule: rule.y), lambda rule: round(rule.y))
-    return [y for y, level in levels if sum(rule.width for rule in level) > 0.88 * table.width]
+    """A rule may be drawn in parts. Those under spanning headings leave out the first column."""
+    levels = [list(level) for _, level in groupby(sorted(rules, key=lambda rule: rule.y), lambda rule: round(rule.y))]
+    return [
+        level[0].y
+        for level in levels
+        if sum(rule.width for rule in level) > 0.88 * table.width and min(rule.x0 for rule in level) < table.x0 + 12
+    ]
 
 
 def _spanning(matrix: Matrix, speller: Speller, *, downwards: bool = True) -> list[list[GridCell]]:

@@ -63,7 +63,7 @@ def header_matrix(pieces: list[Piece], columns: list[Box], rules: list[Box]) -> 
     stacks: list[list[Piece]] = [[] for _ in columns]
     for piece in sorted(pieces, key=lambda piece: (round(piece.top), piece.box.x0)):
         above = stacks[piece.first][-1] if stacks[piece.first] else None
-        if above and above.columns == piece.columns and stacks[piece.last][-1] is above:
+        if above and above.columns == piece.columns and stacks[piece.last][-1] is above and not above.is_number:
             above.absorb(piece)
             continue
         level = max(len(stacks[column]) for column in piece.columns)

@@ -9,6 +9,7 @@ from assay.documents.pdf.page import Box, Word, around, commonest_style
 BARE_NUMBER = re.compile(r"[-+−]?\d*[.,]?\d+[%*†‡]?(±[\d.]+)?|[-–—]")
 SPACE, MONOSPACE = 0.48, 0.75
 """In ems: a wider gap parts two cells."""
+FORMULA_MEMORY = 6
 
 
 @dataclass(eq=False)
@@ -26,7 +27,7 @@ class Piece:
         self.box = around(self.words)
         self.style = commonest_style(self.words)
         self.size = max(word.style.size for word in self.words)
-        self.top, self.bottom = (max(self.lines[i], key=lambda word: word.style.size).baseline for i in (0, -1))
+        self.top, self.bottom = _baseline(self.lines[0]), _baseline(self.lines[-1])
 
     @property
     def middle(self) -> float:
@@ -58,15 +59,33 @@ class Piece:
         self.measure()
 
 
+def _baseline(line: list[Word]) -> float:
+    return max(line, key=lambda word: (not word.style.tall, word.style.size)).baseline
+
+
 def phrases(words: list[Word], bars: list[Box]) -> list[Piece]:
-    """Words that follow one another at the distance of a space."""
+    """Words that follow one another at the distance of a space, and formulas with all their parts."""
     runs = [[word] for word in words[:1]]
     for left, right in pairwise(words):
-        if _one_phrase(left, right, bars):
+        if _one_phrase(left, right, bars) or _one_formula(runs[-1][-FORMULA_MEMORY:], right):
             runs[-1].append(right)
         else:
             runs.append([right])
     return [Piece([run]) for run in runs]
+
+
+def _one_formula(run: list[Word], word: Word) -> bool:
+    size = max(other.style.size for other in [*run, word])
+    if not any(other.style.tall or other.style.size < 0.85 * size for other in (run[-1], word)):
+        return False
+    if not any(other.style.math for other in [*run, word]):
+        return False
+    box = around(run)
+    return (
+        word.box.shared_width(box) > -0.6 * size
+        and word.box.shared_height(box) > -0.6 * size
+        and word.box.x1 > box.x1 - 5 * size
+    )
 
 
 def _one_phrase(left: Word, right: Word, bars: list[Box]) -> bool:
@@ -127,8 +146,9 @@ def _titles_rows(above: Piece, piece: Piece, pieces: list[Piece]) -> bool:
     others = [other for other in pieces if other.last < above.first or other.first > piece.last]
     if len(above.lines) > 1 or any(other.distance(above.top, above.top) < 0.8 * above.size for other in others):
         return False
+    set_apart = (above.style.bold, above.style.italic) != (piece.style.bold, piece.style.italic)
     if not any(other.distance(piece.top, piece.top) < 0.3 * piece.size for other in others):
-        return above.style[2:4] != piece.style[2:4] and bool(others)
+        return set_apart and bool(others)
     following = next((other for other in pieces if other.words[0].index > piece.words[-1].index), None)
     centred_on_values = following is not None and _is_under(piece, following, []) and following.first == piece.first
-    return above.style[2:4] != piece.style[2:4] or not centred_on_values
+    return set_apart or not centred_on_values

@@ -91,7 +91,7 @@ def _is_tabular(rows: list[list[Line]], *, ruled: bool) -> bool:
     words = [word for row in rows for line in row for word in line.words]
     parted = [row for row in rows if _is_parted(row) and not LIST_LABEL.fullmatch(_cells(row)[0])]
     if ruled:
-        return len(parted) >= max(2, 0.4 * len(rows))
+        return len(parted) >= max(2, 0.4 * len(rows)) and 2 * sum(word.style.mono for word in words) < len(words)
     symbols = sum(word.style.math or word.style.mono or word.text == "=" for word in words)
     return sum(map(_has_figures, parted)) >= max(2, 0.5 * len(rows)) and symbols < 0.2 * len(words)
 
