@@ -1,0 +1,132 @@
+"""Checks anyone's draft against a release's sources, or against any others."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+
+from assay.context import Context, open_context
+from assay.documents.draft import Paragraph, read_draft
+from assay.documents.papers import load_paper
+from assay.documents.reader import read_document
+from assay.errors import UnreadableError, UsageError
+from assay.evidence.checker import Checker
+from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.model import Check, Claim, Verdict
+from assay.evidence.review import review_claims
+from assay.evidence.scores import extract_scores
+from assay.release.anatomy import examine
+from assay.release.scope import core_dossier, settle_scope
+from assay.release.triangulation import triangulate
+from assay.settings import load_settings
+from assay.sources.local import keep_file, local_path, read_file, sniff_form
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class CheckedSentence:
+    """The verdict on one sentence of a draft."""
+
+    text: str
+    line: int
+    """Where it starts, counted from 1. In a PDF, the page."""
+    verdict: Verdict
+    """`supported`, `unchecked` (nothing in it to check), `unsupported` or `contradicted`."""
+    reason: str
+    evidence: tuple[str, ...]
+    """Ids of the cells and passages that decided it."""
+    correction: str | None
+    """The right value, when contradicted."""
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict in ("supported", "unchecked")
+
+
+def verify(
+    draft: str | PathLike[str],
+    *,
+    model: str | None = None,
+    sources: Sequence[str | PathLike[str]] = (),
+    llm: bool = True,
+) -> list[CheckedSentence]:
+    """Checks each sentence of a draft.
+
+    `draft` is the text itself as a `str`, or the `Path` of a Markdown, text or PDF file. `model` is a Hugging Face
+    model id, and `sources` are files, URLs or arXiv ids; give either or both. If a language model is configured it
+    reviews the verdicts, unless `llm` is false. Raises AssayError if the draft or a source cannot be read.
+    """
+    return check_draft(draft, model, sources, llm=llm)[0]
+
+
+def check_draft(
+    draft: str | PathLike[str], model: str | None, sources: Sequence[str | PathLike[str]], *, llm: bool
+) -> tuple[list[CheckedSentence], Dossier]:
+    """The verdicts, and the dossier in which their evidence stands."""
+    typed = [fspath(source) for source in ([sources] if isinstance(sources, str | PathLike) else sources)]
+    if not model and not typed:
+        raise UsageError("There is nothing to check the draft against. Give a model (--model) or a source (--source).")
+    paragraphs = _read(draft)
+    context = open_context(load_settings(), use_models=llm)
+    try:
+        dossier = _gather(context, model, typed)
+        checks = _check(context, dossier, paragraphs)
+    finally:
+        context.store.close()
+    return [
+        CheckedSentence(sentence.text, sentence.line, c.verdict, c.reason, tuple(c.evidence), c.correction)
+        for paragraph, row in zip(paragraphs, checks, strict=True)
+        for sentence, c in zip(paragraph, row, strict=True)
+    ], dossier
+
+
+def _read(draft: str | PathLike[str]) -> list[Paragraph]:
+    if isinstance(draft, str):
+        if "\n" not in draft and draft.endswith((".md", ".txt", ".pdf")) and local_path(draft):
+            raise UsageError(f"A str is taken as the draft's text. To check the file, pass Path({draft!r}).")
+        name, paragraphs = "The draft", read_draft(draft.encode(errors="replace"), "markdown")
+    else:
+        path = Path(draft)
+        content = read_file(path)
+        name, paragraphs = path.name, read_draft(content, sniff_form(content, path.name))
+    if not any(paragraphs):
+        raise UnreadableError(f"{name} has no sentences to check.")
+    return paragraphs
+
+
+def _gather(context: Context, model: str | None, sources: list[str]) -> Dossier:
+    holdings = [_hold(context, typed, number) for number, typed in enumerate(sources, 1)]
+    if not model:
+        dossier = Dossier().extended(holdings)
+        return dossier.extended(scores=extract_scores(dossier))
+    scope = settle_scope(context, model)
+    for what, failure in scope.failures.items():
+        log.warning("The %s could not be read, so a true claim may show as unsupported. %s", what, failure)
+    dossier = core_dossier(context, scope).extended(holdings)
+    compared = triangulate(dossier)
+    return dossier.extended(computed=[*compared.evidence, *examine(context, scope).evidence], scores=compared.scores)
+
+
+def _hold(context: Context, typed: str, number: int) -> Holding:
+    path = local_path(typed)
+    if path and path.suffix.lower() == ".json" and read_file(path).lstrip().startswith(b"{"):
+        source = keep_file(context.store, path).model_copy(update={"form": "config"})
+        document = read_document(context.store, source)
+        return Holding(alias=f"source{number}", role="config", source=source, document=document)
+    source, document = load_paper(context.fetcher, typed)
+    return Holding(alias=source.arxiv_id or f"source{number}", role="paper", source=source, document=document)
+
+
+def _check(context: Context, dossier: Dossier, paragraphs: list[Paragraph]) -> list[list[Check]]:
+    checker = Checker(dossier)
+    checked = []
+    for paragraph in paragraphs:
+        claims = [Claim(text=sentence.text) for sentence in paragraph]
+        is_heading = any(sentence.is_heading for sentence in paragraph)
+        checks = [checker.check_label(claims[0].text)] if is_heading else checker.check_paragraph(claims)
+        checked.append(list(zip(claims, checks, strict=True)))
+    if context.gateway:
+        return review_claims(context.gateway, dossier, checker, checked)
+    return [[check for _, check in paragraph] for paragraph in checked]
