@@ -24,13 +24,14 @@ _LEVELS = {"ltx_title_section": 1, "ltx_title_appendix": 1, "ltx_title_subsectio
 _TABLE_TAGS = {"ltx_tabular": "table", "ltx_tr": "tr", "ltx_td": "td"}
 _SPAN_CLASS = re.compile(r"ltx_(colspan|rowspan)_(\d+)")
 _LABELLED = re.compile(r"((?:Table|Figure|Algorithm|Listing) [A-Z]?[\d.]*\d)\s*[:.|]?\s*(.*)")
+_SECTION_NUMBER = re.compile(r"\d{1,2}(?:\.\d+)*\.?(?= )")
 _WRAPPED_LINE = re.compile(r"(?<!\\)%\s*\n")
 _AUTHOR_GAP = re.compile(r"[\u2002-\u2005]|[ \xa0]{2,}")
 
 
 def read_arxiv_html(content: bytes) -> Document:
     page = parse_html(decode(content))
-    article = next(iter(page.find_class("ltx_document")), None)
+    article = max(page.find_class("ltx_document"), key=lambda element: element.tag == "article", default=None)
     if article is None:
         raise UnreadableError("The page is not a paper in arXiv's HTML form.")
     _restore_tables(article)
@@ -110,7 +111,8 @@ class _Paper:
         classes, text = _classes(element), text_of(element, self.inline)
         level = next((level for name, level in _LEVELS.items() if name in classes), None)
         if level is not None:
-            tag = "".join(text_of(tag) for tag in element.find_class("ltx_tag")[:1])
+            numbered = _SECTION_NUMBER.match(text)
+            tag = "".join(map(text_of, element.find_class("ltx_tag")[:1])) or (numbered[0] if numbered else "")
             number = tag.removeprefix("Appendix").strip(" .")
             self.builder.section(text.removeprefix(tag), level, number=number, appendix="ltx_title_appendix" in classes)
         elif text and "ltx_title_abstract" not in classes:

@@ -4,7 +4,7 @@ import re
 
 _BRACED = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _LAYOUT = re.compile(
-    rf"\\(?:label|tag|[vh]space|color|textcolor|colorbox|scalebox|raisebox|[vh]?phantom)\*?\s*(?:\[[^\]]*\])?{_BRACED}"
+    rf"\\(?:label|tag|ref|eqref|[vh]space|color|textcolor|colorbox|scalebox|raisebox|[vh]?phantom)\*?\s*(?:\[[^\]]*\])?{_BRACED}"
     r"|\\(?:nonumber|notag|displaystyle|textstyle|xspace|ensuremath|protect|allowbreak|relax|centering|boldmath|hfill"
     r"|tiny|scriptsize|footnotesize|small|normalsize|large|Large|mathclap|mathllap|mathrlap|smash)(?![A-Za-z])"
 )

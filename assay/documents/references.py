@@ -76,7 +76,13 @@ def people_in(lines: Sequence[str]) -> list[str]:
 
 def citation(reference: Reference) -> str:
     """`Lee et al., 2024`"""
-    return f"{cited_authors(reference)}, {reference.year}" if reference.year else cited_authors(reference)
+    return ", ".join(filter(None, [cited_authors(reference), cited_year(reference)]))
+
+
+def cited_year(reference: Reference) -> str:
+    """With the letter that tells one author's papers of a year apart."""
+    lettered = re.search(rf"\b{reference.year}[a-z]\b", reference.text)
+    return lettered[0] if lettered else str(reference.year or "")
 
 
 def cited_authors(reference: Reference) -> str:

@@ -11,7 +11,7 @@ from assay.documents.latex.tree import Node, parse
 from assay.documents.latex.vocabulary import ACCENTS, DINGBATS, symbols
 from assay.documents.markup import superscript
 from assay.documents.model import Reference
-from assay.documents.references import citation, cited_authors
+from assay.documents.references import citation, cited_authors, cited_year
 from assay.documents.text import squeeze
 
 FOOTNOTES = frozenset({"\\footnote", "\\footnotetext", "\\thanks", "\\tablefootnote"})
@@ -97,7 +97,7 @@ class Printer:
         keys = [key.strip() for key in node.word().split(",") if key.strip()]
         known = [self.references[key] for key in keys if key in self.references]
         self.cites += [reference.key for reference in known]
-        pairs = [(cited_authors(reference), str(reference.year or "n.d.")) for reference in known]
+        pairs = [(cited_authors(reference), cited_year(reference) or "n.d.") for reference in known]
         if not pairs:
             return ""
         if node.name in _NARRATIVE:
