@@ -3,7 +3,7 @@
 from assay.evidence.scores.benchmarks import Benchmark, Mention, benchmark_named, canonical_benchmark, find_benchmarks
 from assay.evidence.scores.conditions import alike, compatible, conditions_of, lower_is_better, take_phrases
 from assay.evidence.scores.extraction import extract_scores, table_of
-from assay.evidence.scores.labels import clean_label
+from assay.evidence.scores.labels import clean_label, is_average
 from assay.evidence.scores.names import ModelName, parse_model, same_model
 from assay.evidence.scores.owners import Owners
 
@@ -20,6 +20,7 @@ __all__ = [
     "conditions_of",
     "extract_scores",
     "find_benchmarks",
+    "is_average",
     "lower_is_better",
     "parse_model",
     "same_model",

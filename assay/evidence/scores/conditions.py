@@ -27,7 +27,7 @@ PHRASES = [
         ("effort", rf"{EFFORT}[\s-](?:reasoning effort|effort|thinking(?: level)?|reasoning)", r"\1 effort"),
         ("mode", rf"(?:{WITH})?{THINKING}|reasoning (?:mode|on)|思考模式", "thinking"),
         ("tools", rf"{WITHOUT}{TOOLS}", "no tools"),
-        ("tools", rf"{WITH}{TOOLS}|agentic (?:tool use|search)|search agent", "with tools"),
+        ("tools", rf"{WITH}{TOOLS}", "with tools"),
         ("shots", r"zero[\s-]?shot", "0-shot"),
         ("shots", r"one[\s-]?shot", "1-shot"),
         ("shots", r"(\d+)[\s-]?shots?", r"\1-shot"),

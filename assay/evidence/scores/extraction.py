@@ -9,15 +9,31 @@ from assay.documents.model import Table
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Score
 from assay.evidence.scores.benchmarks import name_key
-from assay.evidence.scores.conditions import METRIC, conditions_of, join_tags, sole_phrases, tags_of, take_metric
-from assay.evidence.scores.labels import BRACKET, Value, clean_label, read_benchmark, read_details, read_values
+from assay.evidence.scores.conditions import (
+    METRIC,
+    conditions_of,
+    facet_of,
+    join_tags,
+    sole_phrases,
+    tags_of,
+    take_metric,
+)
+from assay.evidence.scores.labels import (
+    BRACKET,
+    Value,
+    clean_label,
+    is_average,
+    read_benchmark,
+    read_details,
+    read_values,
+)
 from assay.evidence.scores.layout import Layout, Spot
 from assay.evidence.scores.names import parse_model
 from assay.evidence.scores.owners import Owners
 from assay.evidence.scores.surroundings import Surroundings, surroundings_of
 
-AVERAGE = re.compile(r"(?:avg|average|mean|overall|total|总分|平均)\b", re.IGNORECASE)
 RESULT_HEADER = re.compile(r"values?|results?|performance|得分|分数", re.IGNORECASE)
+AGENT_GROUP = re.compile(r"agentic (?:tool use|search)|search agent", re.IGNORECASE)
 BUDGET = re.compile(r"([\d.]+) ?([BT])")
 # Above any rating, and below the counts of tokens and samples that data tables hold.
 LARGEST_SCORE = 10_000
@@ -98,12 +114,13 @@ def _score(sheet: Sheet, spot: Spot, value: Value, whole: str, owners: Owners) -
     if whole and label.name != read_benchmark(whole).name:
         tags = [] if METRIC.fullmatch(printed) else [printed]
         label, printed = read_benchmark(whole), whole
-    elif AVERAGE.match(printed) and not label.known:
-        label = replace(label, name=label.name or printed)
-        tags += map(clean_label, spot.groups)
+    elif is_average(printed) and not label.known:
+        label, tags = replace(label, name=printed), []
+        tags += [clean_label(group) for group in spot.groups if not _group_tags(group)]
     for detail in spot.details:
         stated, more = read_details(detail)
-        metric, tags = metric or stated, tags + more
+        plain = not stated and more and not any(map(facet_of, more))
+        metric, tags = metric or stated, tags + ([clean_label(detail)] if plain else more)
     if value.among > 1:
         part = _part_name(value, [spot.label, *spot.details], around)
         stated, more = read_details(part)
@@ -146,7 +163,9 @@ def _remarks(model: str) -> list[str]:
 
 def _group_tags(group: str) -> list[str]:
     stage = re.match(r"(?:(base|pre-?trained)|chat|instruct(?:ion)?(?:[ -]tuned)?)(?: models?)?$", group, re.IGNORECASE)
-    return [("base" if stage[1] else "chat")] if stage else sole_phrases(clean_label(group))
+    if stage:
+        return ["base" if stage[1] else "chat"]
+    return [*sole_phrases(clean_label(group)), *["with tools"] * bool(AGENT_GROUP.search(group))]
 
 
 def _without_small_runs(scores: list[Score]) -> list[Score]:

@@ -21,6 +21,7 @@ VALUE = re.compile(
     r"\s*(?:[(\[](?P<note>[^()]*)[)\]])?"
 )
 DATE = re.compile(r"\d\d?/\d\d?/(?:19|20)\d\d|(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?")
+AVERAGE = re.compile(r"(?:avg|average|mean|overall|total)\b(?!@)|总分|平均", re.IGNORECASE)
 BLANK = re.compile(r"[-–—−/x×_ ]*|n/?a", re.IGNORECASE)
 
 
@@ -89,6 +90,10 @@ def read_values(cell: str) -> list[Value]:
         elif not BLANK.fullmatch(part):
             return []
     return values
+
+
+def is_average(label: str) -> bool:
+    return bool(AVERAGE.match(label))
 
 
 def is_blank(cell: str) -> bool:

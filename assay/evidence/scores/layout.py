@@ -20,6 +20,9 @@ SPECIFICATION = re.compile(
 SHOTS = re.compile(r"shots?\b", re.IGNORECASE)
 DETAIL = re.compile(r"shots?\b|metric|setting|mode\b|split|subset|指标", re.IGNORECASE)
 TRAINING_TOKENS = re.compile(r"train\w* tokens|tokens trained|^#? ?tokens$", re.IGNORECASE)
+NOT_A_NAME = re.compile(
+    r"^(?:dense|moe|ours|baselines?)$|\bmodels$|^(?:open|closed)[ -](?:source|weights?)$", re.IGNORECASE
+)
 MODEL_HEADER = re.compile(r"\b(?:models?|methods?|systems?)\b(?! type)|模型", re.IGNORECASE)
 
 
@@ -71,7 +74,7 @@ class Layout:
                 continue
             groups = [group, *(row[c] for c in self.texts if c < labels)]
             for column in self.values:
-                model = " ".join(self.headers[column])
+                model = _model_name(self.headers[column])
                 yield Spot(
                     index,
                     column,
@@ -149,6 +152,12 @@ class Layout:
 
     def _count(self, column: int, test: Callable[[str], bool]) -> int:
         return sum(test(self.table.rows[index][column]) for index in self.body)
+
+
+def _model_name(headers: list[str]) -> str:
+    """A name stacked over several header rows, without the heading over a group of models or a row of descriptions."""
+    parts = [part for part in headers if not (is_blank(part) or NOT_A_NAME.search(part))] or headers
+    return re.sub(r" -(?=\w)|(?<=\w)- ", "-", " ".join(parts))
 
 
 def _is_benchmark(text: str) -> bool:

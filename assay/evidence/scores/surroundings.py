@@ -51,16 +51,16 @@ class Surroundings:
 
 def surroundings_of(document: Document, table: Table) -> Surroundings:
     caption = clean_label(table.caption)
-    opening = re.split(r"(?<=[a-z)])\. ", caption)[0]
+    opening = re.split(r"(?<=[a-z)]) ?\. ", caption)[0]
     headings = [section.title for section in reversed(document.trail(table.section))]
     headings = [heading for heading in headings if len(heading) <= LONGEST_HEADING]
     before, after = _neighbours(document, table)
-    lead_in = "" if caption else before
+    lead_in = "" if table.label else before
     # A floating table may stand in a section that is not its own, so its caption outranks the headings.
     nearest_first = [opening, *headings]
     corner = " ".join(row[0] for row in table.header if row)
     tags = [_stage(nearest_first), *sole_phrases(opening), *LANGUAGE.findall(opening)]
-    if not caption:
+    if not table.label:
         tags += [tag for heading in headings for tag in sole_phrases(heading)]
     budget = TRAINED_ON.search(caption)
     return Surroundings(
@@ -68,7 +68,7 @@ def surroundings_of(document: Document, table: Table) -> Surroundings:
         metric=take_metric(caption)[0] if "@" in caption or "WER" in caption else "",
         tags=[tag for tag in tags if tag],
         experiment=bool(EXPERIMENT.search(opening))
-        or any("ablat" in title.lower() for title in headings[:2] if not caption),
+        or any("ablat" in title.lower() for title in headings[:2] if not table.label),
         about_results=any(map(RESULTS.search, [*nearest_first, corner])) and not NOT_RESULTS.search(opening),
         training_tokens=budget[1].replace(" ", "") if budget else "",
         slashed=_slashed(" ".join([caption, *table.notes, after, before])),

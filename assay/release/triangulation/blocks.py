@@ -5,7 +5,7 @@ from assay.evidence.report import Entry, Grid, Picture
 from assay.evidence.scores import benchmark_named, conditions_of, table_of
 from assay.release.triangulation.model import Conflict, Delta, Triangulation
 from assay.release.triangulation.noise import ASSUMPTION
-from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, TALLY
+from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, TALLY, without_subscores
 from assay.release.triangulation.wording import change, counted, interval, listed, titled
 from assay.render.charts import Interval, interval_chart
 
@@ -124,7 +124,8 @@ def independent_grid(found: Triangulation) -> Grid | None:
 
 def _headline(found: Triangulation) -> list[Delta]:
     """The post-trained model is the one people run, so base scores lead only when there are no others."""
-    return [delta for delta in found.deltas if not delta.of_base] or found.deltas
+    deltas = [delta for delta in found.deltas if not delta.of_base] or found.deltas
+    return without_subscores(deltas)
 
 
 def _tally(deltas: list[Delta]) -> str:

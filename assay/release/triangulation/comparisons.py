@@ -5,7 +5,16 @@ from collections.abc import Iterable
 
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
-from assay.evidence.scores import Owners, alike, benchmark_named, conditions_of, find_benchmarks, table_of
+from assay.evidence.scores import (
+    Owners,
+    alike,
+    benchmark_named,
+    canonical_benchmark,
+    conditions_of,
+    find_benchmarks,
+    is_average,
+    table_of,
+)
 from assay.release.triangulation.model import Delta, Independent, Underquote
 from assay.release.triangulation.noise import compare, last_digit_apart, same_value
 
@@ -29,7 +38,9 @@ def deltas_of(published: list[Score], by_predecessor: list[Score]) -> list[Delta
         if beside and not _covered(score, deltas):
             deltas.append(compare(score, max(beside, key=lambda other: alike(score, other))))
     for score in own:
-        elsewhere = [other for other in reported[score.benchmark] if alike(score, other)]
+        elsewhere = [
+            other for other in reported[score.benchmark] if alike(score, other) and not is_average(score.benchmark)
+        ]
         settled = elsewhere and all(same_value(elsewhere[0], other) for other in elsewhere)
         if settled and not _covered(score, deltas) and (score.value <= 1) == (elsewhere[0].value <= 1):
             deltas.append(compare(score, elsewhere[0]))
@@ -63,12 +74,15 @@ def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[
     for holding in dossier.about(dossier.model_id, "card", "paper"):
         texts = [*(p.text for p in holding.document.passages), *(f.caption for f in holding.document.figures)]
         kept.update(_family(mention.name) for text in texts if by_predecessor for mention in find_benchmarks(text))
+    # A table with no known benchmark in it holds the sub-scores of some unknown one.
+    telling = {table_of(score) for score in by_predecessor if canonical_benchmark(score.benchmark)}
     dropped: dict[str, Score] = {}
     for score in by_predecessor:
-        average = score.benchmark.lower().startswith(("av", "mean", "overall"))
-        if score.whose == "predecessor" and _is_base(score) in stages and not average:
+        if score.whose == "predecessor" and _is_base(score) in stages and table_of(score) in telling:
             dropped.setdefault(score.benchmark, score)
-    return [score for benchmark, score in dropped.items() if _family(benchmark) not in kept]
+    return [
+        score for benchmark, score in dropped.items() if _family(benchmark) not in kept and not is_average(benchmark)
+    ]
 
 
 def independent_of(published: list[Score], scores: list[Score]) -> list[Independent]:

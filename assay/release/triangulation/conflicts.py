@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from assay.evidence.model import Score
-from assay.evidence.scores import alike, compatible, conditions_of, same_model, table_of
+from assay.evidence.scores import alike, compatible, conditions_of, is_average, same_model, table_of
 from assay.release.triangulation.model import Agreement, Conflict, Mismatch
 from assay.release.triangulation.noise import last_digit_apart, same_value
 from assay.release.triangulation.wording import titled
@@ -74,7 +74,7 @@ def _by_model_and_benchmark(scores: list[Score]) -> Iterator[list[Score]]:
     first_name: dict[str, str] = {}
     groups: dict[tuple[str, str], list[Score]] = defaultdict(list)
     for score in scores:
-        if score.whose == "experiment":
+        if score.whose == "experiment" or is_average(score.benchmark):
             continue
         if score.model not in first_name:
             known = (name for name in first_name.values() if same_model(name, score.model))

@@ -42,7 +42,11 @@ def _places(dossier: Dossier, holding: Holding) -> dict[str, str]:
         source = f"the {noun}" if ours else f"{_short(holding.subject)}'s {noun}"
     places = {}
     for table in holding.document.tables:
-        places[f"{holding.alias}.{table.id}"] = f"{table.label} of {source}" if table.label else source
+        place = f"{table.label} of {source}" if table.label else source
+        headings = holding.document.trail(table.section)[1:]
+        if holding.role == "card" and headings and len(holding.document.tables) > 1:
+            place += f" under “{headings[-1].title}”"
+        places[f"{holding.alias}.{table.id}"] = place
     return places
 
 

@@ -3,7 +3,7 @@
 import re
 
 from assay.evidence.model import Claim, Evidence, Score, computed
-from assay.evidence.scores import benchmark_named, lower_is_better, table_of
+from assay.evidence.scores import benchmark_named, is_average, lower_is_better, table_of
 from assay.release.triangulation.model import Conflict, Delta, Independent, Mismatch, Triangulation, Underquote
 from assay.release.triangulation.noise import ASSUMPTION, compare
 from assay.release.triangulation.wording import counted, figure, interval, listed, titled
@@ -12,6 +12,13 @@ AGREEMENT, DROPPED, METHOD = "calc.card-and-paper", "calc.dropped-benchmarks", "
 TALLY, BASE_TALLY = "calc.score-tally", "calc.base-score-tally"
 MOST_DROPPED_NAMED = 12
 MOST_UNDERQUOTES_TOLD = 3
+
+
+def without_subscores(deltas: list[Delta]) -> list[Delta]:
+    """Where a benchmark has an overall score, its parts are not counted again."""
+    overall = [delta for delta in deltas if any(map(is_average, delta.score.setting.split(", ")))]
+    summed = {delta.score.benchmark for delta in overall}
+    return [delta for delta in deltas if delta in overall or delta.score.benchmark not in summed]
 
 
 class Statements:
@@ -80,6 +87,7 @@ class Statements:
         return said
 
     def _tally(self, name: str, deltas: list[Delta], whose: str) -> None:
+        deltas = without_subscores(deltas)
         if not deltas:
             return
         better, worse = sum(d.gain > 0 for d in deltas), sum(d.gain < 0 for d in deltas)

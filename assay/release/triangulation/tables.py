@@ -52,10 +52,9 @@ def _grid(found: Triangulation, dossier: Dossier, name: str, scores: list[Score]
         notes.append(f"{NOISE_MARK} The lead over the runner-up is within noise for a benchmark of that size.")
     marks = set(FOOTNOTE_MARK.findall(" ".join(cell for row in table.rows for cell in row)))
     notes += [f"From the source: {n}" for n in table.notes if len(n) <= LONGEST_NOTE and marks & set(n)]
-    headings = [section.title for section in document.trail(table.section)[1:][-2:]]
-    title = re.split(r"(?<=[a-z)])\. ", table.caption)[0].rstrip(".") or ": ".join(headings) or "Scores"
+    title = re.split(r"(?<=[a-z)])\. ", table.caption)[0].rstrip(".") if table.label else "Scores"
     header = [clean_label(" ".join(table.column_headers(column))) for column in range(len(table.rows[0]))]
-    return Grid(caption=f"{title} (from {found.places[name]})", header=header, rows=rows, notes=notes, evidence=[name])
+    return Grid(caption=f"{title}, from {found.places[name]}", header=header, rows=rows, notes=notes, evidence=[name])
 
 
 def _row(table: Table, name: str, index: int, winners: dict[str, bool]) -> list[Entry]:

@@ -1,0 +1,45 @@
+"""Techniques, and what the sources show of where each came from."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+Area = Literal["architecture", "training", "data", "inference", "capability"]
+Status = Literal["invented", "adopted", "inherited", "standard", "unknown"]
+
+
+class Veto(BaseModel):
+    """Why a technique is not new in this release."""
+
+    status: Literal["inherited", "standard"]
+    reason: str
+    evidence: list[str] = []
+    introduced_in: str | None = None
+    """The earliest release of the family that the sources show using it."""
+
+
+class Candidate(BaseModel):
+    name: str
+    acronym: str = ""
+    aliases: list[str] = []
+    parts: list[str] = []
+    """Components that the sources name, which are no techniques apart from it."""
+    area: Area
+    sentence: str = ""
+    """The source's sentence that introduces it best; blank if only the config shows it."""
+    evidence: list[str] = []
+    """Where this release describes it. The first holds `sentence`."""
+    credits: list[str] = []
+    """Keys of the references that the release's paper cites right after the name."""
+    status: Status
+    reason: str
+    status_evidence: list[str] = []
+    introduced_in: str | None = None
+
+    @property
+    def is_new(self) -> bool:
+        return self.status in ("invented", "adopted")
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.acronym})" if self.acronym else self.name
