@@ -17,7 +17,8 @@ BLOCKS = frozenset(HEADINGS) | {
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
 }
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
-_FOOTNOTE_MARKS = re.compile(r"[*†‡§¶#,\s]+|st|nd|rd|th|[®™]")
+_FOOTNOTE_MARKS = re.compile(r"[*†‡§¶#,+\s]*|st|nd|rd|th|[®™]")
+_EXPONENT = re.compile(r"[-−+]?\d[\d.,*†]*|[^\W\d](?:,[^\W\d])*|\[\d+\]")
 _XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
 _DIGITS = re.compile(r"\d{1,6}")
 
@@ -59,14 +60,19 @@ def inline_text(element: HtmlElement, override: Override | None = None) -> str:
 def superscript(text: str) -> str:
     """`^2` for an exponent or a numbered note, so that it never runs into the figure before it."""
     text = text.strip()
-    return text if not text or _FOOTNOTE_MARKS.fullmatch(text) else f"^{text}"
+    if _EXPONENT.fullmatch(text):
+        return f"^{text}"
+    return text if _FOOTNOTE_MARKS.fullmatch(text) else f" {text} "  # cards use `<sup>` for small print
 
 
 def table_grid(table: HtmlElement, override: Override | None = None) -> tuple[list[list[GridCell]], int | None]:
     """The table's cells, and how many rows are marked as headers."""
     rows = list(table_rows(table))
     grid = [
-        [GridCell(text_of(cell, override), _span(cell, "rowspan"), _span(cell, "colspan")) for cell in row]
+        [
+            GridCell(text_of(cell, override).removeprefix("^"), _span(cell, "rowspan"), _span(cell, "colspan"))
+            for cell in row
+        ]
         for row in rows
     ]
     marked = next((index for index, row in enumerate(rows) if not _is_header(row)), 0)

@@ -117,7 +117,9 @@ def _holds_values(row: Sequence[GridCell]) -> bool:
 
 
 def _header_depth(rows: Grid, marked: int | None, ruled: set[int]) -> int:
-    if len(rows) < 2 or len(rows[0]) < 2 or (_is_group(rows[0], rows) and _holds_values(rows[1]) and not marked):
+    if len(rows) < 2 or len(rows[0]) < 2:
+        return 1 if marked and len(rows) > 1 else 0
+    if (marked == 0 and len(rows[0]) == 2) or (not marked and _is_group(rows[0], rows) and _holds_values(rows[1])):
         return 0
     first_rule = min((rule for rule in ruled if 0 < rule < len(rows)), default=0)
     if marked:
@@ -128,7 +130,7 @@ def _header_depth(rows: Grid, marked: int | None, ruled: set[int]) -> int:
         return 0
     else:
         depth = 1
-    while depth < min(_MOST_HEADER_ROWS, len(rows) - 1) and _continues_header(rows, depth):
+    while depth < min(_MOST_HEADER_ROWS, len(rows) - 1) and _continues_header(rows, depth, depth in ruled):
         depth += 1
     while depth > 1 and _is_group(rows[depth - 1], rows) and rows[depth - 1][0].text:
         depth -= 1
@@ -145,7 +147,7 @@ def _lacks_header(rows: Grid) -> bool:
     return _holds_values(first) and all("." in cell.text for cell in first[1:] if is_number(cell.text))
 
 
-def _continues_header(rows: Grid, index: int) -> bool:
+def _continues_header(rows: Grid, index: int, ruled_off: bool) -> bool:
     above, row = rows[index - 1], rows[index]
     if len(_filled(above)) == 1 and above[0] is above[-1]:  # a title across the top
         return len(row) > 2 and len(_filled(row)) > 1 and not _holds_values(row)
@@ -162,7 +164,8 @@ def _continues_header(rows: Grid, index: int) -> bool:
     unlabelled = not any(cell.text for cell in row[:labels])
     if _holds_values(row):  # sizes or years under a spanning header
         return divides and (unlabelled or not any(cell.text for cell in above[:labels])) and _whole_numbers(row)
-    return (divides or unlabelled or not any(c.text for c in above[:labels])) and any(map(_holds_values, rows[index:]))
+    # Under a blank corner a row of words may also be the first property: `Architecture | Dense | MoE`.
+    return (divides or (unlabelled and not ruled_off)) and any(map(_holds_values, rows[index:]))
 
 
 def _whole_numbers(row: Sequence[GridCell]) -> bool:

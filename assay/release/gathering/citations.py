@@ -69,7 +69,7 @@ def read_name(given: str, documents: Sequence[Document]) -> Name:
     if " " in given.strip():
         defined = re.compile(rf"{_loose(given)}\s*\(([A-Z][\w-]{{1,11}})\)", re.I)
         return Name(given, next((m[1] for text in texts if (m := defined.search(text)) and not m[1].islower()), ""))
-    return Name(next(filter(None, (_spelled_out(given, text) for text in texts if f"({given}" in text)), ""), given)
+    return Name(next(filter(None, (spelled_out(given, text) for text in texts)), ""), given)
 
 
 def cited_for(name: Name, documents: Sequence[Document]) -> Reference | None:
@@ -80,17 +80,32 @@ def cited_for(name: Name, documents: Sequence[Document]) -> Reference | None:
         titled = [reference for reference in pool if titled_for(reference.title, name)]
         if titled and (pool is cited or not cited) and all(same_title(titled[0].title, r.title) for r in titled):
             return max(titled, key=lambda reference: reference.arxiv_id is not None)
+    if not cited:
+        return _cited_nearby(name, documents)
     votes = Counter(plain(reference.title) or reference.arxiv_id for reference in cited)
-    return max(cited, key=lambda reference: votes[plain(reference.title) or reference.arxiv_id], default=None)
+    return max(cited, key=lambda reference: votes[plain(reference.title) or reference.arxiv_id])
+
+
+def _cited_nearby(name: Name, documents: Sequence[Document]) -> Reference | None:
+    """The only reference with the long name in its title that is cited in a passage about it."""
+    found = {
+        plain(reference.title): reference
+        for document in documents
+        for reference in document.references
+        if mentions(reference.title, name.long)
+        and any(reference.key in passage.cites and mentions(passage.text, name.long) for passage in document.passages)
+    }
+    return next(iter(found.values())) if len(found) == 1 else None
 
 
 def _loose(form: str) -> str:
     return r"[\s-]?".join(map(re.escape, re.split(r"[\s-]+", form.strip())))
 
 
-def _spelled_out(acronym: str, text: str) -> str:
+def spelled_out(acronym: str, text: str) -> str:
     """The fewest words before `(ACRONYM)` that hold its letters in order and start with its first."""
-    words = text.partition(f"({acronym}")[0].split()
+    defined = re.search(rf"(?:\(|, or ){re.escape(acronym)}s?[),;]", text)
+    words = text[: defined.start()].split() if defined else []
     letters = re.compile(".*".join(map(re.escape, filter(str.isalpha, acronym))), re.I)
     phrases = (" ".join(words[-count:]) for count in range(2, min(len(words), len(acronym) + 2) + 1))
     return next((phrase for phrase in phrases if letters.match(phrase)), "")

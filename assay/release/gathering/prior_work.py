@@ -9,7 +9,16 @@ from assay.context import Context
 from assay.documents.model import Document, Passage, Reference
 from assay.errors import FetchError, TransientError
 from assay.evidence.dossier import Dossier, Holding
-from assay.release.gathering.citations import Name, cited_for, mentions, plain, read_name, same_title, titled_for
+from assay.release.gathering.citations import (
+    Name,
+    cited_for,
+    mentions,
+    plain,
+    read_name,
+    same_title,
+    spelled_out,
+    titled_for,
+)
 from assay.release.gathering.model import Gathered
 from assay.sources import arxiv
 from assay.sources.arxiv import Record
@@ -35,7 +44,9 @@ def prior_work(context: Context, dossier: Dossier, names: Iterable[str]) -> Gath
     finder.by_title({given: ref for given, ref in cited.items() if ref.title and given not in finder.found})
     for given in [given for given, record in finder.found.items() if _only_uses(record, parsed[given])]:
         del finder.found[given], cited[given]
-    finder.by_name({given: name for given, name in parsed.items() if given not in cited})
+    # Where the sources cite a paper that is not on arXiv, a search for a short name finds only its namesakes.
+    unresolved = {given: name for given, name in parsed.items() if given not in finder.found}
+    finder.by_name({given: name for given, name in unresolved.items() if given not in cited or name.long})
 
     own_ids = {holding.source.arxiv_id for holding in own}
     found = {given: finder.found[given] for given in parsed if given in finder.found}
@@ -44,7 +55,7 @@ def prior_work(context: Context, dossier: Dossier, names: Iterable[str]) -> Gath
         raise FetchError(finder.failures[0])
     unknown = [given for given in parsed if given not in found and given not in finder.unsearched]
     notes = [f"No paper on arXiv could be confirmed as the origin of: {'; '.join(unknown)}."] * bool(unknown)
-    notes += [f"arXiv was not searched for: {'; '.join(finder.unsearched)}."] * bool(finder.unsearched)
+    notes += [f"arXiv was not searched for: {'; '.join(dict.fromkeys(finder.unsearched))}."] * bool(finder.unsearched)
     return Gathered(
         holdings=list(holdings.values()),
         origins={given: holdings[record.id].alias for given, record in found.items() if record.id in holdings},
@@ -81,7 +92,7 @@ class _Finder:
 
     def by_name(self, names: dict[str, Name]) -> None:
         for given, name in names.items():
-            terms = [arxiv.phrase("ti", form) for form in name.forms] + [arxiv.phrase("abs", name.long)]
+            terms = [arxiv.phrase("ti", form) for form in name.forms] + [arxiv.phrase("abs", name.forms[0])]
             records = [r for r in self._search([given], terms) if r.published <= self.latest and _originates(r, name)]
             # Unrelated papers share short names, so a short name alone must fit only one.
             if len(records) == 1 or (records and name.long):
@@ -115,7 +126,8 @@ def _only_uses(record: Record, name: Name) -> bool:
 def _originates(record: Record, name: Name) -> bool:
     """Whether the paper is named for it, or says that it introduces it. Using or improving it is not enough."""
     if not name.long:
-        return titled_for(record.title, name)
+        long = spelled_out(name.short, record.abstract)
+        return titled_for(record.title, name) or bool(long and _originates(record, Name(long, name.short)))
     if titled_for(record.title, name):
         return mentions(f"{record.title} {record.abstract}", name.long)
     return bool(re.search(rf"{_INTRODUCES}{re.escape(plain(name.long))}\b", plain(record.abstract)))
