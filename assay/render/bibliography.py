@@ -64,7 +64,7 @@ def describe(place: Place, report: Report) -> tuple[str, str]:
 def _opening(text: str, most: int) -> str:
     words = re.split(r"[$`]", text)[0].split() if "\\" in text else plain(text).split()
     opening = " ".join(words[:most])[: most * 14]
-    return opening + ("…" if len(opening) < len(" ".join(plain(text).split())) else "")
+    return opening.rstrip(".,;: ") + "…" if len(opening) < len(plain(text)) else opening
 
 
 class Numbering:

@@ -12,7 +12,7 @@ from assay.render import bibliography, grids
 from assay.render.bibliography import GRADE_MARKS, Numbering, safe_link
 from assay.render.citations import Citations, GridMarks, Place, Reference, runs
 from assay.render.html.listing import coloured_lines
-from assay.render.html.text import Typesetter, literal
+from assay.render.html.text import Typesetter, breakable, literal
 from assay.render.pictures import picture_bytes
 
 
@@ -100,7 +100,7 @@ class Body:
         return self.text(claim.text)
 
     def entry(self, entry: Entry, facts: bool) -> str:
-        return self.text(entry.text)
+        return self.text(entry.text, breakable)
 
     def picture(self, picture: Picture) -> str:
         """As an image, in which nothing can run or load."""
@@ -115,7 +115,7 @@ class Body:
         right, facts = grids.numeric_columns(grid), grid.layout == "facts"
         titles = grid.header + [""] * grids.width(grid)
         head = "".join(
-            f"<th{' class=n' * (c in right)}>{self.text(titles[c])}{self.marker(marks.columns.get(c, []))}</th>"
+            f"<th{' class=n' * (c in right)}>{self.text(titles[c], breakable)}{self.marker(marks.columns.get(c, []))}</th>"
             for c in columns
         )
         lines = []

@@ -7,12 +7,18 @@ from html import escape
 from assay.evidence.inline import Span, printable, spans
 from assay.render.math import Drawing, as_text, draw
 
+NAME_JOINT = re.compile(r"(?<=\w\w[-/])(?=\d\w)")
 LONG_NAME = 18
 LONG_NAME_JOINT = re.compile(r"(?<=[a-z0-9][_./])(?=[A-Za-z]{2})")
 
 
 def literal(text: str) -> str:
     return escape(printable(text))
+
+
+def breakable(text: str) -> str:
+    """Lets a name in a narrow column wrap after any hyphen; left alone, a line never breaks before a digit."""
+    return NAME_JOINT.sub("<wbr>", literal(text))
 
 
 class Typesetter:

@@ -1,4 +1,4 @@
-"""The report as Markdown, and back."""
+"""The report as Markdown. `assay.render.markdown.reader` reads it back."""
 
 from assay.render.markdown.writer import to_markdown
 from assay.render.pictures import picture_files

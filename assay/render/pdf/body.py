@@ -28,7 +28,8 @@ class PrintBody(Body):
             columns = "".join(f'<col style="width:{width:.1f}pt">' for width in part.widths.values())
             table = f'<table class="{part.setting.name}">{columns}{self.rows(grid, marks, part.widths)}</table>'
             above = tag("p", "Continued: further columns.", "caption") if tables else caption
-            tables.append(tag("div", above + table, "short" if len(grid.rows) <= SHORT_TABLE else ""))
+            paging = "turned" if "landscape" in part.setting.name else "short" * (len(grid.rows) <= SHORT_TABLE)
+            tables.append(tag("div", above + table, paging))
         return "".join(tables)
 
     def places(self, places: list[Place]) -> str:

@@ -1,4 +1,4 @@
-"""Fits a table to the page: smaller type first, then the margins, and last by cutting it into parts.
+"""Fits a table to the page: smaller type first, then the margins, a landscape page, and last several parts.
 
 Settling the widths here is also what keeps typesetting fast, as the engine need not measure every cell twice.
 """
@@ -13,7 +13,7 @@ from assay.render.charts import text_width
 from assay.render.citations import GridMarks, Place, runs
 from assay.render.html.text import LONG_NAME
 
-TEXT_WIDTH = 470.0
+TEXT_WIDTH, LANDSCAPE_WIDTH = 470.0, 750.0
 WORD = re.compile(r"[^\s/-]*[/-]?")
 CODE_WORD = re.compile(r"[^\s_./-]*[_./-]?")
 MONO_ADVANCE, LONGEST_WORD = 0.55, 13.0
@@ -34,6 +34,8 @@ SETTINGS = (
     Setting("tight", 7.3, 6, TEXT_WIDTH),
     Setting("tiny", 6.4, 4, TEXT_WIDTH),
     Setting("tiny wide", 6.4, 4, TEXT_WIDTH + 76),
+    Setting("tight landscape", 7.3, 6, LANDSCAPE_WIDTH),
+    Setting("tiny landscape", 6.4, 4, LANDSCAPE_WIDTH),
 )
 
 
@@ -45,7 +47,7 @@ class Part:
 
 
 def fit(grid: Grid, marks: GridMarks, *, margins: bool = True) -> list[Part]:
-    """Every part repeats the first column."""
+    """Every part repeats the first column. Without `margins`, all stay within the text's width."""
     extents = [_column(grid, marks, column) for column in range(grids.width(grid))]
     others = list(range(1, len(extents)))
     for count in range(1, len(others) + 1):

@@ -21,7 +21,7 @@ from assay.render.pictures import picture_bytes
 
 PAGE = pymupdf.Rect(0, 0, 595, 842)
 FRAME = pymupdf.Rect(62, 62, 62 + TEXT_WIDTH, 780)
-BODY_SIZE, MOST_PAGES = 9.6, 2000
+BODY_SIZE, MOST_PAGES, RUN = 9.6, 2000, 25
 GREY = (0.36, 0.41, 0.45)
 
 
@@ -38,9 +38,6 @@ def _image(content: bytes, kind: str, width: float | None = None) -> str:
 class PixelTypesetter(Typesetter):
     def drawn(self, drawing: math.Drawing, latex: str, size: str) -> str:
         return _image(drawing.svg(LIGHT["ink"]).encode(), "svg", drawing.width * BODY_SIZE)
-
-    def code(self, text: str) -> str:
-        return super().code(text).replace("<wbr>", "\u200b")
 
 
 class StoryBody(PrintBody):
@@ -59,18 +56,24 @@ class StoryBody(PrintBody):
     def table(self, grid: Grid, marks: GridMarks, caption: str) -> str:
         if grid.layout == "facts":
             return super().table(grid, marks, caption)
-        parts = fit(grid, marks, margins=False)
-        tables = (f'<table class="{p.setting.name}">{self.rows(grid, marks, p.widths)}</table>' for p in parts)
+        # MuPDF does not repeat a header on the next page, so a long table repeats its own.
+        tables = []
+        for part in fit(grid, marks, margins=False):
+            head, _, body = self.rows(grid, marks, part.widths).partition("<tbody>")
+            rows = body.removesuffix("</tbody>").split("</tr>")[:-1]
+            runs = ("</tr>".join([*rows[start : start + RUN], ""]) for start in range(0, len(rows) or 1, RUN))
+            tables.append("".join(f'<table class="{part.setting.name}">{head}{run}</table>' for run in runs))
         return caption + tag("p", "Continued: further columns.", "caption").join(tables)
 
 
 def typeset(citations: Citations) -> bytes:
     with PDF_LOCK:
+        pymupdf.TOOLS.mupdf_display_errors(False)  # it prints them on stdout, where results go
         pages: dict[str, int] = {}
         for _ in range(2):  # the first pass finds the page numbers for the contents
             body = StoryBody(citations, PixelTypesetter())
             body.pages = pages
-            content, pages = _flow(body.document())
+            content, pages = _flow(body.document().replace("<wbr>", "\u200b"))
         with pymupdf.open(stream=content) as document:
             _finish(document, body, pages)
             return bytes(document.tobytes(garbage=3, deflate=True, no_new_id=True))

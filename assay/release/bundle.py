@@ -1,0 +1,188 @@
+"""A release's folder. With `bundle.json` and `sources/dossier.json`, it can be checked and exported on its own."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from assay.documents.text import decode
+from assay.errors import AssayError, UnreadableError
+from assay.evidence.gates import Finding, read_waivers
+from assay.evidence.gates.numbers import Verdicts
+from assay.evidence.report import Report
+from assay.release.gates import ReleaseDraft, validate
+from assay.render.citations import Citations, with_evidence
+from assay.render.folder import locked, publish, published, safe_name, withdraw
+from assay.render.fulltext import full_text
+from assay.render.html import to_html
+from assay.render.markdown import picture_files, to_markdown
+from assay.render.markdown.reader import from_markdown, restamp
+from assay.render.pdf import to_pdf
+from assay.render.stamps import stamped
+
+__all__ = ["REPORT", "Bundle", "export_bundle", "pdf_name", "read_bundle", "validate", "write_bundle"]
+
+FORMAT = 1
+REPORT, PAGE, NOTES = "research_report.md", "research_report.html", "research_notes.md"
+METADATA, AUDIT, STATE, DOSSIER = "metadata.json", "audit.json", "bundle.json", "sources/dossier.json"
+DRAFTS = "draft"
+STATE_FIELDS = {"report", "checks", "mode", "inherited", "sections_read", "sections_skipped"}
+SUFFIXES = {"config": "json", "json": "json", "yaml": "yaml", "markdown": "md", "pdf": "pdf"}
+
+
+class Bundle(ReleaseDraft):
+    """All that a release's folder holds."""
+
+    briefs: dict[str, str] = Field(default_factory=dict)
+    """Markdown, by cluster."""
+    audit: dict[str, Any] = Field(default_factory=dict)
+    originals: dict[str, bytes] = Field(default_factory=dict)
+    """By alias, the sources to keep as they were fetched. Of the others, the text is kept."""
+
+
+def pdf_name(model_id: str) -> str:
+    return f"{safe_name(model_id.rstrip('/').rpartition('/')[2], 120)}_Deep_Research_Report.pdf"
+
+
+def write_bundle(folder: Path, bundle: Bundle, export: bool, findings: Sequence[Finding] | None = None) -> Path:
+    """Returns the folder written. A draft never replaces an exported report: it goes to a folder inside."""
+    findings = validate(bundle, read_waivers(folder)) if findings is None else findings
+    report = stamped(bundle.report, findings, draft=not export)
+    markdown = to_markdown(report)
+    state = {
+        "format": FORMAT,
+        "report_sha256": _digest(markdown),
+        **bundle.model_dump(mode="json", include=STATE_FIELDS),
+    }
+    files = {
+        REPORT: _encoded(markdown),
+        NOTES: _encoded(bundle.notes),
+        METADATA: _json(bundle.metadata),
+        AUDIT: _json(bundle.audit),
+        STATE: _json(state, indent=None),
+        DOSSIER: bundle.dossier.model_dump_json().encode(),
+        **{f"brief_{safe_name(cluster)}.md": _encoded(brief) for cluster, brief in bundle.briefs.items()},
+        **_sources(bundle),
+        **picture_files(report),
+        **(_exports(bundle, report) if export else {}),
+    }
+    with locked(folder):
+        target = folder / DRAFTS if not export and PAGE in published(folder) else folder
+        _keep_edits(target)
+        publish(target, files)
+        if export and published(folder / DRAFTS):
+            _keep_edits(folder / DRAFTS)
+            withdraw(folder / DRAFTS)
+    return target
+
+
+def read_bundle(folder: Path) -> Bundle:
+    """If the Markdown was edited, `report` is what it says now and `edits` holds what it said before."""
+    if not (folder / STATE).is_file():
+        cause = f"holds no {STATE}" if folder.is_dir() else "is not a folder"
+        raise AssayError(f"{folder} {cause}. Give the folder that `assay research` wrote {REPORT} to.")
+    with locked(folder):
+        state = _read_json(folder / STATE)
+        if state.get("format") != FORMAT:
+            raise UnreadableError(f"{folder / STATE} is in a format that this Assay does not know. Upgrade Assay.")
+        markdown = _read(folder / REPORT)
+        fields = {name: state[name] for name in STATE_FIELDS if name in state} | {
+            "dossier": _read_json(folder / DOSSIER),
+            "metadata": _read_json(folder / METADATA),
+            "audit": _read_json(folder / AUDIT) if (folder / AUDIT).exists() else {},
+            "notes": _read(folder / NOTES) if (folder / NOTES).exists() else "",
+            "briefs": {path.stem.removeprefix("brief_"): _read(path) for path in sorted(folder.glob("brief_*.md"))},
+        }
+    try:
+        bundle = Bundle.model_validate(fields)
+    except ValidationError as error:
+        name = DOSSIER if error.errors()[0]["loc"][0] == "dossier" else STATE
+        raise UnreadableError(f"{folder / name} is damaged. Run `assay research` again to rewrite it.") from None
+    if _digest(markdown) != state.get("report_sha256"):
+        report, bundle.edits = from_markdown(markdown, bundle.report)
+        bundle.report = with_evidence(report, bundle.dossier)
+    return bundle
+
+
+def export_bundle(folder: Path, bundle: Bundle, findings: Sequence[Finding]) -> list[Path]:
+    """Rebuilds the PDF and the HTML. Of the user's Markdown, only the stamps under the title change."""
+    for _, claim, check in Verdicts(bundle) if bundle.edits else ():
+        if not claim.evidence and claim.text not in bundle.checks and check.verdict == "supported":
+            claim.evidence = check.evidence  # a new sentence cites what bore it out
+    report = stamped(with_evidence(bundle.report, bundle.dossier), findings, edited=bundle.edits is not None)
+    files = _exports(bundle, report)
+    with locked(folder):
+        saved, markdown = (folder / REPORT).read_bytes(), _read(folder / REPORT)
+        if (restamped := restamp(markdown, report.stamps)) != markdown:
+            files[REPORT] = _encoded(restamped.replace("\n", "\r\n") if b"\r\n" in saved else restamped)
+        publish(folder, files, keep_others=True)
+    return [folder / name for name in files if name != REPORT]
+
+
+def _exports(bundle: Bundle, report: Report) -> dict[str, bytes]:
+    citations = Citations(report, bundle.edits.earlier if bundle.edits else None)
+    name = pdf_name(bundle.dossier.model_id or report.title)
+    return {name: to_pdf(report, citations), PAGE: _encoded(to_html(report, citations))}
+
+
+def _sources(bundle: Bundle) -> dict[str, bytes]:
+    files = {}
+    for holding in bundle.dossier.holdings:
+        stem, suffix = f"sources/{safe_name(holding.alias)}", SUFFIXES.get(holding.source.form)
+        if suffix and holding.alias in bundle.originals:
+            files[f"{stem}.{suffix}"] = bundle.originals[holding.alias]
+        if holding.role != "config" or holding.alias not in bundle.originals:
+            files[f"{stem}.txt"] = _encoded(full_text(holding))
+    return files
+
+
+def _keep_edits(folder: Path) -> None:
+    """Sets aside a report that was edited by hand, before a new one takes its name."""
+    if not (folder / REPORT).is_file():
+        return
+    with suppress(AssayError):
+        if _digest(_read(folder / REPORT)) == _read_json(folder / STATE).get("report_sha256"):
+            return
+    try:
+        saved = (folder / REPORT).read_bytes()
+        (folder / f"research_report.edited-{hashlib.sha256(saved).hexdigest()[:8]}.md").write_bytes(saved)
+    except OSError as error:
+        raise AssayError(f"Cannot keep a copy of the edited {folder / REPORT}: {error.strerror}. Move it.") from None
+
+
+def _digest(markdown: str) -> str:
+    """The same whatever its stamps, and however it was saved."""
+    return hashlib.sha256(restamp(decode(_encoded(markdown)), []).strip().encode()).hexdigest()
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _json(value: Any, indent: int | None = 2) -> bytes:
+    return _encoded(json.dumps(value, indent=indent, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def _read(path: Path) -> str:
+    try:
+        return decode(path.read_bytes())
+    except OSError as error:
+        raise UnreadableError(f"Cannot read {path}: {error.strerror}. Restore it.") from None
+    except UnreadableError as error:
+        raise UnreadableError(f"Cannot read {path}. {error}") from None
+
+
+def _read_json(path: Path) -> dict[str, Any]:
+    try:
+        value = json.loads(path.read_bytes())
+    except OSError as error:
+        raise UnreadableError(f"Cannot read {path}: {error.strerror}. Restore it.") from None
+    except ValueError as error:
+        raise UnreadableError(f"{path} is not valid JSON: {error}. Mend it, or research the model again.") from None
+    if not isinstance(value, dict):
+        raise UnreadableError(f"{path} does not hold a JSON object. Mend it, or research the model again.")
+    return value

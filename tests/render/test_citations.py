@@ -1,0 +1,61 @@
+import pytest
+
+from assay.evidence.inline import Span, spans
+from assay.evidence.report import Entry, Grid
+from assay.render.citations import Citations
+from assay.render.markdown import to_markdown
+from tests.support.reports import PAPER, para, report_of, say, score_grid
+
+
+def test_sources_are_numbered_as_first_cited_and_runs_share_a_marker():
+    report = report_of(para(say("One.", f"{PAPER}.1"), say("Two.", "card.2"), say("Three.", "card.2"), "Four."))
+    text = to_markdown(report)
+    assert "One.[1a] Two. Three.[2a] Four." in text
+    assert f"Acme Lab, 2025, arXiv:{PAPER}, revision v2. Tier 1, official. <https://arxiv.org/html/{PAPER}>" in text
+    assert "Thank you to arXiv" in text
+    assert "arXiv" not in to_markdown(report_of(para(say("Two.", "card.2"))))
+
+
+def test_a_computed_value_leads_to_its_formula_and_its_inputs_source():
+    text = to_markdown(report_of(para(say("It gains 4.5 points.", "calc.gain"))))
+    assert "4.5 points.[c1]" in text
+    assert "| `92.6 - 88.1` | [1a] |" in text
+    assert "| 1a | Table 3, p. 7 |" in text
+
+
+def test_one_source_table_is_cited_once_in_the_caption():
+    body = to_markdown(report_of(score_grid())).partition("## Bibliography")[0]
+    assert body.count("[") == 1
+    assert "Reported scores.[1a]" in body
+
+
+def test_markers_rise_only_as_far_as_they_stay_true():
+    def row(*ids):
+        return [Entry(text="x"), *(Entry(text="1", evidence=[name]) for name in ids)]
+
+    grid = Grid(header=list("abc"), rows=[row(f"{PAPER}.t1.r1c2", "card.1"), row(f"{PAPER}.t1.r2c2", "card.2")])
+    assert "| a | b[1a] | c |\n| --- | ---: | ---: |\n| x | 1 | 1[2a] |\n| x | 1 | 1[2b] |" in to_markdown(
+        report_of(grid)
+    )
+
+
+def test_labels_survive_an_edit_and_what_is_no_longer_cited_is_not_listed():
+    kept = para(say("Two.", "card.2"))
+    citations = Citations(report_of(kept), earlier=report_of(para(say("One.", f"{PAPER}.1")), kept))
+    assert [(r.number, [place.label for place in r.places]) for r in citations.references] == [(2, ["2a"])]
+
+
+@pytest.mark.parametrize(
+    "text", ["$5 and $6", "$0.27/M in, $1.10/M out", "from $3-$15", "5$ or 6$", "$5 per run in US$", "2**10 and 2**12"]
+)
+def test_prices_and_powers_are_not_marks(text):
+    assert spans(text) == [Span("text", text)]
+
+
+def test_marks_nest_in_bold_but_not_in_code():
+    assert spans("**a $x$** `**b**`") == [
+        Span("text", "a ", True),
+        Span("math", "x", True),
+        Span("text", " "),
+        Span("code", "**b**"),
+    ]
