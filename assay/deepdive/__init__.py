@@ -1,0 +1,1 @@
+"""The deep dive: what a paper's code does that the paper does not say."""

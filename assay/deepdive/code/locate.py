@@ -1,0 +1,160 @@
+"""Directed search for the code that implements an innovation: first which files, then which symbols."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+from assay.deepdive.code.defaults import is_settings
+from assay.deepdive.code.outline import Symbol
+from assay.deepdive.code.repository import Repository
+from assay.deepdive.model import Innovation
+from assay.deepdive.paper import Paper
+from assay.deepdive.words import coverage, pattern, phrase, prose_stems, rarities, squeezed, stems
+
+FILES_READ = 30
+LARGEST_HOME = 12
+OPENING = 600
+"""Characters. A symbol says what it is at its start; further down it speaks of what it uses."""
+OPERATIONS = re.compile(
+    r"[\w)\]] ?[*@/]=? ?[\w(]|\b(?:matmul|einsum|softmax|linear|sigmoid|log|exp|sum|mean|cat|concat)\w*\("
+)
+CALL = re.compile(r"(?<!def )\b(\w+)\(")
+LAYOUT_WORDS = re.compile(r"^(?:modeling|configuration|model|config)_|_(?:model|trainer|config|loss|layers?)$")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    symbol: Symbol
+    score: float
+    named: bool
+    """Its name or its comments use the paper's own name for the innovation."""
+    likeness: float
+    """The share of the innovation's vocabulary that it uses."""
+
+
+class Locator:
+    def __init__(self, repository: Repository, paper: Paper) -> None:
+        self.repository, self.paper = repository, paper
+        self._bags: dict[Symbol, Counter[str]] = {}
+        self._called: dict[str, Counter[str]] = {}
+
+    @cached_property
+    def is_dedicated(self) -> bool:
+        """Whether the repository is small, and so is about this paper or about nothing."""
+        return sum(not pattern("paths", "aside").search(path) for path in self.repository.programs) <= LARGEST_HOME
+
+    @cached_property
+    def home(self) -> list[str]:
+        """The files that are about this paper, in a repository that holds many methods."""
+        programs = [path for path in self.repository.programs if not pattern("paths", "aside").search(path)]
+        names = {squeezed(name) for name in self.paper.names}
+        named = [path for path in programs if names & _path_names(path)]
+        if self.is_dedicated:
+            return programs
+        if not named and (arxiv_id := self.paper.holding.source.arxiv_id):
+            named = sorted(set(self.repository.matching(re.escape(arxiv_id))) & set(programs))
+        return named if len(named) <= LARGEST_HOME else []
+
+    @cached_property
+    def _neighbours(self) -> dict[str, float]:
+        """How near to home each file is, by imports."""
+        near = dict.fromkeys(self.home, 1.0)
+        for path in [found for known in self.home for found in self.repository.imported_by(known)]:
+            near.setdefault(path, 0.7)
+        return near
+
+    def standing(self, path: str) -> float:
+        """How likely a file is to hold the method, before anything is searched for."""
+        weight = self._neighbours.get(path, 0.4) if self.home else 0.8
+        if pattern("paths", "aside").search(path):
+            return weight * 0.25
+        if pattern("paths", "example").search(path):
+            weight *= 0.6
+        pointed_at = "/" in path and path in self.repository.readme
+        return weight * (1.15 if pointed_at or pattern("paths", "core").search(path) else 1)
+
+    def candidates(self, innovation: Innovation) -> list[Candidate]:
+        """Classes and functions, the likeliest first."""
+        vocabulary = self.paper.vocabulary(innovation)
+        outlines = [self.repository.outline(path) for path in self._files(innovation, vocabulary)]
+        symbols = [s for outline in outlines for s in outline.symbols if not s.short_name.startswith("__")]
+        rarity = rarities([self._bag(symbol) for symbol in symbols])
+        wanted = {stem: weight * math.sqrt(rarity.get(stem, 0.5)) for stem, weight in vocabulary.items()}
+        calls = sum((self._calls(outline.path) for outline in outlines), Counter[str]())
+        found = [self._weigh(s, innovation, wanted, calls[s.name]) for s in symbols]
+        best: dict[str, Candidate] = {}  # a library of many models holds many copies of one function
+        for candidate in sorted(found, key=lambda c: (-c.score, c.symbol.file, c.symbol.line)):
+            best.setdefault(candidate.symbol.name, candidate)
+        return [candidate for candidate in best.values() if candidate.score]
+
+    def _files(self, innovation: Innovation, vocabulary: Mapping[str, float]) -> list[str]:
+        """Home, and the files that match the most and the rarest of the innovation's terms."""
+        programs = self.repository.programs
+        if len(programs) <= FILES_READ:
+            return programs
+        searches = dict.fromkeys([] if self.home else list(vocabulary)[:5], 1.0)
+        searches |= {phrase(term): 3.0 for term in [innovation.name, *innovation.aliases, *innovation.terms]}
+        scores: dict[str, float] = {}
+        for search, weight in searches.items():
+            matches = self.repository.matching(search) if search else []
+            for path in matches:
+                in_path = bool(re.search(search, path, re.I))
+                scores[path] = scores.get(path, 0) + weight * (1 + in_path) * math.log(1 + len(programs) / len(matches))
+        ranked = sorted(scores.keys() & programs, key=lambda path: (-scores[path] * self.standing(path) ** 2, path))
+        return list(dict.fromkeys([*self.home, *ranked[: FILES_READ // 4 if self.home else FILES_READ]]))
+
+    def _calls(self, path: str) -> Counter[str]:
+        if path not in self._called:
+            self._called[path] = Counter(CALL.findall("\n".join(self.repository.outline(path).bare)))
+        return self._called[path]
+
+    def _bag(self, symbol: Symbol) -> Counter[str]:
+        if symbol not in self._bags:
+            text = self.repository.outline(symbol.file).text(symbol.line, symbol.end_line)
+            self._bags[symbol] = Counter(stems(text))
+        return self._bags[symbol]
+
+    def _weigh(self, symbol: Symbol, innovation: Innovation, wanted: Mapping[str, float], calls: int) -> Candidate:
+        outline, bag = self.repository.outline(symbol.file), self._bag(symbol)
+        titles = [innovation.name, *innovation.aliases]
+        by_name = max(self._name_match(symbol, title) for title in titles)
+        by_term = max((self._name_match(symbol, term) for term in innovation.terms), default=0)
+        text = outline.text(symbol.line, symbol.end_line)
+        spoken = any(phrase(title) and re.search(phrase(title), text[:OPENING], re.I) for title in titles)
+        likeness = coverage(wanted, bag)
+        apt_name = coverage(dict.fromkeys(self._own_stems(symbol.short_name), 1.0), wanted)
+        focus = likeness / max(1, len(bag) / 80) ** 0.5  # a long symbol uses many words by chance
+        score = 2.5 * focus + max(by_name, 0.6 * by_term) + 0.2 * spoken + 0.25 * apt_name
+        score *= 1 + 0.08 * min(3, math.log2(1 + calls))  # of many variants, the standard one is the one in use
+        if not OPERATIONS.search(outline.code(symbol)) or is_settings(outline, symbol):
+            score *= 0.4
+        return Candidate(symbol, score * self.standing(symbol.file), spoken or by_name >= 0.6, likeness)
+
+    def _own_stems(self, name: str) -> set[str]:
+        """A name's stems, less the paper's own name where a repository prefixes everything with that."""
+        found = set(stems(name))
+        return found - self._paper_stems or found
+
+    @cached_property
+    def _paper_stems(self) -> set[str]:
+        return {stem for name in self.paper.names[:1] for stem in stems(name)}
+
+    def _name_match(self, symbol: Symbol, title: str) -> float:
+        """How much of each is in the other. `multihead` holds both "multi" and "head"."""
+        have, want = self._own_stems(symbol.short_name), self._own_stems(title)
+        explained = have & set(prose_stems(title))
+        if not explained:
+            return 0
+        found = {stem for stem in want if any(stem in other for other in explained)}
+        suffixes = len(re.findall(r"_(?:\d+d?|nd|v\d+)(?=_|$)", symbol.name))
+        return len(explained) / (len(have) + suffixes) * max(len(found) / len(want), 0.4)
+
+
+def _path_names(path: str) -> set[str]:
+    """What a file and its folder are named for: `modeling_x.py` and `x_trainer.py` are both named for x."""
+    file = PurePosixPath(path)
+    return {squeezed(LAYOUT_WORDS.sub("", file.stem.lower())), squeezed(file.parent.name)}

@@ -1,0 +1,218 @@
+"""From the heart of an innovation outwards: its variants, parts, callers and settings."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
+
+from assay.deepdive.code.defaults import defaults_in, is_settings
+from assay.deepdive.code.locate import Candidate, Locator
+from assay.deepdive.code.outline import Symbol
+from assay.deepdive.code.repository import Repository
+from assay.deepdive.model import Location, Role, Span
+from assay.deepdive.words import pattern, squeezed, stems
+
+MOST = {"main": 3, "variant": 3, "part": 10, "caller": 3, "settings": 8}
+LARGEST_SPAN = 400
+"""Lines. A longer class is represented by its constructor and the methods that do its work."""
+WORKING_METHODS = re.compile(r"__init__|__call__|forward|call|body|setup|build|apply|step|compute_loss|\w*_step")
+PLAIN_SETTINGS = set(stems("base default config configuration hparams args arguments params options get parse parser"))
+TRAINING = re.compile(r"\.backward\(|\.minimize\(|apply_gradients\(|value_and_grad\(|optim\w*\.[A-Z]\w+\(|optax\.\w+\(")
+PLUMBING = re.compile(r"\bis_|_available|validat|summar|logg|kwargs|output$|shape|scope|repr|^save|^load", re.I)
+INITIALISER = re.compile(r"_?(init_weights?|weights?_init|initialize_weights)")
+SHORT_CLASS = 200
+"""Lines. A method of a class this short is shown with the rest of it."""
+ALIKE, LIKELY, POSSIBLE = 0.2, 1.0, 0.5
+"""Without the paper's name on it, code counts as found if it uses ALIKE of the paper's vocabulary and scores LIKELY.
+In a repository that is about nothing else, POSSIBLE is enough."""
+
+
+def span_of(symbol: Symbol, role: Role) -> Span:
+    return Span(file=symbol.file, line=symbol.line, end_line=symbol.end_line, symbol=symbol.name, role=role)
+
+
+def symbol_of(repository: Repository, span: Span) -> Symbol:
+    return repository.outline(span.file).named(span.symbol) or repository.outline(span.file).around(span.line)
+
+
+def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate]) -> Location:
+    def is_found(c: Candidate) -> bool:
+        return c.score >= POSSIBLE and (c.named or locator.is_dedicated or (c.likeness >= ALIKE and c.score >= LIKELY))
+
+    best = next(filter(is_found, candidates[:3]), None)
+    if best is None:
+        return Location(innovation=name, confidence="LOW")
+    rivals = [c.symbol for c in candidates if c.score >= 0.9 * best.score and c.symbol.file == best.symbol.file]
+    main = _apart(_with_its_class(locator.repository, symbol) for symbol in [best.symbol, *rivals])
+    spans = surroundings(locator, main[: MOST["main"]], [], candidates)
+    return Location(innovation=name, spans=spans, confidence="HIGH" if best.named else "LOW")
+
+
+def surroundings(
+    locator: Locator, main: Sequence[Symbol], chosen: Sequence[Symbol], candidates: Sequence[Candidate]
+) -> list[Span]:
+    """The main symbols and what must be read with them. `chosen` are parts that are already known to matter."""
+    repository = locator.repository
+    scores = {candidate.symbol: candidate.score for candidate in candidates}
+
+    def ranked(symbols: Iterable[Symbol]) -> list[Symbol]:
+        return sorted(dict.fromkeys(symbols), key=lambda s: -(scores.get(s, 0) + locator.standing(s.file)))
+
+    core = [piece for symbol in main for piece in _pieces(repository, symbol)]
+    callers = ranked(caller for symbol in main for caller in _callers(locator, symbol))[: MOST["caller"]]
+    built = [found for symbol in main for found in _constructors(repository, symbol)]
+    used = [found for symbol in [*core, *built] for found in repository.references(symbol)]
+    siblings = [s for symbol in callers for s in repository.references(symbol) if s.kind == "method"]
+    deeper = [found for symbol in ranked(used)[: MOST["part"]] for found in repository.references(symbol)]
+    parts = [*built, *ranked([*used, *siblings]), *ranked(deeper)]
+    groups: dict[Role, list[Symbol]] = {
+        "main": list(main),
+        "variant": [s for symbol in main for s in _variants(repository, symbol) if s not in main][: MOST["variant"]],
+        "part": [*chosen, *[s for s in _apart(parts, main) if _computes(locator, s)][: MOST["part"]]],
+        "caller": callers,
+    }
+    spans, taken = [], list[Symbol]()
+    for role, symbols in groups.items():
+        for symbol in _apart((piece for whole in symbols for piece in _pieces(repository, whole)), taken):
+            spans.append(span_of(symbol, role))
+            taken.append(symbol)
+    return spans
+
+
+def setup_spans(locator: Locator, locations: Sequence[Location], chosen: Sequence[Symbol] = ()) -> list[Span]:
+    """What no single innovation owns: defaults, most specific first, then initialisation and the training loop."""
+    repository = locator.repository
+    files = list(dict.fromkeys([*locator.home, *(span.file for found in locations for span in found.main)]))
+    picked = [symbol for symbol in chosen if _sets_values(repository, symbol)]
+    settings = [link for symbol in picked or _settings(locator, files) for link in _inherited(repository, symbol)]
+    starts = [s for path in files for s in repository.outline(path).symbols if INITIALISER.fullmatch(s.short_name)]
+    if locator.is_dedicated:  # nothing in it is beside the point
+        starts += [s for path in files for s in repository.outline(path).symbols if s.kind == "function"][
+            : MOST["part"]
+        ]
+    others = [piece for s in [*chosen, *starts, *_training(locator, files)] for piece in _pieces(repository, s)]
+    settings = _apart(settings)[: MOST["settings"]]
+    return [span_of(s, "settings") for s in settings] + [span_of(s, "part") for s in _apart(others, settings)]
+
+
+def _with_its_class(repository: Repository, symbol: Symbol) -> Symbol:
+    owner = repository.outline(symbol.file).named(symbol.name.rpartition(".")[0])
+    return owner if owner and owner.size <= SHORT_CLASS else symbol
+
+
+def _apart(symbols: Iterable[Symbol], taken: Sequence[Symbol] = ()) -> list[Symbol]:
+    """Without those that overlap an earlier one."""
+    kept: list[Symbol] = []
+    for symbol in symbols:
+        if not any(other.holds(symbol) or symbol.holds(other) for other in [*taken, *kept]):
+            kept.append(symbol)
+    return kept
+
+
+def _pieces(repository: Repository, symbol: Symbol) -> list[Symbol]:
+    if symbol.kind != "class" or symbol.size <= LARGEST_SPAN:
+        return [symbol]
+    members = repository.outline(symbol.file).members(symbol)
+    working = [member for member in members if WORKING_METHODS.fullmatch(member.short_name)]
+    called = [found for method in working for found in repository.references(method) if found in members]
+    return _apart([*working, *called]) or members[:3] or [symbol]
+
+
+def _constructors(repository: Repository, symbol: Symbol) -> list[Symbol]:
+    owner = symbol.name.rpartition(".")[0]
+    found = repository.outline(symbol.file).named(f"{owner}.__init__") if symbol.kind == "method" else None
+    return [found] if found else []
+
+
+def _variants(repository: Repository, symbol: Symbol) -> list[Symbol]:
+    """Classes in the same file that extend it, or that share one of the file's own base classes with it."""
+    outline = repository.outline(symbol.file)
+    family = {symbol.name, *(base for base in symbol.bases if outline.named(base))}
+    return [other for other in outline.symbols if other != symbol and family & set(other.bases)]
+
+
+def _callers(locator: Locator, symbol: Symbol) -> list[Symbol]:
+    """In its own file and at home. Scaling is often done by the caller."""
+    repository, used = locator.repository, re.compile(rf"\b{re.escape(symbol.short_name)}\(")
+    outlines = [repository.outline(path) for path in dict.fromkeys([symbol.file, *locator.home])]
+    found = (o.around(number) for o in outlines for number, line in enumerate(o.bare, 1) if used.search(line))
+    return [
+        caller for caller in dict.fromkeys(found) if caller.kind != "file" and symbol in repository.references(caller)
+    ]
+
+
+def _computes(locator: Locator, symbol: Symbol) -> bool:
+    return (
+        locator.standing(symbol.file) >= 0.4
+        and not PLUMBING.search(symbol.name)
+        and not _sets_values(locator.repository, symbol)
+    )
+
+
+def _sets_values(repository: Repository, symbol: Symbol) -> bool:
+    outline = repository.outline(symbol.file)
+    if symbol.kind == "method":
+        return False
+    return any(is_settings(outline, s) for s in [symbol, *repository.references(symbol)] if s.kind != "class") or (
+        symbol.kind == "class" and bool(re.search(r"Config|Arg(ument)?s|Params|Options", symbol.name))
+    )
+
+
+def _is_library(locator: Locator) -> bool:
+    return bool(locator.home) and not locator.is_dedicated
+
+
+def _settings(locator: Locator, files: Sequence[str]) -> list[Symbol]:
+    """The plainest settings in or near some files: `x_base` sooner than `x_big_tpu`."""
+    repository = locator.repository
+    near = [
+        found for path in files for found in repository.imported_by(path) if pattern("paths", "settings").search(found)
+    ]
+    loose = [] if _is_library(locator) else _best_files(locator, repository.programs, "training", "settings")
+    own = PLAIN_SETTINGS.union(*(stems(PurePosixPath(path).stem) for path in files), *map(stems, locator.paper.names))
+    for paths in (files, [*near, *loose]):
+        symbols = [s for path in paths for s in repository.outline(path).symbols if set(stems(s.name)) <= own]
+        found = [s for s in symbols if s.kind != "method" and _leads_to_settings(repository, s)]
+        if found := sorted(found, key=lambda s: (bool(re.search(r"\d$", s.name)), "base" not in s.name))[:1]:
+            break
+    scripts = [repository.outline(path) for path in [*loose, *_settings_files(locator)]]
+    return found + [o.whole for o in scripts if sum(1 for _ in defaults_in(o, 1, len(o.lines))) >= 4][:3]
+
+
+def _leads_to_settings(repository: Repository, symbol: Symbol) -> bool:
+    if symbol.kind == "class":
+        return _sets_values(repository, symbol)
+    return any(is_settings(repository.outline(s.file), s) for s in _inherited(repository, symbol))
+
+
+def _inherited(repository: Repository, symbol: Symbol) -> list[Symbol]:
+    """A function that starts from another's settings, then that one, and so on."""
+    chain = [symbol]
+    while symbol.kind == "function" and len(chain) < MOST["settings"]:
+        start = re.search(r"\w+ = ([\w.]+)\(\)\n", repository.outline(symbol.file).code(symbol))
+        parent = start and repository.resolve(symbol.file, start[1])
+        if not parent or parent in chain:
+            break
+        chain.append(symbol := parent)
+    return chain
+
+
+def _settings_files(locator: Locator) -> list[str]:
+    names = [squeezed(name) for name in locator.paper.names]
+    listed = locator.repository.settings_files
+    own = [path for path in listed if any(name in squeezed(path) for name in names)]
+    return _best_files(locator, own if own or _is_library(locator) else listed, "settings", "training")
+
+
+def _best_files(locator: Locator, paths: Iterable[str], *kinds: str) -> list[str]:
+    found = [p for p in paths if any(pattern("paths", kind).search(p) for kind in kinds)]
+    kept = [path for path in found if not pattern("paths", "aside").search(path)]
+    return sorted(kept, key=lambda p: (not re.search("base|default", p), -locator.standing(p), p.count("/"), p))[:3]
+
+
+def _training(locator: Locator, files: Sequence[str]) -> list[Symbol]:
+    """Where gradients are taken. A library of many methods has a general loop, which is not this paper's."""
+    repository = locator.repository
+    scripts = [] if _is_library(locator) else _best_files(locator, repository.programs, "training")
+    outlines = [repository.outline(path) for path in dict.fromkeys([*files, *scripts])]
+    found = (o.around(number) for o in outlines for number, line in enumerate(o.bare, 1) if TRAINING.search(line))
+    return list(dict.fromkeys(found))[:3]

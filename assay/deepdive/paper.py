@@ -1,0 +1,129 @@
+"""The paper as the deep dive uses it: its parts by section, its vocabulary, and a search of the whole of it."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from assay.deepdive.model import Innovation
+from assay.deepdive.words import WORD, pattern, prose_stems, rarities, squeezed
+from assay.documents.model import Section
+from assay.documents.sentences import split_sentences
+from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.lookup import Lookup, listing, selected
+from assay.evidence.model import Evidence
+
+VOCABULARY = 30
+COINED = re.compile(
+    r"(?:\b[Ww]e (?:\w+ )?(?:propose|present|introduce|call|name|develop)|\bcalled|\bdubbed|\bnamed|\btermed)\b"
+    r"[^.]{0,80}?(?<![\w-])(?P<name>[A-Z][\w-]*(?:[ -][A-Z][\w-]*)*)(?:,? or (?P<or>[A-Z][\w-]+)| \((?P<short>[\w-]+)\))?"
+)
+TITLE_HEAD = re.compile(r"(?P<name>[^:]{2,50}):|(?P<report>\S+(?: \S+)?) Technical Report", re.I)
+
+
+class Paper:
+    def __init__(self, holding: Holding) -> None:
+        self.holding, self.document = holding, holding.document
+        self.title = holding.source.title or self.document.title or holding.source.url.removeprefix("file:")
+        self.dossier = Dossier(holdings=[holding])
+        self.evidence = self.dossier.evidence
+        self._lookup = Lookup(self.dossier)
+        self.parts = [item for item in self.evidence.values() if item.kind != "cell"]
+        self.stems = {item.id: Counter(prose_stems(item.text)) for item in self.parts}
+        self.rarity = rarities(list(self.stems.values()))
+        self._trails = {section.id: self.document.trail(section.id) for section in self.document.sections}
+        self._section_of = {self.id_of(part.id): part.section or "" for part in self.document.parts()}
+
+    def id_of(self, locator: str) -> str:
+        return f"{self.holding.alias}.{locator}"
+
+    def trail(self, section_id: str) -> list[Section]:
+        return self._trails.get(section_id, [])
+
+    def section_of(self, item: Evidence) -> str:
+        return self._section_of.get(item.id, "")
+
+    def within(self, section_ids: Iterable[str]) -> list[Evidence]:
+        """The parts of some sections, those of their subsections included."""
+        wanted = set(section_ids)
+        return [item for item in self.parts if any(s.id in wanted for s in self.trail(self.section_of(item)))]
+
+    def in_order(self, items: Iterable[Evidence]) -> list[Evidence]:
+        wanted = {item.id for item in items}
+        return [item for item in self.evidence.values() if item.id in wanted]
+
+    def is_about(self, section: Section, *topics: str) -> bool:
+        """Whether a section, or one above it, has a title of some kind: `background`, `results` or `setup`."""
+        return any(pattern("sections", topic).search(s.title) for s in self.trail(section.id) for topic in topics)
+
+    @cached_property
+    def abstract(self) -> list[Evidence]:
+        marked = [self.evidence[self.id_of(p.id)] for p in self.document.passages if p.kind == "abstract"]
+        return marked or [item for item in self.parts if item.kind == "passage" and len(item.text) > 300][:1]
+
+    @cached_property
+    def introduction(self) -> list[Evidence]:
+        sections = [s.id for s in self.document.sections if "abstract" not in s.title.lower()]
+        return self.within(sections[:1])
+
+    @cached_property
+    def methods(self) -> list[Section]:
+        """The sections that describe the method."""
+        body = (section for section in self.document.sections if not section.appendix)
+        return [section for section in body if not self.is_about(section, "background", "results", "setup")]
+
+    @cached_property
+    def setup(self) -> list[Evidence]:
+        """Where hyperparameters and the training recipe are given, appendices included."""
+        titled = [s.id for s in self.document.sections if pattern("sections", "setup").search(s.title)]
+        tables = [item for item in self.parts if item.kind == "table" and re.search("hyper-?param", item.text, re.I)]
+        return self.in_order([*self.within(titled), *tables])
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What the paper calls its method, the shortest name first."""
+        head = TITLE_HEAD.match(self.title)
+        coined = COINED.search(" ".join(item.text for item in self.abstract))
+        found = [name.strip() for match in (head, coined) if match for name in match.groups() if name]
+        if head and coined and not any(squeezed(name) in squeezed(self.title) for name in coined.groups() if name):
+            found = found[:1]
+        found += [short for name in found[:1] if (short := self.other_name(name))]
+        return sorted(dict.fromkeys(found), key=len)
+
+    def other_name(self, name: str) -> str | None:
+        """The acronym that the paper gives a name, or what it says an acronym stands for."""
+        words = r"\W+".join(map(re.escape, re.findall(r"\w+", name)))
+        short = rf"(?i:\b{words}s?)\s*\(([A-Z][\w-]{{1,11}})\)"
+        long = rf"((?:[A-Z][\w-]+,? (?:of )?){{2,5}})(?:\(|or ){re.escape(name)}\b"
+        found = next(filter(None, (re.search(f"{short}|{long}", item.text) for item in self.parts)), None)
+        return (found[1] or found[2]).strip(" ,") if found else None
+
+    def defining(self, innovation: Innovation) -> list[Evidence]:
+        """The parts that define an innovation: its sections, or failing that the best matches for its name."""
+        return self.within(innovation.sections) or self.in_order(self.search(innovation.name, 6))
+
+    def vocabulary(self, innovation: Innovation) -> dict[str, float]:
+        """The stems that mark an innovation out from the rest of the paper, with their weights."""
+        counts: Counter[str] = Counter()
+        for item in self.defining(innovation):
+            counts.update(self.stems[item.id] if item.kind != "table" else ())
+        weights = {stem: math.log(1 + count) * math.sqrt(self.rarity[stem]) for stem, count in counts.items()}
+        return dict(sorted(weights.items(), key=lambda entry: (-entry[1], entry[0]))[:VOCABULARY])
+
+    def search(self, query: str, limit: int) -> list[Evidence]:
+        """Identifiers in the query are taken apart, so that they find prose."""
+        return self._lookup.search(" ".join(WORD.findall(query)), limit=limit)
+
+    def shown(self, wanted: Iterable[Evidence], tokens: int) -> str:
+        """For a prompt: as many as fit, the most wanted given first, in reading order."""
+        return listing(selected(self.dossier, (item.id for item in wanted), tokens))
+
+    def matching(self, patterns: Iterable[str]) -> list[Evidence]:
+        """Every part that matches all of some regular expressions: appendices, tables and captions too."""
+        compiled = [re.compile(text, re.I) for text in patterns]
+        return [item for item in self.parts if all(regex.search(item.text) for regex in compiled)]
+
+
+def sentences_of(items: Iterable[Evidence]) -> list[tuple[str, Evidence]]:
+    return [(sentence, item) for item in items if item.kind == "passage" for sentence in split_sentences(item.text)]

@@ -1,0 +1,120 @@
+"""The report tree: TL;DR, Setup, a chapter an innovation, cross-cutting findings and open questions."""
+
+from assay.deepdive.report.chapter import Chapters
+from assay.deepdive.report.results import Results
+from assay.deepdive.report.wording import Wording, counted, marked
+from assay.deepdive.study import Study
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Claim
+from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, Report, ReportSection
+from assay.render.citations import with_evidence
+
+HEADLINES = 5
+CROSS_CUTTING_DETAILS = 8
+SCAN_ONLY = (
+    "No model was used. This report gives the located code and a rule-based scan of it, with each detail searched for "
+    "in the whole paper. Equations were not compared with code, so the absence of discrepancies means nothing."
+)
+KEY = "HIGH: seen in code. MEDIUM: the paper's text and equations agree. LOW: from a figure, or from unclear code."
+ORIGINS = {"authors": "The authors'.", "third party": "A third party's.", "unknown": "Unknown."}
+CHOICES = {"focus": "Named with `--focus`", "user": "Confirmed by you", "rank": "The top-ranked, taken without asking"}
+
+
+def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
+    wording = Wording(study)
+    chapters, claims = Chapters(wording, results), results.claims
+    sections = [_summary(wording, results), _setup(study, results)]
+    innovations = zip(claims.innovations, results.specifications, results.code_map.innovations, strict=True)
+    for number, parts in enumerate(innovations, 1):
+        sections += chapters.chapter(number, *parts)
+    sections += [_cross_cutting(wording, results), _questions(wording, results)]
+    if further := [*chapters.left_over, *results.found("omitted", None)[CROSS_CUTTING_DETAILS:]]:
+        table = wording.table(further, "Further details that the paper omits.")
+        sections.append(ReportSection(title="Further details", blocks=[table]))
+    code = results.pairing.code
+    report = Report(
+        title=f"{'Deep dive' if study.has_model else 'Code scan'}: {study.paper.title}",
+        subtitle=f"What the code of {code.name} does that the paper does not say",
+        sections=sections,
+    )
+    dossier = wording.cited.dossier()
+    return with_evidence(report, dossier), dossier
+
+
+def _summary(wording: Wording, results: Results) -> ReportSection:
+    study, findings = wording.study, results.findings
+    blocks: list[Block] = [] if study.has_model else [Notice(text=SCAN_ONLY)]
+    if study.gaps:
+        gaps = "; ".join(sorted(study.gaps))
+        blocks.append(Notice(text=f"No usable model reply was had for: {gaps}. Rules stood in there.", tone="warning"))
+    located = [found.innovation for found in results.code_map.innovations if found.spans]
+    absent = [found.innovation for found in results.code_map.innovations if not found.spans]
+    differing, omitted = (sum(finding.kind == kind for finding in findings) for kind in ("discrepancy", "omitted"))
+    tally = counted(omitted, "detail") + " that the paper omits"
+    sentences = [
+        located and f"Located in the code: {'; '.join(located)}.",
+        absent and f"Not found in it: {'; '.join(absent)}.",
+        f"The comparison found {counted(differing, 'discrepancy', 'discrepancies')} and {tally}."
+        if results.review.statements and study.has_model
+        else f"The scan found {tally}.",
+    ]
+    blocks.append(Paragraph(claims=[Claim(text=text) for text in sentences if isinstance(text, str)]))
+    headlines = [finding for finding in findings if finding.kind in ("discrepancy", "omitted")][:HEADLINES]
+    return ReportSection(title="TL;DR", blocks=blocks + wording.bullets(headlines))
+
+
+def _setup(study: Study, results: Results) -> ReportSection:
+    pairing, claims = results.pairing, results.claims
+    source, code = pairing.paper.source, pairing.code
+    version = [f"arXiv:{source.arxiv_id}" if source.arxiv_id else source.url.removeprefix("file:"), source.revision]
+    edition = [
+        code.version and f"version {code.version}",
+        code.revision and f"commit `{code.revision[:12]}`",
+        code.committed and f"of {code.committed}",
+        code.changed and f"with {counted(len(code.changed), 'file')} changed since",
+    ]
+    facts = {
+        "Paper": ", ".join(filter(None, [*version, source.published and f"published {source.published}"])),
+        "Code": code.url or code.name,
+        "Revision": " ".join(part for part in edition if isinstance(part, str)) or "Not under version control",
+        "Whose code": f"{ORIGINS[pairing.origin]} {pairing.origin_reason}",
+        "Innovations": CHOICES[claims.chosen_by],
+        "Edited files": ", ".join(f"`{name}`" for name in results.honoured),
+        "Confidence": KEY,
+    }
+    rows = [[Entry(text=label), Entry(text=value)] for label, value in facts.items() if value]
+    blocks: list[Block] = [Grid(header=["Item", "Value"], rows=rows, layout="facts")]
+    if pairing.mismatch:
+        follows = f" The checklists follow the {claims.authority}." if study.has_model else ""
+        blocks.append(Notice(text=f"{pairing.mismatch} Differences may be later changes.{follows}", tone="warning"))
+    if unread := pairing.paper.document.warnings:
+        blocks.append(Notice(text=f"Not all of the paper could be read: {' '.join(unread[:3])}", tone="warning"))
+    return ReportSection(title="Setup", blocks=blocks)
+
+
+def _cross_cutting(wording: Wording, results: Results) -> ReportSection:
+    blocks = [block for finding in results.found("discrepancy", None) for block in wording.discrepancy(finding)]
+    lists = {
+        "Details the paper omits": wording.bullets(results.found("omitted", None)[:CROSS_CUTTING_DETAILS]),
+        "Not in this code": wording.bullets(results.found("missing", None)),
+        "Checklist": [Bullets(items=list(map(wording.sentences, steps)))]
+        if (steps := results.said("step", None))
+        else [],
+    }
+    for title, listed in lists.items():
+        blocks += [Paragraph(claims=[Claim(text=f"**{title}**")]), *listed] if listed else []
+    return ReportSection(title="Cross-cutting findings", blocks=blocks or [Notice(text="None was found.")])
+
+
+def _questions(wording: Wording, results: Results) -> ReportSection:
+    items = [wording.sentences(statement) for statement in results.review.statements if statement.kind == "question"]
+    for found in results.code_map.innovations:
+        if not found.spans:
+            items.append([Claim(text=marked(f"Is {found.innovation} implemented in another repository?", "LOW"))])
+        elif found.confidence == "LOW":
+            text = f"Is `{found.spans[0].symbol}` really {found.innovation}? If not, correct `code_map.json` and run again."
+            items.append([Claim(text=marked(text, "LOW"))])
+    if not any(span.role == "settings" for span in results.code_map.setup):
+        text = "Which hyperparameters did the experiments use? No settings for a training run were found in this code."
+        items.append([Claim(text=marked(text, "LOW"))])
+    return ReportSection(title="Open questions", blocks=[Bullets(items=items) if items else Notice(text="None.")])

@@ -1,0 +1,184 @@
+"""One innovation's sections: the paper's claim, the real implementation, what is omitted, what differs."""
+
+import base64
+import re
+from collections.abc import Sequence
+
+from assay.deepdive.figures import figure_picture
+from assay.deepdive.findings import is_quoted
+from assay.deepdive.model import FigureAnalysis, Finding, Innovation, Location, Span, Specification
+from assay.deepdive.report.listings import MOST_LISTINGS, excerpts, listing
+from assay.deepdive.report.results import Results
+from assay.deepdive.report.wording import Wording, marked, place
+from assay.documents.sentences import split_sentences
+from assay.evidence.exhibits import exhibit
+from assay.evidence.model import Claim
+from assay.evidence.report import (
+    Block,
+    Bullets,
+    Code,
+    Formula,
+    Notice,
+    Paragraph,
+    Picture,
+    Quotation,
+    ReportSection,
+    claim_groups,
+)
+
+MOST_WORDS = 600
+FEWEST_OMITTED, MOST_OMITTED = 2, 8
+MOST_VALUES = 8
+
+
+class Chapters:
+    """Innovations share code and figures, so this remembers what has been shown."""
+
+    def __init__(self, wording: Wording, results: Results) -> None:
+        self._wording, self._results, self._study = wording, results, wording.study
+        self._shown: set[object] = set()
+        self.left_over: list[Finding] = []
+        """Omitted details for which a chapter had no room."""
+
+    def chapter(
+        self, number: int, innovation: Innovation, specification: Specification, location: Location
+    ) -> list[ReportSection]:
+        name, results, wording = innovation.name, self._results, self._wording
+        equations = self._equations(specification)
+        implementation = self._implementation(location, [block for block in equations if isinstance(block, Formula)])
+        beside = any(isinstance(block, Code) and block.beside for block in implementation)
+        equations = [block for block in equations if not (beside and isinstance(block, Formula))]
+        steps = [wording.sentences(step) for step in results.said("step", name)]
+        parts: dict[str, list[Block]] = {
+            "The paper's claim": [*self._claim(innovation, specification), *equations, *self._figure(name)],
+            "The real implementation": implementation,
+            "Details the paper omits": [],
+            "Discrepancies": self._discrepancies(name) if location.spans else [],
+            "Reproduction checklist": [Bullets(items=steps)] if steps else [],
+        }
+        parts["Details the paper omits"] = self._omitted(name, sum(map(_words, parts.values())))
+        sections = [ReportSection(title=title, level=2, blocks=blocks) for title, blocks in parts.items() if blocks]
+        return [ReportSection(title=f"Innovation {number}: {name}"), *sections]
+
+    def _claim(self, innovation: Innovation, specification: Specification) -> list[Block]:
+        blocks: list[Block] = []
+        benefit, written = innovation.benefit, self._results.said("claim", innovation.name)
+        if not written and benefit and is_quoted(self._study.paper, benefit.text, benefit.evidence):
+            blocks.append(Quotation(text=benefit.text, evidence=benefit.evidence[0]))
+        blocks += [Paragraph(claims=self._wording.sentences(statement)) for statement in written]
+        if values := specification.hyperparameters[:MOST_VALUES]:
+            text = "Stated values: " + "; ".join(f"{given.name}, {given.value}" for given in values) + "."
+            blocks.append(Paragraph(claims=[Claim(text=marked(text, "MEDIUM"), evidence=[v.evidence for v in values])]))
+        if not blocks and not innovation.sections:
+            blocks.append(Notice(text="No section of the paper was found for this name.", tone="warning"))
+        return blocks
+
+    def _equations(self, specification: Specification) -> list[Block]:
+        store, dossier = self._study.context.store, self._study.paper.dossier
+        blocks = (
+            Formula(latex=equation.latex, number=equation.number, evidence=[equation.evidence])
+            if equation.latex
+            else exhibit(store, dossier, equation.evidence)
+            for equation in specification.equations
+            if self._is_new(equation.evidence)
+        )
+        return [block for block in blocks if block]
+
+    def _figure(self, name: str) -> list[Block]:
+        figure = next((figure for figure in self._results.figures if figure.innovation == name), None)
+        if not figure or not self._is_new(figure.figure):
+            return []
+        blocks: list[Block] = []
+        if png := figure_picture(self._study, figure.figure):
+            label, _, caption = figure.caption.partition(": ")
+            caption = f"{' '.join(split_sentences(caption)[:1])} From the paper's {label}." if caption else label
+            stem = re.sub(r"\W+", "-", figure.figure)
+            blocks.append(
+                Picture(name=stem, caption=caption, png=base64.b64encode(png).decode(), evidence=[figure.figure])
+            )
+        return blocks + _uncorroborated(figure)
+
+    def _implementation(self, location: Location, equations: list[Formula]) -> list[Block]:
+        repository, cited = self._study.repository, self._wording.cited
+        if not location.spans:
+            return self._wording.bullets(self._results.found("missing", location.innovation))
+        notes, parts = self._notes(location.innovation), list[Span]()
+        for span in location.main or location.spans:
+            found = excerpts(repository.outline(span.file), span, notes.get(span.file, {}))
+            unseen = [part for part in found if (part.file, part.line) not in self._shown]
+            if not parts or (
+                parts[0].symbol.rpartition(".")[0] == span.symbol.rpartition(".")[0] != "" and len(found) == 1
+            ):
+                parts += unseen
+        parts = parts[:MOST_LISTINGS]
+        self._shown.update((part.file, part.line) for part in parts)
+        listings = [listing(repository, cited, part, notes.get(part.file)) for part in parts]
+        if listings:
+            working = [code for code, part in zip(listings, parts, strict=True) if not part.symbol.endswith("__init__")]
+            (working or listings)[-1].beside = equations
+        return [Paragraph(claims=self._whereabouts(location)), *listings]
+
+    def _whereabouts(self, location: Location) -> list[Claim]:
+        claims = []
+        for role, lead in (("main", "Implemented in"), ("variant", "Variants:"), ("caller", "Called from")):
+            if spans := [span for span in location.spans if span.role == role][:4]:
+                names = ", ".join(f"`{span.symbol or span.file}` ({place(span.file, span.line)})" for span in spans)
+                claims.append(
+                    Claim(text=f"{lead} {names}.", evidence=[self._wording.cited.cite(s.file, s.line) for s in spans])
+                )
+        if claims:
+            claims[0].text = marked(claims[0].text, location.confidence)
+        if location.confidence == "LOW":
+            claims.append(Claim(text="This code does not use the paper's name for it; it was matched by vocabulary."))
+        return claims
+
+    def _notes(self, name: str) -> dict[str, dict[int, str]]:
+        """By file and line. A finding outranks an annotation, and that outranks the scan."""
+        notes: dict[str, dict[int, str]] = {}
+        annotations = self._results.said("annotation", name)
+        for detail in self._results.details:
+            if detail.stated and not annotations and not detail.kind.endswith("default"):
+                where = self._study.paper.evidence[detail.paper[0]].place.partition(",")[0]
+                notes.setdefault(detail.file, {})[detail.line] = f"{detail.summary}. See the paper's {where or 'text'}."
+        for statement in annotations:
+            if statement.at:
+                notes.setdefault(statement.at.file, {})[statement.at.line] = statement.text
+        for finding in reversed(self._results.findings):
+            if finding.file and finding.line and finding.kind in ("omitted", "discrepancy"):
+                known = notes.setdefault(finding.file, {}).get(finding.line, "")
+                flag = "**Differs from the paper.**" if finding.kind == "discrepancy" else "**Not in the paper.**"
+                notes[finding.file][finding.line] = f"{flag} {known or finding.category.capitalize()}".strip()
+        return notes
+
+    def _discrepancies(self, name: str) -> list[Block]:
+        blocks = [b for finding in self._results.found("discrepancy", name) for b in self._wording.discrepancy(finding)]
+        compared = any(self._results.said(kind, name) for kind in ("annotation", "omitted", "step"))
+        return blocks or ([Notice(text="None was found that survived review.")] if compared else [])
+
+    def _omitted(self, name: str, words: int) -> list[Block]:
+        """As many as the chapter has room for."""
+        findings, kept = self._results.found("omitted", name), 0
+        for finding in findings[:MOST_OMITTED]:
+            words += len(finding.summary.split()) + 2
+            kept += kept < FEWEST_OMITTED or words <= MOST_WORDS
+        self.left_over += findings[kept:]
+        return self._wording.bullets(findings[:kept])
+
+    def _is_new(self, name: str) -> bool:
+        new = name not in self._shown
+        self._shown.add(name)
+        return new
+
+
+def _uncorroborated(figure: FigureAnalysis) -> list[Block]:
+    low = [f for f in figure.fields if f.confidence == "LOW" and f.kind != "connection"] if figure.seen else []
+    labels = "; ".join(field.text + (f" (in the code at `{field.in_code}`)" if field.in_code else "") for field in low)
+    claim = Claim(text=marked(f"Only the figure shows: {labels}.", "LOW"), evidence=[figure.figure])
+    return [Paragraph(claims=[claim])] if low else []
+
+
+def _words(blocks: Sequence[Block]) -> int:
+    texts = [claim.text for block in blocks for group in claim_groups(block) for claim in group]
+    texts += [note for block in blocks if isinstance(block, Code) for note in block.annotations.values()]
+    texts += [block.text for block in blocks if isinstance(block, Quotation)]
+    return sum(len(text.split()) for text in texts)

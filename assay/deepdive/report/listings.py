@@ -1,0 +1,79 @@
+"""Listings, cut from the files by code."""
+
+import textwrap
+from collections.abc import Collection, Mapping
+from pathlib import PurePosixPath
+
+from assay.deepdive.code.outline import PYTHON, Outline, Symbol
+from assay.deepdive.code.reach import WORKING_METHODS, span_of
+from assay.deepdive.code.repository import Repository
+from assay.deepdive.grounding import CitedCode
+from assay.deepdive.model import Span
+from assay.evidence.report import Code
+
+LONGEST_LISTING = 42
+MOST_LISTINGS = 3
+MARGIN = 2
+
+
+def listing(repository: Repository, cited: CitedCode, span: Span, notes: Mapping[int, str] | None = None) -> Code:
+    suffix = PurePosixPath(span.file).suffix.lower()
+    lines = f"line {span.line}" if span.line == span.end_line else f"lines {span.line}–{span.end_line}"
+    return Code(
+        text=textwrap.dedent(repository.outline(span.file).text(span.line, span.end_line)),
+        language="python" if suffix in PYTHON else suffix.lstrip("."),
+        caption=", ".join(filter(None, [span.symbol and f"`{span.symbol}`", f"`{span.file}`", lines])),
+        link=repository.codebase.permalink(span.file, span.line, span.end_line),
+        first_line=span.line,
+        annotations={line: note for line, note in (notes or {}).items() if span.line <= line <= span.end_line},
+        evidence=[cited.cite(span.file, span.line, span.end_line)],
+    )
+
+
+def statement_at(outline: Outline, line: int) -> Span:
+    """A line, with those that continue it."""
+    last = line
+    while last < min(line + 4, len(outline.lines)) and _is_open("".join(outline.bare[line - 1 : last])):
+        last += 1
+    return Span(
+        file=outline.path,
+        line=line,
+        end_line=last,
+        symbol=outline.around(line).name if outline.around(line).kind != "file" else "",
+    )
+
+
+def excerpts(outline: Outline, span: Span, noted: Collection[int]) -> list[Span]:
+    """What to show of a symbol: for a class its constructor, its forward pass, and the method with the most notes."""
+    whole = Symbol(span.file, span.symbol, "file", span.line, span.end_line)
+    methods = [s for s in outline.symbols if s.kind == "method" and whole.holds(s) and s.size < whole.size]
+
+    def interest(method: Symbol) -> tuple[bool, int]:
+        return bool(WORKING_METHODS.fullmatch(method.short_name)), sum(
+            method.line <= n <= method.end_line for n in noted
+        )
+
+    wanted = sorted((method for method in methods if any(interest(method))), key=interest, reverse=True)[:MOST_LISTINGS]
+    shown = [span_of(method, span.role) for method in sorted(wanted, key=lambda method: method.line)] or [span]
+    return [_window(outline, part, noted) for part in shown]
+
+
+def _window(outline: Outline, span: Span, noted: Collection[int]) -> Span:
+    """Of a long function, the stretch with the most notes, and then the most code."""
+    if span.end_line - span.line < LONGEST_LISTING:
+        return span
+
+    def worth(first: int) -> tuple[int, int, int]:
+        notes = sum(first + MARGIN <= line < first + LONGEST_LISTING for line in noted)
+        return notes, sum(map(bool, outline.bare[first - 1 : first + LONGEST_LISTING - 1])), first
+
+    first = max(range(span.line, span.end_line - LONGEST_LISTING + 2), key=worth)
+    last = first + LONGEST_LISTING - 1
+    written = [number for number in range(first, last + 1) if outline.bare[number - 1]] or [first, last]
+    after_docstring = [n for n in written if n - 1 > first and outline.lines[n - 2].strip().endswith('"""')]
+    start = next((n for n in after_docstring if not any(first <= line < n for line in noted)), written[0])
+    return span.model_copy(update={"line": start, "end_line": written[-1]})
+
+
+def _is_open(code: str) -> bool:
+    return sum(map(code.count, "([{")) > sum(map(code.count, ")]}"))
