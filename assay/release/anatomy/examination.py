@@ -16,6 +16,8 @@ from assay.release.scope import Scope
 from assay.release.sizing import size_model, statements_about
 from assay.sources.tensors import Tensors, folder_tensors, hub_tensors
 
+SCORING_TASKS = ("feature-extraction", "sentence-similarity", "text-classification", "text-ranking")
+
 
 def examine(context: Context, scope: Scope) -> Anatomy:
     """Never fails for want of tensors: the sizing falls back, and says so."""
@@ -67,7 +69,10 @@ def _specimen(context: Context, repo: Repo, name: str, is_predecessor: bool) -> 
         gap = f"The tensor headers of {repo.id} could not be read. {error}" if isinstance(error, FetchError) else None
     card = repo.read_card(context.store) if repo.card else None
     statements = statements_about(repo.id, card, f"{prefix}card")
-    sizing = size_model(repo.id, repo.config_values, tensors=tensors, gguf=repo.gguf, statements=statements)
+    generates = repo.pipeline_tag not in SCORING_TASKS
+    sizing = size_model(
+        repo.id, repo.config_values, tensors=tensors, gguf=repo.gguf, statements=statements, generates=generates
+    )
     view = ConfigView(repo.config_values)
     facts = summarise(view) if repo.config_values else {}
     specimen = Specimen(

@@ -87,7 +87,11 @@ def _counts(model: Specimen, sizing: Sizing) -> Found:
 
 
 def component_noun(component: str) -> str:
-    return {"other": "norms and other weights", "attention": "attention layers"}.get(component, component)
+    return {
+        "other": "norms and other weights",
+        "attention": "attention layers",
+        "dense feed-forward": "dense feed-forward blocks",
+    }.get(component, component)
 
 
 def _context(model: Specimen, sizing: Sizing) -> Found:
@@ -158,7 +162,8 @@ def ratio_evidence(new: Specimen, old: Specimen) -> Iterator[Evidence]:
             text = f"The {noun} of {new.name} is the same as that of {old.name}: {show(now)}."
             if now != was:
                 step = f"{abs(now / was - 1):.1%} {'more' if now > was else 'less'}"
-                ratio = f"{now / was:.3g} times that of {old.name}, {show(was)}"
+                digits = 4 if abs(now / was - 1) < 0.01 else 3
+                ratio = f"{now / was:.{digits}g} times that of {old.name}, {show(was)}"
                 text = f"The {noun} of {new.name}, {show(now)}, is {ratio}: {step}."
             yield computed(f"ratio-{name}", text, formula=f"{now} / {was}", inputs=(new.calc(name), old.calc(name)))
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from assay.release.anatomy.model import Aspect
 from assay.release.anatomy.wording import plural
+from assay.release.configs.layers import compression_of
 from assay.release.configs.view import ConfigView
 
 Facts = dict[str, Any]
@@ -25,12 +26,14 @@ def _layers(facts: Facts, _: ConfigView) -> str:
 
 def _attention(facts: Facts, view: ConfigView) -> str:
     heads, shared, window = facts["attention_heads"], facts["key_value_heads"], facts["sliding_window"]
+    ratios = sorted({ratio for ratio in compression_of(view) if type(ratio) is int and ratio})
     return _joined(
         facts["attention"],
         heads and plural(heads, "head"),
         shared and shared != heads and plural(shared, "key-value head"),
         facts["attention"] == "MLA" and f"latent width {view.count('kv_lora_rank'):,}",
         window and f"window of {window:,} tokens",
+        ratios and f"older tokens merged {' or '.join(f'{ratio} to 1' for ratio in ratios)}",
         heads and view.get("use_qk_norm") and "QK-Norm",
     )
 

@@ -1,50 +1,65 @@
 """The architecture with what changed highlighted, and memory against context."""
 
+import re
+
 from assay.evidence.report import Picture
 from assay.release.anatomy.model import Anatomy, Specimen
 from assay.release.anatomy.wording import bytes_text, tokens_text
 from assay.render.charts import Axis, Box, Group, Series, line_chart, stack_diagram
 
 SHORTEST = 2048
+MOST_KEYS_NAMED = 3
 # Top to bottom. Aspects in one tuple stand side by side.
-BEFORE_LAYERS = (("encoders", "vocabulary"), ("width", "positions"))
-IN_LAYERS = (("indexer",), ("attention", "recurrent"), ("feed-forward", "experts"), ("streams",))
-AFTER_LAYERS = (("prediction",),)
+BEFORE_LAYERS = (("encoders", "vocabulary"), ("width",))
+IN_LAYERS = (("positions",), ("indexer",), ("attention", "recurrent"), ("feed-forward", "experts"), ("streams",))
+OTHER_MIXERS = re.compile(r"index|linear_|mamba_|ssm_")
+LABELS = {"vocabulary": "Token embeddings", "width": "Width of the hidden state"}
 
 
 def architecture_picture(anatomy: Anatomy) -> Picture | None:
     model = anatomy.release
-    old = anatomy.predecessor if anatomy.predecessor and anatomy.predecessor.outline else None
+    old = anatomy.predecessor if anatomy.diff and anatomy.predecessor and anatomy.predecessor.outline else None
     if "layers" not in model.outline or not model.outline.keys() & {"attention", "recurrent"}:
         return None
-    before, inside, after = (
-        [boxes for row in part if (boxes := [_box(name, model, old) for name in row if name in model.outline])]
-        for part in (BEFORE_LAYERS, IN_LAYERS, AFTER_LAYERS)
-    )
+
+    def row(names: tuple[str, ...]) -> list[Box]:
+        present = [name for name in names if name in model.outline]
+        return [_box(anatomy, name, old, alone=len(present) == 1) for name in present]
+
+    before, inside = ([boxes for names in part if (boxes := row(names))] for part in (BEFORE_LAYERS, IN_LAYERS))
+    after = [Box("Output"), *row(("prediction",))]
     depth, was = model.architecture["layers"], old.architecture["layers"] if old else None
-    repeat = f"× {depth} layers" + (f" (was {was})" if was and was != depth else "")
+    repeat = f"× {depth} layers" + (f" (before: {was})" if was and was != depth else "")
     title = f"The architecture of {model.name}"
-    legend = f"differs from {old.name}" if old else ""
-    svg = stack_diagram(title, [*before, Group(repeat, inside), *after], legend=legend)
-    caption = f"{title}, drawn from its config."
-    if old and any(box.highlight for row in (*before, *inside, *after) for box in row):
-        caption += f" Highlighted parts differ from {old.name}."
-    cited = [model.calc(f"shape-{name}") for name in ("layers", "attention") if name in model.outline]
-    return Picture(
-        name="architecture", caption=caption, svg=svg, evidence=cited + ["calc.config-diff"] * bool(anatomy.diff)
+    svg = stack_diagram(
+        title, [*before, Group(repeat, inside), after], legend=f"differs from {old.name}" if old else ""
     )
+    caption = f"{title}, drawn from its config."
+    if old and any(box.highlight for boxes in (*before, *inside, after) for box in boxes):
+        caption += f" Highlighted parts differ from {old.name}."
+    cited = [model.calc("shape-layers"), *(["calc.config-diff"] if old else [])]
+    return Picture(name="architecture", caption=caption, svg=svg, evidence=cited)
 
 
-def _box(name: str, model: Specimen, old: Specimen | None) -> Box:
-    aspect, was = model.outline[name], old.outline.get(name) if old else None
-    if not old or (was and was.text == aspect.text):
-        return Box(aspect.label, aspect.text)
-    if not was:
-        return Box(aspect.label, aspect.text, highlight=True, note=f"{aspect.label}: new")
-    gone = [part for part in was.text.split(", ") if part not in aspect.text.split(", ")]
-    came = [part for part in aspect.text.split(", ") if part not in was.text.split(", ")]
-    note = f"was {', '.join(gone)}" if gone else f"adds {', '.join(came)}"
-    return Box(aspect.label, aspect.text, highlight=True, note=f"{aspect.label}: {note}")
+def _box(anatomy: Anatomy, name: str, old: Specimen | None, *, alone: bool) -> Box:
+    aspect = anatomy.release.outline[name]
+    label = LABELS.get(name, aspect.label)
+    note = _difference(anatomy, name, old) if old else ""
+    return Box(label, aspect.text, highlight=bool(note), note=note if alone or not note else f"{label} – {note}")
+
+
+def _difference(anatomy: Anatomy, name: str, old: Specimen) -> str:
+    if name not in old.outline:
+        return "new"
+    now, was = (model.outline[name].text.split(", ") for model in (anatomy.release, old))
+    if gone := [part for part in was if part not in now]:
+        return f"before: {', '.join(gone)}"
+    if came := [part for part in now if part not in was]:
+        return f"new: {', '.join(came)}"
+    # A change that the outline does not word, such as the router's scoring, still marks its part.
+    changes = anatomy.diff.by_group().get(name, []) if anatomy.diff else []
+    keys = [change.name for change in changes if not OTHER_MIXERS.match(change.name)]
+    return f"changed: {', '.join(keys[:MOST_KEYS_NAMED])}" if keys else ""
 
 
 def memory_picture(anatomy: Anatomy) -> Picture | None:
@@ -58,13 +73,17 @@ def memory_picture(anatomy: Anatomy) -> Picture | None:
         cache, end = model.sizing.cache, model.sizing.cache_lengths[-1]
         lengths = sorted({end, *_doublings(end)})
         if cache:
-            label = f"{model.name}: {bytes_text(cache.at(end))} at {tokens_text(end)}"
-            series.append(Series(label, [(n, cache.at(n)) for n in lengths], dashed=bool(model.prefix), dots=False))
+            series.append(Series(model.name, [(length, cache.at(length)) for length in lengths]))
+    if len(series) == 2 and series[0].points == series[1].points:
+        series = [Series("Both models", series[0].points)]
     title = "KV cache against context length"
     across = Axis("Context length in tokens", log=True, ticks=_doublings(longest), show=tokens_text)
     svg = line_chart(title, series, across, Axis("KV cache for one sequence", log=True, show=bytes_text))
-    caption = f"{title}, up to each model's full context. Both axes are logarithmic, and the weights come on top."
-    return Picture(name="memory", caption=caption, svg=svg, evidence=[model.calc("kv-per-token") for model in models])
+    weights = [(model, model.sizing.weights.size) for model in models if model.sizing.weights]
+    added = " and ".join(f"{bytes_text(size)} for {model.name}" for model, size in weights)
+    caption = f"{title}, up to full context, on logarithmic axes." + (f" The weights add {added}." if added else "")
+    cited = [*(model.calc("kv-per-token") for model in models), *(model.calc("weights") for model, _ in weights)]
+    return Picture(name="memory", caption=caption, svg=svg, evidence=cited)
 
 
 def _doublings(end: int) -> list[int]:

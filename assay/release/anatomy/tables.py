@@ -26,6 +26,7 @@ def size_entry(anatomy: Anatomy) -> Entry | None:
         text += " in the adapter alone"
     elif sizing.active and sizing.active != sizing.total:
         text += f", {count_text(sizing.active)} active for each token"
+        text += " as stated" if sizing.active_is_stated and sizing.basis != "stated" else ""
         evidence.append(model.calc("active-parameters"))
     return Entry(text=f"{text} ({_basis(model)})", evidence=evidence)
 
@@ -50,7 +51,9 @@ def hardware_entry(anatomy: Anatomy) -> Entry | None:
     if not sizing.weights:
         return None
     fit, weights = simplest_fit(sizing.gpus), sizing.weights
-    room = f"with {tokens_text(sizing.gpu_context)} tokens of context" if sizing.gpu_context else "before any cache"
+    room = (
+        f"with {tokens_text(sizing.gpu_context)} tokens of context" if sizing.gpu_context else "for the weights alone"
+    )
     text = (
         f"{'' if weights.measured else 'About '}{bytes_text(weights.size)} of weights in {weights.precision}; "
         f"fits on {fit.count} × {fit.gpu} ({fit.memory_gb} GB) {room}"

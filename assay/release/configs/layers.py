@@ -10,7 +10,7 @@ FeedForward = Literal["dense", "experts", "none"]
 ATTENTION: tuple[Mixer, ...] = ("full", "sliding", "chunked", "compressed", "cross")
 
 MIXERS: dict[str, Mixer] = {
-    **dict.fromkeys(("full_attention", "attention", "*", "1"), "full"),
+    **dict.fromkeys(("full_attention", "indexed_attention", "attention", "*", "1"), "full"),
     **dict.fromkeys(("linear_attention", "0"), "linear"),
     **dict.fromkeys(("mamba", "M"), "state-space"),
     **dict.fromkeys(("mlp", "moe", "-", "E"), "none"),
@@ -44,6 +44,12 @@ def window_of(view: ConfigView) -> int:
     return 0 if view.switched_off("sliding_window") else view.count("sliding_window")
 
 
+def compression_of(view: ConfigView) -> list[Any]:
+    """By layer, how many tokens are merged into one cache entry. Empty if no layer merges any."""
+    rates = view.part("compress_rates")
+    return view.listed("compress_ratios") or [rates.get(str(kind), 0) for kind in view.listed("layer_types") if rates]
+
+
 def entry(view: ConfigView, name: str, index: int) -> Any:
     """One layer's value in a per-layer list, or None."""
     values = view.listed(name)
@@ -58,8 +64,8 @@ def own_shape(view: ConfigView, index: int, block: str) -> dict[str, Any]:
 
 
 def _mixer(view: ConfigView, index: int, label: str) -> Mixer:
-    if view.listed("compress_ratios"):
-        return "compressed" if entry(view, "compress_ratios", index) else "sliding"
+    if ratios := compression_of(view):
+        return "compressed" if any(ratios[index : index + 1]) else "sliding"
     if label:
         kind = MIXERS.get(label, "unknown")
         return "state-space" if kind == "linear" and view.get("state_space") else kind
@@ -77,8 +83,8 @@ def _recurrent(view: ConfigView, index: int) -> Mixer | None:
         return "linear"
     if (period := view.count("attn_layer_period")) and index % period != view.count("attn_layer_offset"):
         return "state-space"
-    if (attending := view.listed("attn_layer_indices")) and index not in attending:
-        return "state-space"
+    if attending := view.listed("attn_layer_indices"):
+        return None if index in attending else "state-space"
     return "state-space" if view.get("every_layer") == "state-space" else None
 
 
@@ -115,7 +121,8 @@ def _has_experts(view: ConfigView, index: int) -> bool:
         return index in listed
     if period := view.count("expert_layer_period"):
         return index % period == view.count("expert_layer_offset")
-    if index < view.count("first_k_dense_replace") or index in view.listed("mlp_only_layers"):
+    first, last = view.count("first_k_dense_replace"), view.count("moe_layer_end_index") or MOST_LAYERS
+    if not first <= index <= last or index in view.listed("mlp_only_layers"):
         return False
     return not index % (view.count("moe_layer_freq") or 1) and not (index + 1) % (
         view.count("decoder_sparse_step") or 1

@@ -23,6 +23,7 @@ def summarise(view: ConfigView) -> dict[str, Any]:
     attends = any(kind in mixers for kind in ATTENTION)
     attention = _attention(view) if attends else None
     experts = view.count("n_routed_experts") if view.count("n_routed_experts") > 1 else 0
+    has_blocks = view.traits or view.count("intermediate_size")
     classes = view.listed("architectures") or [view.get("architectures")]
     shared = view.count("n_shared_experts") or int(view.count("shared_expert_intermediate_size") > 0)
     return {
@@ -42,7 +43,7 @@ def summarise(view: ConfigView) -> dict[str, Any]:
         "experts": experts or None,
         "experts_per_token": view.count("num_experts_per_tok") or None if experts else None,
         "shared_experts": shared if experts else None,
-        "dense_layers": sum(layer.feed_forward == "dense" for layer in layers) if layers else None,
+        "dense_layers": sum(layer.feed_forward == "dense" for layer in layers) if layers and has_blocks else None,
         "expert_layers": sum(layer.feed_forward == "experts" for layer in layers) if experts else None,
         "activation": _activation(view),
         "norm": _norm(view),

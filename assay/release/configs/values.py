@@ -33,6 +33,8 @@ def value_text(value: Any) -> str:
 
 
 def _scalar(value: Any) -> str:
+    if isinstance(value, dict) and value.keys() == {"__float__"}:
+        value = value["__float__"]
     if isinstance(value, str):
         return value
     if isinstance(value, float) and math.isfinite(value) and value.is_integer() and abs(value) < 1e15:

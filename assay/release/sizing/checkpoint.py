@@ -81,7 +81,7 @@ def _parameters(tensors: Tensors, names: set[str], view: ConfigView) -> int:
         return elements
     if bits := _packed_bits(name, view):
         return elements * INTEGER_BITS[tensors.dtype] // bits
-    if tensors.dtype == "I8":
+    if tensors.dtype == "I8" and name.endswith("weight"):
         return elements
     raise UnknownShapeError("its weights are packed in a way that the config does not explain")
 

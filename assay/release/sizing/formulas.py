@@ -1,17 +1,20 @@
 """Parameters and cache from a config. Both raise UnknownShapeError rather than guess."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
 from assay.release.configs.layers import ATTENTION, Layer, own_shape
 from assay.release.configs.view import ConfigView
+from assay.release.configs.vocabulary import meaning_of
 from assay.release.sizing.encoders import image_encoder
 from assay.release.sizing.mixers import mixing
 from assay.release.sizing.model import Cache, Component, Count, Share
 from assay.release.sizing.shapes import Shapes, UnknownShapeError, understood_layers
 from assay.release.sizing.terms import NOTHING, Term, gathered, term
 
+TYING = re.compile(r"((text|language|llm)_config\.)?tie_word_embeddings")
 CACHE_BYTES = 2
 STATE_BYTES = 4
 Parts = Iterator[tuple[Component, Term]]
@@ -35,7 +38,9 @@ def active_share(components: dict[Component, Share], view: ConfigView) -> tuple[
     total = sum(share.count for share in components.values())
     experts, chosen = view.count("n_routed_experts"), view.count("num_experts_per_tok")
     if "routed experts" not in components:
-        return (None, "") if experts > 1 else (total, str(total))
+        sparse = any(item.value and meaning_of(name).group == "experts" for name, item in view.written.items())
+        dense = view.kind == "model" and view.written and (not sparse or (view.traits and experts <= 1))
+        return (total, str(total)) if dense else (None, "")
     if not 0 < chosen <= experts:
         return None, ""
     routed = components["routed experts"].count
@@ -46,8 +51,13 @@ def active_share(components: dict[Component, Share], view: ConfigView) -> tuple[
 def cache_from_config(view: ConfigView) -> Cache | None:
     """None for a model that generates nothing, and so keeps no cache."""
     view.consulted.clear()
-    layers = understood_layers(view)
-    if view.get("encoder_only") or view.get("is_causal") is False or view.get("use_bidirectional_attention") is True:
+    layers = understood_layers(view, language_only=True)
+    if (
+        not _predicts_tokens(view)
+        or view.get("encoder_only")
+        or view.get("is_causal") is False
+        or view.get("use_bidirectional_attention") is True
+    ):
         return None
     view.consulted = dict.fromkeys(view.keys_of("num_hidden_layers", "layer_types"))
     shapes = Shapes(view)
@@ -71,7 +81,10 @@ def _ends(shapes: Shapes) -> Parts:
             raise UnknownShapeError("it changes how its architecture encodes positions")
         yield "embeddings", shapes["max_position_embeddings"] * width
     if view.get("encoder_only"):
-        yield "output head", width * width + width
+        has_head = view.get("pooler") or "For" in str(view.get("architectures"))
+        yield "output head", width * width + width if has_head else NOTHING
+    elif len({bool(value) for key, value in view.leaves.items() if TYING.fullmatch(key)}) > 1:
+        raise UnknownShapeError("it says both that the embeddings are tied and that they are not")
     elif _predicts_tokens(view) and not view.get("tie_word_embeddings"):
         yield "output head", table
     yield "encoders", image_encoder(shapes)

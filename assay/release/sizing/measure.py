@@ -23,8 +23,9 @@ def size_model(
     tensors: Sequence[Tensors] = (),
     gguf: dict[str, Any] | None = None,
     statements: Sequence[Statement] = (),
+    generates: bool = True,
 ) -> Sizing:
-    """`gguf` is what the Hub read from a GGUF file's header."""
+    """`gguf` is what the Hub read from a GGUF file's header. A model that `generates` nothing keeps no cache."""
     view = ConfigView(config or {})
     sizing = Sizing(model_id=model_id, statements=list(statements), adapter=view.kind == "adapter")
     notes: list[str] = []
@@ -34,8 +35,12 @@ def size_model(
     worked_out, cache = _from_config(view, notes) if config and view.kind == "model" else (None, None)
     if not config or view.kind == "gguf":
         notes.append("No config is published, so the KV cache is unknown.")
-    if counted and not counted.stored_bytes and worked_out:
-        counted = None  # a bare total from a GGUF header says less than the config does
+    elif view.kind == "pipeline" and not counted:
+        notes.append("A pipeline's index names its parts and gives none of their sizes.")
+    if counted and worked_out and abs(counted.total / worked_out.total - 1) > 2 * AGREEMENT:
+        notes.append(f"The tensors give {counted.total:,} parameters, and the config {worked_out.total:,}.")
+        # Shapes are the truth, unless they are packed: then the fault may lie in how we unpack them.
+        counted = counted if counted.stored_format else None
     count = counted or worked_out
     stated_total, stated_active = sizing.stated("total"), sizing.stated("active")
     total = count.total if count else stated_total.value if stated_total and not sizing.adapter else None
@@ -50,7 +55,7 @@ def size_model(
             "count": count,
             "config_context": context or None,
             "context_key": next(iter(view.keys_of("max_position_embeddings")), None),
-            "cache": cache,
+            "cache": cache if generates else None,
             "notes": notes,
         }
     )

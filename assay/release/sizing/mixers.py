@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from assay.release.configs.layers import Layer, entry, own_shape, window_of
+from assay.release.configs.layers import Layer, compression_of, entry, own_shape, window_of
 from assay.release.sizing.shapes import Shapes, UnknownShapeError
 from assay.release.sizing.terms import NOTHING, Term, term
 
@@ -27,7 +27,7 @@ def mixing(shapes: Shapes, layer: Layer) -> Mixing:
         if not isinstance(kind, str) or kind not in RECURRENT:
             raise UnknownShapeError(f"its {layer.mixer} layers are of an unknown kind")
         return RECURRENT[kind](shapes)
-    if view.listed("compress_ratios"):
+    if compression_of(view):
         return _compressed(shapes, layer)
     latent = view.count("kv_lora_rank") and view.get("use_mla") is not False
     weights, cached = _latent(shapes) if latent else _grouped(shapes, layer)
@@ -82,11 +82,13 @@ def _compressed(shapes: Shapes, layer: Layer) -> Mixing:
     width, heads, head = shapes["hidden_size"], shapes["num_attention_heads"], shapes["head_dim"]
     rank, groups, out = shapes["q_lora_rank"], shapes["o_groups"], shapes["o_lora_rank"]
     weights = width * rank + rank * heads * head + width * head + heads * head * out + groups * out * width
-    ratios = [ratio for ratio in shapes.view.listed("compress_ratios") if ratio]
+    by_layer = compression_of(shapes.view)
+    ratios = list(filter(None, by_layer))
     if not all(type(ratio) is int and ratio > 0 for ratio in ratios):
         raise UnknownShapeError("its `compress_ratios` are not whole numbers")
     cached = NOTHING
-    if ratio := entry(shapes.view, "compress_ratios", layer.index):
+    if layer.mixer == "compressed":
+        ratio = by_layer[layer.index]
         # The lightly compressed layers overlap their blocks, and pick among them with an indexer.
         indexed = ratio == min(ratios) and shapes.on("index_topk")
         merged = head + shapes["index_head_dim"] if indexed else head

@@ -5,7 +5,7 @@ from typing import Any
 
 from assay.release.configs.layers import Layer, layers_of
 from assay.release.configs.view import ConfigView
-from assay.release.configs.vocabulary import data_file, meanings
+from assay.release.configs.vocabulary import data_file, meaning_of, meanings
 from assay.release.sizing.terms import Term, term
 
 MOST_NAMED = 4
@@ -32,12 +32,13 @@ class Shapes:
         return int(bool(self.view.get(name)))
 
 
-def understood_layers(view: ConfigView) -> list[Layer]:
+def understood_layers(view: ConfigView, *, language_only: bool = False) -> list[Layer]:
     """The layers, if the architecture is known and so is every key that could shape the weights."""
     if view.traits is None:
         kind = view.get("language_model_type") or view.get("architectures")
         raise UnknownShapeError(f"the architecture `{kind}` is not known" if kind else "it names no architecture")
-    if strange := [item.keys[0] for name, item in view.written.items() if _could_reshape(name, item.value)]:
+    names = [name for name in view.written if not (language_only and meaning_of(name).group == "modality")]
+    if strange := [view.written[name].keys[0] for name in names if _could_reshape(name, view.written[name].value)]:
         named = ", ".join(f"`{key}`" for key in strange[:MOST_NAMED])
         raise UnknownShapeError(f"no formula covers {named}{' and more' if len(strange) > MOST_NAMED else ''}")
     layers = layers_of(view)

@@ -30,7 +30,8 @@ PHRASES: dict[What, tuple[str, ...]] = {
         rf"{LENGTH}([ -]tokens?)? (context|上下文)",
     ),
 }
-WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[-_./][A-Za-z0-9]+)*(?: (?:[A-Z]?\d[\w.]*(?<![.])|[A-Z][a-z]+)(?![\w-]))?")
+WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[-_./][A-Za-z0-9]+)*")
+NAME_GOES_ON = re.compile(r"(?: (?:\d+(?:\.\d+)?[BM]?|[A-Z][\w.]*\w)\b(?! ?(?:param|[mb]illion|total)))*")
 NAME_TOTAL = re.compile(r"(?i)(?<![a-z0-9.])(?<!\d_)(?P<number>\d+(?:\.\d+)?)(?P<unit>[mbt])(?![a-z0-9])")
 NAME_ACTIVE = re.compile(r"(?i)(?<![a-z0-9])a(?P<number>\d+(?:\.\d+)?)(?P<unit>[mb])(?![a-z0-9])")
 COUNTS_EXPERTS = re.compile(r"(?i)[-_]\d+e(?![a-z0-9])")  # in `17B-16E`, the size is the active one
@@ -117,12 +118,16 @@ def _in_prose(text: str, evidence: str, model_id: str) -> Iterator[Statement]:
 def _names(sentence: str, model_id: str) -> Iterator[tuple[int, bool]]:
     """Where each model's name starts, and whether it is this model's."""
     family = parse_name(model_id).family.partition("-")[0]
+    end = 0
     for word in WORD.finditer(sentence):
-        first = word[0].partition(" ")[0]
-        if is_same_model(word[0], model_id) or (is_same_model(f"{family}-{word[0]}", model_id) and first[-1].isdigit()):
-            yield word.start(), True
-        elif first.lower().startswith(family) or (first[0].isupper() and any(map(str.isdigit, first))):
-            yield word.start(), False
+        if word.start() < end:
+            continue
+        if word[0].rpartition("/")[2].lower().startswith(family):
+            rest = NAME_GOES_ON.match(sentence, word.end())  # as in `Acme 2 Large`
+            end = rest.end() if rest else word.end()
+            yield word.start(), is_same_model(sentence[word.start() : end], model_id)
+        elif word[0][0].isupper() and any(map(str.isdigit, word[0])):
+            yield word.start(), is_same_model(f"{family}-{word[0]}", model_id)  # `the X2 model`
 
 
 def _in_name(model_id: str) -> Iterator[Statement]:
