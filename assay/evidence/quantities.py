@@ -39,7 +39,8 @@ _POWER = r"(?:\s?(?:\^|\*\*)\s?[{(]?\s?[-+−–]?\s?\d{1,3}(?:\s?[})])?|[⁻⁺
 _DIGITS = r"(?:\d{1,3}(?:(?:,|\{,\}|\\,|[\u202f\u2009])\d{3}){1,6}(?!\d)|\d{1,18}(?!\d))(?:\.\d{1,18})?|\.\d{1,18}"
 FIGURE = re.compile(
     rf"""(?<![A-Za-z0-9_])(?<![A-Za-z0-9]\.)(?:
-      (?P<digits>{_DIGITS})
+      (?P<above>[1-9])/(?P<below>\d{{1,3}})(?:th)?(?=\s(?:of|the|as)\b)
+      | (?P<digits>{_DIGITS})
         (?: [eE](?P<e>[-+−]?\d{{1,2}})(?!\d)
           | \s?\$?\s?(?:[×x*·]|\\times|\\cdot)\s?\$?\s?10(?P<ten>{_POWER}|[−-]\d{{1,2}})
           | (?P<power>{_POWER}) )?
@@ -57,9 +58,9 @@ SCALE = re.compile(
 UNITS: list[tuple[Unit, re.Pattern[str]]] = [
     (
         "points",
-        re.compile(r"[-\s]?(?:(?:percentage|absolute|[A-Z][\w-]+(?: rating)?|rating)[- ])?(?:points?|pts?|pp)\b"),
+        re.compile(r"[-\s]?(?:(?:percentage|absolute|rating|Elo)[- ])?(?:points?|pts?|pp)\b"),
     ),
-    ("points", re.compile(r"\s?个?百分点")),
+    ("points", re.compile(r"\s?个?百分点|(?= [A-Z][\w-]+ (?:rating )?points\b)")),
     ("percent", re.compile(r"\$?\s?(?:\\?[%％]|per\s?cent\b)")),
     ("times", re.compile(r"\s?\$?(?:×|\\times|[xX](?![A-Za-z]))(?!\$?\s?\d)|[- ]?fold\b|\stimes\b|\s?倍")),
     ("money", re.compile(r"\s?(?:USD|(?:US )?dollars?|美元)")),
@@ -91,7 +92,7 @@ NOT_FIGURES = re.compile(
     r"|(?<=[a-zA-Z)] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<!\w)\(\d\)(?= \w)"
 )
 RANGE = re.compile(r"\s?(?:[-–~]|to|and|or)\s?")
-RATIO = re.compile(r"\s?:\s?1(?![\d.]\d|\d)")
+RATIO = re.compile(r":1(?![.,]?\d)|-to-(?:1|one)\b|(?<=[a-z]) to one\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,7 +193,7 @@ def _read(text: str, match: re.Match[str], follows_figure: bool) -> Quantity | N
     if not unit:
         unit, end, size, in_1024s = _unit(text, end)
         scale, binary = scale * size, binary * in_1024s
-    if not unit and match["digits"] and (ratio := RATIO.match(text, end)):
+    if not unit and (ratio := RATIO.match(text, end)) and not before.endswith("from "):
         unit, end = "times", ratio.end()
     if match["digits"] and unit != "times" and NAME_AFTER.match(text, end) and not re.match(r"x\d", text[end:]):
         return None
@@ -205,11 +206,14 @@ def _read(text: str, match: re.Match[str], follows_figure: bool) -> Quantity | N
     hedge: Hedge = next((name for name, pattern in HEDGES if pattern.search(before[-24:])), "")
     if text[end : end + 1] == "+" and not text[end + 1 : end + 2].isalnum():
         hedge = "over"
-    spelled = not match["digits"]
+    spelled = not (match["digits"] or match["above"])
     return Quantity(text[start:end], start, end, value * scale, step * scale, unit, hedge, binary, spelled, scale)
 
 
 def _number(match: re.Match[str]) -> tuple[float, float, Unit]:
+    if match["above"]:
+        share = 100 * int(match["above"]) / max(1, int(match["below"]))
+        return share, share / 10, "percent"
     if match["part"]:
         return 100 * NUMBER_WORDS.get(match["over"].lower(), 1) / PARTS[match["part"].lower()], 4, "percent"
     if multiple := (match["multiple"] or "").lower():

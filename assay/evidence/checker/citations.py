@@ -113,7 +113,19 @@ class Citations:
         terms = frozenset([term.text for term in self._lexicon.read(credited).terms]) - CITING
         own = max(citation.works, key=lambda work: self._tie(work, terms))
         is_named = bool(name) and any(_names(work, name or "") for work in citation.works)
-        if name and not is_named and credited.rfind(name) > len(credited) - 60:
+        is_cited_for_it = bool(name) and any(
+            _names(work, name or "", closely=True) or _whole(name or "").search(work.title) for work in citation.works
+        )
+        has_own_paper = (
+            bool(name)
+            and citation.text.startswith("arXiv")
+            and any(_whole(name or "").match(work.title) for work in self._works)
+        )
+        if (
+            name
+            and (not is_named or (has_own_paper and not is_cited_for_it))
+            and credited.rfind(name) > len(credited) - 60
+        ):
             if rival := next((work for work in self._works if _names(work, name, closely=True)), None):
                 if self._tie(own, terms - term_set(name)) < 2 * ENOUGH:
                     return _misattributed(citation, own, rival, name)
@@ -206,7 +218,10 @@ class Citations:
                 if mark.re is AUTHORS and "(" in mark[0] and len(term_set(anchor) - CITING) < 2:
                     anchor = text[mark.end() :][:120].partition(". ")[0]  # `Lee et al. (2020) propose ...`
             position = mark.end()
-            for work in self._marked(mark, by_key, cites):
+            works = self._marked(mark, by_key, cites)
+            # Namesakes of one year are told apart by the name that they are cited for.
+            named = [work for work in works for name in NAME.findall(anchor)[-1:] if _whole(name).search(work.title)]
+            for work in (named if mark.re is AUTHORS else []) or works:
                 work.anchors.append((anchor, place))
 
     def _marked(self, mark: re.Match[str], by_key: dict[str, Work], cites: list[Work]) -> list[Work]:
@@ -233,16 +248,17 @@ def _last_terms(text: str, count: int) -> frozenset[str]:
     )
 
 
+def _whole(name: str) -> re.Pattern[str]:
+    """Matches a name, but not as the start of a later version's."""
+    spelling = "[-. ]?".join(map(re.escape, flatten(name).split()))
+    return re.compile(rf"(?<![\w-]){spelling}s?(?!\w|[-.]\w{{0,2}}\d|\. ?\d)", re.IGNORECASE)
+
+
 def _names(work: Work, name: str, *, closely: bool = False) -> bool:
-    """Whether a work's title has a name, whole, or the sources cite the work for it."""
-    whole = re.compile(
-        rf"(?<![\w-]){'[-. ]?'.join(map(re.escape, flatten(name).split()))}s?(?![\w]|[-.]\w{{0,2}}\d|\. ?\d)",
-        re.IGNORECASE,
-    )
+    """Whether a work's title has a name, or the sources cite the work for it."""
+    whole = _whole(name)
     if closely:
-        return bool(whole.match(work.title)) or any(
-            whole.search(anchor[-len(name) - 4 :]) for anchor, _ in work.anchors
-        )
+        return bool(whole.match(work.title)) or any(whole.search(text[-len(name) - 4 :]) for text, _ in work.anchors)
     return any(whole.search(text) for text in [work.title or work.text, *(anchor for anchor, _ in work.anchors)])
 
 

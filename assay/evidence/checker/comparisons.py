@@ -19,7 +19,9 @@ CONTRAST = re.compile(r";|\b(?:but|while|whereas|though|although|yet|except|apar
 SCORE_VERBS = re.compile(
     r"higher|lower|above|below|exceed\w*|r[io]s\w+|f[ae]ll\w*|drop\w*|gain\w*|climb\w*|jump\w*|declin\w+|slip\w*|dip\w*"
 )
-ONLY_A_LINK = re.compile(r"(?: (?:\w+ly|than|of|on|over|upon|by|out|to|behind|the|its|both|scores?|that))* ?")
+ONLY_A_LINK = re.compile(
+    r"(?: (?:\w+ly|than|of|on|over|upon|by|out|to|behind|the|its|both|scores?|that|original|older|larger|smaller))* ?"
+)
 BEFORE_VERB = re.compile(r"(?: (?:scores?|accuracy|results?|rating|also|\w+ly|is|are))* ")
 BEFORE_BENCHMARK = re.compile(r"(?: \w+ly)? (?:on|in|at) (?:the |both )?")
 LIST_LINK = re.compile(r",? (?:and |or )?(?:on )?")

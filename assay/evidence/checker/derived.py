@@ -42,7 +42,7 @@ def results(figure: Quantity, text: str, a: float, b: float) -> Iterator[tuple[f
         if not is_change or text[figure.end :].startswith(" of"):
             yield a / b * 100, f"{x} / {y}"
     else:
-        if SUM.search(text):
+        if SUM.search(text) and min(a, b) > figure.step:
             yield a + b, f"{x} + {y}"
         if a > b and (figure.unit == "points" or DIFFERENCE.search(text)):
             yield a - b, f"{x} - {y}"

@@ -10,7 +10,7 @@ NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|cannot|fails? to|without)\
 PASSIVE = re.compile(r"\b(?:is|are|was|were|gets?|being) (?:\w+ly )?$")
 # Here the word is part of a bound, a name or an idiom.
 NO_DIRECTION = re.compile(
-    r"(?:up|lead\w*|led|add\w*) (?:up )?to\b|(?:more|less|fewer) than \$?\d|(?:above|below|exceed\w*) \$?\d|leading\b|top\b|loss|edge\b"
+    r"(?:up|lead\w*|led|add\w*) (?:up )?to\b|(?:more|less|fewer) than (?:\$?\d|half|twice|a\b|double)|(?:above|below|exceed\w*) \$?\d|leading\b|top\b|loss|edge\b"
     r"|(?:up|down)[-_]|DROP|Drop[a-z]|fall\w* (?:back|within|into|between)",
 )
 CLAUSE = re.compile(r"[;，；]|\b(?:but|while|whereas|though|although|yet|and)\b")

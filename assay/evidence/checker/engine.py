@@ -16,7 +16,7 @@ from assay.evidence.checker.reading import Reading, combine, supported, unsuppor
 from assay.evidence.checker.scorebook import Scorebook
 from assay.evidence.checker.scores import ScoreClaim
 from assay.evidence.checker.wording import Wording, against_source
-from assay.evidence.checker.words import flatten
+from assay.evidence.checker.words import flatten, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Claim
 from assay.evidence.quantities import Quantity, show
@@ -24,6 +24,7 @@ from assay.evidence.quantities import Quantity, show
 LONGEST_SENTENCE = 2000
 SHORTEST_QUOTATION = 3
 NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
+PARTS_OF_A_MODEL = term_set("layer head expert epoch gpu node language")
 NOTHING = Check(verdict="unchecked")
 
 
@@ -163,9 +164,12 @@ class Checker:
             return not claimed and not firm
         source = fact.sentence or self._lexicon.read(fact.evidence.text)
         told = benchmark_of(source.text, fact.figure, source.benchmarks)
+        is_a_score = claimed and any(binding.figure.admits(entry.score.value) for entry in self._book.on(claimed))
         if not claimed or not told:
-            return not firm or (bool(claimed) and claimed.name.lower() in fact.evidence.context.lower())
-        is_a_score = any(binding.figure.admits(entry.score.value) for entry in self._book.on(claimed))
+            around = self._lexicon.read(f"{fact.evidence.context}. {fact.evidence.text}").benchmarks
+            return not firm or (
+                bool(claimed) and not is_a_score and {mention.name for mention in around} == {claimed and claimed.name}
+            )
         return told.name in (claimed.name, *claimed.variants) and not (firm and is_a_score and not binding.figure.hedge)
 
     def _as_derived(self, binding: Binding, objection: Check) -> Check:
@@ -177,7 +181,7 @@ class Checker:
             return NOTHING
         if found := derived.from_the_paragraph(binding) or derived.from_the_sources(binding):
             return found
-        if _is_incidental(figure, reading, binding) and (objection.verdict != "contradicted" or not binding.counted):
+        if _is_incidental(figure, reading, binding):
             return NOTHING
         if done and objection.verdict == "unsupported":
             results = " ".join(working.fault or f"{working.formula} gives {show(working.value)}." for working in done)
@@ -195,16 +199,20 @@ class Checker:
 
 def _is_incidental(figure: Quantity, reading: Reading, binding: Binding) -> bool:
     """A number that is part of how the sentence talks, not a measurement: `two ideas`, `between 0 and 1`, `$2d$`."""
+    sentence = reading.sentence
+    closeness = binding.rivals[0].share if binding.rivals else 0
     if figure.spelled and not figure.unit:
-        return figure.value <= 2 or (figure.value <= 12 and not binding.counted)
-    if figure.spelled:  # `doubling the context doubles the cache` reasons; `twice as fast as X` reports
-        return (
-            not reading.sentence.releases
-            and not re.search(r"fold|times", figure.text)
-            and not reading.sentence.benchmarks
-        )
-    if figure.unit or binding.counted:
+        if figure.value <= 2:
+            return not (binding.counted in PARTS_OF_A_MODEL and closeness >= 0.5)
+        is_of_a_model = binding.counted in PARTS_OF_A_MODEL and bool(binding.named)
+        return figure.value <= 12 and not is_of_a_model and closeness < 0.35
+    if figure.spelled and figure.unit in ("times", "percent"):
+        # `doubling the context doubles the cache` reasons; `twice as fast as its predecessor` reports
+        is_plain = re.match(r"(?i)doubl|tripl|quadrupl|hal[fv]|twice", figure.text)
+        is_of_a_model = bool(sentence.releases or sentence.benchmarks) and not figure.text.endswith("ing")
+        return bool(is_plain) and not is_of_a_model and closeness < 0.4
+    if figure.unit or figure.spelled or binding.counted:
         return False
     formula = next((m[0] for m in MATH.finditer(reading.text) if m.start() < figure.start < m.end()), "")
     is_algebra = bool(formula) and not re.search(rf"=\s*{re.escape(figure.text)}\s*\$", formula)
-    return abs(figure.value) in (0, 1) or (is_algebra and figure.value in (2, 3, 4, 0.5))
+    return (abs(figure.value) in (0, 1) and closeness < 0.5) or (is_algebra and figure.value in (2, 3, 4, 0.5))

@@ -18,7 +18,8 @@ from assay.evidence.quantities import Quantity, find_quantities
 
 # How much a word says about a figure, by where it stands.
 HEADING, CAPTION, SENTENCE_BEFORE, PASSAGE, OUTER_HEADING = 0.55, 0.45, 0.35, 0.2, 0.3
-LEAD_IN_WORDS = 6
+LONGEST_SENTENCE = 1500
+RUN_IN_HEADING = re.compile(r"(?:\(?\d[.)] )?[A-Z](?:[^\s.:]+ ){0,5}[^\s.:]+[.:](?= [A-Z])")
 HEADER_UNIT = re.compile(
     r"\((?:in )?([KMBT%]|[KMGT]i?B|ms)\)|\b((?:hour|day|second|minute)s)\b|\b(USD)\b|\bin (\w+illion)s\b", re.IGNORECASE
 )
@@ -50,11 +51,16 @@ class Facts:
             if holding.subject
         }
         self.all: list[Fact] = []
+        lead_in, section = frozenset[str](), ("", "")
         for item in dossier.evidence.values():
             if item.kind == "config":
                 self.all += self._of_config(item)
             elif item.kind not in ("table", "cell") and not item.text.startswith("@"):  # BibTeX measures nothing
-                self.all += self._of_text(item, item.text)
+                # A run-in heading holds until the next one, or the end of the section.
+                carried = lead_in if section == (item.source, item.context) and item.source else frozenset[str]()
+                heading = RUN_IN_HEADING.match(item.text)
+                lead_in, section = term_set(heading[0]) if heading else carried, (item.source or "", item.context)
+                self.all += self._of_text(item, item.text, lead_in)
         for holding in dossier.holdings:
             for table in holding.document.tables:
                 self.all += self._of_table(dossier, holding.alias, table)
@@ -98,29 +104,32 @@ class Facts:
         for figure in find_quantities(item.text.partition(": ")[2])[:64]:
             yield Fact(figure, item, item.source or "", words, owner=owner)
 
-    def _of_text(self, item: Evidence, text: str) -> Iterator[Fact]:
+    def _of_text(self, item: Evidence, text: str, lead_in: frozenset[str] = frozenset()) -> Iterator[Fact]:
         if not find_quantities(text):
             return
         pieces = text.splitlines() if item.kind == "code" else split_sentences(text)
-        sentences = [self._lexicon.read(piece[:1500]) for piece in pieces]
+        sentences = [self._lexicon.read(piece[:LONGEST_SENTENCE]) for piece in pieces]
         outer, _, heading = item.context.rpartition(" > ")
-        lead_in = sentences[0].words if len(sentences[0].text.split()) <= LEAD_IN_WORDS else frozenset[str]()
         setting = weigh(
             (term_set(text), PASSAGE), (term_set(outer), OUTER_HEADING), (term_set(heading) | lead_in, HEADING)
         )
         subject = self._subjects.get(item.source or "", frozenset())
         topic = self._topic(heading) or subject
-        for index, sentence in enumerate(sentences):
+        before = frame = frozenset[str]()
+        for sentence in sentences:
             named = frozenset(key for mention in sentence.releases for key in mention.models)
-            before = sentences[index - 1].words if index else ()
-            wider = setting | {word: max(SENTENCE_BEFORE, setting.get(word, 0)) for word in before}
+            frame = sentence.frame or frame
+            wider = _greatest(setting, weigh((before, SENTENCE_BEFORE), (frame, HEADING)))
             for figure in sentence.figures:
-                near = sentence.around(figure)
-                words = wider | {word: max(weight, wider.get(word, 0)) for word, weight in near.items()}
                 said = sentence.owner(figure)
                 owner = said.models or topic
-                loosely = frozenset[str]() if said.attached else named | subject if len(named) < 2 else subject & named
-                yield Fact(figure, item, item.id, words, sentence.counted(figure), owner, loosely, sentence)
+                if said.baseline and not said.attached:
+                    also = named
+                else:
+                    also = frozenset() if said.attached or len(named) > 1 else named | subject
+                words = _greatest(wider, sentence.around(figure))
+                yield Fact(figure, item, item.id, words, sentence.counted(figure), owner, also, sentence)
+            before = sentence.words
 
     def _topic(self, heading: str) -> Models:
         return frozenset(
@@ -167,6 +176,10 @@ class Facts:
                 name = next(filter(None, unit.groups()))
                 for measured in find_quantities(f"{figure.text} {name.lower() if len(name) > 3 else name}")[:1]:
                     yield replace(measured, text=figure.text), words, counted
+
+
+def _greatest(first: Weights, second: Weights) -> Weights:
+    return first | {word: max(weight, first.get(word, 0)) for word, weight in second.items()}
 
 
 def _halves(cell: Cell, figures: int) -> list[frozenset[str]]:

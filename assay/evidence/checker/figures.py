@@ -19,7 +19,7 @@ from assay.evidence.quantities import Quantity
 # Shares of the claim's words, weighted by rarity and nearness, that a place must have.
 ENOUGH_FOR_A_PRECISE_VALUE, ENOUGH_FOR_A_ROUND_VALUE, ENOUGH_TO_CONTRADICT = 0.12, 0.22, 0.5
 # How much better another value must fit: little where the two stand side by side, more across the dossier.
-MARGIN_NEARBY, MARGIN_ELSEWHERE, MARGIN_IF_CITED = 1.12, 1.45, 0.2
+LEAD_OF_A_NEIGHBOUR, LEAD_OF_A_STRANGER, LEAD_OVER_A_CITATION = 0.025, 0.1, 0.04
 EARLIER_SENTENCE = 0.2
 
 
@@ -60,16 +60,33 @@ class Binding:
     @cached_property
     def match(self) -> Fit | None:
         """The place that best bears the figure out. A cited one needs no words in common, since the writer chose it."""
-        fits = [Fit(fact, self.share(fact)) for fact in self.facts.restated_by(self.figure) if self._agrees(fact)]
-        precise = len(re.sub(r"\D", "", self.figure.text).strip("0")) >= 3
-        enough = ENOUGH_FOR_A_PRECISE_VALUE if precise else ENOUGH_FOR_A_ROUND_VALUE
-        fits = [
-            fit
-            for fit in fits
-            if fit.fact in self._is_cited
-            or (fit.share >= enough * (1 + bool(self.reading.cited) / 2) and self._is_measure(fit.fact))
-        ]
+        fits = [fit for fit in self._same_value if fit.fact in self._is_cited or self._is_enough(fit)]
         return max(fits, key=lambda fit: fit.share + 0.15 * (fit.fact in self._is_cited), default=None)
+
+    @cached_property
+    def _same_value(self) -> list[Fit]:
+        return [Fit(fact, self.share(fact)) for fact in self.facts.restated_by(self.figure) if self._agrees(fact)]
+
+    @cached_property
+    def rivals(self) -> list[Fit]:
+        """Other values for the same kind of thing, the best-fitting first."""
+        ranked = sorted((Fit(fact, self.share(fact)) for fact in self.candidates), key=lambda fit: -fit.share)
+        return [fit for fit in ranked[:40] if fit.share >= ENOUGH_FOR_A_ROUND_VALUE and self._competes(fit.fact)]
+
+    def _is_enough(self, fit: Fit) -> bool:
+        is_precise = len(re.sub(r"\D", "", self.figure.text).strip("0")) >= 3
+        is_of_another = OWN not in self.named and self.named & fit.fact.owner
+        enough = ENOUGH_FOR_A_PRECISE_VALUE if is_precise or is_of_another else ENOUGH_FOR_A_ROUND_VALUE
+        return fit.share >= enough * (1.5 if self.reading.cited else 1) and self._is_measure(fit.fact)
+
+    def _pooled(self, match: Fit) -> Weights:
+        """A value that is stated in several places is described by all of them."""
+        words = dict(match.fact.words)
+        for fit in self._same_value:
+            is_repeat = fit.fact.figure.value == match.fact.figure.value and fit.fact.counted == match.fact.counted
+            if is_repeat and fit.share >= 0.7 * match.share and len(f"{self.figure.value:.0f}".strip("0")) > 1:
+                words |= {word: max(words.get(word, 0), fit.fact.words.get(word, 0)) for word in self._weights}
+        return words
 
     @cached_property
     def candidates(self) -> list[Fact]:
@@ -78,9 +95,7 @@ class Binding:
         return list(dict.fromkeys([*self.cited, *self.facts.described_by(closest)]))
 
     def check(self) -> Check:
-        match = self.match
-        ranked = sorted((Fit(fact, self.share(fact)) for fact in self.candidates), key=lambda fit: -fit.share)
-        rivals = [fit for fit in ranked[:40] if self._competes(fit.fact)]
+        match, rivals = self.match, self.rivals
         if match:
             better = next((rival for rival in rivals if self._outranks(rival, match)), None)
             if not better:
@@ -89,7 +104,7 @@ class Binding:
             return self._objection(better, elsewhere, clear=better.share > match.share * 1.4)
         whose = f" for {self.lexicon.roster.name(self.named)}" if len(self.named) == 1 else ""
         missing = f"No source gives {self.figure.text}{whose} in this sense"
-        if rivals and rivals[0].share >= ENOUGH_FOR_A_ROUND_VALUE:
+        if rivals:
             return self._objection(rivals[0], missing, clear=True)
         return unsupported(f"{missing}; cite the place, give a formula, or drop the figure.")
 
@@ -153,13 +168,38 @@ class Binding:
         return bool(other.unit) or any(w >= 0.75 and fact.words.get(word, 0) >= 0.75 for word, w in self.near.items())
 
     def _outranks(self, rival: Fit, match: Fit) -> bool:
-        places = {fact.place for fact in self.facts.restated_by(self.figure) if self.share(fact) >= match.share * 0.7}
-        nearby = rival.fact.place in places or (
-            rival.fact.evidence.source == match.fact.evidence.source and rival.fact.counted == match.fact.counted != ""
+        """Judged on the words that tell the two places apart."""
+        theirs, ours = rival.fact, match.fact
+        sizes = sorted(abs(fact.figure.value) for fact in (theirs, ours))
+        if sizes[1] > sizes[0] * 1e4 > 0 or self._is_spoken_for(theirs):
+            return False
+        lead = rival.share - self.fit(self._pooled(match)) * self._ownership(ours)
+        against = self.fit({word: max(0, weight - theirs.words.get(word, 0)) for word, weight in ours.words.items()})
+        is_parallel = (
+            theirs.counted == ours.counted != "" and (theirs.place == ours.place or _same_part(theirs, ours))
+        ) or any(
+            min(weight, theirs.words.get(word, 0), ours.words.get(word, 0)) >= 0.75
+            for word, weight in self.near.items()
         )
-        margin = MARGIN_NEARBY if nearby else MARGIN_ELSEWHERE
-        if match.fact in self._is_cited:
-            if not (nearby or rival.fact in self._is_cited or rival.share >= ENOUGH_TO_CONTRADICT):
-                return False
-            margin += MARGIN_IF_CITED
-        return rival.share >= ENOUGH_FOR_A_ROUND_VALUE and rival.share > match.share * margin + 0.02
+        if is_parallel and _same_part(theirs, ours):
+            needed = LEAD_OF_A_NEIGHBOUR + 0.5 * against
+        else:
+            needed = LEAD_OF_A_STRANGER + against + (0 if is_parallel else 0.08)
+        return lead > needed + (LEAD_OVER_A_CITATION if ours in self._is_cited else 0) * (
+            1 if _same_part(theirs, ours) else 3
+        )
+
+    def _is_spoken_for(self, fact: Fact) -> bool:
+        """Whether another figure of the sentence has that value, and the better claim to it."""
+
+        def nearness(figure: Quantity) -> float:
+            return sum(w**2 * fact.words.get(word, 0) for word, w in self.reading.sentence.around(figure).items())
+
+        others = (other for other in self.reading.sentence.figures if other.restates(fact.figure))
+        return any(nearness(other) >= 0.8 * nearness(self.figure) for other in others)
+
+
+def _same_part(first: Fact, second: Fact) -> bool:
+    """In one section, table or config."""
+    a, b = first.evidence, second.evidence
+    return first.place == second.place or (bool(a.source) and a.source == b.source and a.context == b.context)

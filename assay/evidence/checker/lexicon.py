@@ -103,7 +103,7 @@ def find_expansions(text: str) -> Iterator[tuple[str, str]]:
 
 def _spells(words: str, acronym: str) -> bool:
     """The acronym starts as the words do, its letters occur in order, and most of its capitals are initials."""
-    parts = re.findall(r"[a-z]+", words.lower())
+    parts = [part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", words)]
     if len(parts) < 2 or parts[0][0] != acronym[0].lower() or parts[0] in STOPWORDS or acronym.lower() in parts:
         return False
     letters = iter(words.lower())

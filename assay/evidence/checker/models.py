@@ -1,20 +1,28 @@
 """Which models a sentence names, and which of them each figure is said of."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from assay.evidence.checker.words import is_english
 from assay.evidence.dossier import Dossier
 from assay.evidence.quantities import Quantity
+from assay.evidence.scores import table_of
 
 OWN, PREDECESSOR = "own", "predecessor"
 Models = frozenset[str]
 """Keys: `own`, `predecessor`, or another model's name. A short name may stand for several."""
 
 # A size (`8b`, `a3b`), a version (`v3.2`, `2.5`, `4o`) or a word.
-NAME_TOKEN = re.compile(r"(?i:a?\d+(?:\.\d+)?[bmkt](?![a-z])|(?<![a-z])[a-z]?\d+(?:\.\d+)*o?)|[A-Za-z]+")
-# The stage or mode is a setting, and a date only says which snapshot.
-NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|non|hf|latest|0\d{1,3}|\d{4,8}")
+NAME_TOKEN = re.compile(r"(?i:(?:(?<![a-z])[a-z])?\d+(?:\.\d+)*(?:[bmkto](?![a-z]))?)|[A-Za-z]+")
+# The stage or mode is a setting, not another model.
+NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|non|hf|dense|moe|latest")
+STAMP = re.compile(r"\d{2}|\d{4}|\d{6}|\d{8}")
+BY_SIZE = re.compile(
+    r"\b[Tt]he (?:larger |smaller )?(\d+(?:\.\d+)?[BMKk])(?: [a-z]+)? (?:model|variant|version|checkpoint|sibling)\b"
+)
 JOINER = re.compile(r"[-‑_ ]?")
 ROLES = {
     OWN: r"\b(?:(?:the|this) (?:new(?:er)?|released|final|current) (?:model|release|version|checkpoint)|this (?:model|release))"
@@ -29,7 +37,7 @@ GOVERNED = re.compile(
     r"(?:\b(?:than|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following|upon|after|of|on|by"
     r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
     r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
-    r" (?:that of |those of )?(?:the |its )?(?:(?!and|but|while)[a-z-]+ )?|比|于|超过)$",
+    r" (?:that of |those of )?(?:(?:the|its) (?:(?-i:[a-z-]+) )?)?|比|于|超过)$",
     re.IGNORECASE,
 )
 PARTITIVE = re.compile(r"(?<!ahead )(?<!short )(?<!that )(?<!those )(?<!instead )\bof (?:the )?(?:[a-z-]+ )?$")
@@ -37,9 +45,10 @@ LISTED = re.compile(r",? (?:and|or) |, ")
 OWNER_FOLLOWS = re.compile(r"(?:\s[a-z-]+){0,2}?\s(?:for|of|from|by|in|with)\s(?:the\s)?(?:[a-z-]+\s)?|\s?\(")
 OWNER_PRECEDES = re.compile(r"(?:['’]s(?: [\w-]+){0,3}?|,? (?:at|with|which \w+)|:|的)?\s?\(?(?:(?:about|only|just) )?")
 BASELINE_FIGURE = re.compile(
-    r"(?:\b(?:from|against|versus|vs\.?|than|compared (?:with|to)|instead of|previously|was previously)|从)"
+    r"(?:\b(?:from|against|versus|vs\.?|(?<!more )(?<!less )(?<!fewer )than|compared (?:with|to)|instead of|previously|was previously)|从)"
     r"\s?(?:(?:about|roughly|around|only|just|the|its|a|an|previous|earlier) )*\$?$"
 )
+PRONOUN = re.compile(r"\b(?:it|its|the model|we|our)\b", re.IGNORECASE)
 ARROW = re.compile(r"\s?(?:→|->|=>)")
 
 
@@ -64,20 +73,27 @@ class Roster:
     def __init__(self, dossier: Dossier) -> None:
         self._names: dict[frozenset[str], str] = {}
         self._printed: dict[str, str] = {}
+        self._tables: dict[str, set[str]] = defaultdict(set)
         self._firsts: set[str] = set()
         self._nicknames: set[str] = set()
         for key, name in ((OWN, dossier.model_id), (PREDECESSOR, dossier.predecessor_id)):
             if name:
                 self._add(name, key)
                 self._nicknames.update(identity(name)[2:][-1:])
+        if refresh := _refresh(dossier):
+            self._printed.pop(PREDECESSOR)
+            self._add(refresh, PREDECESSOR)
+            self._nicknames.add(identity(refresh)[-1])
         for score in dossier.scores:
             self._add(score.model, score.whose if score.whose in (OWN, PREDECESSOR) else "")
+            self._tables[self.key(score.model)].add(table_of(score))
         for holding in dossier.holdings:
             if holding.subject:
                 self._add(holding.subject)
         if dossier.model_id:
             for name in _relatives(dossier, identity(dossier.model_id)[:1]):
                 self._add(name)
+        self._family = frozenset(identity(dossier.model_id or "")[:1])
         self._tokens = frozenset().union(*self._names)
 
     def key(self, name: str) -> str:
@@ -90,6 +106,10 @@ class Roster:
         if not self._names:
             return []
         spans = list(self._named(text))
+        for match in BY_SIZE.finditer(text):
+            sized = {key for name, key in self._names.items() if match[1].lower() in name and self._family <= name}
+            if sized:
+                spans.append((*match.span(), frozenset({OWN} & sized or sized), True))
         for keys, pattern in ROLE_PATTERNS.items():
             spans += [(*match.span(), frozenset(keys.split("|")), True) for match in pattern.finditer(text)]
         mentions: list[ModelMention] = []
@@ -105,7 +125,8 @@ class Roster:
         if tokens := identity(name):
             key = self._names.setdefault(frozenset(tokens), key or " ".join(tokens))
             self._printed.setdefault(key, name.rpartition("/")[2])
-            self._firsts.add(tokens[0])
+            if any(map(str.isdigit, "".join(tokens))) or key in (OWN, PREDECESSOR):
+                self._firsts.add(tokens[0])
 
     def _named(self, text: str) -> Iterator[tuple[int, int, Models, bool]]:
         tokens = list(NAME_TOKEN.finditer(text))
@@ -147,14 +168,36 @@ class Roster:
         if first[0].isdigit() or (first.islower() and len(tokens) == 1 and first.isalpha()):
             return None
         if tokens in self._names:
-            return frozenset({self._names[tokens]})
-        if not (first.lower() in self._firsts | self._nicknames or re.match(r"[A-Z]\d", first)):
+            return self._snapshots(tokens)
+        if not (first.lower() in self._firsts | self._nicknames or re.match(r"[A-Zo]\d", first)):
+            return None
+        if len(tokens) == 1 and first.lower() in self._firsts and is_english(first):
             return None
         fitting = {name: key for name, key in self._names.items() if tokens <= name}
         ours = [key for key in (OWN, PREDECESSOR) if key in fitting.values()]
         if ours and len(tokens) == 1 and first.isalpha() and first.lower() not in self._nicknames:
             return None  # the maker's or the family's name
         return frozenset(ours[:1] or fitting.values())
+
+    def _snapshots(self, tokens: frozenset[str]) -> Models:
+        """A name without a date also means its dated forms, unless a table sets the two side by side."""
+        key = self._names[tokens]
+        dated = (
+            other for name, other in self._names.items() if tokens < name and all(map(STAMP.fullmatch, name - tokens))
+        )
+        apart = (other for other in dated if not self._tables.get(key, set()) & self._tables.get(other, set()))
+        return frozenset([key] if key in (OWN, PREDECESSOR) else [key, *apart])
+
+
+def _refresh(dossier: Dossier) -> str | None:
+    """Where the tables leave the predecessor out and print one later edition of it, that is what writers compare with."""
+    if not dossier.predecessor_id or any(score.whose == PREDECESSOR for score in dossier.scores):
+        return None
+    before = set(identity(dossier.predecessor_id))
+    editions = {
+        identity(s.model): s.model for s in dossier.scores if s.whose != OWN and before < set(identity(s.model))
+    }
+    return editions.popitem()[1] if len(editions) == 1 else None
 
 
 def _relatives(dossier: Dossier, family: tuple[str, ...]) -> Iterator[str]:
@@ -179,14 +222,22 @@ def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> 
     """Whose figure this is, going by the grammar around it."""
     earlier = [mention for mention in mentions if mention.end <= figure.start]
     later = [mention for mention in mentions if mention.start >= figure.end]
-    baseline = bool(
-        BASELINE_FIGURE.search(text[max(0, figure.start - 40) : figure.start]) or ARROW.match(text, figure.end)
-    )
-    if earlier and OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start):
-        is_aside = "(" in text[earlier[-1].end : figure.start] or "'" in text[earlier[-1].end : figure.start]
-        if is_aside or not earlier[-1].governed or text[earlier[-1].end : figure.start].strip():
+    baseline = is_baseline(text, figure)
+    if earlier and (link := OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start)):
+        if link[0].strip() or not earlier[-1].governed:
             return Attribution(earlier[-1].models, baseline, attached=True)
-    if later and OWNER_FOLLOWS.fullmatch(text, figure.end, later[0].start):
-        return Attribution(later[0].models, baseline, attached=True)
-    subjects = [m for m in earlier if not m.governed][-1:] or [m for m in later if not m.governed and not earlier][:1]
+    if later and (link := OWNER_FOLLOWS.fullmatch(text, figure.end, later[0].start)):
+        is_share_of_it = figure.unit in ("times", "percent") and re.search(r"\b(?:of|from)\b", link[0])
+        if not is_share_of_it and "compared" not in link[0]:
+            return Attribution(later[0].models, baseline, attached=True)
+    for old, new in pairwise(earlier):
+        if text[: old.start].lower().endswith("from ") and text[old.end : new.start] == " to ":
+            return Attribution((old if baseline else new).models, baseline, attached=baseline)
+    subjects = [mention for mention in earlier if not mention.governed][-1:]
+    if later and not earlier and not later[0].governed and not PRONOUN.search(text, 0, figure.start):
+        subjects = [] if re.search(r"\d", text[figure.end : later[0].start]) else later[:1]
     return Attribution(subjects[0].models if subjects else frozenset(), baseline)
+
+
+def is_baseline(text: str, figure: Quantity) -> bool:
+    return bool(BASELINE_FIGURE.search(text[max(0, figure.start - 40) : figure.start]) or ARROW.match(text, figure.end))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assay.evidence.checker.lexicon import Lexicon, find_expansions
+from assay.evidence.checker.models import OWN
 from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported, where
 from assay.evidence.checker.words import STOPWORDS, VOCABULARY, flatten, is_english, stem, stems, term_set
 from assay.evidence.dossier import Dossier
@@ -40,6 +41,10 @@ class Names:
         for name in dict.fromkeys(self.unknown(text, is_label=is_label)):
             yield unsupported(f"No source mentions “{name}”; use the sources' name for it, or drop it.")
         yield from self._expansions(prose)
+        for version in VERSION.findall(text):
+            places = [item for item in self._dossier.evidence.values() if version in item.text]
+            if best := max(places, key=lambda item: len(term_set(item.text) & reading.sentence.words), default=None):
+                yield supported(f"{version} is in {where(best)}.", best.id)
         if ABOUT_LICENCE.search(prose):
             yield from self._licence(reading)
 
@@ -107,6 +112,7 @@ class Names:
                 or flatten(other) == flatten(expansion)
                 for other in known
             ):
+                yield supported(f"The sources spell out {acronym} so.")
                 continue
             if known and not (self._lexicon.has(f"{expansion} {acronym}")):
                 right = min(sorted(known), key=len)
@@ -125,6 +131,11 @@ class Names:
             for statement in found
         ]
         statements += [(item.text, item) for name in reading.cited if (item := self._dossier.evidence.get(name))]
+        statements += [
+            (item.text.upper(), item)
+            for item in self._dossier.computed
+            if item.id == "calc.hub-licence" and subjects <= {OWN}
+        ]
         stated = {name: item for text, item in reversed(statements) for name, p in LICENCES.items() if p.search(text)}
         for name, pattern in LICENCES.items():
             if not (match := pattern.search(reading.text)) or NEGATED.search(reading.text[: match.start()]):

@@ -15,11 +15,14 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.quantities import find_quantities
 from assay.evidence.scores import compatible, conditions_of, table_of, take_phrases
-from assay.evidence.scores.conditions import facet_of, metric_kind, take_metric
+from assay.evidence.scores.conditions import facet_of, METRIC, metric_kind
 
 Setting = dict[str, str]
 SETTING_PHRASES = [(tag, re.compile(pattern, re.IGNORECASE)) for tag, pattern in VOCABULARY["settings"].items()]
 RELEASED = re.compile(r"\b(?:released|final|shipped|published|open-sourced)\b", re.IGNORECASE)
+EXPERIMENT = {
+    word[:4] for word in term_set("ablation experiment comparison baseline controlled matched run small study")
+}
 UNREMARKABLE = {"stage": "chat", "tools": "no tools"}
 
 
@@ -38,6 +41,8 @@ def sole_setting(text: str) -> Setting:
     values = defaultdict(set)
     for tag in stated_tags(text):
         values[facet_of(tag) or ""].add(tag)
+    metrics = {metric_kind(match[0]) for match in METRIC.finditer(text)} - {"accuracy"}
+    values["metric"] = metrics or ({"accuracy"} if re.search(r"(?i)pass@1\b", text) else set())
     return {facet: tags.pop() for facet, tags in values.items() if len(tags) == 1}
 
 
@@ -81,8 +86,8 @@ class Scorebook:
         exact = [entry for entry in entries if entry.score.benchmark == benchmark.name]
         if any(entry.facets.get("stage") != "base" and entry.score.whose != "experiment" for entry in exact):
             entries = exact
-        metric = metric_kind(take_metric(reading.text)[0])
-        if metric not in ("", "accuracy"):
+        metric = setting.get("metric", "")
+        if metric:
             entries = [entry for entry in entries if metric_kind(entry.score.metric) in (metric, "")] or entries
         words = label_terms(reading.text)
         return [entry for entry in entries if not any(self._told_apart(entry, other, words) for other in entries)]
@@ -130,15 +135,10 @@ class Scorebook:
         return bool(theirs & words) and not mine & words and (bool(mine) or theirs <= words)
 
 
-EXPERIMENT = term_set("ablation experiment comparison baseline controlled matched run small smaller variant study")
-
-
 def label_terms(text: str) -> frozenset[str]:
-    return (
-        term_set(text)
-        | {figure_term(figure) for figure in find_quantities(text)}
-        | set(re.findall(r"\b(?:on|off)-\w+|@\d+", text.lower()))
-    )
+    """Headers get abbreviated, so words count by their first letters: `Retr.` is `retrieval`."""
+    figures = (figure_term(figure) for figure in find_quantities(text))
+    return frozenset([*(term[:4] for term in term_set(text)), *figures, *re.findall(r"@\d+", text)])
 
 
 def _conflicts(entry: Entry, setting: Setting, reading: Reading) -> bool:

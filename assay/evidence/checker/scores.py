@@ -65,7 +65,10 @@ class ScoreClaim:
         self.before = self.text[: figure.start]
         self.peers = [other for other in sentence.figures if could_be_score(sentence, other)]
         self.benchmark = self._benchmark()
-        self.named: Models = frozenset(key for mention in sentence.models for key in mention.models)
+        scored = {entry.model for entry in book.on(self.benchmark)} if self.benchmark else set()
+        # A method's name is a model only where a table scores it.
+        self.mentions = [mention for mention in sentence.models if mention.release or mention.models & scored]
+        self.named: Models = frozenset(key for mention in self.mentions for key in mention.models)
 
     def check(self) -> Outcome | None:
         if self.figure not in self.peers or not self.benchmark:
@@ -97,6 +100,8 @@ class ScoreClaim:
         ):
             end = cut.start()
         own = sole_setting(self.text[start:end])
+        if len(self.named) < 2 and self.text[: self.figure.start].endswith("from "):
+            return {}  # the sentence names the setting that it went to
         if len(self.peers) > 1 and len(self.named) < 2 and len(self.reading.sentence.benchmarks) < 2:
             return own  # one model's several scores on one benchmark differ in setting
         # A stage joined to one model's name says nothing of another's.
@@ -104,7 +109,7 @@ class ScoreClaim:
 
     def _models(self) -> tuple[Models, bool]:
         """Whose score it may be, and whether it must be the score of each."""
-        mentions, index = self.reading.sentence.models, self.peers.index(self.figure)
+        mentions, index = self.mentions, self.peers.index(self.figure)
         if "respectively" in self.text and len(mentions) == len(self.peers) > 1:
             return mentions[index].models, False
         said = attribute(self.text, self.figure, mentions)
@@ -113,6 +118,8 @@ class ScoreClaim:
             r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same|match\w+|as does)\b", self.text
         ):
             return subject | self.named, True
+        if subject == {OWN} and len(self.peers) == 1:  # the model after one stage or with one method
+            subject = subject.union(*(mention.models for mention in mentions if not mention.release))
         if said.attached:
             return subject, False
         others = (self.named | self._earlier_models() | {OWN}) - subject or frozenset({PREDECESSOR})
@@ -170,9 +177,9 @@ class ScoreClaim:
 
     def _gap(self, benchmark: BenchmarkMention) -> Outcome | None:
         sentence, setting = self.reading.sentence, sole_setting(self.text)
-        subjects = [m.models for m in sentence.models if not m.governed and m.start < self.figure.start]
+        subjects = [m.models for m in self.mentions if not m.governed and m.start < self.figure.start]
         subject = subjects[-1] if subjects else self.reading.topic or frozenset({OWN})
-        governed = [m for m in sentence.models if m.models != subject]
+        governed = [m for m in self.mentions if m.models != subject]
         nearest = min(
             governed,
             key=lambda m: (

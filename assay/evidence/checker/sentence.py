@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
 
 from assay.evidence.checker.benchmarks import BenchmarkMention
 from assay.evidence.checker.models import Attribution, ModelMention, attribute
-from assay.evidence.checker.words import COUNTED, Term
+from assay.evidence.checker.words import COUNTED, Term, stem
 from assay.evidence.quantities import Quantity
 
 Weights = dict[str, float]
@@ -15,7 +17,12 @@ Weights = dict[str, float]
 # A word beyond one of these, or beyond another figure, is less likely to describe the figure.
 CLAUSE_BREAK = re.compile(r"[,;()，；]\s?|\b(?:and|but|while|whereas|with|which|then)\b")
 BREAK_COST = 2.5
-FARTHEST = 0.4
+ANOTHER_CLAUSE, FARTHEST, FRAME = 0.25, 0.4, 0.72
+STAGE = stem("stage")
+RANGE = re.compile(r" (?:\(\w+\) )?to | ?(?:→|->|–) ?")
+CONTRAST = re.compile(r"\b(?:from|to|against|versus|vs\.?|compared (?:with|to)|instead of|rather than) (?:\S+ )?$")
+PART_OF = re.compile(r" (?:out )?of (?:\S+ ){0,2}")
+OPENING = re.compile(r"(?:In|During|For|At|With|After|Before|When|Under)\b[^,;]{3,70},|[^,;:]{3,50}:(?= )")
 NOUN_PHRASE = re.compile(
     r"(?:[-\s$]*(?!(?:per|of|in|on|at|for|to|and|or|with|that|which|are|is|by|from|each|the|a|as)\b)[\w/]+){0,4}"
 )
@@ -46,14 +53,50 @@ class Sentence:
         return [mention for mention in self.models if mention.release]
 
     def around(self, figure: Quantity) -> Weights:
-        """How closely each term is tied to a figure, from 1 beside it down to `FARTHEST`. Other figures are terms too."""
+        """How closely each term is tied to a figure, from 1 beside it down to `FARTHEST`. Figures are terms too."""
         weights: Weights = {}
         others = [Term(figure_term(other), other.start, other.end) for other in self.figures if other != figure]
+        anchors = [figure, *filter(None, [self._counterpart(figure)])]
         for term in [*self.terms, *others]:
-            low, high = (term.start + 1, figure.start) if term.start < figure.start else (figure.end, term.start)
-            distance = _between(self._marks, low, high) + BREAK_COST * _between(self._breaks, low, high)
-            weights[term.text] = max(weights.get(term.text, FARTHEST), 1 / (1 + 0.13 * distance))
+            nearness = max(self._nearness(term, anchor) for anchor in anchors)
+            weights[term.text] = max(weights.get(term.text, 0), nearness)
         return weights
+
+    def _nearness(self, term: Term, figure: Quantity) -> float:
+        low, high = (term.start + 1, figure.start) if term.start < figure.start else (figure.end, term.start)
+        if ";" in self.text[low:high] and term.start >= self._frame_end:
+            return ANOTHER_CLAUSE
+        distance = _between(self._marks, low, high) + BREAK_COST * _between(self._breaks, low, high)
+        is_stage = term.start in self._stage_names
+        return max(1 / (1 + 0.13 * distance), FRAME if term.start < self._frame_end or is_stage else FARTHEST)
+
+    def _counterpart(self, figure: Quantity) -> Quantity | None:
+        """In `43 layers, down from 61` and `from 61 to 43 layers`, what describes one figure describes the other."""
+        for first, second in pairwise(self.figures):
+            if figure in (first, second) and first.unit == second.unit:
+                gap = self.text[first.end : second.start]
+                if RANGE.fullmatch(gap) or (figure == second and CONTRAST.search(gap) and not self.phrase(second)):
+                    return second if figure == first else first
+        return None
+
+    @cached_property
+    def _frame_end(self) -> int:
+        match = OPENING.match(self.text)
+        return match.end() if match else 0
+
+    @cached_property
+    def _stage_names(self) -> frozenset[int]:
+        """Where the words stand that name the one stage that the sentence is about: `the long-context phase`."""
+        stages = [term.start for term in self.terms if term.text == STAGE]
+        starts = sorted({*self._marks, *(figure.start for figure in self.figures)})
+        return frozenset(
+            [start for start in starts if stages[0] - 25 < start < stages[0]][-2:] if len(stages) == 1 else ()
+        )
+
+    @cached_property
+    def frame(self) -> frozenset[str]:
+        """The terms of an opening phrase that sets the scene for all that follows: `In the second stage,`."""
+        return self.between(0, self._frame_end)
 
     def phrase(self, figure: Quantity) -> list[str]:
         """The terms of the noun phrase that a figure opens: `routed`, `expert` for `256 routed experts`."""
@@ -62,8 +105,12 @@ class Sentence:
         return [term.text for term in self.terms if figure.end <= term.start < end]
 
     def counted(self, figure: Quantity) -> str:
-        """What a bare figure counts, if that is one of the things usually counted."""
-        return "" if figure.unit else next((term for term in self.phrase(figure) if term in COUNTED), "")
+        """What a bare figure counts, if that is one of the things usually counted. `3 of 61 layers` counts layers."""
+        wholes = (
+            other for other in self.figures if PART_OF.fullmatch(self.text, figure.end, max(figure.end, other.start))
+        )
+        phrases = (self.phrase(each) for each in [figure, *wholes, self._counterpart(figure)] if each)
+        return "" if figure.unit else next((term for phrase in phrases for term in phrase if term in COUNTED), "")
 
     def period(self, figure: Quantity) -> str:
         """`hour` for `$2 per GPU hour`."""

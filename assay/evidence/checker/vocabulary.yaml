@@ -78,7 +78,13 @@ synonyms:
   - [deploy, deployment, serve]
   - [evaluate, evaluation, eval]
   - [generate, generation]
-  - [native, natively]
+  - [continue, continual]
+  - [add, additional, extra, further]
+  - [supervise, supervision]
+  - [quantize, quantization]
+  - [normalize, normalization, norm]
+  - [route, router]
+  - [output, completion]
   - [ratio, proportion, fraction]
 
 # Things that are counted. A count of one is never evidence for a count of another.

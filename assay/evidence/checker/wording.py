@@ -25,7 +25,10 @@ APPROXIMATE = re.compile(
 )
 QUALITY = term_set("quality performance perform accuracy score result output")
 FROM_TO = re.compile(r"\bfrom (?:\w+ )?\$?$")
-COMPARED_WITH = re.compile(r"\b(?:than|as|of|over|versus|against|compared|relative)\b")
+COMPARED_WITH = re.compile(
+    r"\b(?:than|as|(?<![%\d] )of|over(?! the (?:first|last|course))|versus|against|compared|relative)\b"
+)
+PHRASE_END = re.compile(r"[,;(]| (?:at|in|on|for|when|while|and) ")
 CLOSE_PARAPHRASE, SAME_TOPIC, FEWEST_TERMS = 0.85, 0.4, 4
 
 
@@ -136,12 +139,17 @@ def _from_to(sentence: Sentence) -> Iterator[Check]:
 
 
 def _sides(sentence: Sentence, figure: Quantity) -> tuple[frozenset[str], frozenset[str]]:
-    """The terms of the thing compared, and of what it is compared with."""
+    """The terms and models of the thing compared, and of what it is compared with."""
     pivot = COMPARED_WITH.search(sentence.text, figure.end)
     if not pivot:
         return frozenset(), frozenset()
-    end = re.compile(r"[,;(]|$").search(sentence.text, pivot.end())
-    left, right = sentence.between(0, figure.start), sentence.between(pivot.end(), end.start() if end else 0)
+    commas = [comma.end() for comma in re.finditer(r"[,;:–—] ", sentence.text[: figure.start])]
+    start = max((c for c in commas if len(sentence.text[c : figure.start].split()) > 1), default=0)
+    end = PHRASE_END.search(sentence.text, pivot.end())
+    left, right = (
+        sentence.between(low, high).union(*(m.models for m in sentence.releases if low <= m.start < high))
+        for low, high in ((start, figure.start), (pivot.end(), end.start() if end else len(sentence.text)))
+    )
     return left - right, right - left
 
 
