@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from assay.settings import Settings
+from assay.sources.http import Fetcher
 from assay.store.database import Store
 from tests.support.web import FakeWeb
 
@@ -71,6 +72,13 @@ def web(settings, monkeypatch):
         fake.configure(monkeypatch)
         settings.mirror = fake.url
         yield fake
+
+
+@pytest.fixture
+def fetcher(web, settings, store, monkeypatch):
+    """Reads `web`, and retries without waiting."""
+    monkeypatch.setattr("assay.sources.manners.BACKOFF", (0, 0, 0))
+    return Fetcher(settings, store)
 
 
 @pytest.fixture

@@ -63,6 +63,13 @@ def arxiv_ids_in(text: str) -> list[str]:
     return list(filter(_well_formed, dict.fromkeys(_bare(match["id"]) for match in _CITED.finditer(text))))
 
 
+def month_of(arxiv_id: str) -> date:
+    """The middle of the month in which an id was given out."""
+    digits = arxiv_id.rpartition("/")[2]
+    year = int(digits[:2])
+    return date(year + (1900 if year > 90 else 2000), int(digits[2:4]), 15)
+
+
 def resolve(fetcher: Fetcher, ids: Iterable[str]) -> dict[str, Record]:
     """Records by id, without versions. An id that arXiv does not know is left out."""
     wanted = sorted({parsed.id for parsed in map(parse_arxiv_id, ids) if parsed})  # a malformed one sinks its batch

@@ -11,6 +11,7 @@ from assay.errors import FetchError, NotFoundError
 from assay.sources.addresses import HUB
 from assay.sources.http import Fetched, Fetcher, RefusedError, is_json
 from assay.sources.model_ids import hub_ref
+from assay.sources.model_names import parse_name
 
 MOST_LISTING_PAGES = 200
 _COMMIT = re.compile(r"[0-9a-f]{40}")
@@ -44,6 +45,12 @@ class Listed(BaseModel):
     def name(self) -> str:
         return self.id.rpartition("/")[2]
 
+    @property
+    def is_copy(self) -> bool:
+        """A quantisation or another format. The Hub also calls a release quantised if it merely holds such files."""
+        elsewhere = any(base.partition("/")[0] != self.organisation for base in self.base_model)
+        return parse_name(self.id).is_copy or (self.base_relation == "quantized" and elsewhere)
+
 
 class RepoInfo(Listed):
     revision: str | None = None
@@ -72,7 +79,9 @@ def repo_info(fetcher: Fetcher, model_id: str, revision: str | None = None) -> R
         revision=row.get("sha") or revision,
         licence=stated_licence(_mapping(row.get("cardData"))) or next(iter(tagged), None),
         gated=bool(row.get("gated")),
-        files={file["rfilename"]: file.get("size") for file in row.get("siblings") or []},
+        files={file["rfilename"]: file.get("size") for file in row["siblings"]}
+        if isinstance(row.get("siblings"), list)
+        else _tree(fetcher, row["id"], row.get("sha") or revision),
         safetensors=_mapping(row.get("safetensors")) or None,
         gguf=_mapping(row.get("gguf")) or None,
     )
@@ -124,6 +133,13 @@ def stated_licence(card_data: dict[str, Any]) -> str | None:
 def stated_models(value: Any) -> list[str]:
     """The repo ids in a card's field, which may be a string or a list, and may hold anything."""
     return [ref.id for text in _texts(value) if (ref := hub_ref(text)) and "/" in ref.id]
+
+
+def _tree(fetcher: Fetcher, model_id: str, revision: str | None) -> dict[str, int | None]:
+    """The files at a repo's root, for an endpoint whose answer about the repo leaves them out."""
+    url = f"{HUB}/api/models/{model_id}/tree/{quote(revision or 'main', safe='')}"
+    rows = fetcher.get(url, immutable=_pinned(revision), sound=is_json).json()
+    return {row["path"]: row.get("size") for row in map(_mapping, rows) if row.get("type") == "file"}
 
 
 def _listed(row: dict[str, Any]) -> Listed:

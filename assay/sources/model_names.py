@@ -15,7 +15,7 @@ _ACTIVE = re.compile(r"a(\d+(?:\.\d+)?)([mb])")
 _EXTENT = re.compile(r"\d+[ke]|\d+p|patch\d+|\d{3}")  # context length, experts, resolution
 _STAMP = re.compile(r"0\d|\d{4}|\d{6}|\d{8}")
 _VERSION = re.compile(r"([a-z]?)(\d{1,2}(?:\.\d+)*)([a-z]?)")
-_FAMILY_AND_VERSION = re.compile(r"([a-z]{2,})(\d{1,2}(?:\.\d+)*)([a-z]*)")
+_FAMILY_AND_VERSION = re.compile(r"([a-z]{2,})\.?(\d{1,2}(?:\.\d+)*[a-z]*)")
 _SCALE = {"m": 1e6, "b": 1e9, "t": 1e12}
 
 
@@ -76,7 +76,7 @@ def _words(name: str) -> list[str]:
     words: list[str] = []
     for word in _WORD.findall(_SPELLED_POINT.sub(".", name.lower())):
         joined = None if _meaning(word) or _EXTENT.fullmatch(word) else _FAMILY_AND_VERSION.fullmatch(word)
-        words += filter(None, joined.groups()) if joined else [word]
+        words += joined.groups() if joined else [word]
     return words
 
 
@@ -113,7 +113,10 @@ def parse_name(name: str) -> ModelName:
                 found["update"] = (*found.get("update", ()), *_numbers(version[2]))
             else:
                 found |= {"series": version[1].replace("v", ""), "version": _numbers(version[2])}
-            extras += filter(None, [version[3]])
+            if version[3] == "v":  # `4V`
+                known.setdefault("specialities", []).append("vision")
+            elif version[3]:
+                extras.append(version[3])
         elif not family or (index == len(family) and not found):
             family.append(word)
         else:
@@ -127,7 +130,7 @@ def parse_name(name: str) -> ModelName:
         preview="previews" in known,
         formats=tuple(known.get("formats", ())),
         accessory="accessories" in known,
-        extras=tuple(extras),
+        extras=(*extras, *known.get("tiers", [])[1:]),
         words=tuple(words),
         **found,
     )

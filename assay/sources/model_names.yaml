@@ -6,7 +6,7 @@ formats:
   - gguf|ggml|gptq|awq|exl[23]|mlx|onnx|openvino|ov|coreml|tflite|litert|mnn|ct2|trt|tensorrt|llamafile|executorch
   - bnb|hqq|aqlm|eetq|autoround|marlin|torchao|quark|spinquant|qlora|qat|imatrix|(un)?quantized|quant
   - (nv|mx)?fp[468]|nf4|u?int[1-8]|\d+bits?|w\d+a\d+|w\d+afp\d|i?q[1-8]|bpw
-  - keras|flax|jax|pytorch|pt[h]|paddle|tf
+  - keras|flax|jax|pytorch|pth|paddle|tf
 # Often the only form in which a model is published, so these do not make a repo a copy.
 packagings:
   - hf|bf16|fp16|fp32|diffusers|safetensors|original|transformers
@@ -16,12 +16,12 @@ accessories:
 
 variants:
   base: base|pt|pretrain(ed)?
-  instruct: instruct(ed)?|chat|it|ins|inst|sft|dpo|rl|rlhf|rlvr
+  instruct: instruct(ed)?|chat|it|ins|inst|rl|rlhf
   thinking: think(ing)?|reason(ing|er)
 
 # What a model is for. One that has such a word continues another line than one that lacks it.
 specialities:
-  code: code|coder|coding|dev
+  code: code|coder|coding
   math: math|prover
   vision: vl|vlm|vision|visual|multimodal
   audio: audio|speech|voice|asr|tts

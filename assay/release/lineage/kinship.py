@@ -1,5 +1,6 @@
 """How two repos are related, judged by their names, dates and tasks."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -48,7 +49,7 @@ class Member:
 
     @property
     def is_release(self) -> bool:
-        return not (self.name.is_copy or self.name.accessory or self.repo.base_relation in ("quantized", "adapter"))
+        return not (self.repo.is_copy or self.name.accessory or self.repo.base_relation == "adapter")
 
 
 def members(repos: Sequence[Listed]) -> list[Member]:
@@ -90,6 +91,17 @@ def related(first: Member, second: Member) -> bool:
 def tasks_conflict(first: Member, second: Member) -> bool:
     tasks = {first.repo.pipeline_tag, second.repo.pipeline_tag}
     return None not in tasks and len(tasks) == 2 and not any(tasks <= group for group in _TASK_GROUPS)
+
+
+def share_special_task(first: Member, second: Member) -> bool:
+    """Both do something other than generate text, and the same thing, whatever their names say."""
+    tasks = {first.repo.pipeline_tag, second.repo.pipeline_tag}
+    return None not in tasks and not tasks & _TASK_GROUPS[0] and not tasks_conflict(first, second)
+
+
+def size_gap(first: Member, second: Member) -> float | None:
+    """The logarithm of the ratio between their sizes, if both names give one."""
+    return abs(math.log(first.name.size / second.name.size)) if first.name.size and second.name.size else None
 
 
 def days_between(earlier: date | None, later: date | None) -> int | None:

@@ -62,7 +62,7 @@ class Pool:
 
     def _original(self) -> Listed:
         release = self._release
-        if release.base_model and (parse_name(release.id).is_copy or release.base_relation == "quantized"):
+        if release.base_model and release.is_copy:
             return self._repos.get(release.base_model[0].lower()) or Listed(id=release.base_model[0])
         return release
 

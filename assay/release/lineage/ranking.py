@@ -5,7 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from assay.release.lineage.kinship import Member, days_between, order, related, tasks_conflict
+from assay.release.lineage.kinship import (
+    Member,
+    days_between,
+    order,
+    related,
+    share_special_task,
+    size_gap,
+    tasks_conflict,
+)
 from assay.release.lineage.mentions import Mention, Mentions
 from assay.release.lineage.model import Candidate
 from assay.sources.model_names import tier_distance
@@ -13,6 +21,8 @@ from assay.sources.model_names import tier_distance
 # For the generation just before the release, the one before that, and so on. Skipping a release makes old things
 # look new, but a much larger gap in size is worse still.
 RECENCY = (4.0, 2.0, 1.0)
+# Sizes whose ratio has a logarithm below these are about the same, and within one class.
+SAME_SIZE, SIZE_CLASS = 0.3, 0.7
 _MENTIONS: dict[Mention, tuple[float, str]] = {
     "succeeds": (3.5, "is named by the makers as the model that this one follows"),
     "derives": (2.0, "belongs to the generation that the makers say this one was built from"),
@@ -66,12 +76,13 @@ def _supersedes(newer: Member, older: Member) -> bool:
     """Date stamps such as `0905` do not sort across a new year, so within a version the dates decide."""
     age = days_between(older.repo.created, newer.repo.created)
     if newer.generation[:2] == older.generation[:2] and age is not None:
-        return newer.generation != older.generation and age > 0
+        return newer.generation != older.generation and age > 0 and (size_gap(newer, older) or 0) < SIZE_CLASS
     return newer.generation > older.generation
 
 
 def _adopted(release: Member, other: Member, mentions: Mentions) -> bool:
-    return not related(release, other) and mentions.calls_predecessor(other.repo.name)
+    is_foreign = other.repo.organisation != release.repo.organisation
+    return is_foreign and mentions.calls_predecessor(other.repo.name)
 
 
 def _points_here(other: Member, release: Member) -> bool:
@@ -89,11 +100,13 @@ def _eligible(release: Member, other: Member, mentions: Mentions) -> bool:
         return True
     when = order(other, release)
     if _is_base(other, release) and (other.repo.organisation != release.repo.organisation or when != "sibling"):
-        return not release.name.is_copy
+        return not release.repo.is_copy
     if when in ("sibling", "later") or tasks_conflict(other, release):
         return False
     if mentions.of(other.repo.id) == "succeeds" or _adopted(release, other, mentions):
         return True
+    if other.name.specialities - release.name.specialities and not share_special_task(other, release):
+        return mentions.of(other.repo.id) == "derives"
     if related(other, release) and other.repo.organisation == release.repo.organisation:
         return when == "earlier"
     return mentions.of(other.repo.id) is not None and (
@@ -103,19 +116,22 @@ def _eligible(release: Member, other: Member, mentions: Mentions) -> bool:
 
 def _family(pair: Pairing) -> Iterator[Point]:
     ours, theirs = pair.release.name, pair.other.name
+    is_foreign = pair.other.repo.organisation != pair.release.repo.organisation
     if ours.family == theirs.family and ours.series == theirs.series:
         yield 6, "is an earlier release of the same family"
-    elif related(pair.release, pair.other):
-        yield 3.5, "is an earlier release of a closely related line"
-    elif continues(pair.release, theirs.words):
+    elif is_foreign and continues(pair.release, theirs.words):
         yield 2, "carries an earlier version of the family's name"
-    if pair.other.repo.organisation != pair.release.repo.organisation:
+    elif related(pair.release, pair.other):
+        is_offshoot = len(theirs.family) > len(ours.family)
+        yield 2.5 if is_offshoot else 3.5, "is an earlier release of a closely related line"
+    if is_foreign:
         yield -1, "is published by another organisation"
 
 
 def _recency(pair: Pairing) -> Iterator[Point]:
     if pair.steps_back == 0:
-        yield RECENCY[0], "is the last generation of its line before this release" * related(pair.release, pair.other)
+        is_kin = related(pair.release, pair.other)
+        yield RECENCY[0], "is the last generation of its line before this release" if is_kin else ""
     else:
         yield RECENCY[pair.steps_back] if pair.steps_back < len(RECENCY) else 0, ""
         yield -0.01, "is not the latest generation of its line"
@@ -129,18 +145,23 @@ def _purpose(pair: Pairing) -> Iterator[Point]:
         yield -5, "serves another task"
     if theirs - ours:
         yield -5, "is specialised for something else"
-    elif ours - theirs and related(pair.release, pair.other):
-        yield -4, "lacks this model's speciality"
+    elif ours - theirs and share_special_task(pair.release, pair.other):
+        yield -2, ""
+        yield 0, "serves the same task"
+    elif ours - theirs:
+        yield -5, "lacks this model's speciality"
     elif ours and ours == theirs:
         yield 0, "has the same speciality"
 
 
 def _size(pair: Pairing) -> Iterator[Point]:
     ours, theirs = pair.release.name, pair.other.name
-    if ours.size and theirs.size:
-        gap = abs(math.log(ours.size / theirs.size))
-        yield max(1 - 1.5 * gap, -3.5), "is of about the same size" if gap < 0.3 else "differs in size" * (gap > 0.7)
+    if (gap := size_gap(pair.release, pair.other)) is not None:
+        words = "is of about the same size" if gap < SAME_SIZE else "differs in size" if gap > SIZE_CLASS else ""
+        yield max(1 - 1.5 * gap, -3.5), words
         yield -0.75 * (bool(ours.active) != bool(theirs.active)), ""
+    elif theirs.size and not ours.tier:  # a name without a size is usually the flagship's
+        yield 0.1 * math.log10(theirs.size / 1e12), ""
     if ours.tier and theirs.tier:
         steps = tier_distance(ours.tier, theirs.tier)
         yield (-min(0.3 * steps, 2), "is in another size class") if steps else (1, "is in the same size class")
@@ -151,11 +172,16 @@ def _size(pair: Pairing) -> Iterator[Point]:
 def _variant(pair: Pairing) -> Iterator[Point]:
     ours, theirs = pair.release.name.variant, pair.other.name.variant
     if ours and ours == theirs:
-        yield 1, f"is also {'an' if ours == 'instruct' else 'a'} {ours} model"
+        words = f"is also {'an' if ours == 'instruct' else 'a'} {ours} model"
+        yield 1, "" if share_special_task(pair.release, pair.other) else words
     elif "base" in (ours, theirs) and theirs:
         yield -1.5 if ours else -0.5, "is a base model" if theirs == "base" else "is not a base model"
-    yield -1.0 * len(set(pair.other.name.extras) - set(pair.release.name.extras)), ""
-    yield 1.0 * len(set(pair.other.name.extras) & set(pair.release.name.extras)), ""
+
+
+def _other_words(pair: Pairing) -> Iterator[Point]:
+    """A word that the release's name lacks marks a side branch, unless the makers name that very branch."""
+    ours, theirs = set(pair.release.name.extras), set(pair.other.name.extras)
+    yield len(theirs & ours) + len(theirs - ours) * (0.25 if pair.mention == "succeeds" else -1), ""
 
 
 def _testimony(pair: Pairing) -> Iterator[Point]:
@@ -168,4 +194,12 @@ def _testimony(pair: Pairing) -> Iterator[Point]:
     yield min(math.log10(1 + pair.other.repo.likes) / 8, 0.5), ""  # parts a main repo from its experiments
 
 
-_RULES: tuple[Callable[[Pairing], Iterator[Point]], ...] = (_family, _recency, _testimony, _purpose, _size, _variant)
+_RULES: tuple[Callable[[Pairing], Iterator[Point]], ...] = (
+    _family,
+    _recency,
+    _testimony,
+    _purpose,
+    _size,
+    _variant,
+    _other_words,
+)

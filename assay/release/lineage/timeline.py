@@ -1,10 +1,9 @@
 """A family's releases in order, one repo for each generation."""
 
-import math
 from collections.abc import Sequence
 from datetime import date
 
-from assay.release.lineage.kinship import Member, order, related, tasks_conflict
+from assay.release.lineage.kinship import Member, order, related, size_gap, tasks_conflict
 from assay.release.lineage.model import Milestone
 
 MOST_EARLIER = 8
@@ -44,5 +43,5 @@ def _belongs(other: Member, release: Member) -> bool:
 
 def _unlikeness(other: Member, release: Member) -> tuple[int, bool, float, str]:
     ours, theirs = release.name, other.name
-    gap = abs(math.log(ours.size / theirs.size)) if ours.size and theirs.size else float(ours.tier != theirs.tier)
+    gap = size_gap(other, release) or float(ours.tier != theirs.tier)
     return len(theirs.extras), theirs.variant != (ours.variant or "instruct"), gap, other.repo.id

@@ -1,7 +1,7 @@
 """Finds a release's own reports. It may have none, or several."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from assay.documents.papers import load_paper
@@ -17,7 +17,15 @@ from assay.release.papers.leads import (
     looks_like_report,
     relative_path,
 )
-from assay.release.papers.ownership import OWN, Paper, is_own_hit, naming, presented_points, same_title
+from assay.release.papers.ownership import (
+    OWN,
+    Paper,
+    is_own_hit,
+    naming,
+    presented_points,
+    same_title,
+    unrelated_titles,
+)
 from assay.release.repos import Repo
 from assay.sources import arxiv, github
 from assay.sources.http import Fetcher
@@ -28,6 +36,7 @@ from assay.store.memo import get_blob
 
 MOST_PAPERS = 3
 MOST_PDFS_OPENED = 4
+OPENING_PASSAGES = 10
 _SAFETY_REPORT = re.compile(r"system[-_ ]?card|safety", re.I)
 
 
@@ -46,6 +55,7 @@ class PaperHunt:
         self._leads, self._titles = card_leads(repo, self._card, text), cited_titles(text)
         self._tried: set[str] = set()
         self._pdfs_left = MOST_PDFS_OPENED
+        self._known_of = False
         self._faults: list[str] = []
         self.papers = list(given)
         self.notes: list[str] = []
@@ -66,7 +76,7 @@ class PaperHunt:
             ]
         elif self._faults:
             self.failure = self._faults[0]
-        else:
+        elif not self._known_of:
             self.notes.append(
                 f"No report of {self._repo.id} was found in its card, in its repo, on GitHub or on arXiv."
             )
@@ -85,19 +95,21 @@ class PaperHunt:
             records = arxiv.resolve(self._fetcher, [lead.target for lead in leads])
         except FetchError as error:  # the card's own titles must do
             self._faults.append(str(error))
-        points = {
-            lead.target: presented_points(self._repo, lead, _described(records.get(lead.target), lead))
-            for lead in leads
-        }
+        points: dict[str, int] = {}
+        for lead in leads:
+            record = records.get(lead.target)
+            if record and lead.citation_rank is not None and unrelated_titles(lead.title, record.title):
+                self.notes.append(f"The card of {self._repo.id} cites arXiv {record.id} under another paper's title.")
+                continue
+            paper = _described(record) if record else Paper(lead.title, published=arxiv.month_of(lead.target))
+            points[lead.target] = presented_points(self._repo, lead, paper)
         for arxiv_id in sorted(points, key=lambda arxiv_id: -points[arxiv_id]):
             if points[arxiv_id] >= OWN:
                 self._take(arxiv_id, records.get(arxiv_id))
 
     def _searched_on_arxiv(self) -> None:
         phrases = dict.fromkeys(arxiv.phrase("ti", text) for text in [self._short_name(), *self._titles[:1]])
-        for record in arxiv.search(self._fetcher, " OR ".join(filter(None, phrases)), most=25):
-            if is_own_hit(self._repo, _described(record), self._titles):
-                self._take(record.id, record)
+        self._take_best(arxiv.search(self._fetcher, " OR ".join(filter(None, phrases)), most=25))
 
     def _linked_pdfs(self) -> None:
         for lead in self._leads:
@@ -122,9 +134,7 @@ class PaperHunt:
             self.notes.append(f"Web search was not available. {error}")
             return
         ids = [arxiv_id for hit in hits for arxiv_id in arxiv.arxiv_ids_in(hit.url)]
-        for record in arxiv.resolve(self._fetcher, ids).values():
-            if is_own_hit(self._repo, _described(record), self._titles):
-                self._take(record.id, record)
+        self._take_best(arxiv.resolve(self._fetcher, ids).values())
         owners = {self._repo.organisation, *(place.owner for place in code_repos(self._repo, self._card))}
         homes = tuple(
             f"https://{host}/{owner}/".lower() for host in ("github.com", "huggingface.co") for owner in owners
@@ -155,7 +165,7 @@ class PaperHunt:
                     self._fetcher, target, trusted=bool(self._repo.folder) and is_relative(target)
                 )
                 self._pdfs_left -= 1
-                opening = " ".join(passage.text for passage in document.passages[:4])
+                opening = " ".join(passage.text for passage in document.passages[:OPENING_PASSAGES])
                 paper = Paper(source.title or lead.title, source.authors, abstract=opening)
                 cited = next((rank for rank, t in enumerate(self._titles) if same_title(t, paper.title)), None)
                 presented = lead.presented or bool(REPORT_WORDS.search(lead.title))
@@ -171,6 +181,13 @@ class PaperHunt:
         if path in self._repo.files:
             return [str(self._repo.folder / path) if self._repo.folder else self._repo.file_url(path)]
         return [] if ".." in path else [place.at(path).url for place in code_repos(self._repo, self._card)]
+
+    def _take_best(self, hits: Iterable[arxiv.Record]) -> None:
+        """Only one, since the makers did not point to any."""
+        own = [record for record in hits if is_own_hit(self._repo, _described(record), self._titles)]
+        for record in sorted(own, key=lambda hit: -presented_points(self._repo, Lead(hit.id), _described(hit))):
+            if not self.papers:
+                self._take(record.id, record)
 
     def _take(self, arxiv_id: str, record: arxiv.Record | None) -> None:
         held = any(p.arxiv_id == arxiv_id or (record and same_title(p.title, record.title)) for p in self.papers)
@@ -192,12 +209,11 @@ class PaperHunt:
             self._faults.append(str(error))
         except (NotFoundError, UsageError):
             if absence:
+                self._known_of = True
                 self.notes.append(f"{what} appears to be a report of {self._repo.id}, but its text is not available.")
         except UnreadableError as error:
             self.notes.append(str(error))
 
 
-def _described(record: arxiv.Record | None, lead: Lead | None = None) -> Paper:
-    if record:
-        return Paper(record.title, record.authors, record.published, record.abstract)
-    return Paper(lead.title if lead else "")
+def _described(record: arxiv.Record) -> Paper:
+    return Paper(record.title, record.authors, record.published, record.abstract)

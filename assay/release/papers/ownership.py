@@ -14,12 +14,12 @@ OWN = 5
 """The points at which a paper counts as the release's own."""
 # A report may come out a little before its repo is made, and months after.
 DAYS_BEFORE, DAYS_AFTER = 45, 180
-_TITLE_HEAD = re.compile(
-    r"\s*[:：&]\s*|\s[-–—]+\s|\s(?:tech(?:nical)? report|(?:model|system) card|white ?paper)", re.I
-)
+_TITLE_HEAD = re.compile(r"\s*[:：]\s*|\s[-–—]+\s|\s(?:(?:tech\w* )?report|(?:model|system) card|white ?paper)", re.I)
+_AND = re.compile(r"\s*[&,]\s*|\s+and\s+")
+_ARTICLE = re.compile(r"^(?:the|introducing)\s+", re.I)
 
-Naming = Literal["exact", "within", "family", "relative", "none"]
-_NAMING_POINTS: dict[Naming, int] = {"exact": 6, "within": 3, "family": 2, "relative": 0, "none": 0}
+Naming = Literal["exact", "within", "family", "none", "sibling", "relative"]
+_NAMING_POINTS: dict[Naming, int] = {"exact": 6, "within": 3, "family": 2, "none": 0, "sibling": -1, "relative": -99}
 
 
 @dataclass(frozen=True)
@@ -35,41 +35,47 @@ def same_title(first: str, second: str) -> bool:
     return bool(ours) and (ours == theirs or (min(len(ours), len(theirs)) > 24 and (ours in theirs or theirs in ours)))
 
 
+def unrelated_titles(first: str, second: str) -> bool:
+    """Titles get reworded between versions, but seldom without one word left."""
+    ours, theirs = (set(re.findall(r"\w{4,}", title.lower())) for title in (first, second))
+    return bool(ours and theirs) and not ours & theirs
+
+
 def naming(title: str, model_id: str) -> Naming:
     """How a title names the model.
 
     `exact`: it is headed by its name. `within`: the name stands elsewhere in it. `family`: it is headed by a wider
-    name that might cover the model. `relative`: by another version or offshoot of the family.
+    name that might cover the model. `sibling`: by another model of this version. `relative`: by another version.
     """
     ours = parse_name(model_id)
-    head = _TITLE_HEAD.split(title.replace("/", " "))[0]
-    theirs = parse_name(re.sub(r"(?i)^(?:the|introducing)\s+", "", head))
-    if _squeezed(theirs.family) in _family_spellings(ours, model_id):
-        verdict = _compared(theirs, ours)
-        if verdict != "relative" or not ours.version or not _names(title, ours):
-            return verdict
-    return "within" if _names(title, ours) else "none"
+    head, *rest = _TITLE_HEAD.split(title.replace("/", " "), maxsplit=1)
+    heads = [parse_name(_ARTICLE.sub("", name)) for name in _AND.split(head)]
+    verdicts = [_compared(name, ours) for name in heads if _squeezed(name.family) in _family_spellings(ours, model_id)]
+    if not verdicts:
+        return "within" if _names(title, ours) else "none"
+    if ours.version and not ours.specialities and _names(" ".join(rest), ours) and "sibling" not in verdicts:
+        verdicts.append("within")
+    return max(verdicts, key=_NAMING_POINTS.__getitem__)
 
 
 def presented_points(repo: Listed, lead: Lead, paper: Paper) -> int:
     """For a paper that the repo itself points to."""
     named, age = naming(paper.title, repo.id), days_between(paper.published, repo.created)
     is_older = age is not None and age > DAYS_BEFORE
-    if named == "relative" or (
-        named != "exact" and age is not None and age > (DAYS_BEFORE if named == "family" else 365)
-    ):
+    is_timely = age is not None and -DAYS_AFTER <= age <= DAYS_BEFORE
+    if named in ("family", "sibling") and paper.published and not is_timely:
         return 0
-    cited = 0 if lead.citation_rank is None else 3 if lead.citation_rank == 0 else 1
-    timely = age is not None and not is_older and -age <= DAYS_AFTER
-    in_abstract = _names(paper.abstract, parse_name(repo.id))
-    return (
-        _NAMING_POINTS[named]
-        + 3 * lead.presented
-        + cited
-        + 2 * _by_makers(repo, paper)
-        + 2 * in_abstract
-        + timely
-        - is_older
+    if named != "exact" and age is not None and age > 365:
+        return 0
+    return sum(
+        (
+            _NAMING_POINTS[named],
+            3 * lead.presented,
+            0 if lead.citation_rank is None else 3 if lead.citation_rank == 0 else 1,
+            2 * _by_makers(repo, paper),
+            2 * _names(paper.abstract, parse_name(repo.id)),
+            is_timely - is_older,
+        )
     )
 
 
@@ -95,11 +101,14 @@ def _compared(theirs: ModelName, ours: ModelName) -> Naming:
         or (theirs.variant == "thinking" and ours.variant != "thinking")
     )
     version, wider = (_trimmed(name.version) for name in (ours, theirs))
-    if narrower or theirs.series != ours.series or wider != version[: len(wider)]:
+    if theirs.series != ours.series or wider != version[: len(wider)]:
         return "relative"
-    if set(theirs.extras) - set(ours.extras):  # an offshoot's name, or a sentence that starts with the name
-        return "relative" if len(theirs.extras) == 1 else "within" if wider == version else "family"
-    own_words = {word for word in ours.extras if word.isalpha() and len(word) > 1} - set(theirs.extras)
+    strange = set(theirs.extras) - set(ours.extras)  # one word names an offshoot; more are a sentence
+    if narrower or len(strange) == 1:
+        return "sibling" if wider == version else "relative"
+    if strange:
+        return "within" if wider == version else "family"
+    own_words = {word for word in ours.extras if word.isalpha()} - set(theirs.extras)
     marks_match = (theirs.specialities, theirs.preview) == (ours.specialities, ours.preview)
     return "exact" if (wider or (1,)) == (version or (1,)) and marks_match and not own_words else "family"
 
@@ -123,6 +132,8 @@ def _family_spellings(name: ModelName, model_id: str) -> set[str]:
 def _names(text: str, name: ModelName) -> bool:
     """Whether the text holds the family followed by this version."""
     version = rf"[-_ ]?{name.series or 'v?'}0?{'[.]'.join(map(str, name.version))}" if name.version else ""
+    if name.version and name.version < (1, 1) and not name.series:  # nobody calls a first version the first
+        version = rf"(?:{version}|(?![-_ ]?v?\d+(?![\dx.]*[bm])))"
     family = "[-_ ]?".join(map(re.escape, name.family.split("-")))
     return bool(name.family and re.search(rf"(?<![a-z0-9]){family}{version}(?![a-z0-9]|\.\d)", text, re.I))
 

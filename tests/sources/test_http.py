@@ -1,0 +1,273 @@
+import gzip
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from itertools import pairwise
+
+import httpx
+import pytest
+from pydantic import SecretStr
+
+from assay.errors import FetchError, NotFoundError, UnreadableError, UsageError
+from assay.sources import addresses, transport
+from assay.sources.addresses import PrivateAddressError
+from assay.sources.http import Fetcher, is_json
+from assay.sources.manners import asked_wait
+from tests.support.web import FakeWeb
+
+PAGE = "https://docs.example/page"
+
+
+@pytest.fixture(autouse=True)
+def page(web):
+    web.serve(PAGE, "0123456789")
+
+
+@pytest.fixture
+def direct(settings, store, monkeypatch):
+    """No mirror. Names resolve from a table, and a function answers in place of the network."""
+
+    def make(answer, names=None):
+        settings.mirror = None
+        monkeypatch.setattr(addresses, "_resolved", lambda address: (names or {}).get(address.host, []))
+        client = httpx.Client(transport=httpx.MockTransport(answer))
+        monkeypatch.setattr(transport.httpx, "Client", lambda **_: client)
+        return Fetcher(settings, store)
+
+    return make
+
+
+def test_a_source_keeps_its_public_address(web, fetcher):
+    source = fetcher.keep(fetcher.get(PAGE), "text", tier=2)
+    assert (source.url, web.asked()) == (PAGE, ["docs.example/page"])
+    assert web.requests[0].headers["user-agent"].startswith("model-assay/")
+
+
+def test_a_cached_answer_is_revalidated(web, fetcher):
+    assert fetcher.get(PAGE).content == fetcher.get(PAGE).content == b"0123456789"
+    assert "if-none-match" in web.requests[1].headers
+    web.serve(PAGE, "changed")
+    assert fetcher.get(PAGE).content == b"changed"
+
+
+def test_an_immutable_answer_or_absence_is_asked_for_once_unless_fresh(web, fetcher, settings, store):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: fetcher.get(PAGE, immutable=True), range(4)))
+    for asker in (fetcher, Fetcher(settings, store)):
+        asker.get(PAGE, immutable=True)
+        with pytest.raises(NotFoundError):
+            asker.get(f"{PAGE}-absent", immutable=True)
+    assert len(web.requests) == 2
+    fresh = Fetcher(settings, store, fresh=True)
+    fresh.get(PAGE, immutable=True)
+    fresh.get(PAGE, immutable=True)
+    assert len(web.requests) == 3
+
+
+@pytest.mark.parametrize("fault", [500, 429, "cut"])
+def test_a_passing_fault_is_retried_and_a_lasting_one_is_no_absence(web, fetcher, fault):
+    web.fail("page", fault)
+    with pytest.raises(FetchError):
+        fetcher.get(PAGE, immutable=True)
+    assert len(web.requests) == 4
+    web.heal()
+    web.fail("page", fault, times=2)
+    assert fetcher.get(PAGE, immutable=True).content == b"0123456789"
+
+
+def test_an_unsound_answer_is_never_cached(web, fetcher):
+    with pytest.raises(FetchError, match="cannot be read"):
+        fetcher.get(PAGE, immutable=True, sound=is_json)
+    web.serve(PAGE, "[1]")
+    assert fetcher.get(PAGE, immutable=True, sound=is_json).json() == [1]
+
+
+def test_retry_after_is_waited_out_or_else_stops_the_requests(web, fetcher):
+    web.fail("page", 429, times=1, headers={"Retry-After": "0.2"})
+    began = time.monotonic()
+    fetcher.get(PAGE)
+    assert time.monotonic() - began >= 0.2
+    web.fail("page", 429, headers={"Retry-After": "3600"})
+    for _ in range(2):
+        with pytest.raises(FetchError, match="limiting requests"):
+            fetcher.get(PAGE)
+    assert len(web.requests) == 3
+
+
+def test_every_way_to_ask_for_a_wait_is_understood():
+    soon = datetime.now(UTC) + timedelta(seconds=30)
+    for headers in (
+        {"retry-after": format_datetime(soon)},
+        {"ratelimit": '"api";r=0;t=30'},
+        {"x-ratelimit-remaining": "0", "x-ratelimit-reset": str(int(soon.timestamp()))},
+    ):
+        assert asked_wait(headers) == pytest.approx(30, abs=5)
+    assert asked_wait({"retry-after": "soon"}) is asked_wait({"ratelimit": '"api";r=9;t=30'}) is None
+
+
+def test_a_silent_host_is_given_up_once_a_run(web, fetcher, settings, store, monkeypatch):
+    monkeypatch.setattr(transport, "TIMEOUT", httpx.Timeout(5, read=0.2))
+    web.fail("docs.example", "stall")
+    impatient = Fetcher(settings, store)
+    for url in (PAGE, f"{PAGE}/other"):
+        with pytest.raises(FetchError, match=r"Cannot reach docs.example .* ASSAY_MIRROR"):
+            impatient.get(url)
+    assert len(web.requests) <= 2
+    web.heal()
+    assert fetcher.get(PAGE).content
+
+
+def test_a_trickle_meets_the_deadline(web, fetcher, monkeypatch):
+    monkeypatch.setattr(transport, "DEADLINE", 0.2)
+    web.serve(PAGE, "x" * 100_000)
+    web.fail("page", "drip")
+    with pytest.raises(FetchError, match="took"):
+        fetcher.get(PAGE)
+
+
+def test_the_size_limit_counts_unpacked_bytes(web, fetcher):
+    with pytest.raises(UnreadableError, match="larger than"):
+        fetcher.get(PAGE, limit=5)
+    web.serve(PAGE, gzip.compress(bytes(100_000)), headers={"Content-Encoding": "gzip"})
+    with pytest.raises(UnreadableError, match="larger than"):
+        fetcher.get(PAGE, limit=5000)
+
+
+@pytest.mark.parametrize("url", ["https://docs.example/resolve/honours-ranges", PAGE])
+def test_a_range_is_exact_whether_or_not_the_host_honours_it(web, fetcher, url):
+    web.serve(url, "0123456789")
+    assert [fetcher.get(url, byte_range=span).content for span in ((2, 4), (8, 99))] == [b"234", b"89"]
+
+
+def test_posts_are_cached_by_their_body(web, fetcher):
+    web.serve(PAGE, {"hits": []})
+    for query in ("a", "b", "a"):
+        assert fetcher.post(PAGE, {"q": query}, max_age=timedelta(hours=1)).json() == {"hits": []}
+    assert [seen.body for seen in web.requests] == [b'{"q":"a"}', b'{"q":"b"}']
+
+
+@pytest.mark.parametrize("location", [PAGE, "page", "/page", "/docs.example/page", "{mirror}/docs.example/page"])
+def test_redirects_stay_on_the_mirror(web, fetcher, location):
+    web.serve("docs.example/old", status=307, headers={"Location": location.format(mirror=web.url)})
+    assert fetcher.get("https://docs.example/old").content == b"0123456789"
+
+
+def test_a_redirect_loop_ends(web, fetcher):
+    web.serve(PAGE, status=302, headers={"Location": PAGE})
+    with pytest.raises(UnreadableError, match="redirects"):
+        fetcher.get(PAGE)
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "127.1", "0x7f000001", "localhost", "[::1]", "wiki", "inside.example"])
+def test_private_addresses_are_not_followed_even_by_redirect(direct, host):
+    asked = []
+
+    def answer(request):
+        asked.append(request.url.host)
+        return httpx.Response(302, headers={"Location": f"http://{host}/"})
+
+    fetcher = direct(answer, {"inside.example": ["127.0.0.1"]})
+    for url, trusted in ((f"http://{host}/", False), (PAGE, False), (PAGE, True)):
+        with pytest.raises(PrivateAddressError):
+            fetcher.get(url, trusted=trusted)
+    assert asked == ["docs.example"] * 2
+
+
+def test_a_name_that_turns_private_after_the_check_is_sent_nothing(web, settings, store, monkeypatch):
+    settings.mirror = None
+    monkeypatch.setattr(addresses, "refuse_private", lambda *_: None)
+    with pytest.raises(PrivateAddressError):
+        Fetcher(settings, store).get(f"{web.url}/docs.example/page")
+    assert web.requests == []
+
+
+def test_the_user_may_name_a_private_address(web, settings, store):
+    settings.mirror = None
+    assert Fetcher(settings, store).get(f"{web.url}/docs.example/page", trusted=True).content == b"0123456789"
+
+
+@pytest.mark.parametrize(
+    "url", ["file:///notes.txt", "ftp://docs.example/a", "https://me:pw@docs.example/", "https://"]
+)
+def test_only_plain_web_addresses_are_fetched(web, fetcher, url):
+    with pytest.raises(NotFoundError) as caught:
+        fetcher.get(url)
+    assert (web.requests, "pw" in str(caught.value)) == ([], False)
+
+
+def test_a_token_goes_only_to_its_own_host(direct, settings):
+    settings.hf_token, settings.github_token = SecretStr("hub-token\n"), SecretStr("git-token")
+    sent = {}
+
+    def answer(request):
+        sent[request.url.host] = (request.headers.get("authorization"), request.headers.get("x-key"))
+        elsewhere = {"Location": "https://huggingface.co.cdn.example/"}
+        return httpx.Response(200) if "cdn" in request.url.host else httpx.Response(302, headers=elsewhere)
+
+    fetcher = direct(answer)
+    fetcher.get("https://api.github.com/a")
+    fetcher.get("https://huggingface.co/a", credentials={"x-key": "k"})
+    assert sent == {
+        "api.github.com": ("Bearer git-token", None),
+        "huggingface.co": ("Bearer hub-token", "k"),
+        "huggingface.co.cdn.example": (None, None),
+    }
+    settings.hf_token = SecretStr("hub\ntoken")
+    with pytest.raises(UsageError, match=r"^HF_TOKEN holds characters that no token has\. Copy it again\.$"):
+        fetcher.get("https://huggingface.co/a")
+
+
+def test_hf_endpoint_beats_the_mirror_and_alone_gets_the_token(web, fetcher, settings):
+    settings.hf_token = settings.github_token = SecretStr("token")
+    web.serve("api.github.com/a")
+    fetcher.get("https://api.github.com/a")
+    with FakeWeb() as hub:
+        settings.hf_endpoint = f"{hub.url}/huggingface.co"
+        hub.serve("huggingface.co/a")
+        fetcher.get("https://huggingface.co/a")
+    assert [seen.headers.get("authorization") for seen in web.requests + hub.requests] == [None, "Bearer token"]
+
+
+def test_arxiv_is_asked_through_its_export_host_and_not_after_a_403(web, fetcher):
+    web.fail("arxiv", 403)
+    with pytest.raises(NotFoundError):  # withheld source
+        fetcher.get("https://arxiv.org/src/2503.90002")
+    for route in ("html", "pdf"):
+        with pytest.raises(FetchError, match="403"):
+            fetcher.get(f"http://www.arxiv.org/{route}/2503.90002")
+    assert web.asked() == ["export.arxiv.org/src/2503.90002", "export.arxiv.org/html/2503.90002"]
+
+
+TAKE_TURNS = """
+import sys, time
+from assay.store import pace
+from assay.store.database import Store
+store, clock, readings = Store(sys.argv[1]), pace._clock, []
+pace._clock = lambda *arguments: readings.append(clock(*arguments)) or readings[-1]
+sys.stdin.read()
+for _ in range(3):
+    while wait := pace.claim_turn(store, "arxiv", 0.1):
+        time.sleep(wait)
+    print(readings[-1])
+"""
+
+
+def test_turns_are_spaced_across_processes(settings, store):
+    command = [sys.executable, "-c", TAKE_TURNS, settings.store_url]
+    workers = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(2)]
+    with ThreadPoolExecutor(2) as pool:
+        outputs = list(pool.map(lambda worker: worker.communicate()[0], workers))
+    times = sorted(map(float, b"".join(outputs).split()))
+    assert len(times) == 6
+    assert min(later - earlier for earlier, later in pairwise(times)) >= 0.0999
+
+
+def test_fetchers_that_share_a_store_share_arxivs_spacing(web, settings, store):
+    settings.arxiv_interval = 0.15
+    began = time.monotonic()
+    for _ in range(3):
+        Fetcher(settings, store).get("https://arxiv.org/src/2503.90002")
+    assert time.monotonic() - began >= 0.3
