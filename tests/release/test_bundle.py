@@ -11,7 +11,7 @@ from assay.evidence.gates import WAIVERS
 from assay.evidence.model import Check
 from assay.release.bundle import REPORT, read_bundle, validate, write_bundle
 from deployments.cli import build_app
-from tests.support.reports import PAPER, lumen_bundle, para, say
+from tests.support.sample_report import PAPER, lumen_bundle, para, say
 
 PDF = "Lumen-2_Deep_Research_Report.pdf"
 

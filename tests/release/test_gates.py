@@ -4,7 +4,7 @@ from assay.evidence.gates import blocking
 from assay.evidence.model import Check
 from assay.evidence.report import Entry, Grid, Notice, Quotation, ReportSection
 from assay.release.gates import GATES, validate
-from tests.support.reports import PAPER, lumen_bundle, para, say
+from tests.support.sample_report import PAPER, lumen_bundle, para, say
 
 
 def adding(*blocks):

@@ -4,7 +4,7 @@ from assay.evidence.inline import Span, spans
 from assay.evidence.report import Entry, Grid
 from assay.render.citations import Citations
 from assay.render.markdown import to_markdown
-from tests.support.reports import PAPER, para, report_of, say, score_grid
+from tests.support.sample_report import PAPER, para, report_of, say, score_grid
 
 
 def test_sources_are_numbered_as_first_cited_and_runs_share_a_marker():

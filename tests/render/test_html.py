@@ -5,7 +5,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from assay.evidence.report import Code, Entry, Grid
 from assay.render.html import to_html
-from tests.support.reports import lumen_report, para, say
+from tests.support.sample_report import lumen_report, para, say
 
 pytestmark = pytest.mark.chromium
 MARKUP = '</template><script>document.title="ran"</script><img src=x> [a](javascript:b)'

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from assay.evidence.report import Bullets, Code, Entry, Formula, Grid, Notice, Quotation, Report
 from assay.render.markdown import to_markdown
 from assay.render.markdown.reader import from_markdown, restamp
-from tests.support.reports import lumen_report, para, report_of, say
+from tests.support.sample_report import lumen_report, para, report_of, say
 
 READER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 PIECES = [

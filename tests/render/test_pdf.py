@@ -3,7 +3,7 @@ import pytest
 
 from assay.evidence.report import Entry, Formula, Grid, Picture
 from assay.render import math, pdf
-from tests.support.reports import lumen_report, para, report_of
+from tests.support.sample_report import lumen_report, para, report_of
 
 
 def grid(columns, rows, title="Model-{}"):

@@ -114,10 +114,8 @@ class Body:
     def rows(self, grid: Grid, marks: GridMarks, columns: Collection[int]) -> str:
         right, facts = grids.numeric_columns(grid), grid.layout == "facts"
         titles = grid.header + [""] * grids.width(grid)
-        head = "".join(
-            f"<th{' class=n' * (c in right)}>{self.text(titles[c], breakable)}{self.marker(marks.columns.get(c, []))}</th>"
-            for c in columns
-        )
+        heads = {c: self.text(titles[c], breakable) + self.marker(marks.columns.get(c, [])) for c in columns}
+        head = "".join(f"<th{' class=n' * (column in right)}>{title}</th>" for column, title in heads.items())
         lines = []
         for number, row in enumerate(grid.rows):
             group = grids.is_group(grid, row)
