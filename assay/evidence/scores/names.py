@@ -12,7 +12,7 @@ SIZE = re.compile(r"(?:\d+x|[ae])?\d+(?:\.\d+)?[bmt]")
 STAMP = re.compile(r"\d{4}|\d{6}|\d{8}")
 STAGES = {
     **dict.fromkeys(["base", "pt", "pretrained"], "base"),
-    **dict.fromkeys(["instruct", "inst", "ins", "it", "chat", "instruction", "tuned"], "chat"),
+    **dict.fromkeys(["instruct", "inst", "ins", "it", "chat"], "chat"),
 }
 # Words that tell how weights are packed or describe the model, and so do not tell models apart.
 PACKING = re.compile(r"(?<![a-z\d])(?:bf16|fp16|gguf|hf|dense|moe|ours|this (?:work|model))(?![a-z\d])")
@@ -41,7 +41,7 @@ class ModelName:
 def parse_model(printed: str) -> ModelName:
     """Reads a Hub id or a printed name."""
     text = HUB_ID.sub("", clean_label(printed)).lower()
-    tags, text = take_phrases(text)
+    tags, text = take_phrases(re.sub(r"instruction[ -]tuned", "instruct", text))
     if effort := EFFORT.search(text):
         tags.append(f"{effort[1] or effort[3]} effort")
         text = text[: effort.start()] + (effort[2] or "")

@@ -12,8 +12,8 @@ Owner = Literal["own", "predecessor", "sibling", "baseline"]
 
 OURS = re.compile(r"\b(?:ours|this (?:model|work))\b", re.IGNORECASE)
 THINKING_EDITION = re.compile(r"\w-(?:thinking|reasoning)\b", re.IGNORECASE)
-# A last word of a Hub id that tables leave out: a point release, or how the weights are quantised.
-OPTIONAL_ENDING = re.compile(r"-(?:v\d+(?:\.\d+)?|fp8|awq|gptq|int[48]|nvfp4|\d+e)$", re.IGNORECASE)
+# Parts of a Hub id that tables leave out: a point release, a date, the count of experts, the quantisation.
+OPTIONAL_PART = re.compile(r"-(?:v[01]\.\d+|\d{4}|\d+e|fp8|awq|gptq|int[48]|nvfp4)(?=-|$)", re.IGNORECASE)
 EXACT, SHORTENED, NO_MATCH = 2, 1, 0
 
 
@@ -59,13 +59,14 @@ class Owners:
         if same_words(name.words, model.words) and not (name.sizes and model.sizes):
             sizes = {other.sizes[0] for other in self.printed if other.sizes and same_words(other.words, model.words)}
             return SHORTENED if len(sizes | set(model.sizes[:1])) <= 1 else NO_MATCH
-        shorter = OPTIONAL_ENDING.sub("", model_id)
+        shorter = OPTIONAL_PART.sub("", model_id)
         spelled_out = any(same_words(other.words, model.words) for other in self.printed)
         if spelled_out:
             return NO_MATCH
         # A repackaged model's id often lacks the first maker's name, which its tables keep.
         prefixed = name.words[1:] == model.words and name.sizes and same_size(name, model)
-        return SHORTENED if prefixed or (shorter != model_id and self.fit(printed, shorter)) else NO_MATCH
+        unbranded = name.words == model.words[1:] and len(name.words) > 1 and same_size(name, model)
+        return SHORTENED if prefixed or unbranded or (shorter != model_id and self.fit(printed, shorter)) else NO_MATCH
 
     def _without_trimmings(self, name: ModelName, model: ModelName, model_id: str) -> ModelName:
         """Drops the maker's name from the front, and from the end the date on which the model came out."""

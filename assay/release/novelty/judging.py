@@ -107,8 +107,6 @@ class _Judge:
             return coined if headlined or recurs or specific or (named and len(mentions) > 1) else None
         if (heading := cues.get("heading")) and sighting.term.area is None and _opens_own_work(heading, sighting):
             return heading
-        if (part := cues.get("component")) and part.zone == "headline" and len(mentions) > 2:
-            return part
         if (defined := cues.get("defined")) and defined.zone == "headline":
             brand = name_key(core_words((self.dossier.model_id or "?").rpartition("/")[2])[0])
             told = _announcement(sighting) or any(

@@ -94,13 +94,11 @@ def _sentences(holding: Holding) -> Iterator[Sentence]:
 
 
 def _zone(holding: Holding, passage: Passage, trail: list[Section]) -> Zone:
-    # A card's first heading is its title, whose words say nothing of what follows.
-    titled = (
-        holding.role != "paper"
-        and trail[:1] == holding.document.sections[:1]
-        and not HEADLINE.search(trail[0].title if trail else "")
-    )
-    titles = [section.title for section in trail[titled:]]
+    titles = [section.title for section in trail]
+    # In Markdown and HTML the first heading is the title, whose words say nothing of what follows.
+    has_title = holding.source.form in ("markdown", "html") and trail[:1] == holding.document.sections[:1]
+    if has_title and titles and not HEADLINE.search(titles[0]):
+        del titles[0]
     if passage.kind == "abstract" or not titles:
         return "headline"
     if HEADLINE.search(titles[-1]) and (len(titles) == 1 or HEADLINE.search(titles[0]) or holding.role != "paper"):

@@ -12,6 +12,8 @@ from assay.release.novelty.model import Area
 
 WORD = re.compile(r"[^\W_]+")
 SEPARATOR = r"[\s\-‐‑–]*"
+# Short enough to stop before the letter in which British and American spellings differ.
+HINT_LENGTH = 5
 WITH_ACRONYM = re.compile(r"(.+?)\s*\(([\w-]{2,12})\)")
 
 
@@ -43,7 +45,9 @@ class Term:
     def hints(self) -> tuple[str, ...]:
         """Lower-case words, one of which is in any text that names the term: a test far cheaper than the pattern."""
         names = [self.name, self.acronym, *self.aliases]
-        longest = [max(words, key=len).lower().removesuffix("s") for name in names if (words := core_words(name))]
+        longest = [
+            max(words, key=len).lower()[:HINT_LENGTH].removesuffix("s") for name in names if (words := core_words(name))
+        ]
         return ("",) if self.extra_pattern else tuple(longest)
 
 
@@ -115,4 +119,5 @@ def _spelling(name: str) -> str:
     # One ordinary word is too little to stand for a name such as "routing strategy".
     if len(words) == 1 and words[0][1:].islower():
         words = WORD.findall(name)
-    return f"{SEPARATOR.join(map(re.escape, words)).removesuffix('s')}s?" if words else ""
+    spelled = re.sub(r"i[sz](?=ation|er)", "i[sz]", SEPARATOR.join(map(re.escape, words)))
+    return f"{spelled.removesuffix('s')}s?" if words else ""

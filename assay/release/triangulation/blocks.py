@@ -68,6 +68,7 @@ def deltas_picture(found: Triangulation) -> Picture | None:
         if (margin := delta.margin)
     ]
     caption = f"Change from {found.predecessor} to {found.model} on benchmarks of known size, with 95% intervals"
+    caption += _shared_mode(shown) + ", for the base models" * shown[0].of_base
     if len(shown) < len(tested):
         caption += " (the two ends of the range)"
     svg = interval_chart(caption, rows, "Change in points")
@@ -131,7 +132,13 @@ def _headline(found: Triangulation) -> list[Delta]:
 def _tally(deltas: list[Delta]) -> str:
     better, worse = sum(delta.gain > 0 for delta in deltas), sum(delta.gain < 0 for delta in deltas)
     text = f"Better on {better}, worse on {worse} and level on {len(deltas) - better - worse}"
-    return f"{text} of {counted(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
+    text += f" of {counted(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
+    return text + _shared_mode(deltas)
+
+
+def _shared_mode(deltas: list[Delta]) -> str:
+    modes = {conditions_of(delta.score).facets.get("mode") for delta in deltas}
+    return f", in {mode} mode" if len(modes) == 1 and (mode := modes.pop()) else ""
 
 
 def _movers(deltas: list[Delta], tally: str) -> list[list[Entry]]:

@@ -62,9 +62,7 @@ def underquotes_of(dossier: Dossier, published: list[Score], scores: list[Score]
                 found.setdefault(
                     (subject or "", quoted.benchmark, quoted.value), Underquote(quoted=quoted, reported=nearest)
                 )
-    return sorted(
-        found.values(), key=lambda row: -abs(row.quoted.value - row.reported.value) / (row.reported.value or 1)
-    )
+    return sorted(found.values(), key=lambda row: -row.relative_gap)
 
 
 def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[Score]) -> list[Score]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from assay.evidence.model import Score
-from assay.evidence.scores import alike, compatible, conditions_of, is_average, same_model, table_of
+from assay.evidence.scores import alike, compatible, conditions_of, is_average, parse_model, same_model, table_of
 from assay.release.triangulation.model import Agreement, Conflict, Mismatch
 from assay.release.triangulation.noise import last_digit_apart, same_value
 from assay.release.triangulation.wording import titled
@@ -108,6 +108,8 @@ def _labels(pair: Pair) -> tuple[str, ...]:
 
 
 def _same_setting(pair: Pair) -> bool:
-    """A model with two modes may be in either where none is stated."""
-    first, second = (conditions_of(score).facets.get("mode") for score in pair)
-    return alike(*pair) and first == second
+    """Stricter than `alike`: an unstated mode may be either, and a bare name beside "Chat" may be the base model."""
+    first, second = (conditions_of(score).facets for score in pair)
+    named_apart = len({"chat" in parse_model(score.model).tags for score in pair}) > 1
+    stage_in_doubt = named_apart and first.get("stage") != second.get("stage")
+    return alike(*pair) and first.get("mode") == second.get("mode") and not stage_in_doubt

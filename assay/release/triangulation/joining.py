@@ -5,6 +5,7 @@ from assay.evidence.scores import extract_scores
 from assay.release.triangulation.comparisons import deltas_of, dropped_from, independent_of, printed_by, underquotes_of
 from assay.release.triangulation.conflicts import agreement_of, conflicts_in, overlaps_of
 from assay.release.triangulation.model import Triangulation
+from assay.release.triangulation.prose import misquotes_in
 from assay.release.triangulation.statements import Statements
 
 
@@ -22,6 +23,7 @@ def triangulate(dossier: Dossier) -> Triangulation:
         published=published,
         conflicts=conflicts_in(overlaps),
         mismatches=[mismatch for overlap in overlaps.values() for mismatch in overlap.mismatches],
+        misquotes=misquotes_in(dossier, published),
         agreement=agreement_of(overlaps, {f"{card.alias}.{t.id}" for card in cards for t in card.document.tables}),
         underquotes=underquotes_of(dossier, published, scores),
         dropped=dropped_from(dossier, published, by_predecessor),

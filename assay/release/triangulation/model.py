@@ -37,10 +37,29 @@ class Mismatch(BaseModel):
     differing: int
 
 
+class Misquote(BaseModel):
+    """A figure in the running text that the release's own table does not bear out."""
+
+    printed: str
+    value: float
+    evidence: str
+    place: str
+    score: Score
+
+    def as_metadata(self) -> dict[str, Any]:
+        sides: list[Misquote | Score] = [self, self.score]
+        values = [{"value": side.value, "evidence": side.evidence} for side in sides]
+        return {"what": f"{self.score.benchmark}, {self.score.model}: text against table", "values": values}
+
+
 class Underquote(BaseModel):
     quoted: Score
     reported: Score
     """By the model's own makers."""
+
+    @property
+    def relative_gap(self) -> float:
+        return abs((self.quoted.value - self.reported.value) / (self.reported.value or 1))
 
 
 class Margin(BaseModel):
@@ -99,6 +118,7 @@ class Triangulation(BaseModel):
     """Those in this release's own card and papers."""
     conflicts: list[Conflict] = []
     mismatches: list[Mismatch] = []
+    misquotes: list[Misquote] = []
     agreement: Agreement = Agreement()
     underquotes: list[Underquote] = []
     dropped: list[Score] = []
@@ -115,7 +135,8 @@ class Triangulation(BaseModel):
     def as_metadata(self) -> dict[str, Any]:
         """The `scores` and `conflicts` of metadata.json."""
         rows = [*self.published, *(row.score for row in self.independent)]
-        return {"scores": [_row(score) for score in rows], "conflicts": [c.as_metadata() for c in self.conflicts]}
+        conflicts = [*(c.as_metadata() for c in self.conflicts), *(m.as_metadata() for m in self.misquotes)]
+        return {"scores": [_row(score) for score in rows], "conflicts": conflicts}
 
 
 def _row(score: Score) -> dict[str, Any]:

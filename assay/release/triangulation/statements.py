@@ -1,10 +1,19 @@
 """Each finding as a sentence that stands alone, with its formula and input cells, for writers to cite."""
 
 import re
+from collections import Counter
 
 from assay.evidence.model import Claim, Evidence, Score, computed
-from assay.evidence.scores import benchmark_named, is_average, lower_is_better, table_of
-from assay.release.triangulation.model import Conflict, Delta, Independent, Mismatch, Triangulation, Underquote
+from assay.evidence.scores import benchmark_named, conditions_of, is_average, lower_is_better, table_of
+from assay.release.triangulation.model import (
+    Conflict,
+    Delta,
+    Independent,
+    Mismatch,
+    Misquote,
+    Triangulation,
+    Underquote,
+)
 from assay.release.triangulation.noise import ASSUMPTION, compare
 from assay.release.triangulation.wording import counted, figure, interval, listed, titled
 
@@ -12,11 +21,21 @@ AGREEMENT, DROPPED, METHOD = "calc.card-and-paper", "calc.dropped-benchmarks", "
 TALLY, BASE_TALLY = "calc.score-tally", "calc.base-score-tally"
 MOST_DROPPED_NAMED = 12
 MOST_UNDERQUOTES_TOLD = 3
+# A baseline quoted lower by less than this share of its score stays in the table and off the first page.
+TELLING_GAP = 0.02
+# More results than this on one benchmark are its parts, not its settings.
+MOST_SETTINGS = 4
 
 
 def without_subscores(deltas: list[Delta]) -> list[Delta]:
     """Where a benchmark has an overall score, its parts are not counted again."""
-    overall = [delta for delta in deltas if any(map(is_average, delta.score.setting.split(", ")))]
+    counts = Counter(delta.score.benchmark for delta in deltas)
+    overall = [
+        delta
+        for delta in deltas
+        if any(map(is_average, delta.score.setting.split(", ")))
+        or (not conditions_of(delta.score).qualifiers and counts[delta.score.benchmark] > MOST_SETTINGS)
+    ]
     summed = {delta.score.benchmark for delta in overall}
     return [delta for delta in deltas if delta in overall or delta.score.benchmark not in summed]
 
@@ -36,12 +55,13 @@ class Statements:
         self._agreement()
         conflicts = [(conflict, self._conflict(conflict)) for conflict in found.conflicts]
         gaps = [(row.delta, self._independent(row, row.delta)) for row in found.independent if row.delta]
-        underquotes = [self._underquote(row) for row in found.underquotes]
+        underquotes = [(row, self._underquote(row)) for row in found.underquotes]
         odd = [
             *(said for delta, said in gaps if delta.verdict == "loss" and delta.score.whose == "own"),
+            *map(self._misquote, found.misquotes),
             *(said for conflict, said in conflicts if not conflict.last_digit),
             *map(self._mismatch, found.mismatches),
-            *underquotes[:MOST_UNDERQUOTES_TOLD],
+            *(said for row, said in underquotes[:MOST_UNDERQUOTES_TOLD] if row.relative_gap >= TELLING_GAP),
             *([self._dropped()] if found.dropped else []),
         ]
         found.oddities = [Claim(text=said.text, evidence=[said.id], grade="computed") for said in odd]
@@ -127,6 +147,15 @@ class Statements:
             f"{counted(mismatch.shared, 'score')} they share, and neither states a different setting."
         )
         return self._add(f"mismatch {mismatch.model}", text, list(mismatch.tables), "count of cells that differ")
+
+    def _misquote(self, misquote: Misquote) -> Evidence:
+        score = misquote.score
+        text = (
+            f"The text of {misquote.place} puts {self.found.model} at {misquote.printed} on {score.benchmark}, but the "
+            f"figure in {self._place(score)} is {score.printed_value}."
+        )
+        formula = f"{misquote.value:g} - {score.value:g}"
+        return self._add(f"text {score.benchmark}", text, [misquote.evidence, score.evidence], formula)
 
     def _underquote(self, row: Underquote) -> Evidence:
         quoted, reported = row.quoted, row.reported

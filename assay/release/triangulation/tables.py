@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from assay.documents.model import Table
+from assay.documents.model import Document, Table
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid
@@ -31,9 +31,20 @@ def score_grids(found: Triangulation, dossier: Dossier) -> tuple[list[Grid], lis
             chosen.append(table)
     # Those that cover more benchmarks are the main ones; they are shown in reading order.
     breadth = {table: len({score.benchmark for score in by_table[table]}) for table in chosen}
-    main = sorted(chosen, key=lambda table: -breadth[table])[:MOST_TABLES]
+    in_body = [table for table in chosen if not _in_appendix(*_source(dossier, table))]
+    main = sorted(in_body or chosen, key=lambda table: -breadth[table])[:MOST_TABLES]
     grids = {table: _grid(found, dossier, table, by_table[table]) for table in by_table if table in chosen}
     return [grids[t] for t in grids if t in main], [grids[t] for t in grids if t not in main]
+
+
+def _source(dossier: Dossier, name: str) -> tuple[Document, Table]:
+    alias, _, locator = name.rpartition(".")
+    document = next(holding.document for holding in dossier.holdings if holding.alias == alias)
+    return document, next(table for table in document.tables if table.id == locator)
+
+
+def _in_appendix(document: Document, table: Table) -> bool:
+    return any(section.appendix for section in document.trail(table.section))
 
 
 def _is_copy(scores: list[Score], others: list[Score]) -> bool:
@@ -42,9 +53,7 @@ def _is_copy(scores: list[Score], others: list[Score]) -> bool:
 
 
 def _grid(found: Triangulation, dossier: Dossier, name: str, scores: list[Score]) -> Grid:
-    alias, _, locator = name.rpartition(".")
-    document = next(holding.document for holding in dossier.holdings if holding.alias == alias)
-    table = next(table for table in document.tables if table.id == locator)
+    table = _source(dossier, name)[1]
     winners, along = _winners(table, scores)
     rows = [_row(table, name, index, winners) for index in range(len(table.rows))]
     notes = [f"Bold marks the best score in each {along}."] if winners else []

@@ -1,0 +1,135 @@
+import pytest
+
+from assay.documents.model import Reference
+from assay.release.novelty import find_techniques, veto
+from tests.support.dossiers import MODEL, PREDECESSOR, dossier_of
+
+DENSE = {
+    "model_type": "llama",
+    "hidden_size": 512,
+    "num_hidden_layers": 4,
+    "num_attention_heads": 8,
+    "num_key_value_heads": 2,
+    "max_position_embeddings": 8192,
+}
+PAPER = """
+    # Wren 2
+    ## Introduction
+    We propose Tidal Window Attention (TWA), which moves its window with the topic of the text.
+    TWA is powered by a drift router that scores each block of tokens for every query.
+    We also introduce Perch Normalization (Osei et al., 2031) to keep the logits small in long runs.
+    We train the model with AdamW and supervised fine-tuning.
+    ## Method
+    The drift router is small. The drift router is trained first.
+
+    Following Wren-1, we use the Flock Sampling Strategy (FSS) to mix the training data.
+    ## Related Work
+    We propose that others try a molting loss. Speculative decoding is popular.
+"""
+
+
+def statuses(dossier):
+    return {candidate.title: candidate.status for candidate in find_techniques(dossier)}
+
+
+def test_a_paper_gives_invented_adopted_inherited_and_standard_techniques():
+    found = statuses(dossier_of(paper=PAPER))
+    assert found == {
+        "Tidal Window Attention (TWA)": "invented",
+        "Perch Normalization": "adopted",
+        "Flock Sampling Strategy (FSS)": "inherited",
+        "AdamW": "standard",
+        "Supervised fine-tuning (SFT)": "standard",
+    }
+
+
+def test_a_candidate_carries_its_parts_sentence_and_credit():
+    dossier = dossier_of(paper=PAPER)
+    document = dossier.holding("paper").document
+    document.references = [
+        Reference(key="osei", text="", authors=["Ama Osei"], year=2031),
+        Reference(key="other", text="", authors=["Li Bo"], year=2031),
+    ]
+    document.passages[0].cites = ["osei", "other"]
+    attention, normalization = find_techniques(dossier)[:2]
+    assert (attention.parts, attention.area, attention.introduced_in) == (["Drift router"], "architecture", MODEL)
+    assert attention.sentence in dossier.evidence[attention.evidence[0]].text
+    assert (attention.credits, normalization.credits) == ([], ["osei"])
+
+
+def test_feature_bullets_count_and_sales_talk_does_not():
+    card = """
+        # Wren 2
+        ## Key Features
+        - **Agent Relay**: the model hands a task from one copy of itself to the next until it is done.
+        - **Superior Intelligence**: it is better at everything than any model that came before it.
+        - **Context Length**: 8,192
+        - **Function Calling**: the model can call the tools that you describe to it in JSON.
+    """
+    found = statuses(dossier_of(card=card, prev_card="# Wren 1\nWren 1 supports tool calling."))
+    assert found == {"Agent Relay": "adopted", "Function calling": "inherited"}
+
+
+def test_a_chinese_card_announces_a_change_and_a_longer_context():
+    card = "# Wren 2\n模型支持代码执行和 64K 上下文。本代模型新增了思考模式。"
+    longer = DENSE | {"max_position_embeddings": 65536}
+    found = find_techniques(
+        dossier_of(card=card, config=longer, prev_config=DENSE, prev_card="# Wren 1\n支持代码执行。")
+    )
+    assert {candidate.name for candidate in found if candidate.is_new} == {"Thinking mode", "64K context"}
+
+
+def test_configs_alone_tell_adopted_from_inherited():
+    experts = DENSE | {"model_type": "mixtral", "num_local_experts": 8, "num_experts_per_tok": 2}
+    found = {c.acronym: c for c in find_techniques(dossier_of(config=experts, prev_config=DENSE))}
+    assert (found["MoE"].status, found["GQA"].status) == ("adopted", "inherited")
+    assert found["GQA"].status_evidence[0].startswith("prev-config.")
+
+
+def test_a_known_technique_is_not_called_new_when_nothing_is_known_of_the_predecessor():
+    found = statuses(dossier_of(card="# Wren 2\nWe tuned the model with GRPO on two million prompts."))
+    assert found == {"Group Relative Policy Optimization (GRPO)": "unknown"}
+
+
+@pytest.mark.parametrize(
+    ("section", "sentence", "vetoed"),
+    [
+        ("Method", "We train with perch normalisation in every layer.", True),
+        ("Method", "We use plain scaling instead of perch normalisation.", False),
+        ("Method", "We plan to try perch normalisation.", False),
+        ("Related Work", "We note that perch normalisation is common.", False),
+        ("Method", "Osei describes perch normalisation.", False),
+    ],
+)
+def test_the_predecessors_paper_vetoes_only_by_use(section, sentence, vetoed):
+    found = veto(dossier_of(prev_paper=f"# Wren 1\n## {section}\n{sentence}"), "Perch Normalization (PN)")
+    assert bool(found) is vetoed
+    assert not found or (found.introduced_in, found.evidence) == (PREDECESSOR, ["prev-paper.1"])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "source"),
+    [
+        ("As in Wren-1, we apply perch normalization.", PREDECESSOR),
+        ("We still apply perch normalization.", PREDECESSOR),
+        ("We apply perch normalization, which was introduced in Wren-0.5.", "Wren-0.5"),
+        ("We keep the same training pipeline as Wren-1.\n\nIt starts with perch normalization.", PREDECESSOR),
+        ("Following Wren-1 in most things, we add perch normalization.", None),
+        ("Unlike Wren-1, we apply perch normalization.", None),
+        ("Following Tern-1, we apply perch normalization.", None),
+    ],
+)
+def test_the_releases_own_account_vetoes(sentence, source):
+    found = veto(dossier_of(paper=f"# Wren 2\n## Method\n{sentence}"), "perch normalization")
+    assert (found and found.introduced_in) == source
+
+
+def test_a_broader_kind_given_as_an_alias_does_not_veto():
+    dossier = dossier_of(prev_card="# Wren 1\nThe model was made by distillation.")
+    assert veto(dossier, "Distillation").status == "inherited"
+    assert veto(dossier, "Layered distillation", ["distillation"]) is None
+
+
+def test_standard_practice_is_vetoed_without_a_predecessor():
+    assert veto(dossier_of(predecessor=None), "RoPE").status == "standard"
+    assert veto(dossier_of(predecessor=None), "(?)") is None
