@@ -1,9 +1,11 @@
 """A triangulation as parts of a report: first-page rows, tables and the chart of deltas."""
 
+from collections import defaultdict
+
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid, Picture
 from assay.evidence.scores import benchmark_named, conditions_of, table_of
-from assay.release.triangulation.model import Conflict, Delta, Triangulation
+from assay.release.triangulation.model import Conflict, Delta, Misquote, Triangulation
 from assay.release.triangulation.noise import ASSUMPTION
 from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, TALLY, without_subscores
 from assay.release.triangulation.wording import change, counted, interval, listed, titled
@@ -36,18 +38,20 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
 
 
 def deltas_grid(found: Triangulation) -> Grid | None:
-    """Every comparison with the predecessor, the base models' apart."""
+    """Every comparison with the predecessor, grouped by stage, mode and tools."""
     if not found.deltas:
         return None
+    groups: dict[tuple[str, ...], list[Delta]] = defaultdict(list)
+    for delta in sorted(without_subscores(found.deltas), key=lambda delta: delta.of_base):
+        groups[_regime(delta.score)].append(delta)
     rows: list[list[Entry]] = []
-    stages = [[delta for delta in found.deltas if delta.of_base == base] for base in (False, True)]
-    for title, deltas in zip(("Post-trained models", "Base models"), stages, strict=True):
-        rows += [[Entry(text=title)]] if all(stages) else []
+    for regime, deltas in groups.items():
+        if regime or len(groups) > 1:
+            title = ", ".join(regime).replace("base", "base models") or "post-trained models"
+            rows.append([Entry(text=title.capitalize())])
         for delta in deltas:
-            apart = " ‡" * (table_of(delta.score) != table_of(delta.against))
-            rows.append(
-                [Entry(text=titled(delta.score) + apart), _cell(delta.against), _cell(delta.score), *_gap(delta)]
-            )
+            label = titled(delta.score, regime) + " ‡" * (table_of(delta.score) != table_of(delta.against))
+            rows.append([Entry(text=label), _cell(delta.against), _cell(delta.score), *_gap(delta)])
     notes = _noise_notes(found.deltas)
     if any(row[0].text.endswith("‡") for row in rows):
         notes.insert(0, "‡ Each figure is from that model's own report, so the harness may differ.")
@@ -78,11 +82,11 @@ def deltas_picture(found: Triangulation) -> Picture | None:
 def conflict_grids(found: Triangulation) -> list[Grid]:
     """Disagreements, then those in the last digit, then baselines quoted below their makers' figures."""
     header = ["Benchmark", "Model", "One place", "Another place"]
-    grids = [
-        Grid(caption=caption, header=header, rows=rows)
-        for caption, last_digit in (("Where the sources disagree", False), ("Differences in the last digit", True))
-        if (rows := [_conflict_row(found, c) for c in found.conflicts if c.last_digit == last_digit])
-    ]
+    wide = [_conflict_row(found, conflict) for conflict in found.conflicts if not conflict.last_digit]
+    wide += [_misquote_row(found, misquote) for misquote in found.misquotes]
+    slight = [_conflict_row(found, conflict) for conflict in found.conflicts if conflict.last_digit]
+    captioned = (("Where the sources disagree", wide), ("Differences in the last digit", slight))
+    grids = [Grid(caption=caption, header=header, rows=rows) for caption, rows in captioned if rows]
     if found.underquotes:
         rows = [
             [
@@ -123,6 +127,14 @@ def independent_grid(found: Triangulation) -> Grid | None:
     return Grid(caption="Independent scores beside the vendor's", header=header, rows=rows, notes=notes)
 
 
+def _regime(score: Score) -> tuple[str, ...]:
+    facets = conditions_of(score).facets
+    tools = facets.get("tools") or ("with tools" if "with tools" in score.setting else None)
+    return tuple(
+        tag for tag in (facets.get("stage"), facets.get("mode"), facets.get("effort"), tools) if tag and tag != "chat"
+    )
+
+
 def _headline(found: Triangulation) -> list[Delta]:
     """The post-trained model is the one people run, so base scores lead only when there are no others."""
     deltas = [delta for delta in found.deltas if not delta.of_base] or found.deltas
@@ -131,7 +143,8 @@ def _headline(found: Triangulation) -> list[Delta]:
 
 def _tally(deltas: list[Delta]) -> str:
     better, worse = sum(delta.gain > 0 for delta in deltas), sum(delta.gain < 0 for delta in deltas)
-    text = f"Better on {better}, worse on {worse} and level on {len(deltas) - better - worse}"
+    counts = (("better", better), ("worse", worse), ("level", len(deltas) - better - worse))
+    text = listed([f"{word} on {count}" for word, count in counts if count]).capitalize()
     text += f" of {counted(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
     return text + _shared_mode(deltas)
 
@@ -203,6 +216,16 @@ def _conflict_row(found: Triangulation, conflict: Conflict) -> list[Entry]:
     same = [score for score in conflict.scores if score.value == first.value]
     others = [score for score in conflict.scores if score.value != first.value]
     return [Entry(text=titled(first)), Entry(text=first.model), _placed(found, same), _placed(found, others)]
+
+
+def _misquote_row(found: Triangulation, misquote: Misquote) -> list[Entry]:
+    text = Entry(text=f"{misquote.printed} in the text of {misquote.place}", evidence=[misquote.evidence])
+    return [
+        Entry(text=titled(misquote.score)),
+        Entry(text=misquote.score.model),
+        text,
+        _placed(found, [misquote.score]),
+    ]
 
 
 def _placed(found: Triangulation, scores: list[Score]) -> Entry:

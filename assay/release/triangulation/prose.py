@@ -9,12 +9,12 @@ from assay.evidence.model import Score
 from assay.evidence.scores import benchmark_named, conditions_of, find_benchmarks, parse_model
 from assay.release.triangulation.model import Misquote
 
+FLOOR = r"(?P<floor>(?:over|above|more than|exceed\w*|surpass\w*) )"
+NUMBER = r"(?<![\d.+±-])(?P<number>\d\d(?:\.\d+)?)"
 # A figure just before a benchmark's name: "over 86% on the", "79.8% Pass@1 on".
-QUOTED = re.compile(
-    r"(?P<floor>(?:over|above|more than|exceed\w*|surpass\w*) )?(?<![\d.+±-])(?P<number>\d\d(?:\.\d+)?)(?P<percent> ?%)?"
-    r" (?:pass@1 |accuracy |win rate )?on (?:the )?$",
-    re.IGNORECASE,
-)
+BEFORE = re.compile(rf"{FLOOR}?{NUMBER}(?P<percent> ?%)? (?:pass@1 |accuracy |win rate )?on (?:the )?$", re.IGNORECASE)
+# In a sentence about one benchmark, a bound anywhere after its name.
+AFTER = re.compile(rf"{FLOOR}{NUMBER}(?P<percent> ?%)", re.IGNORECASE)
 MODEL_NAME = re.compile(r"\b[A-Za-z][A-Za-z-]*\d[\w.-]*\w|\b[A-Za-z][A-Za-z-]*\d")
 # Further from the table than this, a figure is more likely another model's or another run's than a slip.
 NEAR = 2.0
@@ -24,7 +24,7 @@ def misquotes_in(dossier: Dossier, published: list[Score]) -> list[Misquote]:
     found: dict[tuple[str, float], Misquote] = {}
     for holding in dossier.about(dossier.model_id, "card", "paper"):
         for passage in holding.document.passages:
-            for sentence in split_sentences(passage.text) if passage.kind != "code" and " on " in passage.text else []:
+            for sentence in split_sentences(passage.text) if passage.kind != "code" else []:
                 for quoted, score in _unmatched(sentence, published):
                     printed = f"{quoted['floor'] or ''}{quoted['number']}{quoted['percent'] or ''}"
                     misquote = Misquote(
@@ -39,8 +39,11 @@ def misquotes_in(dossier: Dossier, published: list[Score]) -> list[Misquote]:
 
 
 def _unmatched(sentence: str, published: list[Score]) -> Iterator[tuple[re.Match[str], Score]]:
-    for mention in find_benchmarks(sentence):
-        quoted = QUOTED.search(sentence[: mention.start])
+    mentions = find_benchmarks(sentence)
+    for mention in mentions:
+        quoted = BEFORE.search(sentence[: mention.start])
+        if not quoted and len(mentions) == 1:
+            quoted = AFTER.search(sentence, mention.end)
         if not quoted:
             continue
         value, digits = float(quoted["number"]), len(quoted["number"].partition(".")[2])

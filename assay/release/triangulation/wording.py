@@ -8,10 +8,10 @@ from assay.release.triangulation.model import Delta
 from assay.release.triangulation.noise import decimals
 
 
-def titled(score: Score) -> str:
-    """The benchmark with its setting: `MMLU (base, 5-shot)`. Plain accuracy and the chat stage go without saying."""
+def titled(score: Score, known: Sequence[str] = ()) -> str:
+    """The benchmark with its setting: `MMLU (base, 5-shot)`. Accuracy, `chat` and the `known` tags go without saying."""
     conditions = conditions_of(score)
-    silent = ("", "chat", conditions.facets.get("budget"))
+    silent = ("", "chat", conditions.facets.get("budget"), *known)
     tags = [tag for tag in score.setting.split(", ") if tag not in silent]
     if conditions.metric not in ("", "accuracy") and score.metric not in score.setting:
         tags.append(score.metric)
