@@ -72,14 +72,14 @@ def _take_front_matter(text: str, builder: DocumentBuilder) -> str:
 def _mend_tables(text: str) -> str:
     """Keeps the cells that Markdown would lose: indented HTML rows, and rows wider than their header."""
     lines = text.split("\n")
-    fenced = False
+    fenced, end = False, 0
     for index, line in enumerate(lines):
         fenced ^= bool(_FENCE.match(line))
         if fenced:
             continue
         if _TABLE_TAG.match(line):
             lines[index] = line.lstrip()
-        elif index and "|" in lines[index - 1] and _DELIMITER_ROW.fullmatch(line):
+        elif index > end and "|" in lines[index - 1] and _DELIMITER_ROW.fullmatch(line):
             end = next((i for i in range(index, len(lines)) if "|" not in lines[i]), len(lines))
             width = max(len(_cells(row)) for row in lines[index - 1 : end])
             header, indent = _cells(lines[index - 1]), line[: len(line) - len(line.lstrip())]

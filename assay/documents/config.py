@@ -78,7 +78,8 @@ def _unwrapped(item: dict[str, Any]) -> Any:
 
 
 def _shown(value: Any) -> str:
-    return value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
+    return text.encode("utf-8", "replace").decode()  # JSON can spell half a character, which cannot be stored
 
 
 def _key_lines(text: str) -> Iterator[tuple[str, int]]:

@@ -8,6 +8,7 @@ from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from assay.documents.tables import GridCell
 from assay.documents.text import squeeze
+from assay.errors import UnreadableError
 
 SILENT = frozenset({"script", "style", "noscript", "template", "svg", "iframe", "object", "button", "head", "title"})
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -29,9 +30,13 @@ Override = Callable[[HtmlElement], str | None]
 def parse_html(html: str) -> HtmlElement:
     parser = HTMLParser(remove_comments=True, remove_pis=True, no_network=True)
     try:
-        return document_fromstring(_XML_DECLARATION.sub("", html), parser=parser)
+        page = document_fromstring(_XML_DECLARATION.sub("", html), parser=parser)
     except etree.ParserError:  # nothing but space and comments
         return document_fromstring("<body></body>")
+    # Past one of its limits the parser stops without raising, and the rest of the text would be lost.
+    if any(problem.level_name == "FATAL" for problem in parser.error_log):  # type: ignore[attr-defined]
+        raise UnreadableError("The HTML is nested too deeply, or has a part too large, to read.")
+    return page
 
 
 def is_silent(element: HtmlElement) -> bool:

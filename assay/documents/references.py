@@ -12,7 +12,8 @@ _ARXIV_ID = re.compile(
 )
 _URL = re.compile(r"https?://\S*[^\s.,;)]")
 _YEAR = re.compile(r"(?<![\d./:–-])((?:19|20)\d\d)[a-z]?(?![\d/–-]|\.\d)")
-_TRAILING_YEAR = re.compile(r"[\s.,]+\(?(?:[A-Z][a-z]{2,8}\.? )?(?:19|20)\d\d[a-z]?\)?[.,]?$")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.? "
+_TRAILING_YEAR = re.compile(rf"(?:[.,] {_MONTH}|[.,] | (?=\())\(?(?:19|20)\d\d[a-z]?\)?[.,]?$")
 _QUOTED = re.compile(r"“(.{8,}?)[,.]?”")
 _FULL_STOP = re.compile(r"(?<=[^\sA-Z.]\.)\s+|(?<=[A-Z]{2}\.)\s+")
 _ET_AL = re.compile(r",?\s*(?:\bet\.? al\b\.?|\band (?:\d+ )?others)")

@@ -182,7 +182,7 @@ def _is_group(row: Sequence[GridCell], rows: Grid) -> bool:
     if is_number(title.text) or _PLACEHOLDER.fullmatch(title.text):
         return False
     wide = 2 * row.count(title) > len(row)
-    return wide or (len(row) > 3 and any(map(_holds_values, rows)) and row[1] is title)
+    return wide or (len(row) > 3 and any(map(_holds_values, rows[:50])) and row[1] is title)
 
 
 def _group_row(row: Sequence[GridCell]) -> list[str]:

@@ -30,6 +30,7 @@ _BLOCK_COMMANDS = frozenset(
         "\\appendix",
         "\\beginappendix",
         "\\setcounter",
+        "\\numberprefix",
     }
 )
 _FRONT_MATTER = frozenset({"\\title", "\\icmltitle", "\\author", "\\icmlauthor", "\\newtheorem", "\\part"})
@@ -119,6 +120,8 @@ class Body:
             self.builder.close_sections()
         elif node.name == "\\setcounter" and node.word(1).isdecimal():
             self.numbering.set(node.word().capitalize(), int(node.word(1)[:6]))
+        elif node.name == "\\numberprefix":
+            self.numbering.prefixes[node.word().capitalize()] = node.word(1)
         elif node.name in CAPTIONS:
             self._floats([node], "Figure")
 

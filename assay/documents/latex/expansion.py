@@ -20,6 +20,7 @@ _STYLES = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclass"
 _ACRONYM_DEFINERS = frozenset({"\\newacronym", "\\acrodef", "\\acro"})
 _ACRONYM_USES = frozenset({"\\gls", "\\Gls", "\\glspl", "\\ac", "\\acs", "\\acp", "\\acrshort"})
 _LISTING = re.compile(rb"\\(?:lstnewenvironment|newtcblisting|DefineVerbatimEnvironment)\s*(?:\[[^\]]*\])?\{(\w+)\}")
+_NUMBER_PREFIX = re.compile(r"\\the(table|figure|equation) ([A-Z]{1,2}[.-]?)\\arabic\{\w+\}")
 _DEFINED_NAME = re.compile(r"\\(?:begin\{|end\{)?(.*?)\}?", re.S)
 
 
@@ -56,6 +57,9 @@ class Expander:
             for defined, macro in DEFINERS[name](stream).items():
                 if not (name == "\\providecommand" and (defined in self._macros or defined in SIGNATURES)):
                     self._define(defined, macro, in_style)
+                # Printed numbers such as `Table A1` depend on where this stands, so the body's reader is told.
+                if prefixed := _NUMBER_PREFIX.fullmatch(f"{defined} {source_of(macro.body)}"):
+                    stream.push(tokenize(f"\\numberprefix{{{prefixed[1]}}}{{{prefixed[2]}}}"))
         elif name == "\\let":
             alias, meaning = read_let(stream)
             # A depth below zero marks the built-in command, which a later definition must not capture.
@@ -119,7 +123,7 @@ class Expander:
         if token.depth > MAX_MACRO_DEPTH:
             self.warnings.append(f"The macro {name} calls itself without end, and was left out.")
             self._macros[name] = Macro([])
-        elif macro.body and macro.body[0].depth < 0:
+        elif macro.body and macro.body[0].depth < 0 and not macro.body[0].text.startswith("\\if"):
             return [token._replace(kind=each.kind, text=each.text) for each in macro.body]
         else:
             if macro.parameters:

@@ -32,7 +32,9 @@ def split_floats(nodes: Sequence[Node]) -> list[Float]:
     floats = [Float()]
     captions_lead: bool | None = None
     boxed = sum(node.name in CAPTIONS for node in descendants(nodes)) > 1
-    for node in _pieces(nodes, boxed):
+    pieces = list(_pieces(nodes, boxed))
+    last_caption = max((index for index, node in enumerate(pieces) if node.name in CAPTIONS), default=0)
+    for index, node in enumerate(pieces):
         current = floats[-1]
         if node.name in CAPTIONS:
             if captions_lead is None:
@@ -47,7 +49,7 @@ def split_floats(nodes: Sequence[Node]) -> list[Float]:
             floats += [*split_floats(node.children), Float()]
             captions_lead = None
         elif _is_content(node):
-            if current.caption and not captions_lead and _captions_follow(node, nodes):
+            if current.caption and not captions_lead and index < last_caption:
                 floats.append(current := Float())
             _add(current, node)
         else:
@@ -82,15 +84,6 @@ def _is_content(node: Node) -> bool:
 
 def _is_piece(node: Node) -> bool:
     return node.name in CAPTIONS or node.name == "\\label" or _is_content(node)
-
-
-def _captions_follow(node: Node, nodes: Sequence[Node]) -> bool:
-    passed = False
-    for other in descendants(nodes):
-        if passed and other.name in CAPTIONS:
-            return True
-        passed = passed or other is node
-    return False
 
 
 def _add(current: Float, node: Node) -> None:

@@ -12,6 +12,7 @@ class Numbering:
         self.in_appendix = False
         self.within_sections: set[str] = set()
         """The kinds whose numbers start again in each section, as in `Equation 2.1`."""
+        self.prefixes: dict[str, str] = {}
         self.current = Label("Section", "")
         """What a `\\label` here would point to."""
         self._sections: list[int] = []
@@ -34,7 +35,7 @@ class Numbering:
     def step(self, kind: str, counter: str = "") -> Label:
         counter = counter or kind
         self._counts[counter] += 1
-        prefix = f"{self._top_section()}." if counter in self.within_sections else ""
+        prefix = f"{self._top_section()}." if counter in self.within_sections else self.prefixes.get(counter, "")
         return Label(kind, f"{prefix}{self._counts[counter]}")
 
     def set(self, counter: str, value: int) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["command", "text", "space", "par", "mark", "parameter", "raw", "verbatim"]
 VERBATIM = ("verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "spverbatim", "tcblisting")
+_LONGEST_ARGUMENT = 5000
 _UNPRINTED = ("comment", "CCSXML", "filecontents", "filecontents*")
 _VERBATIM_OPTIONS = re.compile(r"[ \t]*(?:\[(?:[^\[\]]|\[[^\]]*\])*\])?(?:\{[^\n]*\})?[ \t]*\n")
 _ESCAPE = re.compile(r"\\([_%#&~])")
@@ -76,6 +77,7 @@ def source_of(tokens: Iterable[Token]) -> str:
 class Stream:
     def __init__(self, tokens: Sequence[Token]) -> None:
         self._waiting = list(reversed(tokens))
+        self._reach = _LONGEST_ARGUMENT
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
@@ -158,13 +160,16 @@ class Stream:
     def until(self, end: str) -> list[Token] | None:
         """What stands before `end`, outside braces and in this paragraph. If it is not there, nothing is taken."""
         depth = 0
-        for index in range(len(self._waiting) - 1, max(-1, len(self._waiting) - 5000), -1):
+        for index in range(len(self._waiting) - 1, max(-1, len(self._waiting) - self._reach), -1):
             token = self._waiting[index]
-            if depth == 0 and token.text == end and token.kind != "raw":
+            if depth == 0 and (end in token.text if token.kind == "text" else token.text == end):
                 tokens = self._waiting[:index:-1]
-                del self._waiting[index:]
-                return tokens
+                before, _, after = token.text.partition(end)
+                self._waiting[index:] = [token._replace(text=after)] if after else []
+                return [*tokens, token._replace(text=before)] if before else tokens
             depth += is_mark(token, "{") - is_mark(token, "}")
             if depth < 0 or (depth == 0 and token.kind == "par"):
                 break
+        else:  # each long search in vain shortens the next, so a flood of openers is not quadratic
+            self._reach = max(50, self._reach * 9 // 10)
         return None
