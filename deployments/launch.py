@@ -13,7 +13,7 @@ from typing import TypeVar
 import psutil
 
 from assay.errors import AssayError
-from assay.llm.provider import load_litellm
+from assay.offline import load_litellm
 from assay.settings import Settings
 from deployments.prefect_api import prefect_api
 from deployments.terminal import Board

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.live import Live
@@ -13,12 +14,26 @@ from rich.text import Text
 
 from tasks.progress import Step
 
+if TYPE_CHECKING:
+    from assay.store.calls import Usage
+
 MARKS = {"done": ("✓", "green"), "empty": ("–", "dim"), "failed": ("✗", "red"), "retrying": ("↻", "yellow")}
 
 
 def printable(text: str) -> str:
     """A source's words cannot move the cursor or retitle the window."""
     return "".join(character if character.isprintable() else " " for character in text)
+
+
+def say(text: str, style: str = "") -> None:
+    Console(stderr=True, highlight=False).print(Text(printable(text), style), soft_wrap=True)
+
+
+def spending(usage: "Usage") -> str:
+    if not usage.calls:
+        return "no model calls"
+    cost = "cost unknown" if usage.cost_usd is None else f"${usage.cost_usd:.2f}"
+    return f"{usage.calls:,} model calls, {usage.tokens:,} tokens, {cost}"
 
 
 class Board:

@@ -29,6 +29,7 @@ SOURCE_RETRIES = 2  # the fetcher has already honoured Retry-After, so a source 
 WORKERS = 16
 
 _contexts: dict[str, Context] = {}
+_states: dict[str, Any] = {}
 _lock = threading.Lock()
 
 
@@ -74,11 +75,31 @@ def recorded_run(
     finally:
         with _lock:
             _contexts.pop(run_id, None)
+            _states.pop(run_id, None)
         context.store.close()
 
 
 def context_of(run_id: str) -> Context:
     return _contexts[run_id]
+
+
+def state_of(run_id: str, build: Callable[[Context, str], Result]) -> Result:
+    """One object that all of an open run's tasks share."""
+    with _lock:
+        if run_id not in _states:
+            _states[run_id] = build(_contexts[run_id], run_id)
+        state: Result = _states[run_id]
+        return state
+
+
+def attempt(work: Callable[[], Result], otherwise: Callable[[str], Result]) -> Result:
+    """The work's result, or after its last failed try, what `otherwise` makes of the error."""
+    try:
+        return work()
+    except TransientError as error:
+        if will_be_retried(error):
+            raise
+        return otherwise(str(error))
 
 
 def open_runs() -> dict[str, Context]:

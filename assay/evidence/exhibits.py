@@ -4,15 +4,13 @@ import base64
 import re
 
 from assay.documents.model import Equation, Figure, Table
+from assay.documents.pictures import picture_of
 from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier
 from assay.evidence.prose import Draft
 from assay.evidence.report import Block, Entry, Formula, Grid, Paragraph, Picture, Quotation
-from assay.sources.source import Source
 from assay.store.database import Store
-from assay.store.memo import get_blob
 
-CROP_DPI = 200
 QUOTATION_WORDS = 70
 
 
@@ -39,7 +37,7 @@ def exhibit(store: Store, dossier: Dossier, name: str) -> Block | None:
         return table_grid(name, part)
     if isinstance(part, Equation) and part.latex:
         return Formula(latex=part.latex, number=part.number, evidence=[name])
-    if not isinstance(part, Equation | Figure) or not (png := _picture_of(store, holding.source, part)):
+    if not isinstance(part, Equation | Figure) or not (png := picture_of(store, holding.source, part)):
         return None
     title = holding.source.title or holding.document.title
     label = f"Equation {part.number}".strip() if isinstance(part, Equation) else part.label or "a figure"
@@ -71,13 +69,15 @@ def table_grid(name: str, table: Table) -> Grid:
     )
 
 
-def quotation(dossier: Dossier, name: str, around: re.Pattern[str] | None = None) -> Quotation:
+def quotation(
+    dossier: Dossier, name: str, around: re.Pattern[str] | None = None, words: int = QUOTATION_WORDS
+) -> Quotation:
     """A short run of whole sentences from a passage, starting at the first that matches `around`."""
     sentences = split_sentences(dossier.evidence[name].text)
     start = next((n for n, sentence in enumerate(sentences) if around and around.search(sentence)), 0)
     kept = sentences[start : start + 1]
     for sentence in sentences[start + 1 :]:
-        if _words(" ".join([*kept, sentence])) > QUOTATION_WORDS:
+        if _words(" ".join([*kept, sentence])) > words:
             break
         kept.append(sentence)
     return Quotation(text=" ".join(kept), evidence=name)
@@ -85,11 +85,3 @@ def quotation(dossier: Dossier, name: str, around: re.Pattern[str] | None = None
 
 def _words(text: str) -> int:
     return len(text.split()) + len(re.findall(r"[\u4e00-\u9fff]", text)) // 2
-
-
-def _picture_of(store: Store, source: Source, part: Equation | Figure) -> bytes | None:
-    if source.form == "pdf" and part.page and part.box:
-        from assay.documents.pdf import crop
-
-        return crop(get_blob(store, source.sha256), part.page, part.box, CROP_DPI)
-    return None

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 import threading
+import weakref
 from collections.abc import Collection, Iterable
 
 from assay.evidence.dossier import Dossier
@@ -21,13 +22,9 @@ class Lookup:
     def __init__(self, dossier: Dossier) -> None:
         self._items = [item for item in dossier.evidence.values() if item.kind not in ("cell", "config")]
         self._lock = threading.Lock()
-        self._index = sqlite3.connect(":memory:", check_same_thread=False)
-        self._index.execute("CREATE VIRTUAL TABLE parts USING fts5(text, context, tokenize='porter')")
-        rows = ((number, item.text, item.context) for number, item in enumerate(self._items))
-        self._index.executemany("INSERT INTO parts(rowid, text, context) VALUES (?, ?, ?)", rows)
-
-    def __del__(self) -> None:
-        self._index.close()
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        self._indexes: dict[frozenset[str] | None, str] = {}
+        weakref.finalize(self, self._database.close)
 
     def search(self, query: str, *, limit: int = 5, within: Collection[str] | None = None) -> list[Evidence]:
         """Best first. `within` names the sources to search, by alias."""
@@ -36,9 +33,20 @@ class Lookup:
             return []
         terms = " OR ".join(f'"{term}"' for term in [*words[:30], " ".join(words[:6])])
         with self._lock:
-            ranked = self._index.execute("SELECT rowid FROM parts(?) ORDER BY rank, rowid", [terms]).fetchall()
-        found = (self._items[number] for (number,) in ranked)
-        return [item for item in found if within is None or item.source in within][:limit]
+            index = self._index(None if within is None else frozenset(within))
+            ranked = self._database.execute(
+                f"SELECT rowid FROM {index}(?) ORDER BY rank, rowid LIMIT ?", [terms, limit]
+            )
+            return [self._items[number] for (number,) in ranked]
+
+    def _index(self, within: frozenset[str] | None) -> str:
+        """One for each set of sources, so that a source outside the set cannot change a ranking, and so a prompt."""
+        if within not in self._indexes:
+            name = self._indexes[within] = f"parts{len(self._indexes)}"
+            rows = [(n, e.text, e.context) for n, e in enumerate(self._items) if within is None or e.source in within]
+            self._database.execute(f"CREATE VIRTUAL TABLE {name} USING fts5(text, context, tokenize='porter')")
+            self._database.executemany(f"INSERT INTO {name}(rowid, text, context) VALUES (?, ?, ?)", rows)
+        return self._indexes[within]
 
 
 def shown(item: Evidence) -> str:

@@ -90,6 +90,10 @@ class Draft(BaseModel):
     def rows(self) -> list[AuditRow]:
         return [*(audit_row(self.key, line, "published") for line in self.lines()), *self.audit]
 
+    def failures(self) -> list[AuditRow]:
+        """The sentences that code stopped, for a draft that goes no further than checking."""
+        return [audit_row(self.key, line, "removed") for line in self.lines() if not line.check.publishable]
+
     @property
     def holds(self) -> bool:
         """Whether enough survived to stand as a section."""

@@ -5,6 +5,9 @@ code confirms, and a contradicted one never.
 """
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import takewhile
+from operator import is_not
 from typing import Literal
 
 from pydantic import BaseModel
@@ -62,9 +65,11 @@ class Reviewer:
     def relevant(self, lines: Sequence[Line]) -> list[str]:
         """What the lines cite and what decided them, then leads for those that are not borne out."""
         names = [name for line in lines for name in [*line.check.evidence, *line.claim.evidence]]
+        own = [holding.alias for holding in self._dossier.about(self._dossier.model_id)]
+        within = None if "unchecked" in self._unplaced else own or None
         for line in lines:
-            if line.check.verdict in self._unplaced or line.review == "rejected":
-                names += [item.id for item in self._lookup.search(line.claim.text, limit=LEADS)]
+            if line.check.verdict in self._unplaced:
+                names += [item.id for item in self._lookup.search(line.claim.text, limit=LEADS, within=within)]
         # A table that is shown whole makes its cells needless.
         return [name for name in dict.fromkeys(names) if not self._in_listed_table(name, names)]
 
@@ -111,9 +116,12 @@ class Reviewer:
             return
         for opinion in review.opinions:
             if 1 <= opinion.sentence <= len(lines) and lines[opinion.sentence - 1].review != "rejected":
-                self._apply(opinion, lines[opinion.sentence - 1])
+                line = lines[opinion.sentence - 1]
+                paragraph = next(p for p in group if any(other is line for other in p))
+                earlier = [other.claim for other in takewhile(partial(is_not, line), paragraph)]
+                self._apply(opinion, line, earlier)
 
-    def _apply(self, opinion: Opinion, line: Line) -> None:
+    def _apply(self, opinion: Opinion, line: Line, earlier: list[Claim]) -> None:
         if opinion.verdict == "reject":
             reason = f"The reviewer rejected it: {' '.join(opinion.reason.split()) or 'no reason given'}"
             line.check, line.review = (
@@ -125,7 +133,7 @@ class Reviewer:
         if line.check.verdict in self._unplaced and (opinion.quotation or opinion.formula):
             evidence = known_ids(self._dossier, opinion.evidence) or line.claim.evidence
             check = self._checker.confirm(
-                line.claim, quotation=opinion.quotation, evidence=evidence, formula=opinion.formula
+                line.claim, quotation=opinion.quotation, evidence=evidence, formula=opinion.formula, earlier=earlier
             )
             if check.verdict == "supported":
                 line.check, line.review = check, "confirmed"

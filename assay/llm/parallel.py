@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -12,5 +13,5 @@ MOST_THREADS = 16
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Results in the items' order. If one fails, the others still finish, so that their replies are kept."""
     with ThreadPoolExecutor(MOST_THREADS) as pool:
-        futures = [pool.submit(work, item) for item in items]
+        futures = [pool.submit(copy_context().run, work, item) for item in items]
     return [future.result() for future in futures]

@@ -1,8 +1,7 @@
-"""The only module that speaks to LiteLLM: what a model can do, and one request to it."""
+"""What a model can do, and one request to it, through LiteLLM."""
 
 import os
 import re
-import threading
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ import httpx
 from assay.errors import AssayError, ModelAccessError, ModelError, TooLongError
 from assay.llm.messages import Message, estimate_tokens
 from assay.llm.routing import Route, Tier
+from assay.offline import load_litellm
 
 ASSUMED_WINDOW = 128_000
 OLLAMA_WINDOW = 32_768  # sent as num_ctx, because Ollama otherwise cuts long prompts without a word
@@ -18,7 +18,6 @@ LONGEST_REPLY = 24_000  # thinking counts towards it
 _OVERFLOW = re.compile(r"context (?:size|length|window)|too many tokens|prompt is too long", re.I)
 _BAD_KEY = re.compile(r"api[ _-]?key|credentials|credit balance|insufficient[ _](?:quota|balance)", re.I)
 _SECRET = re.compile(r"\b(?:sk|key|AIza)[-_\w*]{8,}|(?<=key=)[\w-]+|(?<=://)[^/@\s]+(?=@)")
-_importing = threading.Lock()
 
 
 class FormatRefusedError(ModelError):
@@ -50,19 +49,6 @@ class Completion:
     finish_reason: str
     input_tokens: int = 0
     output_tokens: int = 0
-
-
-def load_litellm() -> Any:
-    """Takes seconds, so it is done on first use, and with LiteLLM's own downloads off."""
-    with _importing:
-        os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
-        os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
-        os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-        os.environ.setdefault("LITELLM_LOG", "CRITICAL")
-        import litellm
-
-        litellm.suppress_debug_info = True
-        return litellm
 
 
 def abilities_of(route: Route, tier: Tier) -> Abilities:

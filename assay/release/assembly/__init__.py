@@ -1,0 +1,1 @@
+"""Assembly: checked prose and computed facts, put together as a report and its metadata."""

@@ -1,0 +1,156 @@
+"""Puts a release's bundle together, and falls back where a gate fails."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from assay.evidence.gates import Finding, blocking
+from assay.evidence.model import Check
+from assay.evidence.prose import AuditRow, Draft
+from assay.evidence.report import Grid, Quotation, Report, ReportSection, claim_groups
+from assay.release.assembly.first_page import headlines
+from assay.release.assembly.material import Material
+from assay.release.assembly.metadata import RunFacts, metadata_of
+from assay.release.assembly.sections import Sections
+from assay.release.assembly.terms import glossary_grid, glossary_terms
+from assay.release.bundle import Bundle, validate
+from assay.release.synthesis.files import brief_markdown, notes_markdown
+from assay.release.synthesis.notes import Group
+from assay.release.writing.parts import BODY, SUMMARY
+from assay.render.citations import with_evidence
+from assay.store.database import Store
+from assay.store.memo import get_blob
+
+AUDIT_VERSION = 1
+GLOSSARY, WHATS_NEW = "Glossary of Terms", "What's New in This Release"
+
+
+def gated_bundle(
+    store: Store, material: Material, run: RunFacts, waivers: Mapping[str, str]
+) -> tuple[Bundle, list[Finding]]:
+    """A section that fails a gate gives up its prose. The findings are those that stand after that."""
+    bundle = assemble(store, material, run)
+    findings = validate(bundle, waivers)
+    barred = {key for finding in blocking(findings) for key in _drafts_under(finding.section, material)}
+    if not barred:
+        return bundle, findings
+    first = [finding.model_dump() for finding in blocking(findings)]
+    bundle = assemble(store, replace(material, barred=barred), run)
+    bundle.audit["gates_before_fallback"] = first
+    return bundle, validate(bundle, waivers)
+
+
+def assemble(store: Store, material: Material, run: RunFacts) -> Bundle:
+    rows = _audit_rows(material)
+    claims = {"checked": len(rows), "removed": sum(row.outcome == "removed" for row in rows)}
+    graded, build = headlines(material), Sections(store, material)
+    opening = build.summary()
+    body = [
+        *build.whats_new(),
+        *build.architecture(),
+        *build.benchmarks(graded),
+        *build.deployment(),
+        *build.lineage(),
+        *build.limitations(**claims),
+    ]
+    terms = glossary_terms(material, _running_text([*opening, *body]))
+    glossary = ReportSection(title=GLOSSARY, blocks=[glossary_grid(terms)])
+    release = material.scope.release
+    report = Report(
+        title=f"{release.name}: {'Research' if material.written else 'Evidence'} Report",
+        subtitle=release.id + (f" at revision {release.revision[:7]}" if release.revision else ""),
+        byline="Written by a model, checked by code"
+        if material.written
+        else "Computed facts and quotations, with no written analysis",
+        sections=[section for section in [*opening, glossary, *body] if section.blocks],
+    )
+    verdicts = {
+        row.text: Check(verdict=row.verdict, evidence=row.evidence) for row in rows if row.outcome == "published"
+    }
+    configs = [holding for holding in material.dossier.holdings if holding.role == "config"]
+    return Bundle(
+        report=with_evidence(report, material.dossier),
+        dossier=material.dossier,
+        # What no model wrote is a computed value's own sentence.
+        checks={claim.text: verdicts.get(claim.text, Check(verdict="supported")) for claim in report.claims()},
+        metadata=metadata_of(material, terms, graded, run, claims),
+        notes=_notes(material),
+        briefs={brief.cluster: brief_markdown(brief, material.dossier) for brief in material.briefs},
+        audit=_audit(material, rows),
+        mode=material.mode.value,
+        inherited={technique.name: technique.names[1:] for technique in material.notes.inherited},
+        sections_read=material.shards.read,
+        sections_skipped=material.shards.skipped,
+        originals={holding.alias: get_blob(store, holding.source.sha256) for holding in configs},
+    )
+
+
+def _drafts_under(section: str, material: Material) -> list[str]:
+    if section == WHATS_NEW:
+        return [material.notes.summaries.key, *(technique.key for technique in material.notes.new)]
+    if section == GLOSSARY:
+        return [material.glossary.draft.key]
+    keys = [part.key for part in (SUMMARY, *BODY) if part.title == section]
+    return [*keys, "training"] if "architecture" in keys else keys
+
+
+def _audit_rows(material: Material) -> list[AuditRow]:
+    """One for each sentence that a model wrote for the report."""
+
+    def rows(draft: Draft, used: bool) -> list[AuditRow]:
+        gone = {"outcome": "removed", "reason": "Its section fell back to quotations."}
+        return [row if used or row.outcome != "published" else row.model_copy(update=gone) for row in draft.rows()]
+
+    additions = material.completion.additions
+    closing = zip(material.completion.parts, additions.paragraphs, strict=False)
+    return [
+        *(row for key, draft in material.drafts.items() for row in rows(draft, bool(material.prose(key)))),
+        *(
+            row
+            for d in (material.notes.summaries, material.glossary.draft)
+            for row in rows(d, d.key not in material.barred)
+        ),
+        *(row for key, p in closing for row in rows(Draft(key=key, paragraphs=[p]), bool(material.prose(key)))),
+        *additions.audit,
+    ]
+
+
+def _audit(material: Material, rows: list[AuditRow]) -> dict[str, Any]:
+    findings = [
+        *(row for b in material.briefs for row in b.rejected),
+        *material.notes.rejected,
+        *material.completion.rejected,
+    ]
+    drafts = [*material.drafts.values(), material.glossary.draft]
+    failures = {draft.key: draft.failure for draft in drafts} | {"completeness": material.completion.failure}
+    return {
+        "schema_version": AUDIT_VERSION,
+        "claims": [row.model_dump() for row in rows],
+        "rejected_findings": [row.model_dump() for row in findings],
+        "completeness": [
+            {"finding": g.fact.claim.text, "evidence": g.fact.claim.evidence, "outcome": g.outcome, "reason": g.reason}
+            for g in material.completion.gaps
+        ],
+        "failures": {key: failure for key, failure in failures.items() if failure},
+    }
+
+
+def _notes(material: Material) -> str:
+    late = [gap.fact for gap in material.completion.gaps]
+    topics = dict.fromkeys(fact.topic for fact in late)
+    groups = [
+        Group(topic=t, heading="From the completeness review", facts=[f for f in late if f.topic == t]) for t in topics
+    ]
+    notes = material.notes.model_copy(update={"groups": [*material.notes.groups, *groups]})
+    return notes_markdown(notes, material.dossier, material.briefs, material.shards)
+
+
+def _running_text(sections: list[ReportSection]) -> str:
+    texts = []
+    for block in (block for section in sections for block in section.blocks):
+        texts += [claim.text for group in claim_groups(block) for claim in group]
+        if isinstance(block, Quotation):
+            texts.append(block.text)
+        elif isinstance(block, Grid) and block.layout == "facts":
+            texts += [entry.text for row in block.rows for entry in row]
+    return "\n".join(texts)

@@ -1,0 +1,172 @@
+"""The report's sections. Each is its checked prose, or else quotations, followed by what code worked out."""
+
+from collections.abc import Iterable
+
+from assay.evidence.exhibits import draft_blocks, exhibit
+from assay.evidence.model import Claim
+from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, ReportSection
+from assay.release import anatomy, triangulation
+from assay.release.assembly.first_page import Headline, headlines_grid, panel
+from assay.release.assembly.material import Material, opening_of, short_reference
+from assay.release.assembly.pictures import main_figure, timeline_picture
+from assay.release.assembly.quoting import Quoter
+from assay.release.synthesis.notes import Technique
+from assay.store.database import Store
+
+MOST_SECTIONS_OF_QUOTES = 8
+UNVERIFIED = "The prose written for this section could not be verified, so it quotes the sources instead."
+
+
+class Sections:
+    def __init__(self, store: Store, material: Material) -> None:
+        self._store, self._material = store, material
+        self._quoter = Quoter(material)
+        self._shown = set(material.measures.main_tables())  # they come whole under Benchmark Analysis
+
+    def summary(self) -> list[ReportSection]:
+        gaps = [
+            Notice(text=f"Gap: the {brief.cluster} cluster failed. {brief.error}", tone="warning")
+            for brief in self._material.failed
+        ]
+        return [_section("Executive Summary", [panel(self._material), *gaps, *self._body("summary")])]
+
+    def whats_new(self) -> list[ReportSection]:
+        material = self._material
+        new = material.notes.new
+        planned = [technique for technique in new if technique.key in material.drafts]
+        taught = planned or new[:MOST_SECTIONS_OF_QUOTES]
+        diff = material.measures.anatomy.diff
+        opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff"))] if diff else []
+        if new:
+            rows = [self._new_row(technique) for technique in new]
+            opening.append(Grid(caption="What is new", header=["Technique", "Standing", "In brief"], rows=rows))
+        else:
+            opening.append(Notice(text="The sources describe no technique that is new in this release."))
+        details = [_section(technique.title, self._body(technique.key, technique), level=2) for technique in taught]
+        return [_section("What's New in This Release", opening), *details]
+
+    def architecture(self) -> list[ReportSection]:
+        found = self._material.measures.anatomy
+        prose = self._body("architecture")
+        figure = next((name for name in main_figure(self._material.dossier) if name not in self._shown), None)
+        blocks = [
+            anatomy.architecture_picture(found),
+            *prose,
+            exhibit(self._store, self._material.dossier, figure) if figure else None,
+            anatomy.architecture_grid(found),
+            anatomy.parameters_grid(found),
+        ]
+        return [
+            _section("Architecture Deep Dive", blocks, "The sources say nothing of the architecture."),
+            _section("Inherited techniques", [self._inherited()], level=2),
+            _section("What changed in the config", [anatomy.diff_grid(found)], level=2),
+            _section("How it was trained", self._body("training"), level=2),
+            _section("What the code adds to the paper", self._material.code, level=2),
+        ]
+
+    def benchmarks(self, graded: list[Headline]) -> list[ReportSection]:
+        material = self._material
+        found = material.measures.triangulation
+        tally = _paragraph([*material.stated("calc.score-tally"), *material.stated("calc.card-and-paper")])
+        opening = [None if material.prose("benchmarks") else tally, *self._body("benchmarks")]
+        tables, _ = triangulation.score_grids(found, material.dossier)
+        absent = "The tables follow." if tables else "The sources hold no table of scores for this model."
+        return [
+            _section("Benchmark Analysis", [*opening, triangulation.deltas_picture(found)], absent),
+            _section("Claims and Evidence", [headlines_grid(graded)], level=2),
+            _section("Against the predecessor", [triangulation.deltas_grid(found)], level=2),
+            _section("Independent scores", [triangulation.independent_grid(found)], level=2),
+            _section("Where the sources disagree", triangulation.conflict_grids(found), level=2),
+            _section("The makers' tables", tables, level=2),
+        ]
+
+    def deployment(self) -> list[ReportSection]:
+        material, found = self._material, self._material.measures.anatomy
+        facts = [claim for name in ("task", "licence", "gated") for claim in material.stated(f"calc.hub-{name}")]
+        blocks = [
+            None if material.prose("deployment") else _paragraph(facts),
+            *self._body("deployment"),
+            anatomy.memory_grid(found),
+            anatomy.memory_picture(found),
+        ]
+        return [_section("Deployment and Use Cases", blocks, "The sources say nothing of deployment.")]
+
+    def lineage(self) -> list[ReportSection]:
+        material = self._material
+        blocks = [*self._body("lineage"), timeline_picture(material), _paragraph(material.stated("calc.lineage"))]
+        return [_section("Lineage and Competitors", blocks, "No predecessor or peer was found.")]
+
+    def limitations(self, checked: int, removed: int) -> list[ReportSection]:
+        material = self._material
+        odd = Bullets(items=[[claim] for claim in material.measures.oddities]) if material.measures.oddities else None
+        notices = [Notice(text=text) for text in _method(material, checked, removed)]
+        return [
+            _section("Limitations & Caveats", self._body("limitations"), "The sources read state no limitations."),
+            _section("What does not add up", [odd], level=2),
+            _section("How far this report is verified", notices, level=2),
+        ]
+
+    def _body(self, key: str, technique: Technique | None = None) -> list[Block]:
+        material = self._material
+        if draft := material.prose(key):
+            additions = material.completion.additions
+            closing = [
+                p for part, p in zip(material.completion.parts, additions.paragraphs, strict=False) if part == key
+            ]
+            whole = draft.model_copy(update={"paragraphs": [*draft.paragraphs, *closing]})
+            return draft_blocks(self._store, material.dossier, whole, self._shown)
+        quotes = self._quoter.technique(technique) if technique else self._quoter.part(key)
+        return [Notice(text=UNVERIFIED), *quotes] if material.written and key in material.drafts else quotes
+
+    def _new_row(self, technique: Technique) -> list[Entry]:
+        material = self._material
+        summary = material.summary_of(technique)
+        brief = Entry(text=" ".join(c.text for c in summary), evidence=[name for c in summary for name in c.evidence])
+        standing = Entry(text="Invented here" if technique.status == "invented" else "First in this family")
+        papers = [material.paper_of(technique) if technique.status == "adopted" else None]
+        if paper := next(filter(None, [*papers, *map(material.origin_of, technique.builds_on)]), None):
+            standing = Entry(text=f"{standing.text}; builds on {short_reference(paper)}", evidence=opening_of(paper))
+        area = Entry(text=f"A change in {technique.area}", evidence=technique.evidence[:1])
+        return [Entry(text=technique.title, bold=True), standing, brief if summary else area]
+
+    def _inherited(self) -> Grid | None:
+        rows = []
+        for technique in self._material.notes.inherited:
+            paper = self._material.paper_of(technique)
+            evidence = (technique.inherited_by or technique.evidence)[:2]
+            origin = Entry(text=short_reference(paper), evidence=opening_of(paper)) if paper else Entry(text="–")
+            rows.append(
+                [
+                    Entry(text=technique.title),
+                    Entry(text=technique.introduced_in or "Earlier work", evidence=evidence),
+                    origin,
+                ]
+            )
+        header = ["Technique", "Already in", "Original paper"]
+        return Grid(caption="Techniques that are not new in this release", header=header, rows=rows) if rows else None
+
+
+def _method(material: Material, checked: int, removed: int) -> list[str]:
+    texts = [
+        f"Code checked {checked:,} written claims against the sources, and a second model reviewed them. "
+        f"{removed:,} were removed; audit.json lists each verdict."
+        if material.drafts
+        else "No model wrote or judged any of this. Code computed the figures, chose the quotations by rule, and "
+        "decided by rule what is new."
+    ]
+    independent = any(row.score.whose == "own" for row in material.measures.triangulation.independent)
+    texts[0] += " Scores are the makers' own" + (", except those marked independent." if independent else ".")
+    absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]
+    if empty := [brief.cluster for brief in material.briefs if brief.state == "empty"]:
+        absent.append(f"Nothing was found to read for: {', '.join(empty)}.")
+    return [text for text in [*texts, " ".join(absent), " ".join(material.remarks)] if text]
+
+
+def _paragraph(claims: list[Claim]) -> Paragraph | None:
+    return Paragraph(claims=claims) if claims else None
+
+
+def _section(title: str, blocks: Iterable[Block | None], absent: str = "", level: int = 1) -> ReportSection:
+    """One that is left without blocks is dropped later, unless `absent` says what to print."""
+    present: list[Block] = [block for block in blocks if block]
+    return ReportSection(title=title, level=level, blocks=present or [Notice(text=absent)] * bool(absent))

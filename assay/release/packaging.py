@@ -1,0 +1,112 @@
+"""Gates a finished run, writes its folder, and files it in the store."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from assay.evidence.archive import archive_report
+from assay.evidence.gates import Finding, blocking, read_waivers
+from assay.evidence.prose import Draft
+from assay.release.assembly.assembler import gated_bundle
+from assay.release.assembly.material import Material
+from assay.release.assembly.metadata import RunFacts
+from assay.release.bundle import REPORT, pdf_name, write_bundle
+from assay.release.gathering import Gathered
+from assay.release.run import ReleaseRun
+from assay.release.writing.completeness import Completion
+from assay.release.writing.glossary import Glossary
+from assay.render.folder import safe_name
+from assay.store.calls import Usage, usage_of
+
+
+class Published(BaseModel):
+    """How a run ended."""
+
+    run_id: str
+    model_id: str
+    state: Literal["completed", "partial", "draft"]
+    kind: Literal["written", "evidence"]
+    folder: Path
+    files: list[Path]
+    """The ones that a reader opens."""
+    failed_clusters: dict[str, str]
+    """Each with its error."""
+    fallback_sections: list[str]
+    findings: list[Finding]
+    claims: dict[str, int]
+    usage: Usage
+    remarks: list[str]
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.failed_clusters or self.fallback_sections)
+
+
+def report_folder(out: str, model_id: str) -> Path:
+    return Path(out).joinpath(*map(safe_name, model_id.split("/")))
+
+
+def publish_run(run: ReleaseRun) -> Published:
+    material, usage, gateway = _material(run), usage_of(run.store, run.id), run.context.gateway
+    model_id = material.scope.release.id
+    models = {str(tier): route.model for tier, route in gateway.routes.items()} if gateway else {}
+    facts = RunFacts(id=run.id, calls=usage.calls, tokens=usage.tokens, cost_usd=usage.cost_usd, models=models)
+    folder = report_folder(run.options.out, model_id)
+    bundle, findings = gated_bundle(run.store, material, facts, read_waivers(folder))
+    export, summary = not blocking(findings), bundle.metadata["run"]
+    if not export:
+        summary["state"] = "draft"
+    folder = write_bundle(folder, bundle, export, findings)
+    if export:
+        markdown = (folder / REPORT).read_text("utf-8")
+        archive_report(
+            run.store,
+            bundle.report,
+            bundle.dossier,
+            run_id=run.id,
+            subject=model_id,
+            kind=summary["kind"],
+            folder=folder,
+            markdown=markdown,
+            details=bundle.metadata,
+        )
+    names = [pdf_name(model_id), "research_report.html", REPORT, "metadata.json"]
+    return Published(
+        run_id=run.id,
+        model_id=model_id,
+        state=summary["state"],
+        kind=summary["kind"],
+        folder=folder,
+        files=[folder / name for name in names if (folder / name).exists()],
+        failed_clusters={brief.cluster: brief.error for brief in material.failed},
+        fallback_sections=summary["fallback_sections"],
+        findings=findings,
+        claims=summary["claims"],
+        usage=usage,
+        remarks=material.remarks,
+    )
+
+
+def _material(run: ReleaseRun) -> Material:
+    late = run.saved("traced:glossary", Gathered) or Gathered()
+    stood_in = sorted(run.context.gateway.fallbacks) if run.context.gateway else []
+    notes = run.notes.model_copy(update={"summaries": run.saved("refined:novelty", Draft) or Draft(key="novelty")})
+    glossary = run.saved("glossary", Glossary) or Glossary()
+    glossary.draft = run.saved("refined:glossary", Draft) or Draft(key="glossary")
+    completion = run.saved("completion", Completion) or Completion()
+    completion.additions = run.saved("refined:additions", Draft) or Draft(key="additions")
+    return Material(
+        scope=run.scope,
+        mode=run.options.mode,
+        dossier=run.dossier.extended(late.holdings),
+        shards=run.plan.shards,
+        briefs=run.briefs,
+        measures=run.measures,
+        notes=notes,
+        origins=run.origins | late.origins,
+        drafts={key: run.needed(f"refined:{key}", Draft) for key in run.parts},
+        glossary=glossary,
+        completion=completion,
+        remarks=[f"The strong model stood in for the fast one to {'; '.join(stood_in)}."] * bool(stood_in),
+    )

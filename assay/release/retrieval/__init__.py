@@ -1,0 +1,1 @@
+"""Retrieval: the clusters, and how each is read into a brief."""

@@ -1,0 +1,103 @@
+"""Chooses a source's most telling sentences by rule. This is all the reading there is without a model."""
+
+import re
+from collections.abc import Iterable
+
+from assay.documents.sentences import split_sentences
+from assay.evidence.model import Claim, Evidence
+from assay.evidence.quantities import find_quantities
+from assay.release.retrieval.briefs import Fact, Topic
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.I)
+
+
+# In order of precedence. A section's title counts as much as two words of the sentence.
+TOPIC_CUES: dict[Topic, re.Pattern[str]] = {
+    "limitations": _cue(
+        r"limitation|caveat|falls? short|shortcoming|drawback|unsuccessful|\bfail(?:s|ed|ure)|future work|\brisks?\b"
+        r"|\bsafety|harmful|hallucinat|struggl|not (?:yet |been )?(?:supported|recommended)|\bbias(?:es|ed)\b|局限|风险"
+    ),
+    "training": _cue(
+        r"train|\bdata(?:sets?)?\b|corpus|fine-?tun|reinforcement|\bRL\b|\bSFT\b|reward|distill|optimi[sz]er"
+        r"|learning rate|batch size|GPU hours|\bloss\b|alignment|rejection sampling|训练|数据"
+    ),
+    "architecture": _cue(
+        r"architect|attention|\bexperts?\b|\blayers?\b|parameters|encoder|decoder|embedding|tokenizer|\bheads?\b"
+        r"|positional|normali[sz]ation|hidden|\bMoE\b|架构|参数"
+    ),
+    "benchmarks": _cue(r"benchmark|evaluat|outperform|\bscor(?:e|ing)|accuracy|baseline|\bresults?\b|pass@|评测|测试"),
+    "deployment": _cue(
+        r"deploy|inference|serving|vllm|sglang|licen[cs]e|\bGPUs?\b|memory|quanti[sz]|usage|temperature|\bsupports?\b"
+        r"|throughput|latency|\brun\b|recommend|commercial|languages|\btools?\b|部署|推理|支持|协议"
+    ),
+}
+_ANNOUNCES = _cue(
+    r"\bwe (?:also |further |first )?(?:propose|introduce|present|design|develop|pioneer|adopt|employ|use|find|observe)"
+    r"|\bnovel\b|for the first time|\bunlike\b|compared (?:to|with)|instead of|\bonly\b|\bkey\b|推出|支持"
+)
+_POINTS_ELSEWHERE = _cue(
+    r"\b(?:tables?|figures?|fig|sections?|appendix|eq|equation|algorithm)\.? ?\(?[A-Z]?\d|§|as follows|following"
+    r"|\bbelow\b|\brefer to\b|\bsee\b|click|contact|\bcite\b|https?:|[:：]$|^(?:where|this|these|it|they|here)\b"
+)
+_OPENING = _cue(r"abstract|introduction|overview|highlight|summary|conclusion|features|介绍")
+_ASIDE = _cue(r"related work|acknowledg|citation|contact|contributors|author")
+_COINED = re.compile(r"\([A-Za-z]*[A-Z][\w-]*[A-Z]s?\)")
+_WORD = re.compile(r"[a-z0-9]+(?:\.\d+)?|[\u4e00-\u9fff]")
+SHORTEST, LONGEST = 7, 75
+WORTH_KEEPING = 2.0
+REPEAT = 0.65  # the share of a sentence's words that, found in one other sentence, make it a repeat
+
+
+def excerpts_of(items: Iterable[Evidence], limit: int, topic: Topic | None = None) -> list[Fact]:
+    """The best sentences, in reading order. With `topic`, all are filed under it."""
+    facts = [
+        Fact(claim=Claim(text=sentence, evidence=[item.id]), topic=topic or topic_of(sentence, item.context), weight=w)
+        for item in items
+        if item.kind == "passage" and not _ASIDE.search(item.context)
+        for sentence in split_sentences(item.text)
+        if (w := _weight(sentence, item.context)) >= WORTH_KEEPING
+    ]
+    return best_of(facts, limit)
+
+
+def best_of(facts: list[Fact], limit: int, already: Iterable[str] = ()) -> list[Fact]:
+    """The weightiest facts that repeat neither each other nor the texts in `already`, in their given order."""
+    said = [_words(text) for text in already]
+    kept: list[int] = []
+    for index in sorted(range(len(facts)), key=lambda index: -facts[index].weight):
+        words = _words(facts[index].claim.text)
+        if len(kept) < limit and not any(len(words & other) > REPEAT * len(words) for other in said):
+            kept.append(index)
+            said.append(words)
+    return [facts[index] for index in sorted(kept)]
+
+
+def topic_of(sentence: str, context: str) -> Topic:
+    def hits(topic: Topic) -> int:
+        return len(TOPIC_CUES[topic].findall(sentence)) + 2 * bool(TOPIC_CUES[topic].search(context.split(" > ")[-1]))
+
+    best = max(TOPIC_CUES, key=hits)
+    return best if hits(best) else next((t for t, cue in TOPIC_CUES.items() if cue.search(context)), "deployment")
+
+
+def _weight(sentence: str, context: str) -> float:
+    if not SHORTEST <= len(_WORD.findall(sentence.lower())) <= LONGEST or sentence.count("$") > 6:
+        return 0
+    figures = [quantity for quantity in find_quantities(sentence) if not quantity.is_year and not quantity.spelled]
+    return (
+        min(len(figures), 3)
+        + any(quantity.value >= 1000 or quantity.unit for quantity in figures)
+        + 1.5 * bool(_ANNOUNCES.search(sentence))
+        + bool(_COINED.search(sentence))
+        + 1.5 * bool(not context or _OPENING.search(context))
+        + 2 * bool(TOPIC_CUES["limitations"].search(context.split(" > ")[-1]))
+        + bool(TOPIC_CUES["limitations"].search(sentence))
+        - 2 * bool(_POINTS_ELSEWHERE.search(sentence))
+        - 0.5 * sentence.count("et al")
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.lower()))

@@ -1,0 +1,92 @@
+"""The fast model reads a cluster's evidence, and code keeps the findings that the evidence bears out."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from assay.errors import TooLongError
+from assay.evidence.checker import Checker
+from assay.evidence.dossier import Dossier
+from assay.evidence.lookup import listing
+from assay.evidence.model import Evidence
+from assay.evidence.prose import AuditRow, Line, Sentence, audit_row, claims_from, subject_line
+from assay.llm.gateway import Gateway
+from assay.llm.messages import batches, estimate_tokens
+from assay.llm.parallel import in_parallel
+from assay.llm.prompts import Prompt
+from assay.release.retrieval.briefs import Brief, Fact, Topic
+
+PROMPT = Prompt("assay.release", "read", "subject", "focus", "most", "evidence")
+CALL_TOKENS = 16_000  # small models read closely only so far
+TOKENS_A_FINDING = 280
+FEWEST, MOST = 8, 40
+MOST_HALVINGS = 2
+
+
+class Reported(BaseModel):
+    text: str
+    evidence: list[str]
+    topic: Topic
+    weight: Literal[1, 2, 3] = 2
+
+
+class Reading(BaseModel):
+    findings: list[Reported]
+    unconfirmed: list[str] = []
+
+
+def read_into(
+    brief: Brief, gateway: Gateway, dossier: Dossier, checker: Checker, focus: str, items: list[Evidence]
+) -> None:
+    """Fills in the brief's findings. All of `items` is read, in as many calls as the model's window needs."""
+    room = min(CALL_TOKENS, gateway.room("fast") - PROMPT.tokens - estimate_tokens(focus) - 100)
+    pieces = [piece for item in items for piece in _pieces(item, room)]
+    total = estimate_tokens(listing(pieces))
+    even = min(room, total // (total // room + 1) + room // 8)
+    # Headings are counted once for each item, which leaves slack rather than overflow.
+    calls = batches(pieces, even, lambda item: f"{item.id} {item.context[:80]} {item.text}")
+    calls = [pieces] if total <= room else calls
+
+    def read(batch: list[Evidence], halvings: int = 0) -> list[Reading]:
+        evidence = listing(batch)
+        most = min(MOST, max(FEWEST, estimate_tokens(evidence) // TOKENS_A_FINDING))
+        messages = PROMPT(subject=subject_line(dossier), focus=focus, most=most, evidence=evidence)
+        try:
+            return [gateway.ask("fast", messages, Reading, purpose=f"read {brief.cluster}", ask_again=True)]
+        except TooLongError:
+            if len(batch) == 1 or halvings == MOST_HALVINGS:
+                raise
+        half = len(batch) // 2
+        return [r for part in in_parallel(lambda b: read(b, halvings + 1), [batch[:half], batch[half:]]) for r in part]
+
+    for reading in (reading for readings in in_parallel(read, calls) for reading in readings):
+        facts, rejected = checked_facts(dossier, checker, reading.findings, f"brief {brief.cluster}")
+        brief.findings += facts
+        brief.rejected += rejected
+        brief.unconfirmed += [point for point in reading.unconfirmed if checker.check_label(point).publishable]
+
+
+def checked_facts(
+    dossier: Dossier, checker: Checker, reported: list[Reported], section: str
+) -> tuple[list[Fact], list[AuditRow]]:
+    facts, rejected = [], []
+    for finding in reported:
+        claims = claims_from(dossier, [Sentence(text=finding.text, evidence=finding.evidence)])
+        for claim, check in zip(claims, checker.check_paragraph(claims), strict=True):
+            line = Line(claim=claim, check=check)
+            if check.publishable and line.published().evidence:
+                facts.append(Fact(claim=line.published(), topic=finding.topic, weight=finding.weight))
+            else:
+                rejected.append(audit_row(section, line, "removed", "It cites nothing." if check.publishable else ""))
+    return facts, rejected
+
+
+def _pieces(item: Evidence, room: int) -> list[Evidence]:
+    """An item too large for one call, cut under the same id. A table's pieces each repeat its head."""
+    if estimate_tokens(listing([item])) <= room:
+        return [item]
+    lines = item.text.split("\n")
+    head = "\n".join(lines[:2])[: room // 4] + "\n" if item.kind == "table" else ""
+    width = room // 2
+    rows = [line[at : at + width] for line in lines[2 if head else 0 :] for at in range(0, len(line), width)]
+    return [item.model_copy(update={"text": head + "\n".join(run)}) for run in batches(rows, width)]

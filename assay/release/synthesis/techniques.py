@@ -1,0 +1,144 @@
+"""Decides which techniques are new. The strong model judges, and code vetoes on the predecessor's use."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from assay.errors import ReplyError
+from assay.evidence.dossier import Dossier
+from assay.evidence.editor import Editor
+from assay.evidence.lookup import shown
+from assay.evidence.prose import Sentence, WrittenParagraph, known_ids, subject_line
+from assay.llm.messages import Message, estimate_tokens, fitting
+from assay.llm.prompts import Prompt
+from assay.release.measuring import Measures
+from assay.release.novelty import Candidate, Vetoes
+from assay.release.novelty.model import Area
+from assay.release.retrieval.briefs import Brief, Fact
+from assay.release.retrieval.clusters import PREDECESSOR, TECH_REPORT
+from assay.release.synthesis.notes import Notes, Status, Technique, noted
+
+PROMPT = Prompt("assay.release", "novelty", "subject", "candidates", "findings")
+FINDINGS_TOKENS = 10_000
+CANDIDATES_TOKENS = 3_500
+MOST_NEW = 10
+LONGEST_NAME = 9
+
+
+class Judged(BaseModel):
+    name: str
+    acronym: str = ""
+    status: Status
+    area: Area
+    summary: Sentence
+    evidence: list[str] = []
+    builds_on: list[str] = []
+    questions: list[str] = []
+
+
+class Judgment(BaseModel):
+    techniques: list[Judged]
+
+
+def techniques_by_rule(measures: Measures) -> Notes:
+    kept = [candidate for candidate in measures.candidates if candidate.is_new or candidate.status == "inherited"]
+    new = [candidate for candidate in kept if candidate.is_new][:MOST_NEW]
+    return Notes(techniques=[_from_rule(c) for c in kept if c in new or not c.is_new])
+
+
+def judge_techniques(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> Notes:
+    """Falls back to the rules if the model gives nothing that the sources bear out."""
+    by_rule = techniques_by_rule(measures)
+    try:
+        judgment = editor.gateway.ask("strong", _messages(editor, measures, briefs), Judgment, purpose="judge novelty")
+    except ReplyError as error:
+        return by_rule.model_copy(update={"remarks": [f"Novelty was decided by rule. {error}"]})
+    vetoes = Vetoes(editor.dossier)
+    pairs: dict[str, tuple[Technique, Judged]] = {}
+    for judged in judgment.techniques:
+        if technique := _borne_out(editor, vetoes, measures.candidates, judged):
+            pairs.setdefault(technique.key, (technique, judged))
+    if judgment.techniques and not pairs:
+        remark = "Novelty was decided by rule: none of the techniques that the model named is in the sources."
+        return by_rule.model_copy(update={"remarks": [remark]})
+    new = [pair for pair in pairs.values() if pair[0].status != "inherited"][:MOST_NEW]
+    old = [technique for technique, _ in pairs.values() if technique.status == "inherited"]
+    named = [technique for technique, _ in pairs.values()]
+    old += [technique for technique in by_rule.inherited if not any(_same(technique.names, t.names) for t in named)]
+    summaries = editor.draft("novelty", [WrittenParagraph(sentences=[judged.summary]) for _, judged in new])
+    return Notes(techniques=[*(technique for technique, _ in new), *old], summaries=summaries)
+
+
+def _messages(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> list[Message]:
+    room = editor.gateway.room("strong") - PROMPT.tokens - 100
+    changes = [item for item in measures.anatomy.evidence if item.locator.startswith(("config-diff", "change-"))]
+    listed = [*map(_candidate_line, measures.candidates[:40]), *map(shown, changes)]
+    candidates = "\n".join(fitting(listed, min(CANDIDATES_TOKENS, room // 3)))
+    # Only the clusters that can speak to novelty, so that redoing another leaves this judgment as it is.
+    readers = [brief for brief in briefs if brief.cluster.startswith((TECH_REPORT, PREDECESSOR, "model-card"))]
+    facts = [fact for brief in readers for fact in brief.facts if fact.topic != "benchmarks"]
+
+    def line(fact: Fact) -> str:
+        return noted(fact.claim)
+
+    budget = min(FINDINGS_TOKENS, room - estimate_tokens(candidates))
+    wanted = fitting(sorted(facts, key=lambda fact: -fact.weight), budget, line)
+    findings = "\n".join(line(fact) for fact in facts if fact in wanted)
+    return PROMPT(subject=subject_line(editor.dossier), candidates=candidates, findings=findings)
+
+
+def _candidate_line(candidate: Candidate) -> str:
+    ids = "".join(f" [{name}]" for name in [*candidate.evidence[:2], *candidate.status_evidence[:1]])
+    return f"- {candidate.title}: by rule {candidate.status}. {candidate.reason}{ids}"
+
+
+def _borne_out(editor: Editor, vetoes: Vetoes, candidates: list[Candidate], judged: Judged) -> Technique | None:
+    name, acronym = " ".join(judged.name.replace(" - ", ", ").split()), judged.acronym.strip()
+    dossier, labels = editor.dossier, editor.checker.check_label
+    evidence = known_ids(dossier, [*judged.evidence, *judged.summary.evidence])
+    if not name or len(name.split()) > LONGEST_NAME or not evidence or not labels(name).publishable:
+        return None
+    if acronym and (len(acronym.split()) > 2 or not labels(f"{name} ({acronym})").publishable):
+        acronym = ""
+    known = next((c for c in candidates if _same([name, acronym], [c.name, c.acronym, *c.aliases])), None)
+    technique = Technique(
+        name=name[0].upper() + name[1:] if name.split()[0].islower() else name,
+        acronym=acronym,
+        aliases=[known.name, *known.aliases] if known else [],
+        status=judged.status,
+        area=judged.area,
+        builds_on=[
+            work for work in judged.builds_on[:4] if len(work.split()) <= LONGEST_NAME and _named(dossier, work)
+        ],
+    )
+    if veto := vetoes.against(name, technique.names[1:]):
+        if veto.status == "standard" and judged.status != "inherited":
+            return None
+        technique.status, technique.introduced_in, technique.inherited_by = (
+            "inherited",
+            veto.introduced_in,
+            veto.evidence,
+        )
+    own = [holding.alias for holding in dossier.about(dossier.model_id)]
+    searches = [] if technique.status == "inherited" else [technique.title, *judged.questions[:3]]
+    found = [item.id for search in searches for item in editor.lookup.search(search, limit=3, within=own)]
+    technique.evidence = list(dict.fromkeys([*evidence, *(known.evidence[:3] if known else []), *found]))
+    return technique
+
+
+def _named(dossier: Dossier, work: str) -> bool:
+    spelled = work.split(" (")[0].casefold()
+    return bool(spelled) and any(spelled in item.text.casefold() for item in dossier.evidence.values())
+
+
+def _from_rule(candidate: Candidate) -> Technique:
+    fields = candidate.model_dump(include={"name", "acronym", "status", "area", "evidence", "introduced_in"})
+    inherited_by = [] if candidate.is_new else candidate.status_evidence
+    return Technique(**fields, aliases=candidate.aliases, parts=candidate.parts, inherited_by=inherited_by)
+
+
+def _same(first: list[str], second: list[str]) -> bool:
+    def keys(names: list[str]) -> set[str]:
+        return {"".join(filter(str.isalnum, name.casefold())) for name in names} - {""}
+
+    return bool(keys(first) & keys(second))

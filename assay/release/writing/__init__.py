@@ -1,0 +1,1 @@
+"""Writing: the report's parts, its glossary, and the review for completeness."""

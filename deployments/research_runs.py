@@ -1,0 +1,118 @@
+"""Starts a release run from the command line, and sums it up."""
+
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assay.errors import AssayError
+from assay.llm.routing import HOW_TO_CONFIGURE, routes_from
+from assay.release.options import ResearchOptions
+from assay.render.folder import check_writable
+from assay.settings import Settings, load_settings
+from deployments.launch import launch
+from deployments.terminal import Board, say, spending
+
+if TYPE_CHECKING:
+    from assay.release.packaging import Published
+
+GAPS_EXIT = 3
+
+
+def start_research(options: ResearchOptions, *, strict: bool) -> int:
+    def load(_: Board) -> Callable[[], object]:
+        from flows.release import research
+
+        return partial(research, **options.model_dump(), return_state=True)
+
+    settings = load_settings()
+    check_writable(Path(options.out))
+    return _run(settings, options, load, partial(_read_ahead, settings, options), strict=strict)
+
+
+def start_retry(typed: str, clusters: list[str], budget: float | None, *, strict: bool) -> int:
+    from assay.release.run import options_to_retry
+    from assay.store.database import Store
+
+    def load(_: Board) -> Callable[[], object]:
+        from flows.retry import retry
+
+        return partial(retry, run_id, clusters, budget, return_state=True)
+
+    settings = load_settings()
+    with closing(Store(settings.store_url)) as store:
+        run_id, options = options_to_retry(store, typed, budget)
+    return _run(settings, options, load, None, strict=strict)
+
+
+def _run(
+    settings: Settings,
+    options: ResearchOptions,
+    load: Callable[[Board], Callable[[], object]],
+    meanwhile: Callable[[], None] | None,
+    *,
+    strict: bool,
+) -> int:
+    began = time.monotonic()
+    with_models = not options.no_llm and routes_from(settings) is not None
+    published = _result_of(launch(settings, load, with_models=with_models, meanwhile=meanwhile))
+    _sum_up(published, time.monotonic() - began)
+    if not with_models and not options.no_llm:
+        say(f"No model is configured, so this is an evidence report. {HOW_TO_CONFIGURE}")
+    if published.state == "draft":
+        return 1
+    warned = any(not finding.waiver for finding in published.findings)
+    return GAPS_EXIT if strict and (published.has_gaps or warned) else 0
+
+
+def _read_ahead(settings: Settings, options: ResearchOptions) -> None:
+    """Fetches and parses the sources while Prefect starts. No model is called."""
+    from assay.context import open_context
+    from assay.release.scope import core_dossier, settle_scope
+
+    if not options.fresh:
+        context = open_context(settings, use_models=False)
+        with closing(context.store):
+            core_dossier(context, settle_scope(context, options.model, options.predecessor or None, options.papers))
+
+
+def _result_of(state: object) -> "Published":
+    """A partial run ends in a failed state that still holds its result."""
+    from prefect.results import ResultRecord
+
+    from assay.release.packaging import Published
+
+    data = getattr(state, "data", None)
+    result = data.result if isinstance(data, ResultRecord) else data
+    if isinstance(result, Published):
+        return result
+    raise result if isinstance(result, BaseException) else AssayError(f"The run ended early: {state}")
+
+
+def _sum_up(published: "Published", seconds: float) -> None:
+    for path in published.files:
+        print(path)
+    for cluster, error in published.failed_clusters.items():
+        say(f"Gap: {cluster} failed. {error}", "yellow")
+    if published.failed_clusters:
+        say(f"Redo just that with: assay retry {published.run_id}", "yellow")
+    if published.fallback_sections:
+        say(
+            f"Gap: unverified prose gave way to quotations in {', '.join(published.fallback_sections)}.",
+            "yellow",
+        )
+    for remark in published.remarks:
+        say(remark, "yellow")
+    for finding in published.findings:
+        level = "waived" if finding.waiver else finding.level
+        say(f"{level}: {finding.gate}: {finding.message}", "red" if level == "error" else "dim")
+    if published.state == "draft":
+        say(
+            f"A gate failed, so this is an unexported draft. Mend or waive it, then: assay export {published.folder}",
+            "red",
+        )
+    claims = published.claims
+    checked = f"{claims['checked']:,} claims checked, {claims['removed']:,} removed; " if claims["checked"] else ""
+    say(f"Run {published.run_id} {published.state} in {seconds:.0f} s: {checked}{spending(published.usage)}.", "bold")

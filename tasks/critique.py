@@ -1,0 +1,43 @@
+"""Critique and refine: two reviewers, each in a fresh context, and one repair."""
+
+from assay.evidence.prose import Draft
+from assay.release.options import Mode
+from assay.release.run import ReleaseRun
+from assay.release.writing.completeness import Completion, find_gaps, triage_gaps
+from tasks.runtime import attempt, stage_task, state_of, step
+from tasks.write import drafts_of
+
+
+@stage_task("review-claims", "review-{part}")
+def review_claims(run_id: str, part: str) -> None:
+    """If the reviewer cannot be had, only what code confirmed will be published."""
+    run = state_of(run_id, ReleaseRun)
+    draft = run.needed(f"draft:{part}", Draft)
+    with step(run_id, "critique", part):
+        run.save(f"reviewed:{part}", attempt(lambda: run.editor.review(draft), lambda _: draft))
+
+
+@stage_task("review-completeness")
+def review_completeness(run_id: str) -> None:
+    run = state_of(run_id, ReleaseRun)
+    drafts = [draft for draft in drafts_of(run) if any(line.check.publishable for line in draft.lines())]
+    completion = Completion()
+    if drafts and run.options.mode is not Mode.QUICK:
+        with step(run_id, "critique", "completeness"):
+            completion = attempt(
+                lambda: triage_gaps(run.editor, find_gaps(run.editor, run.notes, drafts), drafts),
+                lambda error: Completion(failure=error),
+            )
+    run.save("completion", completion)
+    run.save("draft:additions", completion.additions)
+
+
+@stage_task("refine", "refine-{part}")
+def refine(run_id: str, part: str) -> None:
+    run = state_of(run_id, ReleaseRun)
+    draft = run.needed(f"reviewed:{part}", Draft)
+    with step(run_id, "refine", part) as outcome:
+        refined = attempt(lambda: run.editor.refine(draft), lambda _: run.editor.pruned(draft))
+        run.save(f"refined:{part}", refined)
+        if removed := sum(row.outcome == "removed" for row in refined.audit):
+            outcome.detail = f"{removed} removed"

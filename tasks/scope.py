@@ -1,0 +1,42 @@
+"""Scope: what the run is about, and which clusters will read it."""
+
+from contextlib import closing
+
+from assay.errors import FetchError
+from assay.release.options import ResearchOptions
+from assay.release.packaging import report_folder
+from assay.release.retrieval.retriever import plan_clusters
+from assay.release.run import ReleaseRun, options_to_retry
+from assay.release.scope import Scope, mend_scope, pin_release, settle_scope
+from assay.render.folder import check_writable
+from assay.store.database import Store
+from assay.store.runs import rename_run
+from tasks.runtime import current_settings, stage_task, state_of, step, will_be_retried
+
+
+@stage_task("scope")
+def scope(run_id: str) -> None:
+    """A run that is retried keeps its revisions, and redoes only the steps that failed."""
+    run = state_of(run_id, ReleaseRun)
+    options = run.options
+    with step(run_id, "scope") as outcome:
+        if found := run.saved("scope", Scope):
+            check_writable(report_folder(options.out, found.release.id))
+            found = mend_scope(run.context, found)
+        else:
+            release = pin_release(run.context, options.model, has_paper=bool(options.papers))
+            check_writable(report_folder(options.out, release.id))
+            rename_run(run.store, run_id, release.id)
+            found = settle_scope(run.context, release, options.predecessor or None, options.papers)
+        run.save("scope", found)
+        if found.failures and will_be_retried(fault := FetchError(" ".join(found.failures.values()))):
+            raise fault
+        run.save("plan", plan_clusters(run.core, options.mode))
+        after = f"after {found.predecessor.id}" if found.predecessor else "no predecessor"
+        outcome.detail = f"{found.release.id}, {after}, {len(found.papers)} paper{'s' * (len(found.papers) != 1)}"
+
+
+def stored_options(typed: str, budget: float | None) -> tuple[str, ResearchOptions]:
+    """A run's id, and the options with which to take it up again."""
+    with closing(Store(current_settings().store_url)) as store:
+        return options_to_retry(store, typed, budget)
