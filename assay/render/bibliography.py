@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from urllib.parse import quote, urlsplit
 
-from assay.evidence.inline import plain
+from assay.evidence.inline import plain, spans
 from assay.evidence.report import Report
 from assay.render.citations import Place, Reference, table_of
 from assay.sources.source import TIER_NAMES, Source
@@ -50,7 +50,7 @@ def describe(place: Place, report: Report) -> tuple[str, str]:
     """Where a place is, and enough of what it says to find it by."""
     evidence = place.evidence
     if evidence.kind == "config":
-        return ("the keys named", "") if place.whole else ("", _opening(evidence.text, 14))
+        return ("its keys, named where they are cited", "") if place.whole else ("", _opening(evidence.text, 14))
     if place.whole or evidence.kind == "table":
         table = report.tables.get(table_of(evidence) or evidence.id)
         return evidence.place or "table", _opening(table.caption if table else "", 8)
@@ -62,9 +62,9 @@ def describe(place: Place, report: Report) -> tuple[str, str]:
 
 
 def _opening(text: str, most: int) -> str:
-    words = re.split(r"[$`]", text)[0].split() if "\\" in text else plain(text).split()
+    words = "".join("…" if span.kind == "math" and "\\" in span.text else span.text for span in spans(text)).split()
     opening = " ".join(words[:most])[: most * 14]
-    return opening.rstrip(".,;: ") + "…" if len(opening) < len(plain(text)) else opening
+    return opening.rstrip(".,;: …") + "…" if len(opening) < len(plain(text)) else opening
 
 
 class Numbering:

@@ -4,12 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from string import ascii_lowercase
 
 from assay.documents.model import Table
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim, Evidence
 from assay.evidence.report import Block, Bullets, Grid, Paragraph, Report, cited_by, claim_groups
+from assay.render import grids
 from assay.sources.source import Source
 
 CELL = re.compile(r"(?P<table>.+)\.r(?P<row>\d+)c(?P<column>\d+)")
@@ -38,7 +40,7 @@ class Reference:
 
 @dataclass(eq=False)
 class GridMarks:
-    """Each marker stands as high as it can: on the caption, else a column's head, else a row, else its cell."""
+    """Each marker stands as high as it can: on the caption, a column's head, a group, a row or its cell."""
 
     caption: list[Place]
     columns: dict[int, list[Place]]
@@ -79,6 +81,7 @@ class Citations:
 
     def places(self, ids: Iterable[str], whole: bool = False) -> list[Place]:
         """In label order. With `whole`, a cell counts as its table and a key as its config."""
+        ids = [part for name in ids for part in self._unwrapped(name)] if whole else ids
         found = {place.label: place for name in ids if (place := self._place(name, whole))}
         return sorted(found.values(), key=lambda place: (not place.source, place.source, place.serial))
 
@@ -99,7 +102,7 @@ class Citations:
         }
         marks.cells = {position: places for position, places in cells.items() if places}
         if whole:
-            _lift(marks, len(grid.header))
+            _lift(marks, grid)
         return marks
 
     def _register(self, block: Block) -> None:
@@ -113,6 +116,12 @@ class Citations:
                 self.sentences(group)
         else:
             self.places(cited_by(block))
+
+    def _unwrapped(self, name: str) -> Sequence[str]:
+        """A computed value without a formula only restates its inputs, so a table cites those."""
+        evidence = self.report.evidence.get(name)
+        restates = evidence and not evidence.formula and any(other in self.report.evidence for other in evidence.inputs)
+        return evidence.inputs if evidence and restates else [name]
 
     def _place(self, name: str, whole: bool) -> Place | None:
         evidence = self.report.evidence.get(name)
@@ -143,23 +152,28 @@ def _whole_key(evidence: Evidence) -> str:
     return table_of(evidence) or evidence.id
 
 
-def _lift(marks: GridMarks, width: int) -> None:
+def _lift(marks: GridMarks, grid: Grid) -> None:
     """Moves markers up from the cells wherever that leaves no doubt about where a figure is from."""
-    quoted = {place.label: place for places in marks.cells.values() for place in places if place.source}
+    quoted = {place for places in marks.cells.values() for place in places if place.source}
     if len(quoted) == 1 and not any(place.source for place in marks.caption):
-        marks.caption += quoted.values()
+        marks.caption += quoted
         marks.cells = {at: kept for at, places in marks.cells.items() if (kept := [p for p in places if not p.source])}
-    for column in range(width):
-        below = {at: places for at, places in marks.cells.items() if at[1] == column}
-        shared = {tuple(place.label for place in places if place.source) for places in below.values()}
-        if len(below) > 1 and len(shared) == 1:
-            marks.columns[column] = list({p.label: p for places in below.values() for p in places}.values())
-            marks.cells = {at: places for at, places in marks.cells.items() if at not in below}
-    for row in {row for row, _ in marks.cells}:
-        along = {at: places for at, places in marks.cells.items() if at[0] == row}
-        if len(along) > 1 and len({tuple(place.label for place in places) for places in along.values()}) == 1:
-            marks.cells = {at: places for at, places in marks.cells.items() if at not in along}
-            marks.cells[row, 0] = next(iter(along.values()))
+    for column in range(len(grid.header)):
+        if places := _take(marks, [at for at in marks.cells if at[1] == column]):
+            marks.columns[column] = places
+    titles = [number for number, row in enumerate(grid.rows) if grids.is_group(grid, row)]
+    groups = [range(first, end) for first, end in pairwise([*titles, len(grid.rows)])]
+    for rows in [*groups, *(range(number, number + 1) for number in range(len(grid.rows)))]:
+        if places := _take(marks, [at for at in marks.cells if at[0] in rows]):
+            marks.cells[rows[0], 0] = places
+
+
+def _take(marks: GridMarks, cells: list[tuple[int, int]]) -> list[Place]:
+    """Takes the markers off these cells if all rest on the same. A calculation or a config key names its own row."""
+    bases = {tuple(p for p in marks.cells[at] if p.source and p.evidence.kind != "config") for at in cells}
+    if len(cells) < 2 or len(bases) > 1:
+        return []
+    return list(dict.fromkeys(place for at in cells for place in marks.cells.pop(at)))
 
 
 def runs(places: Sequence[Place]) -> list[tuple[str, list[Place]]]:

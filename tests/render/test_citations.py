@@ -39,6 +39,16 @@ def test_markers_rise_only_as_far_as_they_stay_true():
     )
 
 
+def test_a_group_of_rows_from_one_table_is_cited_on_its_title():
+    def rows(title, name):
+        return [[Entry(text=title)], *[[Entry(text="x"), Entry(text="1", evidence=[name])]] * 2]
+
+    text = to_markdown(
+        report_of(Grid(header=["a", "b"], rows=rows("Chat", f"{PAPER}.t1.r1c2") + rows("Base", "card.1")))
+    )
+    assert "| **Chat**[1a] |  |\n| x | 1 |\n| x | 1 |\n| **Base**[2a] |" in text
+
+
 def test_labels_survive_an_edit_and_what_is_no_longer_cited_is_not_listed():
     kept = para(say("Two.", "card.2"))
     citations = Citations(report_of(kept), earlier=report_of(para(say("One.", f"{PAPER}.1")), kept))

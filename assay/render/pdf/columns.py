@@ -5,6 +5,8 @@ Settling the widths here is also what keeps typesetting fast, as the engine need
 
 import re
 from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
 
 from assay.evidence.inline import spans
 from assay.evidence.report import Grid
@@ -39,6 +41,14 @@ SETTINGS = (
 )
 
 
+class Extent(NamedTuple):
+    """In ems: a column's longest word, its mean cell and its longest cell."""
+
+    least: float
+    usual: float
+    most: float
+
+
 @dataclass(frozen=True)
 class Part:
     setting: Setting
@@ -54,29 +64,26 @@ def fit(grid: Grid, marks: GridMarks, *, margins: bool = True) -> list[Part]:
         size = -(-len(others) // count)
         shares = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
         for setting in SETTINGS if count == 1 and margins else SETTINGS[:3]:
-            if all(sum(extents[c][0] * setting.size + setting.padding for c in s) <= setting.width for s in shares):
+            if all(sum(extents[c].least * setting.size + setting.padding for c in s) <= setting.width for s in shares):
                 return [Part(setting, _widths({c: extents[c] for c in share}, setting)) for share in shares]
     return [Part(SETTINGS[0], {0: TEXT_WIDTH})]
 
 
-def _widths(extents: dict[int, tuple[float, float]], setting: Setting) -> dict[int, float]:
-    least, most = ({c: pair[side] * setting.size + setting.padding for c, pair in extents.items()} for side in (0, 1))
-    if (spare := setting.width - sum(most.values())) >= 0:
-        return {column: width + spare / len(most) for column, width in most.items()}
-    # Short columns get their whole width first, so that it is prose that wraps and not names or figures.
-    widths, spare = dict(least), setting.width - sum(least.values())
-    waiting = sorted(extents, key=lambda column: most[column] - least[column])
+def _widths(extents: dict[int, Extent], setting: Setting) -> dict[int, float]:
+    """The spare room goes where most text would wrap, and what is still left is shared equally."""
+    widths = {column: extent.least * setting.size + setting.padding for column, extent in extents.items()}
+    wants = {column: (extent.most - extent.least) * setting.size for column, extent in extents.items()}
+    weights = {column: min(extent.usual, 30) + 1 for column, extent in extents.items()}
+    spare = setting.width - sum(widths.values())
+    waiting = sorted(extents, key=lambda column: wants[column] / weights[column])
     for index, column in enumerate(waiting):
-        wants = [(most[other] - least[other]) ** 0.5 for other in waiting[index:]]
-        share = max(spare * wants[0] / (sum(wants) or 1), spare / len(wants) if most[column] < 110 else 0)
-        given = min(most[column] - least[column], share)
+        given = min(wants[column], spare * weights[column] / sum(weights[other] for other in waiting[index:]))
         widths[column] += given
         spare -= given
-    return widths
+    return {column: width + spare / len(widths) for column, width in widths.items()}
 
 
-def _column(grid: Grid, marks: GridMarks, column: int) -> tuple[float, float]:
-    """The least and the most width that a column can use, in ems."""
+def _column(grid: Grid, marks: GridMarks, column: int) -> Extent:
     title = grid.header[column] if column < len(grid.header) else ""
     head, whole_head = _extent(title, marks.columns.get(column, []), bold=True)
     cells = [
@@ -85,8 +92,9 @@ def _column(grid: Grid, marks: GridMarks, column: int) -> tuple[float, float]:
         if column < len(row) and not grids.is_group(grid, row)
     ]
     most = max([head, whole_head * 0.6, *(whole for _, whole in cells)])
-    least = max([1, head, min(most / 4, 11), *(word for word, _ in cells)])
-    return least, max(least, most, whole_head if whole_head < 12 else 0)
+    least = max([1, head, min(most / 5, 9), *(word for word, _ in cells)])
+    usual = fmean([whole for _, whole in cells] or [0])
+    return Extent(least, usual, max(least, most, whole_head if whole_head < 12 else 0))
 
 
 def _extent(text: str, places: list[Place], bold: bool) -> tuple[float, float]:
