@@ -13,6 +13,7 @@ from assay.documents.reader import read_document
 from assay.errors import NotFoundError, UnreadableError
 from assay.llm.parallel import in_parallel
 from assay.sources import hub
+from assay.sources.addresses import HUB
 from assay.sources.http import Fetcher
 from assay.sources.local import files_in, read_file
 from assay.sources.model_ids import ModelRef
@@ -110,7 +111,7 @@ def _read_config(fetcher: Fetcher, repo: Repo) -> None:
     elif repo.gguf:
         path = "GGUF metadata"
         content = json.dumps({key: value for key, value in repo.gguf.items() if key != "chat_template"}).encode()
-        url = f"{hub.HUB}/{repo.id}"
+        url = f"{HUB}/{repo.id}"
         source = keep_source(fetcher.store, content, url=url, form="config", title=f"{repo.id}: {path}")
     else:
         return

@@ -56,6 +56,7 @@ class RepoInfo(Listed):
     revision: str | None = None
     licence: str | None = None
     gated: bool = False
+    private: bool = False
     files: dict[str, int | None] = {}
     """Paths, with sizes in bytes where known."""
     safetensors: dict[str, Any] | None = None
@@ -79,6 +80,7 @@ def repo_info(fetcher: Fetcher, model_id: str, revision: str | None = None) -> R
         revision=row.get("sha") or revision,
         licence=stated_licence(_mapping(row.get("cardData"))) or next(iter(tagged), None),
         gated=bool(row.get("gated")),
+        private=bool(row.get("private")),
         files={file["rfilename"]: file.get("size") for file in row["siblings"]}
         if isinstance(row.get("siblings"), list)
         else _tree(fetcher, row["id"], row.get("sha") or revision),
@@ -160,7 +162,8 @@ def _listed(row: dict[str, Any]) -> Listed:
 
 def _is_repo(row: Any) -> bool:
     """The id becomes a folder's name, so it is checked like one that was typed."""
-    return isinstance(row, dict) and bool(ref := hub_ref(str(row.get("id", "")))) and ref.id == row["id"]
+    ref = hub_ref(str(_mapping(row).get("id", "")))
+    return ref is not None and ref.id == row["id"]
 
 
 def _created(stamp: Any) -> date | None:

@@ -7,6 +7,8 @@ from urllib.parse import unquote
 
 from assay.errors import UsageError
 
+LOCAL = "local"
+"""Stands for the organisation in the id of a model folder."""
 _HUB_ADDRESS = re.compile(r"(?:(?:https?://)?(?:www\.)?(?:huggingface\.co|hf\.co)/|hf://)(?:(?:api/)?models/)?", re.I)
 _PART = re.compile(r"[A-Za-z0-9_](?:[\w.-]{0,94}\w)?", re.A)
 _REVISION = re.compile(r"\w[\w./+-]*", re.A)
@@ -80,4 +82,4 @@ def _model_folder(text: str) -> Path | None:
 def _local_id(folder: Path) -> str:
     if folder.parent.name == "snapshots" and folder.parents[1].name.startswith("models--"):  # the Hub's own cache
         return "/".join(folder.parents[1].name.split("--", 2)[1:])
-    return "local/" + (re.sub(r"[^\w.-]+", "-", folder.name).strip("-.")[:96] or "model")
+    return f"{LOCAL}/" + (re.sub(r"[^\w.-]+", "-", folder.name).strip("-.")[:96] or "model")

@@ -3,6 +3,7 @@
 import ssl
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import version
@@ -19,6 +20,7 @@ from assay.store.database import Store
 TIMEOUT = httpx.Timeout(20, connect=4, pool=60)
 DEADLINE = 300.0
 MOST_REDIRECTS = 8
+SHORT_BODY = 4096
 _KEPT_HEADERS = (
     "content-type", "content-range", "etag", "last-modified", "location", "retry-after", "ratelimit",
     "x-error-code", "x-error-message", "x-ratelimit-remaining", "x-ratelimit-reset", "x-repo-commit",
@@ -136,7 +138,7 @@ class Transport:
             kept = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}
             if following := response.links.get("next", {}).get("url"):
                 kept["next"] = str(addresses.public_address(self._settings, address, following))
-            content = _read(response, request, deadline) if response.is_success else b""
+            content = _read(response, request, deadline) if response.is_success else _discard(response)
             return Answer(address, response.status_code, kept, content)
 
 
@@ -149,6 +151,15 @@ def _trouble(request: Request, answer: Answer) -> str:
     if status == 200 and request.sound and not request.sound(answer.content):
         return "sent an answer that cannot be read"
     return ""
+
+
+def _discard(response: httpx.Response) -> bytes:
+    """Reading the short body of a refusal or a redirect lets its connection be used again."""
+    stated = response.headers.get("content-length", "0" if response.status_code == 304 else "")
+    if stated.isdecimal() and int(stated) <= SHORT_BODY and "content-encoding" not in response.headers:
+        with suppress(httpx.HTTPError):
+            response.read()
+    return b""
 
 
 def _read(response: httpx.Response, request: Request, deadline: float) -> bytes:

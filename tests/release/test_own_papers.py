@@ -70,7 +70,7 @@ def test_the_cards_own_titles_serve_when_the_catalogue_is_down(web, hunt):
 
 def test_a_pdf_among_the_repos_files(hunt):
     files = {"tech_report.pdf": report_pdf("Tern-V3.2-Exp Report"), "figures/loss.pdf": b"not opened"}
-    result = hunt("A model.", files=files)
+    result = hunt("The [loss curve](figures/loss.pdf) is smooth.", files=files)
     assert ([url.rpartition("/")[2] for url in found(result)], result.notes) == (["tech_report.pdf"], [])
 
 

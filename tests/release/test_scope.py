@@ -131,6 +131,16 @@ def test_a_local_folder_is_read_without_following_links_out(context, tmp_path):
         pin_release(context, str(folder))
 
 
+def test_a_downloaded_folder_gets_its_lineage_and_is_not_searched_for(web, context, tmp_path):
+    folder = tmp_path / "Heron-2-8B-Instruct"
+    folder.mkdir()
+    (folder / "README.md").write_text(f"Run it:\n\n```\nvllm serve {RELEASE}\n```")
+    context.settings.searxng_url = "https://find.example"
+    scope = settle_scope(context, str(folder))
+    assert (scope.release.id, scope.predecessor.id) == ("local/Heron-2-8B-Instruct", PREDECESSOR)
+    assert web.asked("find.example|search_query=[^&]") == []
+
+
 def test_a_snapshot_in_the_hubs_cache_keeps_its_id(context, tmp_path):
     cache = tmp_path / "models--quillon-ai--Heron-2-8B-Instruct"
     (cache / "snapshots/abc").mkdir(parents=True)

@@ -1,5 +1,6 @@
 """Gathers the repos among which a predecessor is sought."""
 
+import re
 from collections.abc import Iterable
 
 from assay.documents.model import Document
@@ -12,7 +13,7 @@ from assay.release.repos import Repo
 from assay.sources import hub
 from assay.sources.http import Fetcher
 from assay.sources.hub import Listed
-from assay.sources.model_ids import linked_model
+from assay.sources.model_ids import LOCAL, linked_model
 from assay.sources.model_names import parse_name
 
 MOST_LOOKUPS = 6
@@ -22,10 +23,11 @@ class Pool:
     def __init__(self, fetcher: Fetcher, release: Repo) -> None:
         self._fetcher, self._release = fetcher, release
         self._repos: dict[str, Listed] = {}
+        self._twin: str | None = None
         self.notes: list[str] = []
 
     def members(self) -> tuple[Member, list[Member]]:
-        """The release, and the others. A quantised copy stands where its original does."""
+        """The release, and the others. A quantised or downloaded copy stands where its original does."""
         original = self._original()
         others = [repo for key, repo in sorted(self._repos.items()) if key != original.id.lower()]
         first, *rest = members([original, *others])
@@ -33,11 +35,13 @@ class Pool:
 
     def add_own(self, card: Document, mentions: Mentions) -> None:
         """The organisation's listing, the declared base, and the relatives that the card links or names."""
-        self.look_up(self._release.base_model)
+        if self._release.organisation == LOCAL:
+            self._twin = _published_as(self._release, card)
+        self.look_up(filter(None, [self._twin, *self._release.base_model]))
         organisation = self._original().organisation
-        is_listed = organisation not in ("", "local") and self._list(organisation)
+        is_listed = organisation not in ("", LOCAL) and self._list(organisation)
         linked = filter(None, (linked_model(link.url) for link in card.links))
-        named = [] if is_listed or organisation == "local" else [f"{organisation}/{name}" for name in mentions.compared]
+        named = [] if is_listed or organisation == LOCAL else [f"{organisation}/{name}" for name in mentions.compared]
         release, _ = self.members()
         self.look_up(
             other.repo.id
@@ -64,7 +68,7 @@ class Pool:
         release = self._release
         if release.base_model and release.is_copy:
             return self._repos.get(release.base_model[0].lower()) or Listed(id=release.base_model[0])
-        return release
+        return self._repos.get((self._twin or "").lower(), release)
 
     def add(self, repos: Iterable[Listed | None]) -> None:
         self._repos |= {repo.id.lower(): repo for repo in repos if repo}
@@ -94,3 +98,11 @@ class Pool:
         except NotFoundError:
             return None
         return next((hit for hit in hits if hit.name.lower() == name.lower()), None)
+
+
+def _published_as(local: Repo, card: Document) -> str | None:
+    """The Hub id of a downloaded folder, if its card gives one with the folder's name, as usage examples do."""
+    text = " ".join([*(link.url for link in card.links), *(passage.text for passage in card.passages)])
+    own_id = rf"(?:(?<![\w./-])|(?<=huggingface\.co/))[A-Za-z0-9][\w-]*/{re.escape(local.name)}(?![\w-]|\.\w)"
+    match = re.search(own_id, text, re.I | re.A)
+    return match[0] if match else None

@@ -56,6 +56,7 @@ class PaperHunt:
         self._tried: set[str] = set()
         self._pdfs_left = MOST_PDFS_OPENED
         self._known_of = False
+        self._is_public = not (repo.folder or repo.private)  # an unreleased model's name is not for search engines
         self._faults: list[str] = []
         self.papers = list(given)
         self.notes: list[str] = []
@@ -108,7 +109,8 @@ class PaperHunt:
                 self._take(arxiv_id, records.get(arxiv_id))
 
     def _searched_on_arxiv(self) -> None:
-        phrases = dict.fromkeys(arxiv.phrase("ti", text) for text in [self._short_name(), *self._titles[:1]])
+        names = [self._short_name()] if self._is_public else []
+        phrases = dict.fromkeys(arxiv.phrase("ti", text) for text in [*names, *self._titles[:1]])
         self._take_best(arxiv.search(self._fetcher, " OR ".join(filter(None, phrases)), most=25))
 
     def _linked_pdfs(self) -> None:
@@ -128,6 +130,8 @@ class PaperHunt:
 
     def _on_the_web(self) -> None:
         """Only hits on arXiv, or on the makers' own Hub and GitHub pages, can be told to be theirs."""
+        if not self._is_public:
+            return
         try:
             hits = search_web(self._fetcher, f"{self._repo.organisation} {self._short_name()} technical report")
         except (FetchError, NotFoundError) as error:

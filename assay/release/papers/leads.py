@@ -8,6 +8,7 @@ from assay.documents.model import Document
 from assay.release.repos import Repo
 from assay.sources.arxiv import arxiv_ids_in
 from assay.sources.github import GitHubPath, parse_github_link
+from assay.sources.model_ids import LOCAL
 from assay.sources.model_names import parse_name
 
 MOST_REPOS = 3
@@ -58,7 +59,8 @@ def card_leads(repo: Repo, card: Document, card_text: str) -> list[Lead]:
         lead = leads.setdefault(target, Lead(target, bool(ids)))
         is_label = bool(_SHORT_LABEL.fullmatch(link.text))
         lead.title = lead.title or ("" if is_label or "://" in link.text else link.text)
-        lead.presented |= is_label or _is_introduced(card_text, link.url) or is_relative(link.url)
+        lead.presented |= is_label or _is_introduced(card_text, link.url)
+        lead.presented |= is_relative(link.url) and looks_like_report(relative_path(link.url), repo)
     for arxiv_id in arxiv_ids_in(f"{card_text} {' '.join(repo.tags)}"):
         leads.setdefault(arxiv_id, Lead(arxiv_id, True))
     for path in repo.files:
@@ -90,7 +92,7 @@ def code_repos(repo: Repo, card: Document) -> list[GitHubPath]:
     kin = [place for place in linked if parse_name(place.repo).family.split("-")[0] == ours.family.split("-")[0]]
     named = [place for place in kin if parse_name(place.repo).words == ours.words[: len(parse_name(place.repo).words)]]
     build = r"(?i)(?:-(?:a?[\d.]+[bmk]|instruct|chat|base|it|hf|bf16|fp8))+$"
-    owners = [place.owner for place in kin] or ([] if repo.organisation in ("", "local") else [repo.organisation])
+    owners = [place.owner for place in kin] or ([] if repo.organisation in ("", LOCAL) else [repo.organisation])
     guessed = [GitHubPath(owner, re.sub(build, "", repo.name)) for owner in owners[:1]]
     return list({place.url.lower(): place for place in [*named, *guessed]}.values())[:MOST_REPOS]
 
