@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from prefect import flow
+from prefect.futures import PrefectFuture
 from prefect.states import Completed, Failed, State
 
 from assay.release.options import Mode, ResearchOptions
@@ -14,7 +15,7 @@ from tasks.runtime import flow_run_id, recorded_run, thread_pool
 from tasks.scope import scope
 from tasks.synthesize import synthesize
 from tasks.triangulate import triangulate
-from tasks.write import define_terms, parts_of, write
+from tasks.write import compare_code, define_terms, parts_of, write
 
 
 @flow(name="research", flow_run_name="{model}", task_runner=thread_pool())
@@ -54,22 +55,25 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str]) -> State[Pu
         wait_for_briefs(retrieve.map(run_id, clusters_to_read(run_id, only)))
         triangulate(run_id)
         synthesize(run_id)
-
+        code = compare_code.submit(run_id)
         parts = parts_of(run_id)
         write.map(run_id, parts).result()
-        glossary = define_terms.submit(run_id)
-        steps = [glossary]
-        if parts:
-            gaps = review_completeness.submit(run_id)
-            for part, after in (
-                {key: [] for key in [*parts, "novelty"]} | {"glossary": [glossary], "additions": [gaps]}
-            ).items():
-                review = review_claims.submit(run_id, part, wait_for=after)
-                steps += [*after, review, refine.submit(run_id, part, wait_for=[review])]
-        for pending in steps:
+        for pending in [*_critique_and_refine(run_id, parts), code]:
             pending.result()
-
         return _final_state(package(run_id))
+
+
+def _critique_and_refine(run_id: str, parts: list[str]) -> list[PrefectFuture[None]]:
+    """Each draft is reviewed and refined as soon as it exists. The glossary and the additions come a call later."""
+    glossary = define_terms.submit(run_id)
+    if not parts:
+        return [glossary]
+    gaps = review_completeness.submit(run_id)
+    later = {"glossary": [glossary], "additions": [gaps]}
+    keys = [*parts, "novelty", *later]
+    reviews = {key: review_claims.submit(run_id, key, wait_for=later.get(key, [])) for key in keys}
+    repairs = [refine.submit(run_id, key, wait_for=[reviews[key]]) for key in keys]
+    return [glossary, gaps, *reviews.values(), *repairs]
 
 
 def _final_state(published: Published) -> State[Published]:

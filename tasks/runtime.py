@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 
 PAUSES = [1.0, 4.0, 20.0]  # seconds before each retry
 SOURCE_RETRIES = 2  # the fetcher has already honoured Retry-After, so a source does not get the long pause
-WORKERS = 16
+WORKERS = 32  # most of them wait on a model, and the gateway limits the calls in flight
 
 _contexts: dict[str, Context] = {}
 _states: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from assay.release.retrieval.retriever import plan_clusters
 from assay.release.run import ReleaseRun, options_to_retry
 from assay.release.scope import Scope, mend_scope, pin_release, settle_scope
 from assay.render.folder import check_writable
+from assay.sources.code import open_code
 from assay.store.database import Store
 from assay.store.runs import rename_run
 from tasks.runtime import current_settings, stage_task, state_of, step, will_be_retried
@@ -20,6 +21,8 @@ def scope(run_id: str) -> None:
     run = state_of(run_id, ReleaseRun)
     options = run.options
     with step(run_id, "scope") as outcome:
+        if options.code:
+            open_code(run.context.fetcher, options.code)  # a wrong address should fail before money is spent
         if found := run.saved("scope", Scope):
             check_writable(report_folder(options.out, found.release.id))
             found = mend_scope(run.context, found)

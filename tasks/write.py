@@ -1,6 +1,7 @@
 """Write: one task run for each part of the report, then the glossary of what they say."""
 
 from assay.evidence.prose import Draft
+from assay.release.code_reading import CodeReading, read_code
 from assay.release.options import Mode
 from assay.release.run import ReleaseRun
 from assay.release.tracing import trace_names
@@ -47,3 +48,12 @@ def define_terms(run_id: str) -> None:
         used = prose or " ".join(fact.claim.text for fact in run.notes.facts("architecture", "training"))
         methods = [term.title for term in common_terms() if term.method and term.uses(used)]
         run.save("traced:glossary", trace_names(run, [m for m in methods if m not in run.origins], will_be_retried))
+
+
+@stage_task("compare-code")
+def compare_code(run_id: str) -> None:
+    run = state_of(run_id, ReleaseRun)
+    with step(run_id, "write", "code") as outcome:
+        reading = attempt(lambda: read_code(run), lambda error: CodeReading(remark=f"The code was not read. {error}"))
+        run.save("code", reading)
+        outcome.state, outcome.detail = "done" if reading.blocks else "empty", reading.remark

@@ -12,6 +12,7 @@ from assay.release.assembly.assembler import gated_bundle
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts
 from assay.release.bundle import REPORT, pdf_name, write_bundle
+from assay.release.code_reading import CodeReading
 from assay.release.gathering import Gathered
 from assay.release.run import ReleaseRun
 from assay.release.writing.completeness import Completion
@@ -90,7 +91,9 @@ def publish_run(run: ReleaseRun) -> Published:
 
 def _material(run: ReleaseRun) -> Material:
     late = run.saved("traced:glossary", Gathered) or Gathered()
+    code = run.needed("code", CodeReading)
     stood_in = sorted(run.context.gateway.fallbacks) if run.context.gateway else []
+    fallback = f"The strong model stood in for the fast one to {'; '.join(stood_in)}." if stood_in else ""
     notes = run.notes.model_copy(update={"summaries": run.saved("refined:novelty", Draft) or Draft(key="novelty")})
     glossary = run.saved("glossary", Glossary) or Glossary()
     glossary.draft = run.saved("refined:glossary", Draft) or Draft(key="glossary")
@@ -99,7 +102,7 @@ def _material(run: ReleaseRun) -> Material:
     return Material(
         scope=run.scope,
         mode=run.options.mode,
-        dossier=run.dossier.extended(late.holdings),
+        dossier=run.dossier.extended([*late.holdings, *code.holdings]),
         shards=run.plan.shards,
         briefs=run.briefs,
         measures=run.measures,
@@ -108,5 +111,6 @@ def _material(run: ReleaseRun) -> Material:
         drafts={key: run.needed(f"refined:{key}", Draft) for key in run.parts},
         glossary=glossary,
         completion=completion,
-        remarks=[f"The strong model stood in for the fast one to {'; '.join(stood_in)}."] * bool(stood_in),
+        code=code.blocks,
+        remarks=[remark for remark in [fallback, code.remark, *run.notes.remarks] if remark],
     )

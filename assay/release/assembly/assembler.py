@@ -8,7 +8,7 @@ from assay.evidence.gates import Finding, blocking
 from assay.evidence.model import Check
 from assay.evidence.prose import AuditRow, Draft
 from assay.evidence.report import Grid, Quotation, Report, ReportSection, claim_groups
-from assay.release.assembly.first_page import headlines
+from assay.release.assembly.headlines import headlines
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts, metadata_of
 from assay.release.assembly.sections import Sections

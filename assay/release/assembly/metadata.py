@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from assay.evidence.dossier import Holding
 from assay.evidence.exhibits import quotation
 from assay.evidence.inline import plain
-from assay.release.assembly.first_page import Headline
+from assay.release.assembly.headlines import Headline
 from assay.release.assembly.material import Material
 from assay.release.assembly.terms import Term
 from assay.release.synthesis.notes import Technique

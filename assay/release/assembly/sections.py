@@ -6,7 +6,8 @@ from assay.evidence.exhibits import draft_blocks, exhibit
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, ReportSection
 from assay.release import anatomy, triangulation
-from assay.release.assembly.first_page import Headline, headlines_grid, panel
+from assay.release.assembly.first_page import panel
+from assay.release.assembly.headlines import Headline, headlines_grid
 from assay.release.assembly.material import Material, opening_of, short_reference
 from assay.release.assembly.pictures import main_figure, timeline_picture
 from assay.release.assembly.quoting import Quoter

@@ -1,0 +1,148 @@
+"""The Claims and Evidence table: the makers' headline claims, each graded by what stands behind it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from assay.documents.sentences import split_sentences
+from assay.evidence.model import Claim, Evidence
+from assay.evidence.quantities import Quantity, find_quantities
+from assay.evidence.report import Entry, Grid
+from assay.evidence.scores import find_benchmarks
+from assay.release.assembly.material import Material
+from assay.release.retrieval.briefs import Fact
+from assay.release.retrieval.excerpts import best_of
+
+Standing = Literal["computed", "independently confirmed", "vendor only", "no evidence given"]
+MOST_BOASTS = 6
+OPENING_PASSAGES = 5
+LONGEST_BOAST = 330
+_OPENING = re.compile(r"abstract|introduction|overview|highlight|features|介绍", re.I)
+_RECAP = re.compile(r"conclusion|summary", re.I)
+_ON_SCORES = re.compile(
+    r"outperform|surpass|state.of.the.art|comparable|on par|competitive|superior|rivals?|\bbest\b|leading|超越|优于",
+    re.I,
+)
+_ON_COST = re.compile(
+    r"faster|speed-?up|\breduc|\bonly\b|cheaper|efficiency|throughput|\bsav(?:es?|ing)\b|\bcosts?\b", re.I
+)
+_SHOWS_COST = re.compile(r"cost|speed|latency|throughput|efficien|FLOPs|memory|\btime\b", re.I)
+_NO_BOAST = re.compile(
+    r"et al|\brecent|\bexisting|\bprior\b|\btraditional|\bhowever\b|\bfuture\b|\bresearch\b|[^.。!]$", re.I
+)
+
+
+@dataclass(frozen=True)
+class Headline:
+    claim: Entry
+    standing: Standing
+    basis: Entry
+
+
+def headlines(material: Material) -> list[Headline]:
+    return [*_sizes(material), *_independent(material), *_boasts(material)]
+
+
+def headlines_grid(graded: list[Headline]) -> Grid | None:
+    rows = [
+        [row.claim, Entry(text=row.standing, bold=row.standing == "no evidence given"), row.basis] for row in graded
+    ]
+    return Grid(caption="The makers' headline claims", header=["Claim", "Grade", "Basis"], rows=rows) if rows else None
+
+
+def _sizes(material: Material) -> Iterator[Headline]:
+    sizing = material.measures.anatomy.release.sizing
+    counted = None if sizing.basis == "stated" else sizing.total
+    active = sizing.active if counted and not sizing.active_is_stated else None
+    gives = "The tensors give" if sizing.basis == "tensors" else "The config gives"
+    checks = {
+        "total": ("parameters in all", gives, counted, "calc.parameters"),
+        "active": ("active parameters", gives, active, "calc.active-parameters"),
+        "context": ("tokens of context", "The config allows", sizing.config_context, "calc.context"),
+    }
+    for what, (unit, basis, found, name) in checks.items():
+        if (statement := sizing.stated(what)) and statement.evidence:
+            claim = Entry(text=f"{statement.printed} {unit}", evidence=[statement.evidence])
+            if not found:
+                yield Headline(claim, "vendor only", Entry(text="The repo's files do not let code work it out"))
+                continue
+            agrees = statement.allows(found) or (what == "context" and found > statement.value)
+            entry = Entry(text=f"{basis} {found:,}{'' if agrees else ', which differs'}", evidence=material.cited(name))
+            yield Headline(claim, "computed" if agrees else "vendor only", entry)
+
+
+def _independent(material: Material) -> Iterator[Headline]:
+    rows = [row.delta for row in material.measures.triangulation.independent if row.delta and row.score.whose == "own"]
+    for benchmark in dict.fromkeys(delta.score.benchmark for delta in rows):
+        delta = max((delta for delta in rows if delta.score.benchmark == benchmark), key=lambda delta: delta.gain)
+        confirmed = delta.gain >= 0 or delta.verdict == "within noise"
+        how = (
+            ""
+            if delta.verdict in ("level", "untested", "gain")
+            else ", within noise"
+            if confirmed
+            else ", beyond noise"
+        )
+        yield Headline(
+            Entry(text=f"{delta.against.printed_value} on {benchmark}", evidence=[delta.against.evidence]),
+            "independently confirmed" if confirmed else "vendor only",
+            Entry(text=f"A leaderboard's best run gives {delta.score.printed_value}{how}", evidence=[delta.evidence]),
+        )
+
+
+def _boasts(material: Material) -> Iterator[Headline]:
+    dossier = material.dossier
+    aliases = [holding.alias for holding in dossier.about(dossier.model_id, "paper", "card")]
+    own = [item for item in dossier.evidence.values() if item.source in aliases and item.kind != "cell"]
+    opening = [
+        item for alias in aliases for item in [i for i in own if i.source == alias and _opens(i)][:OPENING_PASSAGES]
+    ]
+    facts = [
+        Fact(claim=Claim(text=text, evidence=[item.id]), topic="benchmarks", weight=bool(_figures(text)) - rank / 10)
+        for rank, item in enumerate(opening)
+        for text in split_sentences(item.text)
+        if (_ON_SCORES.search(text) or _ON_COST.search(text))
+        and not _NO_BOAST.search(text)
+        and len(text) < LONGEST_BOAST
+    ]
+    for claim in (fact.claim for fact in best_of(facts, MOST_BOASTS)):
+        said = Entry(text=f"“{claim.text}”", evidence=claim.evidence)
+        if support := _support(material, own, claim.text):
+            where = support.place.split(", ")[0] if support.kind != "passage" and support.place[:1] != "§" else ""
+            basis = Entry(
+                text=f"Their own {where or ('table' if support.kind == 'table' else 'account')}", evidence=[support.id]
+            )
+            yield Headline(said, "vendor only", basis)
+        else:
+            yield Headline(
+                said, "no evidence given", Entry(text="No table, figure or later passage that was read shows it")
+            )
+
+
+def _opens(item: Evidence) -> bool:
+    """In an abstract or introduction, or straight under a card's title."""
+    titles = item.context.split(" > ")
+    return item.kind == "passage" and (
+        bool(_OPENING.search(item.context)) or (len(titles) == 1 and item.source == "card")
+    )
+
+
+def _figures(text: str) -> list[Quantity]:
+    return [quantity for quantity in find_quantities(text) if not quantity.spelled and not quantity.is_year]
+
+
+def _support(material: Material, own: list[Evidence], sentence: str) -> Evidence | None:
+    """Where the makers back a claim up. Saying it again in the conclusion is no backing."""
+    later = [item for item in own if item.kind in ("table", "figure")]
+    later += [item for item in own if item.kind == "passage" and not _opens(item) and not _RECAP.search(item.context)]
+    tables = [material.dossier.evidence[name] for name in material.measures.main_tables()]
+    if tables and (_ON_SCORES.search(sentence) or find_benchmarks(sentence)):
+        return tables[0]
+    if figures := [figure for figure in _figures(sentence) if figure.unit or figure.value > 100 or "." in figure.text]:
+        shared = {
+            item.id: sum(any(f.restates(q) for q in find_quantities(item.text)) for f in figures) for item in later
+        }
+        best = max(later, key=lambda item: shared[item.id], default=None)
+        return best if best and shared[best.id] * 2 >= len(figures) else None
+    return next((item for item in later if item.kind != "passage" and _SHOWS_COST.search(item.text[:200])), None)
