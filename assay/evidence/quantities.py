@@ -81,7 +81,7 @@ HEDGES: list[tuple[Hedge, re.Pattern[str]]] = [
 ]
 # What stands before or after digits that are part of a name, a version, a date or a cross-reference.
 NAME_BEFORE = re.compile(
-    r"(?:[A-Za-z][\w.]*(?:-[\w.]+)*[-‑_/]|[A-Za-z]['’@]|[_^]\{?-?|[#§]|\b(?i:tables?|tab\.|figures?|fig\.|sections?"
+    r"(?:[A-Za-z][\w.]*(?:-[\w.]+)*[-‑_/]|[A-Za-z]['’]|@|[_^]\{?-?|[#§]|\b(?i:tables?|tab\.|figures?|fig\.|sections?"
     r"|sec\.|eqs?\.|equations?|appendix|chapter|algorithm|theorem|lemma|lines?|pages?|p\.|version|stage|phase)\s\(?"
     r"|[第图表式]\s?)$"
 )

@@ -26,7 +26,7 @@ TITLED = re.compile(
 )
 NAME = re.compile(r"(?<![\w-])(?=[\w.-]*(?:[A-Za-z][\d]|[a-zA-Z][A-Z]|-[A-Z]?\d))[A-Za-z]\w*(?:[-.]\w+)*")
 CITING = term_set(
-    "introduce propose describe credit due follow design work technical arxiv cite base build adopt method technique approach original inherit idea come language large preprint abs https org"
+    "inspire introduce propose describe credit due follow design work technical arxiv cite base build adopt method technique approach original inherit idea come language large preprint abs https org"
 )
 ANCHOR_TERMS, ENOUGH = 6, 3.0
 
@@ -103,9 +103,7 @@ class Citations:
     def _is_meant(self, citation: Cited, before: str, after: str, reading: Reading) -> Check:
         """Whether what the sentence credits to a work is what the sources credit to it."""
         credited = (
-            before
-            if len(term_set(before) - CITING) > 0
-            else re.split(r"[;.]|, (?:and|while|but)", after.lstrip(").,"))[0]
+            before if term_set(before) - CITING else re.split(r"[;.]|, (?:and|while|but)", after.lstrip(").,"))[0]
         )
         names = [name for name in NAME.findall(credited) if name.lower() != "arxiv"]
         subjects = {reading.text[m.start : m.end] for m in reading.sentence.releases if not m.governed and m.start < 5}

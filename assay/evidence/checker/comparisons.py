@@ -89,7 +89,7 @@ class Comparisons:
 
     def _sides(self, position: int) -> tuple[Models, Models]:
         subjects = [m.models for m in self.mentions if not m.governed and m.start < position]
-        subject = subjects[-1] if subjects else self.reading.topic or frozenset({OWN})
+        subject = subjects[-1] if subjects else self.reading.topic
         others = [m for m in self.mentions if m.models != subject]
         following = [m for m in others if m.start >= position] or others
         return subject, following[0].models if following else frozenset({OWN, PREDECESSOR}) - subject

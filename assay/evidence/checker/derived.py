@@ -24,7 +24,7 @@ DIFFERENCE = re.compile(
     r"\b(?:by|more|fewer|less|extra|additional|remain\w*|other|rest|leav\w+|adds?|gap|difference)\b", re.IGNORECASE
 )
 RATE = re.compile(r"\b(?:per|each|every|shar\w+|ratio|apiece|one in|for every)\b|每", re.IGNORECASE)
-MOST_INPUTS, ENOUGH_FOR_AN_INPUT, ENOUGH_FOR_A_PAIR, NEAR_THE_BEST = 14, 0.15, 0.33, 0.8
+MOST_INPUTS, ENOUGH_FOR_AN_INPUT, ENOUGH_FOR_A_PAIR, NEAR_THE_BEST = 20, 0.15, 0.33, 0.8
 
 
 def results(figure: Quantity, text: str, a: float, b: float) -> Iterator[tuple[float, str]]:

@@ -7,14 +7,16 @@ from assay.evidence.checker import derived, illustrations
 from assay.evidence.checker.benchmarks import benchmark_of
 from assay.evidence.checker.citations import AUTHORS, Citations
 from assay.evidence.checker.comparisons import Comparisons
-from assay.evidence.checker.facts import Facts
+from assay.evidence.checker.directions import direction_of
+from assay.evidence.checker.facts import Fact, Facts
 from assay.evidence.checker.figures import Binding
 from assay.evidence.checker.formulas import check_working, check_written_sums, workings
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.names import MATH, Names
 from assay.evidence.checker.reading import Reading, combine, supported, unsupported
-from assay.evidence.checker.scorebook import Scorebook
+from assay.evidence.checker.scorebook import Scorebook, sole_setting
 from assay.evidence.checker.scores import ScoreClaim
+from assay.evidence.checker.sentence import Sentence
 from assay.evidence.checker.wording import Wording, against_source
 from assay.evidence.checker.words import flatten, term_set
 from assay.evidence.dossier import Dossier
@@ -25,6 +27,7 @@ LONGEST_SENTENCE = 2000
 SHORTEST_QUOTATION = 3
 NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
 PARTS_OF_A_MODEL = term_set("layer head expert epoch gpu node language")
+NUMBER_FORMAT = re.compile(r"(?i)(?:fp|bf|int|float)(\d+)")
 NOTHING = Check(verdict="unchecked")
 
 
@@ -141,7 +144,7 @@ class Checker:
         if figure.is_year and not (outcome and outcome.firm) and not binding.counted:
             return self._year(figure, reading), True
         if reading.quotation and any(map(figure.restates, reading.quotation.figures)):
-            if not (outcome and outcome.firm and outcome.check.evidence):
+            if not (outcome and outcome.is_anothers):
                 return supported(
                     f"{figure.text} is in the quotation from [{reading.quoted_from}].", reading.quoted_from
                 ), True
@@ -151,26 +154,38 @@ class Checker:
         check = binding.check()
         if check.publishable and binding.match:
             check = against_source(reading.sentence, figure, binding.match.fact) or check
-            if not check.publishable or not outcome or self._is_told_in_prose(binding, outcome.firm):
+            if (
+                not check.publishable
+                or not outcome
+                or self._is_told_in_prose(binding, binding.match.fact, outcome.firm)
+            ):
                 return check, True
+            if outcome.check.verdict == "contradicted" and not binding.match.fact.is_score and not outcome.is_anothers:
+                return unsupported(outcome.check.reason, *outcome.check.evidence), outcome.firm
         return (outcome.check, outcome.firm) if outcome else (check, False)
 
-    def _is_told_in_prose(self, binding: Binding, firm: bool) -> bool:
-        """Whether a figure that is in no table of scores is given by a source's text, for the same benchmark."""
-        assert binding.match
-        fact, sentence = binding.match.fact, binding.reading.sentence
-        claimed = benchmark_of(sentence.text, binding.figure, sentence.benchmarks)
-        if fact.is_score:
+    def _is_told_in_prose(self, binding: Binding, fact: Fact, firm: bool) -> bool:
+        """Whether a figure that no table of scores bears out is given by a source's text, for the same benchmark."""
+        figure, sentence = binding.figure, binding.reading.sentence
+        claimed = benchmark_of(sentence.text, figure, sentence.benchmarks)
+        if fact.is_score or not claimed:
             return not claimed and not firm
         source = fact.sentence or self._lexicon.read(fact.evidence.text)
         told = benchmark_of(source.text, fact.figure, source.benchmarks)
-        is_a_score = claimed and any(binding.figure.admits(entry.score.value) for entry in self._book.on(claimed))
-        if not claimed or not told:
+        is_in_a_table = not figure.hedge and any(figure.admits(entry.score.value) for entry in self._book.on(claimed))
+        if not told:
             around = self._lexicon.read(f"{fact.evidence.context}. {fact.evidence.text}").benchmarks
-            return not firm or (
-                bool(claimed) and not is_a_score and {mention.name for mention in around} == {claimed and claimed.name}
-            )
-        return told.name in (claimed.name, *claimed.variants) and not (firm and is_a_score and not binding.figure.hedge)
+            return not firm or (not is_in_a_table and {mention.name for mention in around} == {claimed.name})
+        says_the_same = (
+            fact in binding.cited
+            and sole_setting(source.text) == sole_setting(sentence.text)
+            and source.owner(fact.figure).models == sentence.owner(figure).models
+            and _sign(source, fact.figure) == _sign(sentence, figure)
+        )
+        is_gap = firm and _sign(sentence, figure) != _sign(source, fact.figure)
+        return told.name in (claimed.name, *claimed.variants) and (
+            says_the_same or not (firm and is_in_a_table or is_gap)
+        )
 
     def _as_derived(self, binding: Binding, objection: Check) -> Check:
         figure, reading = binding.figure, binding.reading
@@ -197,10 +212,27 @@ class Checker:
         return unsupported(f"No source mentions {figure.text}.")
 
 
+def _sign(sentence: Sentence, figure: Quantity) -> int:
+    direction = direction_of(sentence.text, figure)
+    return direction.sign if direction else 0
+
+
+def _is_a_number_format(figure: Quantity, binding: Binding) -> bool:
+    """That BF16 has 16 bits, or two bytes, needs no source."""
+    widths = {float(bits) for bits in NUMBER_FORMAT.findall(binding.reading.text)}
+    if figure.unit == "bytes":
+        return figure.value * 8 in (widths or {4, 8, 16, 32, 64})
+    if binding.counted == "bit":
+        return figure.value in widths or (figure.value in (4, 8, 16, 32, 64) and not binding.named)
+    return not figure.unit and not binding.counted and figure.value in widths and "bit" in binding.reading.text
+
+
 def _is_incidental(figure: Quantity, reading: Reading, binding: Binding) -> bool:
     """A number that is part of how the sentence talks, not a measurement: `two ideas`, `between 0 and 1`, `$2d$`."""
     sentence = reading.sentence
     closeness = binding.rivals[0].share if binding.rivals else 0
+    if _is_a_number_format(figure, binding):
+        return True
     if figure.spelled and not figure.unit:
         if figure.value <= 2:
             return not (binding.counted in PARTS_OF_A_MODEL and closeness >= 0.5)

@@ -48,7 +48,7 @@ class Binding:
         self.named: Models = said.models
         if said.baseline and not said.attached:
             self.named |= {OWN, PREDECESSOR, *(key for mention in sentence.releases for key in mention.models)}
-        self.assumed = self.named or reading.topic or frozenset({OWN})
+        self.assumed = self.named or reading.topic
 
     def fit(self, words: Weights) -> float:
         """The share of the claim's words that a place has, weighted by rarity and by nearness on both sides."""
@@ -77,7 +77,7 @@ class Binding:
         is_precise = len(re.sub(r"\D", "", self.figure.text).strip("0")) >= 3
         is_of_another = OWN not in self.named and self.named & fit.fact.owner
         enough = ENOUGH_FOR_A_PRECISE_VALUE if is_precise or is_of_another else ENOUGH_FOR_A_ROUND_VALUE
-        return fit.share >= enough * (1.5 if self.reading.cited else 1) and self._is_measure(fit.fact)
+        return fit.share >= enough * (1.2 if self.reading.cited else 1) and self._is_measure(fit.fact)
 
     def _pooled(self, match: Fit) -> Weights:
         """A value that is stated in several places is described by all of them."""
@@ -173,15 +173,21 @@ class Binding:
         sizes = sorted(abs(fact.figure.value) for fact in (theirs, ours))
         if sizes[1] > sizes[0] * 1e4 > 0 or self._is_spoken_for(theirs):
             return False
-        lead = rival.share - self.fit(self._pooled(match)) * self._ownership(ours)
+        in_one_sentence = theirs.sentence is not None and theirs.sentence is ours.sentence
+        lead = rival.share - self.fit(
+            ours.words if theirs.place == ours.place else self._pooled(match)
+        ) * self._ownership(ours)
         against = self.fit({word: max(0, weight - theirs.words.get(word, 0)) for word, weight in ours.words.items()})
         is_parallel = (
             theirs.counted == ours.counted != "" and (theirs.place == ours.place or _same_part(theirs, ours))
         ) or any(
-            min(weight, theirs.words.get(word, 0), ours.words.get(word, 0)) >= 0.75
+            min(weight, theirs.words.get(word, 0), ours.words.get(word, 0))
+            >= (0.6 if theirs.place == ours.place else 0.75)
             for word, weight in self.near.items()
         )
-        if is_parallel and _same_part(theirs, ours):
+        if in_one_sentence and (is_parallel or theirs.figure.unit):
+            needed = LEAD_OF_A_NEIGHBOUR
+        elif is_parallel and _same_part(theirs, ours):
             needed = LEAD_OF_A_NEIGHBOUR + 0.5 * against
         else:
             needed = LEAD_OF_A_STRANGER + against + (0 if is_parallel else 0.08)

@@ -12,6 +12,7 @@ SUPPOSING = re.compile(
     r"|think of|if (?:you|we|a|an|each|every|there))\b|\b(?:hypothetical|toy|made-up|as an illustration)\b|假设|假如|想象|设想|比方",
     re.IGNORECASE,
 )
+VARYING = re.compile(r"(?:If|With|Now|Instead)\b(?=[^,]*\d[^,]*, )")
 CONSEQUENCE = re.compile(
     r"\b(?:then|so|would|that (?:is|makes|gives|comes)|which (?:is|makes|gives)|giving|making|yield\w*|in total)\b|[=≈]|那么|则"
 )
@@ -24,12 +25,14 @@ def opens_illustration(text: str) -> bool:
 
 def is_supposed(figure: Quantity, reading: Reading) -> bool:
     """Whether the figure is one of an illustration's givens. Nothing is supposed of a real model or benchmark."""
-    cue = SUPPOSING.search(reading.text)
+    cue = SUPPOSING.search(reading.text) or (reading.illustrative and VARYING.match(reading.text))
     if not cue or cue.start() > figure.start or reading.sentence.benchmarks:
         return False
     if reading.sentence.owner(figure).models or re.search(r"\b(?:it|the model) (?:scores|was trained)", reading.text):
         return False
     first = next(other for other in reading.sentence.figures if other.start >= cue.start())
+    if cue[0].lower().startswith(("if", "with")) and ", " in reading.text[first.end : figure.start]:
+        return False  # past the condition
     return not CONSEQUENCE.search(reading.text, first.end, max(first.end, figure.start))
 
 

@@ -34,7 +34,7 @@ ROLES = {
 ROLE_PATTERNS = {key: re.compile(pattern, re.IGNORECASE) for key, pattern in ROLES.items()}
 # After these words a model is what something is compared with or taken from, not what the sentence is about.
 GOVERNED = re.compile(
-    r"(?:\b(?:than|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following|upon|after|of|on|by"
+    r"(?:\b(?:than|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following|upon|after|of|(?<!agree )(?<!differ )on|by"
     r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
     r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
     r" (?:that of |those of )?(?:(?:the|its) (?:(?-i:[a-z-]+) )?)?|比|于|超过)$",
@@ -48,7 +48,7 @@ BASELINE_FIGURE = re.compile(
     r"(?:\b(?:from|against|versus|vs\.?|(?<!more )(?<!less )(?<!fewer )than|compared (?:with|to)|instead of|previously|was previously)|从)"
     r"\s?(?:(?:about|roughly|around|only|just|the|its|a|an|previous|earlier) )*\$?$"
 )
-PRONOUN = re.compile(r"\b(?:it|its|the model|we|our)\b", re.IGNORECASE)
+PRONOUN = re.compile(r"\b(?:it|its|the (?:\w+ )?model|we|our)\b", re.IGNORECASE)
 ARROW = re.compile(r"\s?(?:→|->|=>)")
 
 
@@ -226,6 +226,8 @@ def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> 
     if earlier and (link := OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start)):
         if link[0].strip() or not earlier[-1].governed:
             return Attribution(earlier[-1].models, baseline, attached=True)
+    if earlier and text[earlier[-1].end : figure.start] == ", " and re.match(r"[,:;.)]", text[figure.end :]):
+        return Attribution(earlier[-1].models, baseline, attached=True)
     if later and (link := OWNER_FOLLOWS.fullmatch(text, figure.end, later[0].start)):
         is_share_of_it = figure.unit in ("times", "percent") and re.search(r"\b(?:of|from)\b", link[0])
         if not is_share_of_it and "compared" not in link[0]:
@@ -235,7 +237,7 @@ def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> 
             return Attribution((old if baseline else new).models, baseline, attached=baseline)
     subjects = [mention for mention in earlier if not mention.governed][-1:]
     if later and not earlier and not later[0].governed and not PRONOUN.search(text, 0, figure.start):
-        subjects = [] if re.search(r"\d", text[figure.end : later[0].start]) else later[:1]
+        subjects = [] if re.search(r"\d\.\d|\bwh(?:ere|ile)", text[figure.end : later[0].start]) else later[:1]
     return Attribution(subjects[0].models if subjects else frozenset(), baseline)
 
 

@@ -20,6 +20,7 @@ VERSIONED = re.compile(r"(?<![\w.-])[A-Z][A-Za-z]*[\d.]*(?:-[A-Z][A-Za-z]*)*-[A-
 VERSION = re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+(?![\w]|\.\d)|(?<=[Vv]ersion )\d+\.\d+(?![\w]|\.\d)")
 IDENTIFIER = re.compile(r"[A-Za-z]\w*_\w+|[a-z]+[A-Z]\w+|[A-Z][a-z]+[A-Z]\w+|(?<=--)[a-z][\w-]+")
 INTRODUCED = re.compile(r"\b(?:called|named|dubbed|known as|introduces?|proposes?) (?:an? |the )?([a-z]{5,})")
+ANALOGY = re.compile(r"\b(?:like an?|think of|imagine|picture|much as|as if|analog\w+)\b", re.IGNORECASE)
 ABOUT_LICENCE = re.compile(r"licen[cs]|released under|许可|协议", re.IGNORECASE)
 NEGATED = re.compile(r"\b(?:not|unlike|than|instead of|like|from)\b[^,;]{0,20}$", re.IGNORECASE)
 COMMON_NAMES = frozenset(VOCABULARY["common_names"].split())
@@ -61,9 +62,11 @@ class Names:
             )
             if not is_known and not is_english(match[0].partition("-")[0]):
                 yield match[0]
-        named = set(INTRODUCED.findall(prose))
+        named, is_analogy = set(INTRODUCED.findall(prose)), ANALOGY.search(prose)
         for word in TOKEN.findall(prose):
             could_be_name = not word.islower() or "_" in word or word in named or is_label
+            if is_analogy and word.isalpha() and is_english(word):
+                continue
             if could_be_name and len(word) > 2 and not self._is_ordinary(word) and not has(word):
                 yield word
         for match in TITLE_CASE.finditer(prose):

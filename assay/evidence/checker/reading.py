@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from assay.evidence.checker.models import Models
+from assay.evidence.checker.models import OWN, Models
 from assay.evidence.checker.sentence import Sentence
 from assay.evidence.model import Check, Evidence, Verdict
 
@@ -31,9 +31,12 @@ class Reading:
 
     @property
     def topic(self) -> Models:
-        """Whom `it` means: the last model that was a sentence's subject."""
-        subjects = (m.models for reading in self.earlier for m in reading.sentence.releases if not m.governed)
-        return next(subjects, frozenset())
+        """Whom `it` may mean: the release, or the model that the last sentence to start with one was about."""
+        for reading in self.earlier[:2]:
+            first = next(iter(reading.sentence.releases), None)
+            if first and not first.governed and all(first.start < f.start for f in reading.sentence.figures):
+                return first.models | {OWN}
+        return frozenset({OWN})
 
 
 def supported(reason: str, *evidence: str) -> Check:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from assay.evidence.checker.benchmarks import BenchmarkMention, benchmark_of
 from assay.evidence.checker.directions import direction_of
-from assay.evidence.checker.models import OWN, PREDECESSOR, Models, Roster, attribute
+from assay.evidence.checker.models import LISTED, OWN, PREDECESSOR, Models, Roster, attribute, is_baseline
 from assay.evidence.checker.reading import Reading, contradicted, supported, unsupported
 from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, sole_setting, stated_tags
-from assay.evidence.checker.sentence import Sentence
+from assay.evidence.checker.sentence import Sentence, figure_term
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity, show
 from assay.evidence.scores import lower_is_better
@@ -29,6 +29,9 @@ STATISTIC = re.compile(
     r"\b(?:average (?:of|over|across)|mean|noise|standard error|interval|margin of error|sampling)\b"
 )
 SEGMENT_END = re.compile(r"[,;，；(]|\b(?:and|but|while|whereas|against|versus|to)\b")
+SHARED = re.compile(r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same as|match(?:es|ing)|as does)\b")
+BRACKETED_PAIR = re.compile(r"\([\d.,]+%? (?:against|versus|vs\.?|to) [\d.,]+%?\)")
+STAGE_IN_NAME = re.compile(r"-(?:Base|Instruct|Chat|Thinking)\b")
 SCORE_NOUN = re.compile(
     r"-|\s(?:runs?|tries|attempts|trials|seeds|times|subjects|categories|models|shots?|votes|items|turns)\b"
 )
@@ -39,6 +42,8 @@ class Outcome:
     check: Check
     firm: bool = False
     """The sentence plainly gives the figure as this score or gap, so no other reading of it can bear it out."""
+    is_anothers: bool = False
+    """The value is a real score or gap, but of another model, setting or direction."""
 
 
 def could_be_score(sentence: Sentence, figure: Quantity) -> bool:
@@ -64,6 +69,7 @@ class ScoreClaim:
         self.text, sentence = reading.text, reading.sentence
         self.before = self.text[: figure.start]
         self.peers = [other for other in sentence.figures if could_be_score(sentence, other)]
+        self.run = self._run()
         self.benchmark = self._benchmark()
         scored = {entry.model for entry in book.on(self.benchmark)} if self.benchmark else set()
         # A method's name is a model only where a table scores it.
@@ -71,8 +77,12 @@ class ScoreClaim:
         self.named: Models = frozenset(key for mention in self.mentions for key in mention.models)
 
     def check(self) -> Outcome | None:
-        if self.figure not in self.peers or not self.benchmark:
+        if not self.benchmark:
             return None
+        if self.figure not in self.peers:  # a length or a number of shots, which the score itself is checked by
+            entry = next((e for e in self.book.on(self.benchmark) if figure_term(self.figure) in e.labels), None)
+            is_condition = entry and self.peers and self.reading.sentence.counted(self.figure) in ("", "shot", "token")
+            return Outcome(Check(verdict="unchecked")) if is_condition else None
         is_gap = GAP_BEFORE.search(self.before) or GAP_AFTER.match(self.text, self.figure.end)
         if not is_gap and self.figure.unit != "times":
             level = self._level(self.benchmark)
@@ -80,10 +90,20 @@ class ScoreClaim:
                 return level
         return self._gap(self.benchmark)
 
+    def _run(self) -> list[Quantity]:
+        """The list of figures that this one stands in: `74.6 and 9.3`."""
+        runs: list[list[Quantity]] = []
+        for peer in self.peers:
+            if runs and LISTED.fullmatch(self.text, runs[-1][-1].end, peer.start):
+                runs[-1].append(peer)
+            else:
+                runs.append([peer])
+        return next((run for run in runs if self.figure in run), [self.figure])
+
     def _benchmark(self) -> BenchmarkMention | None:
         mentions = self.reading.sentence.benchmarks
-        if "respectively" in self.text and len(mentions) == len(self.peers) and self.figure in self.peers:
-            return mentions[self.peers.index(self.figure)]
+        if len(mentions) == len(self.run) > 1:
+            return mentions[self.run.index(self.figure)]
         if mentions:
             return benchmark_of(self.text, self.figure, mentions)
         earlier = next((r.sentence.benchmarks for r in self.reading.earlier[:2] if r.sentence.benchmarks), [])
@@ -91,55 +111,75 @@ class ScoreClaim:
 
     def _setting(self) -> Setting:
         """What the figure's own stretch of the sentence states, else what the whole sentence does."""
+        if len(self.named) < 2 and self.before.endswith("from "):
+            return {}  # the sentence names the setting that it went to
         index = self.peers.index(self.figure)
         start, end = 0, len(self.text)
-        if index and (cuts := list(SEGMENT_END.finditer(self.text, self.peers[index - 1].end, self.figure.start))):
-            start = cuts[0].end()
-        if self.peers[index + 1 :] and (
-            cut := SEGMENT_END.search(self.text, self.figure.end, self.peers[index + 1].start)
-        ):
-            end = cut.start()
-        own = sole_setting(self.text[start:end])
-        if len(self.named) < 2 and self.text[: self.figure.start].endswith("from "):
-            return {}  # the sentence names the setting that it went to
-        if len(self.peers) > 1 and len(self.named) < 2 and len(self.reading.sentence.benchmarks) < 2:
+        if index:
+            cut = SEGMENT_END.search(self.text, self.peers[index - 1].end, self.figure.start)
+            start = cut.end() if cut else self.figure.start
+        for following in self.peers[index + 1 : index + 2]:
+            cut = SEGMENT_END.search(self.text, self.figure.end, following.start)
+            end = cut.start() if cut else following.start
+        # A stage joined to one model's name says nothing of another's, and yields to one that is stated outright.
+        whole = sole_setting(STAGE_IN_NAME.sub("", self.text))
+        own = sole_setting(self.text[start:end]) | sole_setting(STAGE_IN_NAME.sub("", self.text[start:end]))
+        if self.figure.unit == "percent" and own.get("metric") == "rating":
+            del own["metric"]
+        if len(self.peers) == 1:
+            return own
+        whole.pop("metric", None)
+        if len(self.named) < 2 and len(self.reading.sentence.benchmarks) < 2:
             return own  # one model's several scores on one benchmark differ in setting
-        # A stage joined to one model's name says nothing of another's.
-        return sole_setting(re.sub(r"-(?:Base|Instruct|Chat|Thinking)\b", "", self.text)) | own
+        return own | whole
 
-    def _models(self) -> tuple[Models, bool]:
-        """Whose score it may be, and whether it must be the score of each."""
-        mentions, index = self.mentions, self.peers.index(self.figure)
-        if "respectively" in self.text and len(mentions) == len(self.peers) > 1:
-            return mentions[index].models, False
-        said = attribute(self.text, self.figure, mentions)
-        subject = said.models or self.reading.topic or frozenset({OWN})
-        if len(self.peers) == 1 and re.search(
-            r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same|match\w+|as does)\b", self.text
-        ):
-            return subject | self.named, True
-        if subject == {OWN} and len(self.peers) == 1:  # the model after one stage or with one method
-            subject = subject.union(*(mention.models for mention in mentions if not mention.release))
+    def _models(self) -> Models:
+        """Whose score it may be."""
+        if len(self.mentions) == len(self.run) > 1 and len(self.reading.sentence.benchmarks) != len(self.run):
+            return self.mentions[self.run.index(self.figure)].models
+        ends = [attribute(self.text, figure, self.mentions) for figure in (self.figure, self.run[-1], self.run[0])]
+        said = next((each for each in ends if each.attached), ends[-1])
+        named = [m for m in self.mentions if not m.governed and m.end <= self.figure.start]
+        subject = (named[-1].models if named else frozenset()) or self.reading.topic
+        if self._in_bracketed_pair():
+            return subject | (self.named - subject or self._usual_rivals())
+        subject = said.models or subject
+        if self._is_shared():
+            return subject | self.named
+        if subject == {OWN} and len(self.peers) == 1:  # the model after one stage, or with one method
+            subject = subject.union(*(mention.models for mention in self.mentions if not mention.release))
         if said.attached:
-            return subject, False
-        others = (self.named | self._earlier_models() | {OWN}) - subject or frozenset({PREDECESSOR})
-        is_same_model = len(self.named) < 2 and bool(stated_tags(self.text) or not self.named - subject)
+            return subject
+        others = (self.named | self._earlier_models() | {OWN}) - subject or self._usual_rivals()
         if said.baseline:
-            return others | (subject if is_same_model else frozenset()), False
-        if index and not any(self.peers[index - 1].end <= m.start < self.figure.start for m in mentions):
-            previous = self.peers[index - 1]
-            is_same_benchmark = benchmark_of(self.text, previous, self.reading.sentence.benchmarks) in (
-                self.benchmark,
-                None,
-            )
-            if (
-                is_same_benchmark
-                and not attribute(self.text, previous, mentions).baseline
-                and not GAP_BEFORE.search(self.text[: previous.start])
-                and previous.unit != "points"
-            ):
-                return subject | others, False
-        return subject | (frozenset() if said.models else frozenset({OWN})), False
+            return others | (subject if not self.named - subject else frozenset())
+        if self._follows_a_score():
+            return subject | others
+        return subject
+
+    def _usual_rivals(self) -> Models:
+        """What an unnamed baseline is: the predecessor, or failing that another of the family."""
+        entries = self.book.on(self.benchmark) if self.benchmark else []
+        relatives = frozenset(entry.model for entry in entries if entry.score.whose == "sibling")
+        return frozenset({PREDECESSOR}) if any(entry.model == PREDECESSOR for entry in entries) else relatives
+
+    def _is_shared(self) -> bool:
+        """Whether the one figure is given to every model named: `both score`, `like its predecessor`."""
+        return len(self.peers) == 1 and bool(SHARED.search(self.text))
+
+    def _in_bracketed_pair(self) -> bool:
+        """In `trails X (24.9 against 38.2)` the figures come in either order."""
+        return any(pair.start() < self.figure.start < pair.end() for pair in BRACKETED_PAIR.finditer(self.text))
+
+    def _follows_a_score(self) -> bool:
+        """Whether it is the second of two scores on one benchmark with no model between them: `91.9 to 87.6`."""
+        index = self.peers.index(self.figure)
+        previous = self.peers[index - 1]
+        if not index or any(previous.end <= mention.start < self.figure.start for mention in self.mentions):
+            return False
+        is_level = previous.unit != "points" and not GAP_BEFORE.search(self.text[: previous.start])
+        on = benchmark_of(self.text, previous, self.reading.sentence.benchmarks)
+        return is_level and not is_baseline(self.text, previous) and on in (self.benchmark, None) and len(self.run) < 2
 
     def _earlier_models(self) -> Models:
         return frozenset(
@@ -147,7 +187,7 @@ class ScoreClaim:
         )
 
     def _level(self, benchmark: BenchmarkMention) -> Outcome:
-        models, of_each = self._models()
+        models, of_each = self._models(), self._is_shared()
         meant = self.book.meant(self.reading, benchmark, models, self._setting())
         matching = [entry for entry in meant if self._is(entry)]
         plain = [entry for entry in matching if not self.book.unsaid(entry, self.book.on(benchmark), self.reading)]
@@ -158,7 +198,7 @@ class ScoreClaim:
         if matching and not plain:
             condition = self.book.unsaid(matching[0], self.book.on(benchmark), self.reading)
             reason = f"{describe(matching[0])}, which is for {condition}; say so."
-            return Outcome(unsupported(reason, matching[0].score.evidence), firm=True)
+            return Outcome(unsupported(reason, matching[0].score.evidence), firm=True, is_anothers=True)
         other = next((entry for entry in self.book.on(benchmark) if self._is(entry) and not self.figure.hedge), None)
         firm = bool(
             self.reading.sentence.benchmarks and (other or SCORING.search(self.before))
@@ -168,17 +208,17 @@ class ScoreClaim:
             reason = (
                 f"No source gives {self.roster.name(models)} a score of {self.figure.text} on {benchmark.name}.{whose}"
             )
-            return Outcome(unsupported(reason, *([other.score.evidence] if other else [])), firm)
+            return Outcome(unsupported(reason, *([other.score.evidence] if other else [])), firm, bool(other))
         right = min((entry for entry in meant if not left_out or entry.model in left_out), key=self._preference)
         reason = f"{describe(right)}, not {self.figure.text}.{whose}"
         if not self.reading.sentence.benchmarks:
             return Outcome(unsupported(reason, right.score.evidence), firm=bool(other))
-        return Outcome(contradicted(reason, right.score.printed_value, right.score.evidence), firm)
+        return Outcome(contradicted(reason, right.score.printed_value, right.score.evidence), firm, bool(other))
 
     def _gap(self, benchmark: BenchmarkMention) -> Outcome | None:
         sentence, setting = self.reading.sentence, sole_setting(self.text)
         subjects = [m.models for m in self.mentions if not m.governed and m.start < self.figure.start]
-        subject = subjects[-1] if subjects else self.reading.topic or frozenset({OWN})
+        subject = subjects[-1] if subjects else self.reading.topic
         governed = [m for m in self.mentions if m.models != subject]
         nearest = min(
             governed,
@@ -189,7 +229,7 @@ class ScoreClaim:
             ),
             default=None,
         )
-        rival = nearest.models if nearest else (self._earlier_models() | {PREDECESSOR, OWN}) - subject
+        rival = nearest.models if nearest else (self._earlier_models() | self._usual_rivals() | {OWN}) - subject
         firsts = self.book.meant(self.reading, benchmark, subject, setting)
         pairs = self.book.pairs(firsts, [entry for entry in self.book.on(benchmark) if entry.model in rival])
         turned: list[tuple[Entry, Entry]] = []
@@ -224,6 +264,7 @@ class ScoreClaim:
         check = contradicted(reason, f"{gap} {side}", first.score.evidence, second.score.evidence)
         return Outcome(
             check,
+            is_anothers=bool(fitting),
             firm=bool(fitting)
             or (self.figure.unit in ("", "points") or "gap in points" in reason)
             and not STATISTIC.search(self.text),

@@ -21,6 +21,7 @@ ANOTHER_CLAUSE, FARTHEST, FRAME = 0.25, 0.4, 0.72
 STAGE = stem("stage")
 RANGE = re.compile(r" (?:\(\w+\) )?to | ?(?:→|->|–) ?")
 CONTRAST = re.compile(r"\b(?:from|to|against|versus|vs\.?|compared (?:with|to)|instead of|rather than) (?:\S+ )?$")
+NEXT_IN_LIST = re.compile(r"(?: \w+)? (?:for|in|on|at|during|with) [^,;]{1,40}?(?:,|,? and) ")
 PART_OF = re.compile(r" (?:out )?of (?:\S+ ){0,2}")
 OPENING = re.compile(r"(?:In|During|For|At|With|After|Before|When|Under)\b[^,;]{3,70},|[^,;:]{3,50}:(?= )")
 NOUN_PHRASE = re.compile(
@@ -57,8 +58,10 @@ class Sentence:
         weights: Weights = {}
         others = [Term(figure_term(other), other.start, other.end) for other in self.figures if other != figure]
         anchors = [figure, *filter(None, [self._counterpart(figure)])]
+        head = self._head_of_list(figure)
         for term in [*self.terms, *others]:
-            nearness = max(self._nearness(term, anchor) for anchor in anchors)
+            shared = [head] if term.start < head.start else []
+            nearness = max(self._nearness(term, anchor) for anchor in anchors + shared)
             weights[term.text] = max(weights.get(term.text, 0), nearness)
         return weights
 
@@ -69,6 +72,17 @@ class Sentence:
         distance = _between(self._marks, low, high) + BREAK_COST * _between(self._breaks, low, high)
         is_stage = term.start in self._stage_names
         return max(1 / (1 + 0.13 * distance), FRAME if term.start < self._frame_end or is_stage else FARTHEST)
+
+    def _head_of_list(self, figure: Quantity) -> Quantity:
+        """In `the rate is 1.0 for A and 0.6 for B`, the words before the first figure are said of both."""
+        for first, second in reversed(list(pairwise(self.figures))):
+            if (
+                second == figure
+                and first.unit == second.unit
+                and NEXT_IN_LIST.fullmatch(self.text, first.end, second.start)
+            ):
+                figure = first
+        return figure
 
     def _counterpart(self, figure: Quantity) -> Quantity | None:
         """In `43 layers, down from 61` and `from 61 to 43 layers`, what describes one figure describes the other."""
@@ -110,7 +124,12 @@ class Sentence:
             other for other in self.figures if PART_OF.fullmatch(self.text, figure.end, max(figure.end, other.start))
         )
         phrases = (self.phrase(each) for each in [figure, *wholes, self._counterpart(figure)] if each)
-        return "" if figure.unit else next((term for phrase in phrases for term in phrase if term in COUNTED), "")
+        counted = "" if figure.unit else next((term for phrase in phrases for term in phrase if term in COUNTED), "")
+        if not counted and not figure.unit and figure.scale >= 1e6 and not self.phrase(figure):
+            # `671 billion parameters, of which 37 billion` leaves the noun out.
+            previous = [other for other in self.figures if other.start < figure.start][-1:]
+            return next((self.counted(other) for other in previous if other.scale >= 1e6), "")
+        return counted
 
     def period(self, figure: Quantity) -> str:
         """`hour` for `$2 per GPU hour`."""

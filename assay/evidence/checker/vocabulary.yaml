@@ -7,7 +7,8 @@ stopwords: >-
   there here also both either about around roughly approximately nearly almost some any just only very quite still
   already again yet not no over under up out via through within across between during because since however thus
   therefore s t et al e g etc use using used get got take took make made come give gave model models one time
-  times percent says say report reports paper card authors according set sets keep hold own other
+  times percent says say report reports paper card authors according set sets keep hold own other more less need require contain
+  consist employ
 
 # The first of each line stands for the rest.
 synonyms:
@@ -90,7 +91,7 @@ synonyms:
 # Things that are counted. A count of one is never evidence for a count of another.
 counted: >-
   token parameter layer head expert step epoch gpu node language example problem sequence stage dimension
-  image frame page document benchmark task group rollout flops shot channel bit
+  image frame page document benchmark task group rollout flops shot channel bit pair
 
 # What a config key means, in the words a writer would use. The key's own words always count.
 config_keys:
@@ -147,6 +148,7 @@ technique_heads: >-
 common_names: >-
   ai ml llm nlp gpu cpu tpu npu ram vram hbm api cli json yaml html pdf url http sdk os io id ui usd kb mb gb tb kib
   mib gib tib flop flops kv ffn mlp moe rl sft rnn cnn lstm lr fp32 fp16 bf16 fp8 int8 int4 qa ok vs faq tl dr tldr
+  dna gps tv pc usb ssd sql css jpeg png mp3 csv xml eu uk usa phd ceo gelu sgd adam svd pca kl
   arxiv github hugging huggingface pytorch numpy python nvidia cuda assay softmax relu latex readme ascii unicode
 
 licences:

@@ -23,7 +23,7 @@ APPROXIMATE = re.compile(
     r"on par|comparabl|similar|within (?:the )?(?:noise|error|variance)|negligibl|closely|(?:nearly|almost|virtually) (?:identical|the same|lossless)"
     r"|(?:substantial|significant|noticeable|minimal|little) (?:\w+ )?(?:loss|degradation|drop|difference)"
 )
-QUALITY = term_set("quality performance perform accuracy score result output")
+QUALITY = term_set("quality performance perform accuracy score")
 FROM_TO = re.compile(r"\bfrom (?:\w+ )?\$?$")
 COMPARED_WITH = re.compile(
     r"\b(?:than|as|(?<![%\d] )of|over(?! the (?:first|last|course))|versus|against|compared|relative)\b"
@@ -57,9 +57,8 @@ class Wording:
             reading.text, [(name, text) for share, name, text in closest if share >= closest[0][0] * 0.8]
         )
         if EXACT.search(reading.text) and terms & QUALITY and not any(EXACT.search(text) for _, _, text in closest):
-            hedged = ((name, text) for _, name, text in closest if APPROXIMATE.search(text))
-            for name, text in list(hedged)[:1]:
-                yield unsupported(f"Close is not identical; [{name}] says {excerpt(text)}", name)
+            _, name, text = next((entry for entry in closest if APPROXIMATE.search(entry[2])), closest[0])
+            yield unsupported(f"No source says that there is no difference; [{name}] says {excerpt(text)}", name)
         share, name, text = closest[0]
         if (
             share >= CLOSE_PARAPHRASE
