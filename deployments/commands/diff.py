@@ -1,8 +1,14 @@
 """`assay diff`: what changed in a model's config, and what the model takes to run."""
 
+import gc
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from assay.errors import FetchError, NotFoundError
 
 if TYPE_CHECKING:
     from assay.release.anatomy import Anatomy
@@ -22,13 +28,11 @@ def diff(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
 ) -> None:
     """Compare a model's config, size and memory with its predecessor's. No language model is used."""
-    import json
-
-    from assay.context import open_context
-    from assay.errors import FetchError, NotFoundError
-    from assay.release.anatomy import examine
-    from assay.release.scope import settle_scope
-    from assay.settings import load_settings
+    with _collector_paused():
+        from assay.context import open_context
+        from assay.release.anatomy import examine
+        from assay.release.scope import settle_scope
+        from assay.settings import load_settings
 
     context = open_context(load_settings(), use_models=False)
     scope = settle_scope(context, model, predecessor, with_papers=False)
@@ -47,6 +51,17 @@ def diff(
         from deployments.commands.diff_view import print_anatomy
 
         print_anatomy(anatomy, reason)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Imports are most of this command's time, and what they create never becomes garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _document(anatomy: "Anatomy", reason: str) -> dict[str, Any]:

@@ -46,7 +46,9 @@ def count_from_tensors(checkpoint: list[Tensors], view: ConfigView) -> Count:
     stored: Counter[str] = Counter()
     extra = 0
     for tensors in checkpoint:
-        component = next((name for name, pattern in COMPONENTS.items() if pattern.search(tensors.name)), "other")
+        component: Component = next(
+            (name for name, pattern in COMPONENTS.items() if pattern.search(tensors.name)), "other"
+        )
         number = int(found[1]) if (found := LAYER_NUMBER.search(tensors.name)) and component != "encoders" else -1
         held = _parameters(tensors, names, view) * tensors.copies
         if EXTRA_PREDICTION.search(tensors.name) or (

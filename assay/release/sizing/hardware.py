@@ -39,7 +39,7 @@ def released_weights(total: int, count: Count | None, view: ConfigView, precisio
         return Weights(size=count.stored_bytes, precision=stored, measured=True)
     base = (precision or "").partition(" with ")[0]
     if not precision or not (bits := _bits(base)):
-        return Weights(size=total * 2, precision="BF16", formula=f"{total} * 16 / 8")
+        return Weights(size=total * 2, precision="assumed BF16", formula=f"{total} * 16 / 8")
     if bits >= 16 or not count:
         return Weights(size=round(total * bits / 8), precision=base, formula=f"{total} * {bits:g} / 8")
     exempt = [str(module) for module in view.listed("quantization_config.modules_to_not_convert")]
