@@ -8,17 +8,11 @@ from assay.release.novelty.phrases import COINING, FIRST_PERSON
 from assay.release.novelty.prose import Sentence
 from assay.release.novelty.sightings import Sighting
 
-AREAS: dict[Area, re.Pattern[str]] = {
-    area: re.compile(pattern, re.IGNORECASE)
-    for area, pattern in (
-        ("data", r"\bdata\b|dataset|corpus|synthe|annotat"),
-        ("inference", r"weights$|decoding|inference|serving|deploy|cach(?:e|ing)"),
-        (
-            "training",
-            r"\b(?:pre|post)?train|reward|\bloss\b|optimi[sz]|distill|\bRL\b|reinforcement|parallel|infrastructure|policy",
-        ),
-        ("architecture", r"attention|architect|expert|routing|encoder|embedding|norm|connection|indexer|layer|tokeniz"),
-    )
+AREAS: dict[Area, str] = {
+    "data": r"\bdata\b|dataset|corpus|synthe|annotat",
+    "inference": r"weights$|decoding|inference|serving|deploy|cach(?:e|ing)",
+    "training": r"\b(?:pre|post)?train|reward|\bloss\b|optimi[sz]|distill|\bRL\b|reinforce|parallel|infra|policy",
+    "architecture": r"attention|architect|expert|routing|encoder|embedding|norm|connection|indexer|layer|tokeniz",
 }
 # A citation that follows a name, perhaps after its acronym or a noun or two: "(Lee et al., 2024)", "[12, 30]".
 CITED = re.compile(r"\)?\s*(?:\([\w-]+\)\s*)?(?:[a-z-]+\s+){0,3}(\([^()]*\b(?:19|20)\d\d[a-z]?\)|\[\d[\d, –-]*\])")
@@ -37,7 +31,7 @@ def area_of(sighting: Sighting) -> Area:
     headings = [" ".join(sentence.headings) for sentence in sighting.mentions if sentence.zone == "method"]
     for text in (sighting.term.name, *headings[:1]):
         for area, pattern in AREAS.items():
-            if pattern.search(text):
+            if re.search(pattern, text, re.IGNORECASE):
                 return area
     if sighting.config_evidence:
         return "architecture"

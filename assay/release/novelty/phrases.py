@@ -35,6 +35,8 @@ PROPOSING = re.compile(r"\bwe (?:\w+ )?(?:propose|pioneer|devise)", re.IGNORECAS
 COMPONENT = re.compile(r"\b(?:powered by|driven by|components?:)\s+")
 DEFINITION = re.compile(r"((?:[^\W_][\w-]*\s+){1,7})\(([A-Za-z]?[A-Z][\w-]{1,9}?)s?[),;]")
 APPOSITIVE = re.compile(r"(?:\s*\([^)]*\))?,\s+(?=an?\s|[A-Z])")
+# What authors also introduce, and is no technique.
+ARTEFACT = re.compile(r"(?:bench(?:mark)?|eval|data ?set|corpus|suite|model|library|toolkit)s?$", re.IGNORECASE)
 LABEL = re.compile(r"([^\W\d_][^:：.!?]{2,70}?)\s*(?:[:：]\s*\S|\.$)")
 PHRASE_WORD = re.compile(r"\s*([^\W_][\w+:/-]*(?:\.\d[\w-]*)*)")
 LONGEST_NAME = 6
@@ -46,7 +48,8 @@ def coined_names(text: str) -> Iterator[str]:
         name, end = _noun_phrase(text, cue.end())
         second = APPOSITIVE.match(text, end)
         other = _noun_phrase(text, second.end())[0] if second else ""
-        yield from (phrase for phrase in (name, other) if is_technique(phrase))
+        if not (ARTEFACT.search(name) or ARTEFACT.search(other)):
+            yield from (phrase for phrase in (name, other) if is_technique(phrase))
 
 
 def component_names(text: str) -> Iterator[str]:

@@ -76,7 +76,7 @@ def _names(sentence: Sentence) -> Iterator[tuple[Cue, str, str]]:
         explained = len(sentence.passage.text) - len(label) >= SHORTEST_EXPLANATION
         if listed and explained and (len(core_words(label)) > 1 or is_technique(label) or known_term(label)):
             yield "feature", label, ""
-        elif sentence.zone == "method" and is_technique(label):
+        elif sentence.zone == "method" and sentence.holding.role == "paper" and is_technique(label):
             yield "heading", label, ""
     if sentence.opens_section and sentence.zone == "method" and sentence.holding.role == "paper":
         title = re.split(r"[:(]", sentence.headings[-1])[0].strip().rstrip(".")

@@ -51,8 +51,9 @@ class Vetoes:
         return self.against_term(term_for(name.strip(), tuple(others)))
 
     def against_term(self, term: Term) -> Veto | None:
-        checks = (self._by_config, self._by_its_sources, self._by_own_account) if self.predecessor else ()
-        for check in checks:
+        # That a predecessor too was "pre-trained" is not worth telling; that its config has the same norm is.
+        checks = [self._by_config] if term.standard else [self._by_config, self._by_its_sources, self._by_own_account]
+        for check in checks if self.predecessor else []:
             if found := check(term):
                 return found
         return Veto(status="standard", reason="It is standard practice.") if term.standard else None

@@ -1,6 +1,6 @@
 """A triangulation as parts of a report: first-page rows, tables and the chart of deltas."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid, Picture
@@ -150,8 +150,12 @@ def _tally(deltas: list[Delta]) -> str:
 
 
 def _shared_mode(deltas: list[Delta]) -> str:
-    modes = {conditions_of(delta.score).facets.get("mode") for delta in deltas}
-    return f", in {mode} mode" if len(modes) == 1 and (mode := modes.pop()) else ""
+    """Says which mode was compared, since a model with two is often compared in its weaker one."""
+    modes = Counter(conditions_of(delta.score).facets.get("mode") for delta in deltas)
+    mode, count = modes.most_common(1)[0]
+    if mode is None or (count < len(deltas) and len(set(modes) - {None}) == 1):
+        return ""
+    return f", {'mostly ' * (count < len(deltas))}in {mode} mode"
 
 
 def _movers(deltas: list[Delta], tally: str) -> list[list[Entry]]:

@@ -58,7 +58,8 @@ def conflicts_in(overlaps: dict[tuple[str, str], Overlap]) -> list[Conflict]:
 def agreement_of(overlaps: dict[tuple[str, str], Overlap], card_tables: set[str]) -> Agreement:
     agreeing: set[Score] = set()
     differing: set[Score] = set()
-    unexplained, tables = 0, []
+    tables: list[str] = []
+    unexplained = 0
     for pair, overlap in overlaps.items():
         sides = [side for side, table in enumerate(pair) if table in card_tables]
         if len(sides) == 1 and (overlap.agreeing or overlap.differing or overlap.mismatches):

@@ -15,7 +15,7 @@ from assay.release.triangulation.model import (
     Underquote,
 )
 from assay.release.triangulation.noise import ASSUMPTION, compare
-from assay.release.triangulation.wording import counted, figure, interval, listed, titled
+from assay.release.triangulation.wording import counted, figure, interval, listed, model_in, titled
 
 AGREEMENT, DROPPED, METHOD = "calc.card-and-paper", "calc.dropped-benchmarks", "calc.noise-method"
 TALLY, BASE_TALLY = "calc.score-tally", "calc.base-score-tally"
@@ -50,8 +50,8 @@ class Statements:
         found = self.found
         for delta in found.deltas:
             delta.evidence = self._delta(delta).id
-        self._tally(TALLY, [delta for delta in found.deltas if not delta.of_base], "")
-        self._tally(BASE_TALLY, [delta for delta in found.deltas if delta.of_base], "base models' ")
+        self._tally(TALLY, [delta for delta in found.deltas if not delta.of_base])
+        self._tally(BASE_TALLY, [delta for delta in found.deltas if delta.of_base])
         self._agreement()
         conflicts = [(conflict, self._conflict(conflict)) for conflict in found.conflicts]
         gaps = [(row.delta, self._independent(row, row.delta)) for row in found.independent if row.delta]
@@ -71,8 +71,8 @@ class Statements:
     def _delta(self, delta: Delta) -> Evidence:
         ours, theirs = delta.score, delta.against
         text = (
-            f"On {titled(ours)}, {self.found.model} scores {ours.printed_value} against "
-            f"{self.found.predecessor}'s {theirs.printed_value}"
+            f"On {titled(ours)}, {model_in(self.found.model, ours)} scores {ours.printed_value} against "
+            f"{model_in(self.found.predecessor, theirs)}'s {theirs.printed_value}"
         )
         if table_of(ours) != table_of(theirs):
             text += ", each by its own report"
@@ -106,15 +106,16 @@ class Statements:
             said = self.found.evidence[-1] = said.model_copy(update={"context": f"Benchmark size from {source}"})
         return said
 
-    def _tally(self, name: str, deltas: list[Delta], whose: str) -> None:
+    def _tally(self, name: str, deltas: list[Delta]) -> None:
         deltas = without_subscores(deltas)
         if not deltas:
             return
+        model, predecessor = (model_in(n, deltas[0].score) for n in (self.found.model, self.found.predecessor))
         better, worse = sum(d.gain > 0 for d in deltas), sum(d.gain < 0 for d in deltas)
         up, down = ("better", "worse") if any(lower_is_better(d.score) for d in deltas) else ("higher", "lower")
         text = (
-            f"Of the {counted(len(deltas), f'{whose}score')} that can be compared with {self.found.predecessor}'s, "
-            f"{self.found.model} is {up} on {better}, {down} on {worse} and level on {len(deltas) - better - worse}"
+            f"Of the {counted(len(deltas), 'score')} that can be compared with {predecessor}'s, "
+            f"{model} is {up} on {better}, {down} on {worse} and level on {len(deltas) - better - worse}"
         )
         verdicts = [delta.verdict for delta in deltas]
         real, noise = verdicts.count("gain") + verdicts.count("loss"), verdicts.count("within noise")

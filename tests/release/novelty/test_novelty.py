@@ -133,3 +133,8 @@ def test_a_broader_kind_given_as_an_alias_does_not_veto():
 def test_standard_practice_is_vetoed_without_a_predecessor():
     assert veto(dossier_of(predecessor=None), "RoPE").status == "standard"
     assert veto(dossier_of(predecessor=None), "(?)") is None
+
+
+def test_a_new_benchmark_or_model_is_no_technique():
+    paper = "# Wren 2\n## Introduction\nWe introduce NestQA, a new benchmark. We present FinchLM, a small model."
+    assert statuses(dossier_of(paper=paper)) == {}

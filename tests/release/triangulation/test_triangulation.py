@@ -188,3 +188,8 @@ def test_a_release_without_tables_gives_nothing():
 def test_a_figure_in_the_text_is_held_against_the_table(sentence, flagged):
     found = triangulate(dossier_of(card=f"{CARD}## Notes\n{sentence}"))
     assert len(found.oddities) == len(found.as_metadata()["conflicts"]) == flagged
+
+
+def test_base_scores_are_told_under_the_base_models_names():
+    found = triangulate(dossier_of(card=f"# Wren\n## Base models\n{CARD}"))
+    assert found.evidence[0].text.startswith("On MMLU (base), Wren-2-8B Base scores 72.0 against Wren-1-8B Base's 65.0")
