@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from assay.documents.pdf.page import Box, Line, Page, around
 
 CAPTION = re.compile(
-    r"(?P<label>(?:(?:Supplementary|Extended Data|Appendix) )?(?:(?P<table>Table|TABLE|Tab\.|表)|Figure|FIGURE|Fig\.|图)"
+    r"(?P<label>(?:(?:Supplementary|Extended Data|Appendix) )?"
+    r"(?:(?P<table>Table|TABLE|Tab\.|表)|Figure|FIGURE|Fig\.|图)"
     r" ?(?:[A-Z]\.?)?(?:\d+(?:[.-]\d+)?[a-z]?|[IVX]+\b))(?: ?(?P<mark>[:|：—–]|\.(?!\d)|- )| |$) ?"
 )
 CONTINUED = re.compile(r"\W*(continued|cont\.|cont'd)", re.I)

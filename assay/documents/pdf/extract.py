@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from assay.documents.pdf.engine import opened
-from assay.documents.pdf.page import Anchor, Bookmark, Box, Page, union
 from assay.documents.pdf.glyphs import UNPRINTABLE, clean, style_of
+from assay.documents.pdf.page import Anchor, Bookmark, Box, Page, union
 from assay.documents.pdf.visibility import drop_hidden_text
 from assay.documents.pdf.words import gather_lines, read_words
 

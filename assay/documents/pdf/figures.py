@@ -51,12 +51,24 @@ def _room(page: Page, caption: Box, strip: Box, others: list[Box], upwards: bool
     """The space between the caption and the nearest text or float on one side of it."""
     panels = [box for box in page.artwork if box.height > 1.5 * body.style.size and box.width > 60]
     prose = [line.box for line in _main_text(page, strip, body) if not _is_framed(line, panels, page.bars, caption)]
-    walls = [box for box in prose + others if box.shared_width(strip) > 10]
+    walls = [box for box in prose + others + page.heads if box.shared_width(strip) > 10]
     if upwards:
         top = max((box.y1 + 1 for box in walls if box.y < caption.y0), default=strip.y0)
-        return Box(strip.x0, top, strip.x1, caption.y0 - 1)
+        return Box(strip.x0, max(top, _top_of_wrap(page, caption, body)), strip.x1, caption.y0 - 1)
     bottom = min((box.y0 - 1 for box in walls if box.y > caption.y1), default=strip.y1)
     return Box(strip.x0, caption.y1 + 1, strip.x1, bottom)
+
+
+def _top_of_wrap(page: Page, caption: Box, body: Body) -> float:
+    """A figure that text flows around reaches little higher than that text."""
+    beside = [line.box for line in page.lines if line.prose and line.box.shared_width(caption) < 0]
+    if page.gutter or not any(box.shared_height(caption) > 0 for box in beside):
+        return page.box.y0
+    top = caption.y0
+    for box in sorted(beside, key=lambda box: -box.y0):
+        if 0 < top - box.y0 < 5 * body.style.size:
+            top = box.y0
+    return top - 3 * body.style.size
 
 
 def _main_text(page: Page, strip: Box, body: Body) -> set[Line]:

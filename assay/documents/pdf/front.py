@@ -29,6 +29,8 @@ def lift_title(page: Page, body: Body) -> list[Line]:
     first = max(upper, key=lambda line: (round(_height(line)), -round(line.baseline)), default=None)
     if first is None or _height(first) < 1.1 * body.style.size or USUAL.fullmatch(first.text):
         return []
+    if first.words[0].text in ("1", "1."):  # the first section, where the title is a picture
+        return []
     lines = [first]
     for line in page.lines[page.lines.index(first) + 1 :][:4]:
         if abs(_height(line) - _height(first)) > 0.6 or not line.follows(lines[-1], 2.2):
@@ -55,7 +57,11 @@ def lift_authors(page: Page, title: list[Line], *, is_paper: bool) -> list[str]:
     used: list[Line] = []
     for line in below:
         names = _names(line)
-        if USUAL.match(line.text) or NUMBERED.fullmatch(line.text) or (line.prose and not names):
+        if (
+            USUAL.match(line.text)
+            or NUMBERED.fullmatch(line.text)
+            or (line.prose and not names and len(line.words) > 8)
+        ):
             break
         if names and (not used or line.style == used[0].style):
             authors += names

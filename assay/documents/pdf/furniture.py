@@ -12,6 +12,7 @@ DIGITS = re.compile(r"\d+")
 PAGE_NUMBER = re.compile(r"(page )?[-– ]*(\d{1,4}|[ivx]{1,5})[-– ]*((/|of) ?\d+)?", re.I)
 CONTENTS = re.compile(r"(table of )?contents|list of (figures|tables)|目\s*录", re.I)
 LEADER = re.compile(r"(\. ?){4}\s*\d+$")
+TURN_OVER = re.compile(r"\W*continued (on|from) (the )?(next|previous) page\W*", re.I)
 FEWEST_LINE_NUMBERS = 15
 
 
@@ -22,10 +23,11 @@ def strip_furniture(pages: list[Page]) -> None:
     for page in pages:
         in_contents = _drop_contents(page, in_contents)
         _drop_line_numbers(page)
+        page.lines = [line for line in page.lines if not TURN_OVER.fullmatch(line.text)]
 
 
-def _in_margin(box: Box, page: Page) -> bool:
-    return min(box.y - page.box.y0, page.box.y1 - box.y) < MARGIN * page.box.height
+def _in_margin(box: Box, page: Page, margin: float = MARGIN) -> bool:
+    return min(box.y - page.box.y0, page.box.y1 - box.y) < margin * page.box.height
 
 
 def _outermost(page: Page) -> list[Line]:
@@ -34,7 +36,8 @@ def _outermost(page: Page) -> list[Line]:
     for sign in (1, -1):
         lines = sorted(page.lines, key=lambda line: sign * line.baseline)[:6]
         for count, line in enumerate(lines, 1):
-            if not _in_margin(line.box, page) or CAPTION.match(line.text) or len(line.pieces(2)) > 3:
+            could_be_table = len(line.pieces(2)) > 3 and not _in_margin(line.box, page, MARGIN / 4)
+            if not _in_margin(line.box, page) or CAPTION.match(line.text) or could_be_table:
                 break
             if count == len(lines) or abs(lines[count].baseline - line.baseline) > 1.6 * line.size:
                 found += lines[:count]
@@ -55,6 +58,7 @@ def _drop_running_heads(pages: list[Page]) -> None:
         running = {line for line in lines if PAGE_NUMBER.fullmatch(line.text)}
         marginal = (line for line in page.lines if _in_margin(line.box, page) and line.size <= largest)
         running.update(line for line in marginal if seen[signature(line)] >= enough)
+        page.heads = [line.box for line in running]
         page.lines = [line for line in page.lines if line not in running]
 
 
@@ -67,6 +71,7 @@ def _drop_running_artwork(pages: list[Page]) -> None:
     seen = Counter(key for page in pages for key in {signature(b) for b in page.artwork if _in_margin(b, page)})
     running = {key for key, count in seen.items() if count >= max(3, len(pages) / 2)}
     for page in pages if running else []:
+        page.heads += [box for box in page.artwork if signature(box) in running]
         page.artwork = [box for box in page.artwork if signature(box) not in running]
         page.images = [box for box in page.images if signature(box) not in running]
         page.rules = [box for box in page.rules if signature(box) not in running]

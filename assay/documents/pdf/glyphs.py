@@ -29,6 +29,9 @@ EXTENSION_GLYPHS = {code: "\ufffd" if glyph == "~" else glyph for code, glyph in
     0xF8FC: "}",
 }
 
+# TeX's bitmap fonts name no Unicode either. Their letters are ASCII, and these are the rest.
+TEX_TEXT_GLYPHS = dict(zip((16, 17, 21, 22, 27, 28, 29, 30, 31), "“”–—ﬀﬁﬂﬃﬄ", strict=True))
+
 UNPRINTABLE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2060\ud800-\uf8ff\ufe00-\ufe0f\ufeff\ufffd-\uffff]"
 )

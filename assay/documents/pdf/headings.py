@@ -105,7 +105,9 @@ def _from_type(lines: list[Line], index: int, body: Body, speller: Speller) -> H
     bold = all(word.style.bold or word.style.math or word.style.mono for word in line.words) and line.style.bold
     larger = line.size >= LARGER * body.style.size
     named = numbered or USUAL.fullmatch(line.text)
-    if not (bold or larger or (named and (line.in_capitals or line.style.italic))):
+    if not (
+        bold or larger or line.text in ("Abstract", "References") or (named and (line.in_capitals or line.style.italic))
+    ):
         return None
     if max(word.style.size for word in line.words) < (0.85 if named else 0.95) * body.style.size:
         return None
@@ -128,7 +130,7 @@ def _from_type(lines: list[Line], index: int, body: Body, speller: Speller) -> H
 
 def _is_article(line: Line) -> bool:
     """ "A Simple Baseline" has no number: a number has a stop or a wide space after it."""
-    return len(line.words[0].text) == 1 and len(line.pieces(0.5)[0]) > 1
+    return len(line.words[0].text) == 1 and len(line.pieces(0.45)[0]) > 1
 
 
 def _plausible(headings: list[Heading], body: Body, trusted: bool) -> list[Heading]:
@@ -147,7 +149,9 @@ def _plausible(headings: list[Heading], body: Body, trusted: bool) -> list[Headi
         if heading.level or heading in numbered or USUAL.fullmatch(heading.title):
             kept.append(heading)
         elif structured:
-            if kept and line.style in styles and larger and not heading.number:
+            is_top = line.style in styles
+            if kept and larger and not heading.number and (is_top or (line.style.bold and not trusted)):
+                heading.level = 1 if is_top else 2
                 kept.append(heading)
         elif larger or heading.title[-1] not in ".:":
             kept.append(heading)

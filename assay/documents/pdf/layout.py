@@ -142,3 +142,11 @@ def top_down(lines: list[Line]) -> list[Line]:
         )
         ordered.insert(next(below, len(ordered)), run)
     return [line for run in ordered for line in run]
+
+
+def write_in_bullets(page: Page) -> None:
+    """Browsers and slides draw a list's bullets as shapes."""
+    dots = [box for box in page.artwork if 1.5 < box.height < 9 and abs(box.width - box.height) < 1]
+    for line in page.lines if len(dots) <= len(page.lines) else ():
+        if any(line.box.y0 < dot.y < line.baseline and 0 < line.box.x0 - dot.x1 < 1.5 * line.size for dot in dots):
+            line.text = f"• {line.text}"

@@ -162,6 +162,8 @@ class Page:
     """Quarter turns that were applied to bring the text upright."""
     shown_turns: int = 0
     """Quarter turns that a viewer applies."""
+    heads: list[Box] = field(default_factory=list)
+    """Where running heads stood, which a crop must leave out."""
     unmapped: int = 0
     """How many glyphs stand for no known letter."""
     gutter: float | None = None

@@ -10,7 +10,7 @@ from assay.documents.pdf.footnotes import lift_footnotes
 from assay.documents.pdf.front import lift_authors, lift_title, title_text
 from assay.documents.pdf.furniture import strip_furniture
 from assay.documents.pdf.headings import USUAL, find_headings
-from assay.documents.pdf.layout import in_columns, survey, top_down
+from assay.documents.pdf.layout import in_columns, survey, top_down, write_in_bullets
 from assay.documents.pdf.page import Box, Page
 from assay.documents.pdf.spelling import Speller
 from assay.errors import UnreadableError
@@ -37,6 +37,7 @@ def read_pdf(content: bytes) -> Document:
     )
     floats = lift_floats(pages, body, speller)
     for page in pages:
+        write_in_bullets(page)
         page.lines = in_columns(page.lines, page.gutter) if page.gutter else top_down(page.lines)
     footnotes = [lift_footnotes(page, body) for page in pages]
     headings = find_headings(pages, source.outline, body, speller)

@@ -6,22 +6,22 @@ from collections import Counter
 from assay.documents.model import Reference
 from assay.documents.pdf.page import Line
 from assay.documents.pdf.spelling import Speller
+from assay.documents.references import arxiv_id_in, split_names
 
 LABEL = re.compile(r"\[([^\]\s]{1,12})\] ?|(\d{1,3})\. ")
 YEAR = re.compile(r"(?<![\d./:–-])((?:19|20)\d\d)([a-z])?(?![\w–/-]|\.\d)")
-ARXIV_ID = re.compile(r"(?:arxiv|abs/|corr)\D{0,25}?(\d{4}\. ?\d{4,5}|[a-z-]+/\d{7})", re.I)
+BROKEN_ID = re.compile(r"(?<=\d{4}\.) (?=\d{4,5}\b)")
 ADDRESS = re.compile(r"https?://\S+")
 CLOSED = re.compile(r"[.\d)]$|/\S*$")
 QUOTED_TITLE = re.compile(r"[“\"](.{8,}?)[,.]?[”\"]")
 YEAR_FIRST = re.compile(r"(?P<authors>.{2,}?)[.,]? \(?(?:19|20)\d\d[a-z]?\)?[.:] (?P<rest>.+)")
 STOP = re.compile(
-    r"(?<!\bvs)(?<!\bJr)(?!(?<=\d)\. (?!arXiv|http)(?:\d{1,2}\b|[a-z]))\. |(?<=[?!]) (?=In\b|arXiv|CoRR|URL|Advances|Proc|Trans)"
+    r"(?<!\bvs)(?<!\bJr)(?!(?<=\d)\. (?!arXiv|http)(?:\d{1,2}\b|[a-z]))\. "
+    r"|(?<=[?!]) (?=In\b|arXiv|CoRR|URL|Advances|Proc|Trans)"
 )
-INITIALS = re.compile(r"(?:[^\W\d_a-z]\.[ -]?)+")
+MORE_NAMES = re.compile(r"[^\W\d_a-z]\.|and |& |et al")
 ENDS_IN_INITIAL = re.compile(r"(?:^|[ .-])[^\W\d_a-z]$|\b[A-Z]\.-[a-z]$| [a-z]$")
 SURNAME_FIRST = re.compile(r"[^,.]+, [A-Z]\.")
-AUTHOR_SEPARATOR = re.compile(r",? (?:and|&) |[,;] ")
-OTHERS = re.compile(r",? (?:et al\.?|and (?:\d+ )?others)$")
 TITLE_TAIL = re.compile(r"(?:, (?:[A-Z][a-z]+\.? )?(?:19|20)\d\d[a-z]?|[,.]? (?:URL )?https?:.*|, arXiv.*)?\.?$")
 
 
@@ -42,10 +42,10 @@ def parse_reference(text: str) -> Reference:
     label = LABEL.match(text)
     text = text[label.end() :] if label else text
     names, title = _authors_and_title(text)
-    authors = _authors(names)
+    authors = split_names(names)
     years = list(YEAR.finditer(ADDRESS.sub("", text)))
     year = next((y for y in years if y[2] or y.start() <= len(names) + 3), years[-1] if years else None)
-    arxiv_id, address = ARXIV_ID.search(text), ADDRESS.search(text)
+    address = ADDRESS.search(text)
     name = surname(authors[0]) if authors else "reference"
     return Reference(
         key=label[1] or label[2] if label else re.sub(r"\W", "", name.lower()) + (year[0] if year else ""),
@@ -53,7 +53,7 @@ def parse_reference(text: str) -> Reference:
         title=title,
         authors=authors,
         year=int(year[1]) if year else None,
-        arxiv_id=arxiv_id[1].replace(" ", "") if arxiv_id else None,
+        arxiv_id=arxiv_id_in(BROKEN_ID.sub("", text)),
         url=address[0].rstrip(".,;") if address else None,
     )
 
@@ -119,19 +119,6 @@ def _end_of_authors(text: str) -> int:
         if stop[0] == ": ":
             if before.endswith("."):
                 return stop.start()
-        elif not ENDS_IN_INITIAL.search(before):
-            return stop.start()
-        elif surname_first and not (INITIALS.match(after) or after.startswith(("and ", "& ", "et al"))):
+        elif not ENDS_IN_INITIAL.search(before) or (surname_first and not MORE_NAMES.match(after)):
             return stop.start()
     return len(text)
-
-
-def _authors(names: str) -> list[str]:
-    authors: list[str] = []
-    for part in filter(None, map(str.strip, AUTHOR_SEPARATOR.split(OTHERS.sub("", names)))):
-        initials = part if part.endswith(".") else part + "."
-        if authors and INITIALS.fullmatch(initials) and "." not in authors[-1]:
-            authors[-1] = f"{initials} {authors[-1]}"
-        else:
-            authors.append(part)
-    return authors

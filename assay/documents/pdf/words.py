@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import Any
 
-from assay.documents.pdf.glyphs import EXTENSION_GLYPHS, clean, style_of
+from assay.documents.pdf.glyphs import EXTENSION_GLYPHS, TEX_TEXT_GLYPHS, clean, style_of
 from assay.documents.pdf.page import Box, Line, Style, Word, union
 
 RUN = re.compile(r"\S+|(\s+)")
@@ -69,12 +69,15 @@ def _pieces(span: dict[str, Any]) -> list[Word | None]:
     if style.tall:
         return [_tall_glyph(char, style) for char in chars if not char.get("synthetic")]
     pieces: list[Word | None] = []
-    for run in RUN.finditer("".join([char["c"] for char in chars])):
+    text = "".join([char["c"] for char in chars])
+    for run in RUN.finditer(text if style.math or text.isprintable() else text.translate(TEX_TEXT_GLYPHS)):
         if run[1]:
             pieces.append(None)
             continue
         first, last = chars[run.start()], chars[min(run.end(), len(chars)) - 1]
         baseline = first["origin"][1]
+        if style.math and run[0] == "√" and style.family.startswith("CMSY"):  # it hangs from its origin
+            baseline += 0.8 * style.size
         box = Box(first["bbox"][0], baseline - 0.75 * style.size, last["bbox"][2], baseline + 0.2 * style.size)
         pieces.append(Word(run[0], box, baseline, style))
     return pieces

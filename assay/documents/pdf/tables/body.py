@@ -92,6 +92,8 @@ def _mark_groups(homes: dict[Piece, Row], width: int) -> None:
 
 def _blocks(rows: list[Row], column: Box, rules: list[Box]) -> list[list[Row]]:
     """Runs of rows that no rule or group row parts in this column."""
+    if sum(rule_between(rules, column.x, a.bottom, b.top) for a, b in pairwise(rows)) > max(2, 0.8 * len(rows)):
+        rules = []  # a rule under every row marks out nothing
     blocks: list[list[Row]] = []
     for is_group, run in groupby(rows, lambda row: row.is_group):
         previous = None
@@ -117,14 +119,14 @@ def _spans(
     between_rows = any(
         label.distance(row.top, row.bottom) > 0.25 * pitch for label, (row,) in zip(labels, own, strict=True)
     )
-    categories = is_outer and is_sparse and not any(label.is_number and label.first for label in labels)
+    categories = is_outer and is_sparse and all(map(_could_be_category, labels))
     if (categories or between_rows) and (centred := _centred(labels, block, pitch)):
         return centred
     if not categories:
-        return [_straddled(label, block, pitch) or rows for label, rows in zip(labels, own, strict=True)]
+        return [_straddled(label, block) or rows for label, rows in zip(labels, own, strict=True)]
     if len(labels) == 1 and (labels[0].first == 0 or own[0][0] is block[0]):
         return [block]
-    if own[0][0] is block[0]:
+    if own[0][0] is block[0] or (labels[0].first == 0 and not between_rows):
         starts = [block.index(row) for (row,) in own]
         return [block[start : max(end, start + 1)] for start, end in pairwise([*starts, len(block)])]
     if labels[0].first == 0:
@@ -134,10 +136,19 @@ def _spans(
     return own
 
 
-def _straddled(label: Piece, block: list[Row], pitch: float) -> list[Row]:
+def _could_be_category(label: Piece) -> bool:
+    """A tick stands for its own row alone, and so does a figure outside the first column."""
+    text = "".join(label.texts)
+    return len(text) > 1 and any(map(str.isalnum, text)) and not (label.is_number and label.first)
+
+
+def _straddled(label: Piece, block: list[Row]) -> list[Row]:
     """The two rows that a value stands midway between."""
-    rows = [row for row in block if 0.25 * pitch < label.distance(row.top, row.bottom) < 0.75 * pitch]
-    return rows if len(rows) == 2 else []
+    for above, below in pairwise(block):
+        apart = label.distance(above.top, above.bottom) and label.distance(below.top, below.bottom)
+        if apart and abs(label.middle - (above.middle + below.middle) / 2) < 0.2 * (below.middle - above.middle):
+            return [above, below]
+    return []
 
 
 def _centred(labels: list[Piece], block: list[Row], pitch: float) -> list[list[Row]]:

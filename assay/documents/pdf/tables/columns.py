@@ -17,12 +17,13 @@ def find_columns(body: list[Piece], header: list[Piece]) -> list[Box]:
         for piece in line:
             hits = _overlapped(piece.box, columns)
             outside = not columns or piece.box.x1 < columns[0].x0 or piece.box.x0 > columns[-1].x1
-            if not hits and (len(line) > 1 or outside):
+            headed = not header or any(_touches(heading, piece.box) for heading in header)
+            if not hits and (outside or (len(line) > 1 and (headed or len(line) >= len(columns)))):
                 columns = sorted([*columns, piece.box], key=lambda box: box.x0)
             elif len(hits) == 1 and (
                 hits[0] == 0
                 or (len(line) > 1 and _is_aligned(piece.box, columns[hits[0]]))
-                or 2 * len(line) > len(columns)
+                or len(line) >= len(columns) - 1
             ):
                 columns[hits[0]] = union([columns[hits[0]], piece.box])
     return _with_headed_columns(_without_false_gaps(columns, lines, header), lines, header)
@@ -35,9 +36,13 @@ def _without_false_gaps(columns: list[Box], lines: list[list[Piece]], header: li
         left = merged[-1]
         crossing = sum(_touches(piece, left) and _touches(piece, right) for line in lines for piece in line)
         parted = [pair for line in lines for pair in _either_side(line, left, right)]
-        headed = any(_either_side(line, left, right) for line in by_baseline(header))
+        headings = [pair for line in by_baseline(header) for pair in _either_side(line, left, right)]
+        headed = any(not second.style.math for _, second in headings)
         drawn_apart = any(abs(b.words[0].index - a.words[-1].index) > 1 for a, b in parted)
-        if crossing > len(parted) and not (
+        unheaded = (
+            header and not any(_touches(piece, right) for piece in header) and not any(b.is_number for _, b in parted)
+        )
+        if crossing > (0 if unheaded else len(parted)) and not (
             headed or drawn_apart or any(a.is_number and b.is_number for a, b in parted)
         ):
             merged[-1] = union([left, right])
@@ -83,7 +88,7 @@ def place(pieces: list[Piece], columns: list[Box], rules: list[Box]) -> list[Pie
 def spread_values(cells: list[Piece], columns: list[Box]) -> None:
     """A value that has neighbouring columns to itself, and is centred over them, stands for them all."""
     lines = [line for line in by_baseline(cells) if len(line) > 1]
-    sparse = sum(len(line) == 2 for line in lines) >= 3
+    sparse = sum(len(line) == 2 for line in lines) >= 2
     for line in lines:
         for piece in line[1:] if len(line) < len(columns) else ():
             taken = {
@@ -101,7 +106,8 @@ def spread_values(cells: list[Piece], columns: list[Box]) -> None:
                 for first in range(1, piece.first + 1)
                 for last in range(piece.last, len(columns))
                 if taken.isdisjoint(range(first, last + 1))
-                and abs((columns[first].x0 + columns[last].x1) / 2 - piece.box.x) < 0.8 * piece.size
+                and abs((columns[first].x0 + columns[last].x1) / 2 - piece.box.x)
+                < max(0.8 * piece.size, abs(own.x - piece.box.x) / 2)
             ]
             if spans:
                 piece.first, piece.last = max(spans, key=lambda span: span[1] - span[0])
@@ -120,7 +126,9 @@ def _parted(piece: Piece, columns: list[Box], rules: list[Box]) -> list[Piece]:
     ):
         return [piece]
     groups = [(index, list(words)) for index, words in groupby(piece.words, lambda word: _nearest(word.box, columns))]
-    if all(_is_aligned(around(words), columns[index]) for index, words in groups):
+    spaces = [right.box.x0 - left.box.x1 for left, right in pairwise(piece.words)]
+    evenly_spaced = len(piece.words) > len(groups) and max(spaces) - min(spaces) < 0.05
+    if not evenly_spaced and all(_is_aligned(around(words), columns[index]) for index, words in groups):
         return [Piece([words]) for _, words in groups]
     return [piece]
 

@@ -1,14 +1,14 @@
 """A region's words as a grid of cells."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from assay.documents.pdf.page import Box
 from assay.documents.pdf.spelling import Speller
 from assay.documents.pdf.tables.body import body_matrix, body_rows
 from assay.documents.pdf.tables.columns import find_columns, place, spread_values
 from assay.documents.pdf.tables.header import Matrix, header_matrix, split_header
-from assay.documents.pdf.tables.pieces import phrases, stack
+from assay.documents.pdf.tables.pieces import Piece, by_baseline, phrases, stack
 from assay.documents.pdf.tables.regions import Region
 from assay.documents.pdf.words import gather_lines
 from assay.documents.tables import MAX_COLUMNS, GridCell
@@ -43,19 +43,32 @@ def read_grid(region: Region, speller: Speller) -> Grid | None:
     columns = find_columns(body, header)
     if len(columns) > MAX_COLUMNS:
         return None
-    if len(columns) == 1:
+    if len(columns) == 1 or _is_running_text(header + body, region.box):
         return _text_box(region, dividers, speller)
     cells = stack(place(body, columns, rules), rules)
     spread_values(cells, columns)
     rows = body_rows(cells, columns, rules)
     headings = header_matrix(stack(place(header, columns, rules), rules), columns, rules) if header else []
     ruled = {len(headings) + sum(row.top < y for row in rows) for y in dividers}
+    if len(ruled) > max(4, 0.8 * len(rows)):
+        ruled &= {len(headings)}  # a rule under every row marks out nothing
     return Grid(
         rows=_spanning(headings, speller) + _spanning(body_matrix(rows, len(columns)), speller, downwards=False),
         width=len(columns),
         header_rows=len(headings),
         rules=sorted(rule for rule in ruled if 0 < rule < len(headings) + len(rows)),
     )
+
+
+def _is_running_text(pieces: list[Piece], table: Box) -> bool:
+    """Most lines start at the left edge and have no cell beside them, whatever gaps their formulas leave."""
+    lines = [line for line in by_baseline(pieces) if any(len(word.text) > 1 for piece in line for word in piece.words)]
+    parted = sum(
+        any(b.box.x0 - a.box.x1 > 0.9 * a.size or (a.is_number and b.is_number) for a, b in pairwise(line))
+        for line in lines
+    )
+    crossing = sum(line[0].box.x0 < table.x0 + 20 and line[0].box.x1 > table.x for line in lines)
+    return 5 * parted < len(lines) and crossing > max(1, parted)
 
 
 def _text_box(region: Region, dividers: list[float], speller: Speller) -> Grid:

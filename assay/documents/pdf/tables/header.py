@@ -1,11 +1,14 @@
 """A table's header: where it ends, and which columns each heading covers."""
 
 from collections import Counter
+from itertools import takewhile
 
 from assay.documents.pdf.page import Box, union
 from assay.documents.pdf.tables.pieces import Piece, by_baseline, rule_between
+from assay.documents.tables import is_number
 
-MOST_LINES = 7
+TALLEST = 8
+"""In ems."""
 CENTRED = 4.0
 """In points."""
 
@@ -19,13 +22,29 @@ def split_header(pieces: list[Piece], dividers: list[float]) -> tuple[list[Piece
     if widest == 1 or len(lines) == 1 or _holds_scores(lines[0]):
         return [], pieces
     cuts = sorted({count for y in dividers if 0 < (count := sum(line[0].top < y for line in lines)) < len(lines)})
-    cuts = [cut for cut in cuts if cut <= MOST_LINES and not any(map(_holds_scores, lines[:cut]))]
+    if widest == 2 and not all(piece.style.bold for piece in lines[0]) and len(cuts) > max(2, len(lines) / 2):
+        return [], pieces  # perhaps properties and their values, which `build_table` can tell from the text
+    floor = lines[0][0].top + TALLEST * lines[0][0].size
+    cuts = [cut for cut in cuts if lines[cut - 1][0].top < floor and not any(map(_holds_scores, lines[:cut]))]
     if cuts:
         sparse = 2 * max(map(len, lines[: cuts[0]])) <= widest and sum(map(len, lines[: cuts[0]])) < widest - 1
         depth = cuts[1] if sparse and len(cuts) > 1 and cuts[1] - cuts[0] <= 3 else cuts[0]
+        depth = _without_plain_row(lines[:depth])
     else:
         depth = _unruled_depth(lines)
     return [piece for line in lines[:depth] for piece in line], [piece for line in lines[depth:] for piece in line]
+
+
+def _without_plain_row(lines: list[list[Piece]]) -> int:
+    """Under bold headings, a row of figures in plain type is the body's first, though the rule comes after it."""
+    bold = [all(piece.style.bold for piece in line) for line in lines]
+    depth = bold.index(False) if False in bold else len(lines)
+    rest = [piece for line in lines[depth:] for piece in line]
+    figures = [piece for piece in rest if is_number(piece.texts[0])]
+    if 2 * len(figures) <= len(rest) or any(piece.style.bold for piece in rest):
+        return len(lines)
+    labelled = min(rest, key=lambda piece: piece.box.x0) not in figures
+    return depth if labelled and sum(map(len, lines[:depth])) > len(figures) else len(lines)
 
 
 def _holds_scores(line: list[Piece]) -> bool:
@@ -40,6 +59,11 @@ def _ascends(line: list[Piece]) -> bool:
 
 
 def _unruled_depth(lines: list[list[Piece]]) -> int:
+    bold = len(list(takewhile(lambda line: all(piece.style.bold for piece in line), lines)))
+    while bold and len(lines[bold - 1]) == 1 and lines[bold - 1][0].box.x0 <= min(line[0].box.x0 for line in lines):
+        bold -= 1  # a group's title, or a label's first line
+    if 0 < bold < len(lines) and not any(map(_holds_scores, lines[:bold])):
+        return bold
     left = min(piece.box.x1 for line in lines for piece in line)
     labelled = False
     for depth, line in enumerate(lines[:4]):

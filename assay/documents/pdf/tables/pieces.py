@@ -147,6 +147,7 @@ def _titles_rows(above: Piece, piece: Piece, pieces: list[Piece]) -> bool:
     if len(above.lines) > 1 or any(other.distance(above.top, above.top) < 0.8 * above.size for other in others):
         return False
     set_apart = (above.style.bold, above.style.italic) != (piece.style.bold, piece.style.italic)
+    set_apart = set_apart or above.words[-1].text.endswith(":")
     if not any(other.distance(piece.top, piece.top) < 0.3 * piece.size for other in others):
         return set_apart and bool(others)
     following = next((other for other in pieces if other.words[0].index > piece.words[-1].index), None)

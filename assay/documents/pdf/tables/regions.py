@@ -1,11 +1,13 @@
 """Where the tables stand on a page, and which caption and notes belong to each."""
 
+import math
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from assay.documents.pdf.captions import Caption
+from assay.documents.pdf.headings import NUMBERED
 from assay.documents.pdf.layout import Body, is_wordy, lane
 from assay.documents.pdf.page import Box, Line, Page, Word, around, union
 from assay.documents.tables import is_number
@@ -14,7 +16,7 @@ NARROWEST = 50
 CAPTION_REACH = 48
 MOST_RULES = 600
 """A page with more is a drawing."""
-NOTE = re.compile(r"[*†‡§¶⋆★]|\^\w|(Notes?|Source)\b")
+NOTE = re.compile(r"\([a-z]\) |[*†‡§¶⋆★]|\^\w|(Notes?|Source)\b")
 LISTING = re.compile(r"(Algorithm|Listing) \d")
 LIST_LABEL = re.compile(r"\[\w+\]|\(?\w{1,3}[.):]|\W")
 
@@ -41,7 +43,7 @@ def lift_captioned(page: Page, captions: list[Caption], body: Body) -> list[Regi
     for caption in wanting:
         if all(region.caption is not caption for region in lifted):
             strip = lane(page, caption.box, [other.box for other in captions if other is not caption])
-            runs = [around(line for row in run for line in row) for run in _runs(page, strip, captions, 2)]
+            runs = [_run_box(page, run, captions) for run in _runs(page, strip, captions)]
             lifted += [_lift(page, region, body) for region in _match(page, [caption], runs, captions)]
     return lifted
 
@@ -55,8 +57,8 @@ def lift_uncaptioned(page: Page, body: Body) -> list[Region]:
     ]
     x0, y0, x1, y1 = page.box
     for strip in [Box(x0, y0, page.gutter, y1), Box(page.gutter, y0, x1, y1)] if page.gutter else [page.box]:
-        for run in _runs(page, strip, [], 3):
-            box = around(line for row in run for line in row)
+        for run in _runs(page, strip, []):
+            box = _run_box(page, run, [])
             if _is_tabular(run, ruled=False) and not _is_drawing(page, box):
                 lifted.append(_lift(page, Region(box), body))
     return lifted
@@ -93,7 +95,10 @@ def _is_tabular(rows: list[list[Line]], *, ruled: bool) -> bool:
     if ruled:
         return len(parted) >= max(2, 0.4 * len(rows)) and 2 * sum(word.style.mono for word in words) < len(words)
     symbols = sum(word.style.math or word.style.mono or word.text == "=" for word in words)
-    return sum(map(_has_figures, parted)) >= max(2, 0.5 * len(rows)) and symbols < 0.2 * len(words)
+    figures = sum(map(_has_figures, parted))
+    headed = all(line.style.bold for line in rows[0]) and max((len(_cells(row)) for row in parted), default=0) > 2
+    enough = figures >= max(1, len(rows) / 4) if headed else len(parted) > 2 and figures >= max(2, len(rows) / 2)
+    return enough and symbols < 0.2 * len(words)
 
 
 def _is_drawing(page: Page, area: Box) -> bool:
@@ -124,7 +129,7 @@ def _frames(page: Page, captions: list[Caption]) -> list[Box]:
             if _ends_table(page, union(stacks[-1]), Box(rule.x0, above.y, rule.x1, rule.y), captions):
                 stacks.append([])
             stacks[-1].append(rule)
-        grown = (_with_outer_rows(page, union(stack), captions, frames) for stack in stacks)
+        grown = (_with_outer_rows(page, union(stack), [c.box for c in captions] + frames) for stack in stacks)
         frames += [frame for frame in grown if len(_rows(page, frame)) >= 1 and frame.height > 8]
     return frames
 
@@ -138,31 +143,60 @@ def _ends_table(page: Page, so_far: Box, band: Box, captions: list[Caption]) -> 
     if any(line.prose and (line.box.x0 < band.x0 - 8 or line.box.x1 > band.x1 + 8) for line in lines):
         return True
     rows = _rows(page, band)
+    scored = [row for row in _rows(page, so_far) if _has_figures(row)]
+    if len(scored) >= 2 and any(_is_heading(row, scored) for row in rows):
+        return True
     paragraph = sum(all(line.prose for line in row) and len(row) == 1 for row in rows)
     blank = max(b - a for a, b in pairwise([band.y0, *(row[0].box.y for row in rows), band.y1]))
-    after_figures = sum(map(_has_figures, _rows(page, so_far))) >= 2
-    return (paragraph >= 2 and after_figures) or (blank > 60 and not any(map(_is_parted, rows)))
+    to_come = Box(band.x0, band.y1, band.x1, band.y1 + 2 * CAPTION_REACH)
+    among_figures = any(sum(map(_has_figures, _rows(page, area))) >= 2 for area in (so_far, to_come))
+    return (paragraph >= 2 and among_figures) or (blank > 60 and not any(map(_is_parted, rows)))
 
 
-def _with_outer_rows(page: Page, frame: Box, captions: list[Caption], taken: list[Box]) -> Box:
+def _with_outer_rows(page: Page, frame: Box, walls: list[Box]) -> Box:
     """Not every table has a rule above its first row and below its last."""
-    walls = [caption.box for caption in captions] + taken
     above = _rows(page, Box(frame.x0, page.box.y0, frame.x1, frame.y0))[::-1]
     below = _rows(page, Box(frame.x0, frame.y1, frame.x1, page.box.y1))
+    largest = max((line.size for line in page.lines if frame.holds(line.box)), default=math.inf)
     for rows in (above, below):
+        reach = frame
         for row in rows:
             box, size = around(row), row[0].size
-            wider = union([frame, box])
-            near = -box.shared_height(frame) < 1.2 * size and wider.width < frame.width + 6
-            if not near or not _is_parted(row) or NOTE.match(row[0].text) or any(wider.holds(w) for w in walls):
+            gap, wider = -box.shared_height(reach), union([reach, box])
+            if gap > 1.8 * size or wider.width > frame.width + 3 * size or NOTE.match(row[0].text):
                 break
-            if any(wall.holds(box) for wall in walls):
+            if any(wider.holds(wall) or wall.holds(box) for wall in walls) or _is_text(row, largest):
                 break
-            frame = wider
-    return frame
+            if not _is_parted(row) and (box.width > 0.4 * frame.width or gap > 1.2 * size):
+                break
+            spills = (
+                reach == frame
+                and gap < 0.45 * size
+                and not any(
+                    rule.shared_height(frame.padded(1)) > 0 and abs(rule.y - box.y) < 1.2 * size for rule in page.rules
+                )
+            )
+            reach = wider
+            if _is_parted(row) or spills:  # a cell's extra line
+                frame = reach
+    turned = (word.box for word in page.sideways if frame.x0 < word.box.x < frame.x1)
+    return union([frame, *(box for box in turned if box.y0 < frame.y0 < box.y1 + 8)])
 
 
-def _runs(page: Page, strip: Box, captions: list[Caption], fewest: int) -> list[list[list[Line]]]:
+def _is_text(row: list[Line], table_size: float) -> bool:
+    """A sentence or a heading."""
+    line = row[0]
+    if len(row) > 1 or len(_cells(row)) > 2:
+        return False
+    return (
+        line.prose
+        or is_wordy(line)
+        or line.size > 1.05 * table_size
+        or bool(line.style.bold and NUMBERED.fullmatch(line.text))
+    )
+
+
+def _runs(page: Page, strip: Box, captions: list[Caption]) -> list[list[list[Line]]]:
     """Rows of separate cells, one under another. A row of one cell may stand between two of them."""
     runs: list[list[list[Line]]] = [[]]
     for row in _rows(page, strip):
@@ -170,25 +204,39 @@ def _runs(page: Page, strip: Box, captions: list[Caption], fewest: int) -> list[
         if run:
             top = run[-1][0].baseline
             parted = any(top < c.box.y < line.baseline and strip.holds(c.box) for c in captions)
-            if parted or line.baseline - top > 3.2 * line.size or all(line.prose for line in row):
+            if (
+                parted
+                or line.baseline - top > 3.2 * line.size
+                or all(line.prose for line in row)
+                or _is_heading(row, run)
+            ):
                 runs.append(run := [])
         if run or _is_parted(row):
             run.append(row)
     for run in runs:
         while run and not _is_parted(run[-1]):
             run.pop()
-    return [run for run in runs if sum(map(_is_parted, run)) >= fewest]
+    return [run for run in runs if sum(map(_is_parted, run)) >= 2]
+
+
+def _is_heading(row: list[Line], run: list[list[Line]]) -> bool:
+    return not _is_parted(row) and row[0].size > 1.2 * max(line.size for line in run[0])
+
+
+def _run_box(page: Page, run: list[list[Line]], captions: list[Caption]) -> Box:
+    return _with_outer_rows(page, around(line for row in run for line in row), [caption.box for caption in captions])
 
 
 def _distance(page: Page, box: Box, frame: Box, captions: list[Caption]) -> float | None:
     """None if the two are too far apart to belong together, or something stands between."""
     gap = -box.shared_height(frame)
-    if not -4 < gap < CAPTION_REACH or box.shared_width(frame) <= 0:
+    aside = max(0, -box.shared_width(frame))  # a short caption under two tables may overlap neither
+    if not -4 < gap < CAPTION_REACH or aside > 2 * CAPTION_REACH or (aside and not lane(page, box, []).holds(frame)):
         return None
     between = Box(max(box.x0, frame.x0), min(box.y1, frame.y1), min(box.x1, frame.x1), max(box.y0, frame.y0))
     walls = [line.box for line in page.lines if line.prose and not NOTE.match(line.text)] + [c.box for c in captions]
     blocked = any(between.y0 < wall.y < between.y1 and between.shared_width(wall) > 0 for wall in walls)
-    return None if blocked else gap
+    return None if blocked else gap + (CAPTION_REACH if aside else 0)
 
 
 def _match(page: Page, wanting: list[Caption], frames: list[Box], captions: list[Caption]) -> list[Region]:
@@ -220,7 +268,8 @@ def _further_parts(page: Page, regions: list[Region], frames: list[Box], caption
         for frame in frames:
             if any(other.box.holds(frame) for other in found) or not region.caption:
                 continue
-            beside = frame.shared_height(region.box) > 0 and frame.shared_width(region.caption.box) > 0
+            strip = lane(page, region.caption.box, [c.box for c in captions if c is not region.caption])
+            beside = frame.shared_height(region.box) > 0 and strip.holds(frame)
             gap = _distance(page, region.box, frame, captions)
             in_figure = any(not c.is_table and _distance(page, c.box, frame, captions) is not None for c in captions)
             joined = beside or (gap is not None and gap < CAPTION_REACH / 2)
