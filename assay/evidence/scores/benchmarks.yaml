@@ -221,7 +221,7 @@ benchmarks:
   RULER: {word: true}
   LongBench: {}
   LongBench v2: {size: 503, source: evalscope, part_of: LongBench}
-  MRCR: {aliases: [OpenAI-MRCR]}
+  MRCR: {}
   AA-LCR: {size: 100, source: evalscope}
   Needle in a Haystack: {aliases: [NIAH]}
   InfiniteBench: {}

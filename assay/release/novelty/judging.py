@@ -29,7 +29,7 @@ def find_techniques(dossier: Dossier) -> list[Candidate]:
     if dossier.about(dossier.model_id, "config"):
         # A family's paper also describes its other members, such as those with experts.
         sightings = [s for s in sightings if s.config_evidence or not s.term.shows_in_config]
-    sightings.sort(key=lambda s: (-sum(m.zone == "headline" for m in s.mentions), -len(s.mentions)))
+    sightings.sort(key=lambda s: (s.term.standard, -sum(m.zone == "headline" for m in s.mentions), -len(s.mentions)))
     candidates = _without_repeats([*map(judge.candidate, sightings), *judge.longer_context()])
     return sorted(candidates, key=lambda candidate: get_args(Status).index(candidate.status))
 
@@ -169,6 +169,8 @@ def _without_repeats(candidates: list[Candidate]) -> list[Candidate]:
         keys = [key for name in (general.name, *general.aliases) if (key := name_key(name))]
         for special in kept:
             holds = any(key in name_key(special.name) for key in keys if len(key) > 5)
+            # Weights stored in a precision are no second technique beside training in it.
+            holds = holds or general.name == f"{special.name.split()[0]} Weights"
             if (
                 special is not general
                 and special.is_new
