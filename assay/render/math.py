@@ -119,15 +119,16 @@ def draw(latex: str, display: bool = False) -> Drawing | None:
 
 
 def _typeset(latex: str, display: bool) -> Drawing | None:
-    import ziamath
+    from ziamath.config import config
     from ziamath.tex import tex2mml
+    from ziamath.zmath import Math
 
-    ziamath.config.svg2 = False
-    ziamath.config.precision = 2
+    config.svg2 = False
+    config.precision = 2
     mathml = tex2mml(latex, inline=not display)
     if UNREAD.search(mathml) or "href=" in mathml or any(unicodedata.east_asian_width(c) == "W" for c in latex):
         return None
-    root = ziamath.Math(mathml, size=SIZE).svgxml()
+    root = Math(mathml, size=SIZE).svgxml()
     _, top, width, height = map(float, root.attrib["viewBox"].split())
     for element in root.iter():
         for paint in ("fill", "stroke"):

@@ -107,9 +107,9 @@ class Body:
         source = data_url("image/svg+xml" if picture.svg else "image/png", picture_bytes(picture))
         return f'<img src="{source}" alt="{literal(plain(picture.caption))}">'
 
-    def table(self, grid: Grid, marks: GridMarks, caption: str) -> str:
+    def table(self, grid: Grid, marks: GridMarks, caption: str, notes: str) -> str:
         rows = self.rows(grid, marks, range(grids.width(grid)))
-        return f'{caption}<div class="scroll"><table>{rows}</table></div>'
+        return f'{caption}<div class="scroll"><table>{rows}</table></div>{notes}'
 
     def rows(self, grid: Grid, marks: GridMarks, columns: Collection[int]) -> str:
         right, facts = grids.numeric_columns(grid), grid.layout == "facts"
@@ -188,7 +188,7 @@ class Body:
             label = self._number("Table") if grid.layout == "table" else ""
             caption = self._caption(label, grid.caption, self.marker(marks.caption))
         notes = "".join(tag("p", self.text(note), "small") for note in grid.notes)
-        return tag("div", self.table(grid, marks, caption) + notes, "facts" if grid.layout == "facts" else "grid")
+        return tag("div", self.table(grid, marks, caption, notes), "facts" if grid.layout == "facts" else "grid")
 
     def _code(self, code: Code) -> str:
         link = f' <a href="{literal(safe_link(code.link))}">Source</a>' if safe_link(code.link) else ""

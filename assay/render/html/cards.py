@@ -70,7 +70,7 @@ class Cards:
     def _input(self, evidence: Evidence) -> str:
         source = self._report.sources.get(evidence.source or "")
         place = evidence.place if evidence.kind != "config" else ""
-        origin = ", ".join(filter(None, [source and source_title(source), place]))
+        origin = ", ".join(filter(None, [source_title(source) if source else "", place]))
         text = evidence.text[:LONGEST_INPUT] + "…" * (len(evidence.text) > LONGEST_INPUT)
         return tag("li", f"{literal(text)} {tag('span', literal(origin), 'origin')}")
 

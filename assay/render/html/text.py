@@ -7,7 +7,7 @@ from html import escape
 from assay.evidence.inline import Span, printable, spans
 from assay.render.math import Drawing, as_text, draw
 
-NAME_JOINT = re.compile(r"(?<=\w\w[-/])(?=\d\w)")
+NAME_JOINT = re.compile(r"(?<=\w[-/])(?=\d)")
 LONG_NAME = 18
 LONG_NAME_JOINT = re.compile(r"(?<=[a-z0-9][_./])(?=[A-Za-z]{2})")
 

@@ -5,7 +5,8 @@ from assay.render.citations import GridMarks, Place
 from assay.render.html.body import Body, tag
 from assay.render.pdf.columns import fit
 
-SHORT_TABLE = 8
+SHORT_TABLE = 10
+CONTINUED = tag("p", "Continued: further columns.", "caption")
 
 
 class PrintBody(Body):
@@ -18,19 +19,20 @@ class PrintBody(Body):
             next(index for index, heading in enumerate(self.headings) if index and heading.level == 1) if panel else 0
         )
         contents = tag("div", tag("p", "Contents", "title") + self.contents(), "contents")
-        return "\n".join([title, *sections[:second], contents, *sections[second:]])
+        html = "\n".join([title, *sections[:second], contents, *sections[second:]])
+        return html.replace("<wbr>", "\u200b")  # neither engine breaks at the tag
 
-    def table(self, grid: Grid, marks: GridMarks, caption: str) -> str:
+    def table(self, grid: Grid, marks: GridMarks, caption: str, notes: str) -> str:
         if grid.layout == "facts":
-            return f"{caption}<table>{self.rows(grid, marks, range(max(map(len, grid.rows), default=0)))}</table>"
-        tables = []
-        for part in fit(grid, marks):
+            rows = self.rows(grid, marks, range(max(map(len, grid.rows), default=0)))
+            return f"{caption}<table>{rows}</table>{notes}"
+        parts, tables = fit(grid, marks), []
+        for part in parts:
             columns = "".join(f'<col style="width:{width:.1f}pt">' for width in part.widths.values())
-            table = f'<table class="{part.setting.name}">{columns}{self.rows(grid, marks, part.widths)}</table>'
-            above = tag("p", "Continued: further columns.", "caption") if tables else caption
-            paging = "turned" if "landscape" in part.setting.name else "short" * (len(grid.rows) <= SHORT_TABLE)
-            tables.append(tag("div", above + table, paging))
-        return "".join(tables)
+            tables.append(f'<table class="{part.setting.name}">{columns}{self.rows(grid, marks, part.widths)}</table>')
+        short = len(grid.rows) * len(parts) <= SHORT_TABLE
+        paging = "turned" if "landscape" in parts[0].setting.name else "short" if short else ""
+        return tag("div", caption + CONTINUED.join(tables) + notes, paging)
 
     def places(self, places: list[Place]) -> str:
         """A source's places run on in one paragraph, to save pages."""

@@ -59,11 +59,13 @@ class Part:
 def fit(grid: Grid, marks: GridMarks, *, margins: bool = True) -> list[Part]:
     """Every part repeats the first column. Without `margins`, all stay within the text's width."""
     extents = [_column(grid, marks, column) for column in range(grids.width(grid))]
+    roomy = SETTINGS[0]
+    cramped = sum(max(e.least, min(1.2 * e.usual, 12)) * roomy.size + roomy.padding for e in extents) > roomy.width
     others = list(range(1, len(extents)))
     for count in range(1, len(others) + 1):
         size = -(-len(others) // count)
         shares = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
-        for setting in SETTINGS if count == 1 and margins else SETTINGS[:3]:
+        for setting in SETTINGS[cramped:] if count == 1 and margins else SETTINGS[:3]:
             if all(sum(extents[c].least * setting.size + setting.padding for c in s) <= setting.width for s in shares):
                 return [Part(setting, _widths({c: extents[c] for c in share}, setting)) for share in shares]
     return [Part(SETTINGS[0], {0: TEXT_WIDTH})]

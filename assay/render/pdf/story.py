@@ -11,10 +11,10 @@ from assay.evidence.report import Grid, Picture
 from assay.render import math
 from assay.render.charts.canvas import LIGHT
 from assay.render.citations import Citations, GridMarks
-from assay.render.html.body import Body, data_url, tag
+from assay.render.html.body import Body, data_url
 from assay.render.html.shell import asset
 from assay.render.html.text import Typesetter
-from assay.render.pdf.body import PrintBody
+from assay.render.pdf.body import CONTINUED, PrintBody
 from assay.render.pdf.columns import TEXT_WIDTH, fit
 from assay.render.pdf.fonts import FACES
 from assay.render.pictures import picture_bytes
@@ -53,9 +53,9 @@ class StoryBody(PrintBody):
     def picture(self, picture: Picture) -> str:
         return _image(picture_bytes(picture), "svg" if picture.svg else "png")
 
-    def table(self, grid: Grid, marks: GridMarks, caption: str) -> str:
+    def table(self, grid: Grid, marks: GridMarks, caption: str, notes: str) -> str:
         if grid.layout == "facts":
-            return super().table(grid, marks, caption)
+            return super().table(grid, marks, caption, notes)
         # MuPDF does not repeat a header on the next page, so a long table repeats its own.
         tables = []
         for part in fit(grid, marks, margins=False):
@@ -63,7 +63,7 @@ class StoryBody(PrintBody):
             rows = body.removesuffix("</tbody>").split("</tr>")[:-1]
             runs = ("</tr>".join([*rows[start : start + RUN], ""]) for start in range(0, len(rows) or 1, RUN))
             tables.append("".join(f'<table class="{part.setting.name}">{head}{run}</table>' for run in runs))
-        return caption + tag("p", "Continued: further columns.", "caption").join(tables)
+        return caption + CONTINUED.join(tables) + notes
 
 
 def typeset(citations: Citations) -> bytes:
@@ -73,7 +73,7 @@ def typeset(citations: Citations) -> bytes:
         for _ in range(2):  # the first pass finds the page numbers for the contents
             body = StoryBody(citations, PixelTypesetter())
             body.pages = pages
-            content, pages = _flow(body.document().replace("<wbr>", "\u200b"))
+            content, pages = _flow(body.document())
         with pymupdf.open(stream=content) as document:
             _finish(document, body, pages)
             return bytes(document.tobytes(garbage=3, deflate=True, no_new_id=True))
