@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from assay.deepdive.code.defaults import defaults_named
 from assay.deepdive.code.listing import numbered
 from assay.deepdive.code.reach import span_of
 from assay.deepdive.code.scan import Detail
@@ -20,6 +21,8 @@ COMPARE = Prompt("assay.deepdive", "compare", "topic", "passages", "code", "lead
 MOST_TOKENS = 26_000
 CODE_SHARE = 0.62
 MOST_LEADS = 20
+SHORT_FILE = 1000
+"""Lines. What is left of a file this short is read too, since it shows what the model as a whole lacks."""
 CROSS_CUTTING = (
     "Everything but these, which are compared separately: {names}. That leaves the default hyperparameters, "
     "initialisation, the optimiser and its schedule, the loss, and the paper's other components. "
@@ -92,8 +95,9 @@ def _focused(
     paper, name = study.paper, specification.innovation
     innovation = next(found for found in claims.innovations if found.name == name)
     spans = [span for found in code_map.innovations if found.innovation == name for span in found.spans]
-    settings = [span for span in code_map.setup if span.role == "settings"]
-    spans = [*spans, *settings] if spans else []
+    core = [span for span in spans if span.role in ("main", "variant")]
+    text = "\n".join(study.repository.outline(span.file).text(span.line, span.end_line) for span in core)
+    spans = [*core, *defaults_named(study.repository, code_map.setup, text), *spans]
     cited = [*(e.evidence for e in specification.equations), *(h.evidence for h in specification.hyperparameters)]
     words = paper.vocabulary(innovation).keys()
     setup = sorted(paper.setup, key=lambda item: -len(words & paper.stems[item.id].keys()))[:4]
@@ -106,14 +110,15 @@ def _focused(
 
 def _rest(study: Study, claims: PaperClaims, code_map: CodeMap) -> tuple[str, list[Evidence], list[Span]]:
     paper = study.paper
-    spans = [*code_map.setup, *(span for found in code_map.others for span in found.main[:1])]
-    spans += [span for found in code_map.others for span in found.spans if span.role == "main"]
-    compared = {span for found in code_map.innovations for span in found.main}
-    outlines = map(
-        study.repository.outline, dict.fromkeys(span.file for span in sorted(compared, key=lambda s: s.file))
-    )
-    whole = (symbol for outline in outlines for symbol in reversed(outline.symbols) if symbol.kind == "class")
-    spans += [span for symbol in whole if (span := span_of(symbol, "main")) not in compared]
+    compared = [span for found in code_map.innovations for span in found.main]
+    spans = [
+        *code_map.setup,
+        *(found.spans[rank] for rank in range(3) for found in code_map.others if rank < len(found.spans)),
+    ]
+    outlines = map(study.repository.outline, sorted({span.file for span in compared}))
+    whole = (s for outline in outlines if len(outline.lines) <= SHORT_FILE for s in reversed(outline.symbols))
+    spans += [span_of(symbol, "part") for symbol in whole if symbol.kind == "class"]
+    spans = [span for span in spans if not any(map(span.overlaps, compared))]
     sections = [paper.defining(other) for other in claims.others]
     passages = [*(item for items in sections for item in items[:2]), *paper.setup]
     passages += [item for items in sections for item in items[2:8]]

@@ -29,13 +29,13 @@ class FigureReading(BaseModel):
 
 
 def figure_for(paper: Paper, innovation: Innovation) -> Figure | None:
-    """The diagram that an innovation's sections hold or refer to, or whose caption names it."""
+    """The diagram that an innovation's text refers to, or whose caption names it. Where it floats means nothing."""
     defining = paper.defining(innovation)
     names = [set(stems(name)) for name in [innovation.name, *innovation.aliases]]
 
     def aptness(figure: Figure) -> float:
         named = any(name and name <= set(stems(figure.caption)) for name in names)
-        near = any(item.id == paper.id_of(figure.id) or _reference(figure).search(item.text) for item in defining)
+        near = any(_reference(figure).search(item.text) for item in defining if item.kind == "passage")
         return named + near + 0.5 * bool(DIAGRAM.search(figure.caption)) - 1.5 * bool(PLOT.search(figure.caption))
 
     best = max(paper.document.figures, key=aptness, default=None)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from assay.deepdive.model import Innovation, PaperClaims
 from assay.deepdive.paper import Paper, sentences_of
-from assay.deepdive.words import coverage, pattern, prose_stems, squeezed, stems
+from assay.deepdive.words import coverage, pattern, phrase, prose_stems, squeezed, stems
 from assay.documents.model import Section
 from assay.evidence.model import Claim
 
@@ -103,19 +103,20 @@ def _sections_for(paper: Paper, innovation: Innovation) -> list[str]:
     if titled:
         return [titled[0].id]
     methods = {section.id for section in paper.methods}
-    hits = [paper.section_of(item) for item in paper.search(innovation.name, 12) if _speaks_of(item.text, innovation)]
+    found = paper.search(innovation.name, 12)
+    hits = [paper.section_of(item) for item in found if any(t and t <= paper.stems[item.id].keys() for t in titles)]
     return [section for section in hits if section in methods][:1]
 
 
-def _speaks_of(text: str, innovation: Innovation) -> bool:
-    present = set(stems(text))
-    return any(stems(name) and set(stems(name)) <= present for name in [innovation.name, *innovation.aliases])
+def speaks_of(text: str, innovation: Innovation) -> bool:
+    names = map(phrase, [innovation.name, *innovation.aliases])
+    return any(name and re.search(name, text, re.I) for name in names)
 
 
 def _benefit(paper: Paper, innovation: Innovation) -> Claim | None:
     """The paper's own sentence."""
     sentences = sentences_of([*paper.abstract, *paper.within(innovation.sections), *paper.introduction])
-    about = [(text, item) for text, item in sentences if _speaks_of(text, innovation) and 40 < len(text) < 450]
+    about = [(text, item) for text, item in sentences if speaks_of(text, innovation) and 40 < len(text) < 450]
     about.sort(key=lambda entry: -bool(BENEFIT.search(entry[0])) - bool(CLAIMING.search(entry[0])))
     return Claim(text=about[0][0], evidence=[about[0][1].id]) if about else None
 

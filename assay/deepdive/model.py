@@ -84,6 +84,9 @@ class Span(BaseModel, frozen=True):
     symbol: str = ""
     role: Role = "main"
 
+    def overlaps(self, other: "Span") -> bool:
+        return self.file == other.file and self.line <= other.end_line and other.line <= self.end_line
+
 
 class Location(BaseModel):
     """Where an innovation is implemented. With no spans, it is not in this code."""

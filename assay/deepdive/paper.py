@@ -17,7 +17,8 @@ from assay.evidence.model import Evidence
 VOCABULARY = 30
 COINED = re.compile(
     r"(?:\b[Ww]e (?:\w+ )?(?:propose|present|introduce|call|name|develop)|\bcalled|\bdubbed|\bnamed|\btermed)\b"
-    r"[^.]{0,80}?(?<![\w-])(?P<name>[A-Z][\w-]*(?:[ -][A-Z][\w-]*)*)(?:,? or (?P<or>[A-Z][\w-]+)| \((?P<short>[\w-]+)\))?"
+    r"[^.]{0,80}?(?<![\w-])(?P<name>[A-Z][\w-]*(?:[ -][A-Z][\w-]*)*)"
+    r"(?:,? or (?P<or>[A-Z][\w-]+)| \((?P<short>[\w-]+)\))?"
 )
 TITLE_HEAD = re.compile(r"(?P<name>[^:]{2,50}):|(?P<report>\S+(?: \S+)?) Technical Report", re.I)
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from assay.deepdive.code.defaults import defaults_named
 from assay.deepdive.code.listing import numbered
 from assay.deepdive.code.reach import span_of
 from assay.deepdive.grounding import CitedCode, invented
@@ -49,7 +50,7 @@ def reviewed(study: Study, comparisons: Sequence[Comparison], code_map: CodeMap)
         return result
     cited = CitedCode(study)
     for statement in findings + prose:
-        _cite_code(study, cited, statement)
+        _cite_code(study, cited, statement, code_map)
     editor = Editor(study.context.gateway, cited.dossier())
     jobs = [
         lambda: _refined(study, editor, "findings", _standing(study, findings, code_map, result), accepted=True),
@@ -79,10 +80,12 @@ def _around(study: Study, at: Span) -> Span:
     return whole.model_copy(update=near)
 
 
-def _cite_code(study: Study, cited: CitedCode, statement: Statement) -> None:
+def _cite_code(study: Study, cited: CitedCode, statement: Statement, code_map: CodeMap) -> None:
     if at := statement.at:
         near = _around(study, at)
         names = [cited.cite(at.file, at.line), cited.cite(at.file, near.line, near.end_line)]
+        mentioned = f"{statement.text} {study.repository.outline(at.file).text(at.line, at.line)}"
+        names += [cited.cite(s.file, s.line) for s in defaults_named(study.repository, code_map.setup, mentioned)]
         for claim in statement.claims:
             claim.evidence = list(dict.fromkeys([*claim.evidence, *names, *statement.paper]))
 

@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from assay.deepdive.figures import FigureReading, described_figure, figure_for, figure_picture, with_reading
 from assay.deepdive.grounding import admitted, borne_out
+from assay.deepdive.innovations import speaks_of
 from assay.deepdive.model import CopiedEquation, FigureAnalysis, Hyperparameter, Innovation, Specification
 from assay.deepdive.paper import Paper
 from assay.deepdive.study import Study
@@ -16,6 +17,7 @@ from assay.llm.prompts import Prompt
 SPECIFY = Prompt("assay.deepdive", "specify", "name", "passages", "figure")
 MOST_TOKENS = 7_000
 MOST_EQUATIONS = 3
+HEADING_SLACK = 6
 
 
 class Reading(BaseModel):
@@ -31,7 +33,7 @@ def specify(study: Study, innovation: Innovation) -> tuple[Specification, Figure
     figure = described_figure(paper, innovation.name, shown) if (shown := figure_for(paper, innovation)) else None
     specification = Specification(
         innovation=innovation.name,
-        equations=_copied(paper, [item.id for item in paper.defining(innovation)]),
+        equations=_copied(paper, _from_its_heading(paper, innovation)),
         figure=figure.figure if figure else None,
     )
     reading = _read(study, innovation, figure) if study.has_model else None
@@ -63,6 +65,14 @@ def _read(study: Study, innovation: Innovation, figure: FigureAnalysis | None) -
     if figure and picture:
         messages, figure.seen = with_image(messages, picture), True
     return study.ask("fast", messages, Reading, f"specify {innovation.name}")
+
+
+def _from_its_heading(paper: Paper, innovation: Innovation) -> list[str]:
+    """Its defining parts, from the paragraph that opens with its name if there is one. A section may hold several."""
+    parts = paper.defining(innovation)
+    opening = len(innovation.name) + HEADING_SLACK
+    start = next((n for n, item in enumerate(parts) if speaks_of(item.text[:opening], innovation)), 0)
+    return [item.id for item in parts[start:]]
 
 
 def _is_printed(value: str, text: str) -> bool:

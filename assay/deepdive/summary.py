@@ -44,9 +44,7 @@ def code_findings(
     wording = Wording(study)
     how = "compared with" if any(f.found_by == "model" for f in findings) else "scanned by rule for details absent from"
     blocks: list[Block] = [
-        Notice(
-            text=f"The code of {codebase.name} was {how} “{study.paper.title}”. `assay deepdive` gives the full account."
-        ),
+        Notice(text=f"The code of {codebase.name} was {how} “{study.paper.title}”. `assay deepdive` goes deeper."),
         *wording.bullets([f for kind, most in MOST.items() for f in [f for f in findings if f.kind == kind][:most]]),
     ]
     return wording.cited.holdings(), blocks

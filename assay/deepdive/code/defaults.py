@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from assay.deepdive.code.outline import SETTINGS, Outline, Symbol, indent_of
+from assay.deepdive.code.repository import Repository
+from assay.deepdive.model import Span
 
 LITERAL = r"""(?P<value>-?(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|"[^"\n]*"|'[^'\n]*')"""
 ASSIGNED = re.compile(rf"""\s*(?P<owner>(?:\w+\.)*)(?P<name>[A-Za-z]\w*)\s*(?::[^=]+)?=\s*{LITERAL}\s*[,)]*:?$""")
@@ -89,6 +91,14 @@ def is_settings(outline: Outline, symbol: Symbol) -> bool:
     count = sum(1 for _ in defaults_in(outline, symbol.line, symbol.end_line))
     written = sum(1 for line in outline.bare[symbol.line - 1 : symbol.end_line] if line)
     return count >= FEWEST_SETTINGS and count >= written / 5
+
+
+def defaults_named(repository: Repository, settings: Iterable[Span], text: str) -> list[Span]:
+    """The lines that decide the settings which a text mentions."""
+    names = set(re.findall(r"\w+", text))
+    spans = (span for span in settings if span.role == "settings")
+    found = in_force(d for s in spans for d in defaults_in(repository.outline(s.file), s.line, s.end_line))
+    return [Span(file=d.file, line=d.line, end_line=d.line, role="settings") for d in found if d.name in names]
 
 
 def in_force(defaults: Iterable[Default]) -> list[Default]:

@@ -18,6 +18,7 @@ WORKING_METHODS = re.compile(r"__init__|__call__|forward|call|body|setup|build|a
 PLAIN_SETTINGS = set(stems("base default config configuration hparams args arguments params options get parse parser"))
 TRAINING = re.compile(r"\.backward\(|\.minimize\(|apply_gradients\(|value_and_grad\(|optim\w*\.[A-Z]\w+\(|optax\.\w+\(")
 PLUMBING = re.compile(r"\bis_|_available|validat|summar|logg|kwargs|output$|shape|scope|repr|^save|^load", re.I)
+PLAIN_LAYER = re.compile(r"Linear|Dense")  # where sibling layers tie, a paper's equations are written for this one
 INITIALISER = re.compile(r"_?(init_weights?|weights?_init|initialize_weights)")
 SHORT_CLASS = 200
 """Lines. A method of a class this short is shown with the rest of it."""
@@ -43,6 +44,7 @@ def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate])
         return Location(innovation=name, confidence="LOW")
     rivals = [c.symbol for c in candidates if c.score >= 0.9 * best.score and c.symbol.file == best.symbol.file]
     main = _apart(_with_its_class(locator.repository, symbol) for symbol in [best.symbol, *rivals])
+    main.sort(key=lambda symbol: not PLAIN_LAYER.fullmatch(symbol.name))
     spans = surroundings(locator, main[: MOST["main"]], [], candidates)
     return Location(innovation=name, spans=spans, confidence="HIGH" if best.named else "LOW")
 

@@ -50,16 +50,14 @@ class Detail:
     """Where the paper states it, or else comes closest."""
 
     def finding(self) -> Finding:
-        verdict = (
-            "The paper touches on this without giving it" if self.paper else "A search of the paper finds no mention"
-        )
+        nearly = " The paper touches on this without giving it." if self.paper else ""
         return Finding(
             kind="omitted",
             innovation=self.innovation,
             file=self.file,
             line=self.line,
             end_line=self.line,
-            summary=f"{self.summary}. {verdict}.",
+            summary=f"{self.summary}.{nearly}",
             category=self.category,
             paper=list(self.paper),
             found_by="scan",
@@ -83,6 +81,7 @@ def scan(repository: Repository, paper: Paper, code_map: CodeMap) -> list[Detail
 class _Scanner:
     def __init__(self, repository: Repository, paper: Paper, spans: Sequence[Span]) -> None:
         self.repository, self.paper = repository, paper
+        self.near = {item.id for item in [*paper.setup, *paper.within(section.id for section in paper.methods)]}
         settings = in_force(d for span in spans if span.role == "settings" for d in self._defaults(span))
         self.settings = set(settings)
         others = (d for span in spans if span.role != "settings" for d in self._defaults(span))
@@ -117,7 +116,7 @@ class _Scanner:
         quoted = re.search(r"""["'](\w+)["']""", what)
         mentions = self.paper.matching(p.replace("{literal}", quoted[1] if quoted else "") for p in detector.paper)
         summary, stating = detector.says.format(what=what.replace("`", "'")), mentions
-        default = self.values.get(what.rpartition(".")[2])
+        default = self.values.get(what.rpartition(".")[2]) if "." in what else None
         values = [float(found) for found in DECIMAL.findall(text) if float(found) not in (0, 1, 0.5)]
         if detector.valued and default and default.number and not values:
             values, summary = [default.number], f"{summary} (`{default.value}` by default)"
@@ -165,7 +164,7 @@ class _Scanner:
 
     def _nearest(self, items: Sequence[Evidence], code: str) -> tuple[str, ...]:
         wanted = {stem: self.paper.rarity.get(stem, 0) for stem in stems(code)}
-        ranked = sorted(items, key=lambda item: -coverage(wanted, self.paper.stems[item.id]))
+        ranked = sorted(items, key=lambda item: -coverage(wanted, self.paper.stems[item.id]) - (item.id in self.near))
         return tuple(item.id for item in ranked[:2])
 
 

@@ -2,7 +2,7 @@
 
 from assay.deepdive.report.chapter import Chapters
 from assay.deepdive.report.results import Results
-from assay.deepdive.report.wording import Wording, counted, marked
+from assay.deepdive.report.wording import Wording, counted, marked, split
 from assay.deepdive.study import Study
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim
@@ -12,8 +12,8 @@ from assay.render.citations import with_evidence
 HEADLINES = 5
 CROSS_CUTTING_DETAILS = 8
 SCAN_ONLY = (
-    "No model was used. This report gives the located code and a rule-based scan of it, with each detail searched for "
-    "in the whole paper. Equations were not compared with code, so the absence of discrepancies means nothing."
+    "No model took part. This report gives the located code and a rule-based scan of it; a detail is called omitted if "
+    "a search of the whole paper did not find it. Equations were not compared with code, so no discrepancy is listed."
 )
 KEY = "HIGH: seen in code. MEDIUM: the paper's text and equations agree. LOW: from a figure, or from unclear code."
 ORIGINS = {"authors": "The authors'.", "third party": "A third party's.", "unknown": "Unknown."}
@@ -28,7 +28,7 @@ def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
     for number, parts in enumerate(innovations, 1):
         sections += chapters.chapter(number, *parts)
     sections += [_cross_cutting(wording, results), _questions(wording, results)]
-    if further := [*chapters.left_over, *results.found("omitted", None)[CROSS_CUTTING_DETAILS:]]:
+    if further := [*chapters.left_over, *split(results.found("omitted", None), CROSS_CUTTING_DETAILS)[1]]:
         table = wording.table(further, "Further details that the paper omits.")
         sections.append(ReportSection(title="Further details", blocks=[table]))
     code = results.pairing.code
@@ -49,7 +49,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
         blocks.append(Notice(text=f"No usable model reply was had for: {gaps}. Rules stood in there.", tone="warning"))
     located = [found.innovation for found in results.code_map.innovations if found.spans]
     absent = [found.innovation for found in results.code_map.innovations if not found.spans]
-    differing, omitted = (sum(finding.kind == kind for finding in findings) for kind in ("discrepancy", "omitted"))
+    differing, omitted = (len({f.summary for f in findings if f.kind == kind}) for kind in ("discrepancy", "omitted"))
     tally = counted(omitted, "detail") + " that the paper omits"
     sentences = [
         located and f"Located in the code: {'; '.join(located)}.",
@@ -59,7 +59,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
         else f"The scan found {tally}.",
     ]
     blocks.append(Paragraph(claims=[Claim(text=text) for text in sentences if isinstance(text, str)]))
-    headlines = [finding for finding in findings if finding.kind in ("discrepancy", "omitted")][:HEADLINES]
+    headlines, _ = split([finding for finding in findings if finding.kind in ("discrepancy", "omitted")], HEADLINES)
     return ReportSection(title="TL;DR", blocks=blocks + wording.bullets(headlines))
 
 
@@ -95,7 +95,7 @@ def _setup(study: Study, results: Results) -> ReportSection:
 def _cross_cutting(wording: Wording, results: Results) -> ReportSection:
     blocks = [block for finding in results.found("discrepancy", None) for block in wording.discrepancy(finding)]
     lists = {
-        "Details the paper omits": wording.bullets(results.found("omitted", None)[:CROSS_CUTTING_DETAILS]),
+        "Details the paper omits": wording.bullets(split(results.found("omitted", None), CROSS_CUTTING_DETAILS)[0]),
         "Not in this code": wording.bullets(results.found("missing", None)),
         "Checklist": [Bullets(items=list(map(wording.sentences, steps)))]
         if (steps := results.said("step", None))
@@ -112,7 +112,7 @@ def _questions(wording: Wording, results: Results) -> ReportSection:
         if not found.spans:
             items.append([Claim(text=marked(f"Is {found.innovation} implemented in another repository?", "LOW"))])
         elif found.confidence == "LOW":
-            text = f"Is `{found.spans[0].symbol}` really {found.innovation}? If not, correct `code_map.json` and run again."
+            text = f"Is `{found.spans[0].symbol}` really {found.innovation}? If not, correct `code_map.json`."
             items.append([Claim(text=marked(text, "LOW"))])
     if not any(span.role == "settings" for span in results.code_map.setup):
         text = "Which hyperparameters did the experiments use? No settings for a training run were found in this code."

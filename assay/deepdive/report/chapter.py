@@ -9,9 +9,9 @@ from assay.deepdive.findings import is_quoted
 from assay.deepdive.model import FigureAnalysis, Finding, Innovation, Location, Span, Specification
 from assay.deepdive.report.listings import MOST_LISTINGS, excerpts, listing
 from assay.deepdive.report.results import Results
-from assay.deepdive.report.wording import Wording, marked, place
+from assay.deepdive.report.wording import Wording, grouped, marked, place, split
 from assay.documents.sentences import split_sentences
-from assay.evidence.exhibits import exhibit
+from assay.evidence.exhibits import exhibit, quotation
 from assay.evidence.model import Claim
 from assay.evidence.report import (
     Block,
@@ -69,9 +69,10 @@ class Chapters:
         if values := specification.hyperparameters[:MOST_VALUES]:
             text = "Stated values: " + "; ".join(f"{given.name}, {given.value}" for given in values) + "."
             blocks.append(Paragraph(claims=[Claim(text=marked(text, "MEDIUM"), evidence=[v.evidence for v in values])]))
-        if not blocks and not innovation.sections:
-            blocks.append(Notice(text="No section of the paper was found for this name.", tone="warning"))
-        return blocks
+        passages = [item for item in self._study.paper.within(innovation.sections) if item.kind == "passage"]
+        if passages and not blocks:
+            blocks.append(quotation(self._study.paper.dossier, passages[0].id))
+        return blocks or [Notice(text="No section of the paper was found for this name.", tone="warning")]
 
     def _equations(self, specification: Specification) -> list[Block]:
         store, dossier = self._study.context.store, self._study.paper.dossier
@@ -105,11 +106,8 @@ class Chapters:
         notes, parts = self._notes(location.innovation), list[Span]()
         for span in location.main or location.spans:
             found = excerpts(repository.outline(span.file), span, notes.get(span.file, {}))
-            unseen = [part for part in found if (part.file, part.line) not in self._shown]
-            if not parts or (
-                parts[0].symbol.rpartition(".")[0] == span.symbol.rpartition(".")[0] != "" and len(found) == 1
-            ):
-                parts += unseen
+            if not parts or _are_methods_of_one_class(parts[0], span):
+                parts += [part for part in found if (part.file, part.line) not in self._shown]
         parts = parts[:MOST_LISTINGS]
         self._shown.update((part.file, part.line) for part in parts)
         listings = [listing(repository, cited, part, notes.get(part.file)) for part in parts]
@@ -138,8 +136,7 @@ class Chapters:
         annotations = self._results.said("annotation", name)
         for detail in self._results.details:
             if detail.stated and not annotations and not detail.kind.endswith("default"):
-                where = self._study.paper.evidence[detail.paper[0]].place.partition(",")[0]
-                notes.setdefault(detail.file, {})[detail.line] = f"{detail.summary}. See the paper's {where or 'text'}."
+                notes.setdefault(detail.file, {})[detail.line] = detail.summary
         for statement in annotations:
             if statement.at:
                 notes.setdefault(statement.at.file, {})[statement.at.line] = statement.text
@@ -147,7 +144,8 @@ class Chapters:
             if finding.file and finding.line and finding.kind in ("omitted", "discrepancy"):
                 known = notes.setdefault(finding.file, {}).get(finding.line, "")
                 flag = "**Differs from the paper.**" if finding.kind == "discrepancy" else "**Not in the paper.**"
-                notes[finding.file][finding.line] = f"{flag} {known or finding.category.capitalize()}".strip()
+                scanned = finding.summary.partition(". The paper")[0] if finding.found_by == "scan" else ""
+                notes[finding.file][finding.line] = f"{flag} {scanned or known}".strip()
         return notes
 
     def _discrepancies(self, name: str) -> list[Block]:
@@ -157,17 +155,22 @@ class Chapters:
 
     def _omitted(self, name: str, words: int) -> list[Block]:
         """As many as the chapter has room for."""
-        findings, kept = self._results.found("omitted", name), 0
-        for finding in findings[:MOST_OMITTED]:
-            words += len(finding.summary.split()) + 2
-            kept += kept < FEWEST_OMITTED or words <= MOST_WORDS
-        self.left_over += findings[kept:]
-        return self._wording.bullets(findings[:kept])
+        findings, room = self._results.found("omitted", name), 0
+        for alike in grouped(findings)[:MOST_OMITTED]:
+            words += len(alike[0].summary.split()) + 1 + len(alike)
+            room += room < FEWEST_OMITTED or words <= MOST_WORDS
+        kept, rest = split(findings, room)
+        self.left_over += rest
+        return self._wording.bullets(kept)
 
     def _is_new(self, name: str) -> bool:
         new = name not in self._shown
         self._shown.add(name)
         return new
+
+
+def _are_methods_of_one_class(first: Span, second: Span) -> bool:
+    return "." in second.symbol and first.symbol.rpartition(".")[0] == second.symbol.rpartition(".")[0]
 
 
 def _uncorroborated(figure: FigureAnalysis) -> list[Block]:

@@ -23,6 +23,20 @@ def counted(count: int, one: str, many: str = "") -> str:
     return f"{count or 'no'} {one if count == 1 else many or one + 's'}"
 
 
+def grouped(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """Sibling classes repeat each other, so findings that read the same are told once."""
+    groups: dict[str, list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault(finding.summary, []).append(finding)
+    return list(groups.values())
+
+
+def split(findings: Sequence[Finding], count: int) -> tuple[list[Finding], list[Finding]]:
+    """The first few distinct findings with their repeats, and the rest."""
+    groups = grouped(findings)
+    return [f for group in groups[:count] for f in group], [f for group in groups[count:] for f in group]
+
+
 class Wording:
     def __init__(self, study: Study) -> None:
         self.study, self.cited = study, CitedCode(study)
@@ -31,12 +45,17 @@ class Wording:
         lines = [self.cited.cite(finding.file, finding.line or 1, finding.end_line)] if finding.file else []
         return [*lines, *finding.paper[:2]]
 
-    def claim(self, finding: Finding) -> Claim:
-        text = " ".join(filter(None, [finding.summary, finding.file and f"({place(finding.file, finding.line)})"]))
-        return Claim(text=marked(text, finding.confidence), evidence=self.evidence(finding))
+    def claim(self, alike: Sequence[Finding]) -> Claim:
+        """One finding, or the same thing found in several places."""
+        first, places = alike[0], ", ".join(place(f.file, f.line) for f in alike if f.file)
+        if len(alike) == 1 and first.file and first.kind == "omitted":
+            owner = self.study.repository.outline(first.file).around(first.line or 1)
+            places = places if owner.kind == "file" else f"`{owner.name}`, {places}"
+        text = f"{first.summary.removesuffix('.')} ({places})." if places else first.summary
+        return Claim(text=marked(text, first.confidence), evidence=self.evidence(first))
 
     def bullets(self, findings: Sequence[Finding]) -> list[Block]:
-        return [Bullets(items=[[self.claim(finding)] for finding in findings])] if findings else []
+        return [Bullets(items=[[self.claim(alike)] for alike in grouped(findings)])] if findings else []
 
     def sentences(self, statement: Statement) -> list[Claim]:
         """Citing the very line, not the stretch of code that the reviewer was shown."""
@@ -66,10 +85,10 @@ class Wording:
     def table(self, findings: Sequence[Finding], caption: str) -> Grid:
         rows = [
             [
-                Entry(text=place(finding.file, finding.line), evidence=self.evidence(finding)),
-                Entry(text=finding.summary),
-                Entry(text=finding.confidence),
+                Entry(text=", ".join(place(f.file, f.line) for f in alike), evidence=self.evidence(alike[0])),
+                Entry(text=alike[0].summary),
+                Entry(text=alike[0].confidence),
             ]
-            for finding in findings
+            for alike in grouped(findings)
         ]
         return Grid(caption=caption, header=["Where", "Detail", "Confidence"], rows=rows)
