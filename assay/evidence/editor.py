@@ -149,7 +149,9 @@ def _fault_report(number: int, paragraph: DraftParagraph, style: list[str]) -> s
         return ""
     rows = [f"Paragraph {number + 1}"]
     for line in paragraph.lines:
-        rows.append(line.claim.model_dump_json(exclude_defaults=True))
+        claim = line.claim
+        sentence = Sentence(text=claim.text, evidence=claim.evidence, basis=claim.grade, formula=claim.formula)
+        rows.append(sentence.model_dump_json(exclude_defaults=True))
         if not line.check.publishable:
             right = f" The right value: {line.check.correction}." if line.check.correction else ""
             rows.append(f"  ^ FAILED: {line.check.reason}{right}")

@@ -21,7 +21,7 @@ _INLINE_IDS = re.compile(rf"\s*\[({_ID}(?:\s*[,;]\s*{_ID})*)\]")
 class Sentence(BaseModel):
     text: str
     evidence: list[str] = []
-    grade: Grade = "stated"
+    basis: Grade = "stated"
     formula: str = ""
 
 
@@ -133,7 +133,7 @@ def claims_from(dossier: Dossier, sentences: Iterable[Sentence]) -> list[Claim]:
         evidence = known_ids(dossier, names)
         for part in split_sentences(" ".join(text.split())):
             if re.search(r"\w", part):
-                claims.append(Claim(text=part, evidence=evidence, grade=sentence.grade, formula=sentence.formula))
+                claims.append(Claim(text=part, evidence=evidence, grade=sentence.basis, formula=sentence.formula))
     return claims
 
 

@@ -51,5 +51,5 @@ def _own_code(run: ReleaseRun) -> Codebase | None:
         return hub.fetch_file(run.context.fetcher, repo.id, repo.revision, path).content
 
     files = dict(zip(paths, in_parallel(content, paths), strict=True))
-    url = "" if repo.folder else f"{hub.HUB}/{repo.id}"
+    url = None if repo.folder else f"{hub.HUB}/{repo.id}"
     return codebase_of(run.context.settings, files, name=repo.id, url=url, revision=repo.revision)
