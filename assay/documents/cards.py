@@ -25,7 +25,7 @@ _BLOCK_TAG = re.compile(rf"<({'|'.join(sorted(BLOCKS))})(?=[\s>]|$)", re.I)
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)")
 _TABLE_TAG = re.compile(r"\s*</?(?:table|thead|tbody|tfoot|tr|td|th)\b", re.I)
 _FENCE = re.compile(r"\s*(?:```|~~~)")
-_DELIMITER_ROW = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?)?\s*")
+_DELIMITER_ROW = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)+(?:\s*+:?-++:?)?\s*+")
 _PIPE = re.compile(r"(?<!\\)\|")
 _INLINE_TAGS = frozenset(
     "a abbr b big br cite code del em font i img ins kbd mark math nobr picture s samp script small source span "  # noqa: SIM905

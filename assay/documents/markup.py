@@ -34,7 +34,7 @@ def parse_html(html: str) -> HtmlElement:
     except etree.ParserError:  # nothing but space and comments
         return document_fromstring("<body></body>")
     # Past one of its limits the parser stops without raising, and the rest of the text would be lost.
-    if any(problem.level_name == "FATAL" for problem in parser.error_log):  # type: ignore[attr-defined]
+    if any(problem.level_name == "FATAL" for problem in parser.error_log):
         raise UnreadableError("The HTML is nested too deeply, or has a part too large, to read.")
     return page
 

@@ -29,6 +29,7 @@ _EAST_ASIAN = {
     "cp932": re.compile("[ぁ-ヿ。、]"),
     "cp949": re.compile("[이다는의에을를은가한하고로지서기모델]"),
 }
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f]")
 _LINE_END = re.compile("\r+\n|\r")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
@@ -40,7 +41,7 @@ def decode(content: bytes) -> str:
     for signature, what in _SIGNATURES.items():
         if content.startswith(signature):
             raise UnreadableError(f"The file is {what}, not text. Save it as UTF-8 text.")
-    text = _decoded(content).rstrip("\x00\x1a")
+    text = _COLOUR_CODE.sub("", _decoded(content).rstrip("\x00\x1a"))
     if len(_CONTROL.findall(text)) > max(4, len(text) // 50):
         raise UnreadableError("The file holds binary data, not text. Save it as UTF-8 text.")
     return unicodedata.normalize("NFC", _LINE_END.sub("\n", _CONTROL.sub("", text)).replace("\ufeff", ""))

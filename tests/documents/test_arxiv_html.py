@@ -15,14 +15,17 @@ BODY = r"""<section><h2 class="ltx_title_section"><span class="ltx_tag">1 </span
 <table class="ltx_equation ltx_eqn_table"><tbody><tr><td><math alttext="\displaystyle y=%
 x"></math></td><td><span class="ltx_tag_equation">(1)</span></td></tr></tbody></table>
 <figure class="ltx_table"><figcaption>Table 1: Scores.</figcaption><div><span class="ltx_tabular">
-<span class="ltx_tr"><span class="ltx_td ltx_rowspan_2">Model</span><span class="ltx_td ltx_colspan_2">Sums</span></span>
+<span class="ltx_tr"><span class="ltx_td ltx_rowspan_2">Model</span>
+<span class="ltx_td ltx_colspan_2">Sums</span></span>
 <span class="ltx_tr"><span class="ltx_td">Easy</span><span class="ltx_td">Hard</span></span>
 <span class="ltx_tr"><span class="ltx_td">Wren</span><span class="ltx_td"><math alttext="\mathbf{71.0}"></math></span>
 <span class="ltx_td">33.2</span></span></span></div><p>One run each.</p></figure>
 <figure class="ltx_figure"><figure><img src="x1.png"><figcaption>(a) Early</figcaption></figure>
 <figcaption>Figure 1: Loss.</figcaption></figure></section>
-<section class="ltx_bibliography"><ul><li class="ltx_bibitem" id="bib.bib1"><span class="ltx_bibblock">Ines Varga.</span>
-<span class="ltx_bibblock">Paired heads.</span><span class="ltx_bibblock">arXiv:2305.90003, 2023.</span></li></ul></section>
+<section class="ltx_bibliography"><ul><li class="ltx_bibitem" id="bib.bib1">
+<span class="ltx_bibblock">Ines Varga.</span>
+<span class="ltx_bibblock">Paired heads.</span><span class="ltx_bibblock">arXiv:2305.90003, 2023.</span></li></ul>
+</section>
 <section><h2 class="ltx_title_appendix"><span class="ltx_tag">Appendix A </span>Proofs</h2></section></article>"""
 
 

@@ -47,7 +47,8 @@ def test_yaml_neither_runs_code_nor_expands_without_end(content, cause):
 @pytest.mark.parametrize("tag", ["article", "div"])
 def test_a_web_page_gives_its_article_without_the_site(tag):
     page = (
-        f"<html><title>Wren | Blog</title><body><nav><a href='/'>Pricing</a></nav><{tag} class='post'><h1>Meet Wren</h1>"
+        f"<html><title>Wren | Blog</title><body><nav><a href='/'>Pricing</a></nav>"
+        f"<{tag} class='post'><h1>Meet Wren</h1>"
         f"<p>{PROSE}</p><table><tr><th>Task</th><th>Wren</th></tr><tr><td>Sums</td><td>71.0</td></tr></table>"
         f"</{tag}><footer>Cookies</footer></body></html>"
     )

@@ -92,8 +92,8 @@ class Expander:
             return self._call(name, token, stream)
         if name in ("\\begin", "\\end"):
             environment = stream.argument()
-            if (key := f"{name}{{{source_of(environment)}}}") in self._macros:
-                return self._call(key, token, stream)
+            if (defined := f"{name}{{{source_of(environment)}}}") in self._macros:
+                return self._call(defined, token, stream)
             return [token, token._replace(kind="mark", text="{"), *environment, token._replace(kind="mark", text="}")]
         if name in _INCLUDES:
             self._include(token, stream)

@@ -47,17 +47,17 @@ def same_title(first: str, second: str) -> bool:
 
 
 def mentions(text: str, form: str) -> bool:
-    return bool(plain(form) and _spaced(form).search(plain(text)))
+    return bool(plain(form) and spaced(form).search(plain(text)))
 
 
-def _spaced(form: str) -> re.Pattern[str]:
+def spaced(form: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S){' ?'.join(map(re.escape, plain(form).removesuffix('s').split()))}s?(?!\S)")
 
 
 def titled_for(title: str, name: Name) -> bool:
     """Whether the title is the name, or starts `Name: ...`."""
     head = plain(re.split(r"[:：]| [-–—] ", title)[0])
-    return any(_spaced(form).fullmatch(head) for form in name.forms)
+    return any(spaced(form).fullmatch(head) for form in name.forms)
 
 
 def read_name(given: str, documents: Sequence[Document]) -> Name:
@@ -86,6 +86,11 @@ def cited_for(name: Name, documents: Sequence[Document]) -> Reference | None:
     return max(cited, key=lambda reference: votes[plain(reference.title) or reference.arxiv_id])
 
 
+def times_cited(name: Name, reference: Reference, documents: Sequence[Document]) -> int:
+    cited = (other for document in documents for other in _cited_after(name, document))
+    return sum(other == reference or same_title(other.title, reference.title) for other in cited)
+
+
 def _cited_nearby(name: Name, documents: Sequence[Document]) -> Reference | None:
     """The only reference with the long name in its title that is cited in a passage about it."""
     found = {
@@ -104,7 +109,7 @@ def _loose(form: str) -> str:
 
 def spelled_out(acronym: str, text: str) -> str:
     """The fewest words before `(ACRONYM)` that hold its letters in order and start with its first."""
-    defined = re.search(rf"(?:\(|, or ){re.escape(acronym)}s?[),;]", text)
+    defined = re.search(rf"(?:\(|, or ){re.escape(acronym)}s?[),;.]", text)
     words = text[: defined.start()].split() if defined else []
     letters = re.compile(".*".join(map(re.escape, filter(str.isalpha, acronym))), re.I)
     phrases = (" ".join(words[-count:]) for count in range(2, min(len(words), len(acronym) + 2) + 1))
@@ -129,7 +134,7 @@ def _cited_after(name: Name, document: Document) -> Iterator[Reference]:
             about = [r for r in group if any(mentions(r.title, form) for form in name.forms)]
             yield from (about or sorted(group, key=lambda reference: reference.year or 9999))[:1]
     for link in document.links:
-        if any(_spaced(form).fullmatch(plain(link.text)) for form in name.forms):
+        if any(spaced(form).fullmatch(plain(link.text)) for form in name.forms):
             yield from (Reference(key=link.url, text=link.text, arxiv_id=found) for found in arxiv_ids_in(link.url))
 
 

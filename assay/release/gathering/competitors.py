@@ -52,7 +52,7 @@ def _peer(context: Context, scope: Scope, name: str) -> Gathered:
     listed = _on_the_hub(context.fetcher, name)
     if listed and listed.organisation.lower() == scope.release.organisation.lower():
         return Gathered()
-    repo = listed and pin_repo(context.fetcher, ModelRef(listed.id), allow_gated=True)
+    repo = pin_repo(context.fetcher, ModelRef(listed.id), allow_gated=True) if listed else None
     if not (repo and repo.card and (repo.config or repo.gated or repo.pipeline_tag)):
         return absent(f"The baseline {name.rstrip('.')} has no card of its own on the Hub.")
     alias = "peer-" + re.sub(r"[^a-z0-9]+", "-", repo.name.lower()).strip("-")

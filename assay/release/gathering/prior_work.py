@@ -1,6 +1,5 @@
 """Resolves the names of earlier techniques and benchmarks to their papers. No paper is better than a wrong one."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
@@ -16,10 +15,10 @@ from assay.release.gathering.citations import (
     plain,
     read_name,
     same_title,
-    spelled_out,
-    titled_for,
+    times_cited,
 )
 from assay.release.gathering.model import Gathered
+from assay.release.gathering.origins import bears_out, originates
 from assay.sources import arxiv
 from assay.sources.arxiv import Record
 from assay.sources.http import Fetcher
@@ -28,8 +27,6 @@ MOST_SEARCHES = 6
 """In one call. arXiv allows one request in three seconds."""
 TITLES_A_SEARCH = 8
 MOST_AUTHORS_SHOWN = 8
-_USES = r"\b(?:adopts?|uses?|employs?|builds? (?:up)?on|based on) (?:the )?"
-_INTRODUCES = r"\b(?:introduce|propose|present|call|called|dub|dubbed|named|termed) (?:an? |the )?"
 
 
 def prior_work(context: Context, dossier: Dossier, names: Iterable[str]) -> Gathered:
@@ -42,8 +39,9 @@ def prior_work(context: Context, dossier: Dossier, names: Iterable[str]) -> Gath
     finder = _Finder(context.fetcher, max(published, default=date.max))
     finder.by_id(cited)
     finder.by_title({given: ref for given, ref in cited.items() if ref.title and given not in finder.found})
-    for given in [given for given, record in finder.found.items() if _only_uses(record, parsed[given])]:
-        del finder.found[given], cited[given]
+    for given, record in list(finder.found.items()):
+        if not bears_out(record, parsed[given], times_cited(parsed[given], cited[given], [*ours, *earlier])):
+            del finder.found[given]
     # Where the sources cite a paper that is not on arXiv, a search for a short name finds only its namesakes.
     unresolved = {given: name for given, name in parsed.items() if given not in finder.found}
     finder.by_name({given: name for given, name in unresolved.items() if given not in cited or name.long})
@@ -93,7 +91,7 @@ class _Finder:
     def by_name(self, names: dict[str, Name]) -> None:
         for given, name in names.items():
             terms = [arxiv.phrase("ti", form) for form in name.forms] + [arxiv.phrase("abs", name.forms[0])]
-            records = [r for r in self._search([given], terms) if r.published <= self.latest and _originates(r, name)]
+            records = [r for r in self._search([given], terms) if r.published <= self.latest and originates(r, name)]
             # Unrelated papers share short names, so a short name alone must fit only one.
             if len(records) == 1 or (records and name.long):
                 self.found[given] = min(records, key=lambda record: record.published)
@@ -115,22 +113,6 @@ def _is_the_entry(record: Record, reference: Reference) -> bool:
     # A paper may be renamed between versions, and keeps its authors.
     shared = set(plain(record.title).split()) & set(plain(reference.title).split())
     return len(shared) > 1 and any(mentions(reference.text, author.split()[-1]) for author in record.authors[:1])
-
-
-def _only_uses(record: Record, name: Name) -> bool:
-    """Papers often cite a well-known user of a technique, not its origin."""
-    uses = any(re.search(rf"{_USES}{re.escape(plain(form))}\b", plain(record.abstract)) for form in name.forms)
-    return uses and not _originates(record, name)
-
-
-def _originates(record: Record, name: Name) -> bool:
-    """Whether the paper is named for it, or says that it introduces it. Using or improving it is not enough."""
-    if not name.long:
-        long = spelled_out(name.short, record.abstract)
-        return titled_for(record.title, name) or bool(long and _originates(record, Name(long, name.short)))
-    if titled_for(record.title, name):
-        return mentions(f"{record.title} {record.abstract}", name.long)
-    return bool(re.search(rf"{_INTRODUCES}{re.escape(plain(name.long))}\b", plain(record.abstract)))
 
 
 def _holding(context: Context, record: Record) -> Holding:

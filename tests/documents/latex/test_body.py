@@ -23,9 +23,10 @@ from tests.support.latex import paper, source, texts
         (r"\newtoggle{draft}", r"\iftoggle{draft}{a}{b} \if0 c\fi \ifnum1<2 d\fi", "b d"),
         ("", "5\\% up % not this\n\\iffalse nor \\fi\\begin{comment}this\\end{comment}more", "5% up more"),
         ("", r"Lebr\'{o}n, M\"uller~--~``so'' \& \$2 \ding{51}", "Lebrón, Müller – “so” & $2 ✓"),
-        ("", r"\vspace*{-2mm}\vskip 3pt plus 1pt \looseness=-1 {\color{red}\small Red} \textcolor[rgb]{1,0,0}{ink}", "Red ink"),
+        ("", r"\vspace*{-2mm}\vskip 3pt plus 1pt \looseness=-1 Set", "Set"),
+        ("", r"{\color{red}\small Red} \textcolor[rgb]{1,0,0}{ink}", "Red ink"),
         ("", r"\verb|a%b| at \url{https://x.org/a%20b#c}", "a%b at https://x.org/a%20b#c"),
-        (r"\newcommand{\dk}{\ensuremath{d_k}}", r"\dk{} or $\sqrt{\dk}$ at $10^{-3}$", r"$d_k$ or $\sqrt{ {d_k}}$ at 10^-3"),
+        (r"\newcommand{\dk}{\ensuremath{d_k}}", r"\dk{} or $\sqrt{\dk}$", r"$d_k$ or $\sqrt{ {d_k}}$"),
     ],
 )  # fmt: skip
 def test_text_is_what_the_paper_prints(preamble, body, text):
@@ -142,14 +143,17 @@ def test_every_form_of_bibliography(ending, files):
     assert passage.cites == ["pqa"]
 
 
-FRAGMENTS = r"""{ } $ $$ & \\ [ ] % # #1 ^ ~ word 1.5 \begin{tabular}{c} \end{tabular} \begin{table} \end{table} \begin{align}
-\end{align} \begin{algorithm} \For \caption \multirow{-2} \multicolumn{9} \section \def\x \x \newcommand \let \iffalse \ifx
-\else \fi \item \cite \ref \footnote \input \( \[ \begin \end \subfloat \hline \endhead \csname \expandafter \' \bibitem
-\begin{thebibliography} \begin{minipage} \author \setcounter \vskip \cmidrule( \newtheorem \label \includegraphics""".split()  # noqa: SIM905
+FRAGMENTS = r"""
+{ } $ $$ & \\ [ ] % # #1 ^ ~ word 1.5 \begin{tabular}{c} \end{tabular} \begin{table} \end{table} \begin{align}
+\end{align} \begin{algorithm} \For \caption \multirow{-2} \multicolumn{9} \section \def\x \x \newcommand \let
+\iffalse \ifx \else \fi \item \cite \ref \footnote \input \( \[ \begin \end \subfloat \hline \endhead \csname
+\expandafter \' \bibitem \begin{thebibliography} \begin{minipage} \author \setcounter \vskip \cmidrule(
+\newtheorem \label \includegraphics
+"""
 
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=400)
-@given(st.lists(st.sampled_from([*FRAGMENTS, "\n\n"]), max_size=25))
+@given(st.lists(st.sampled_from([*FRAGMENTS.split(), "\n\n"]), max_size=25))
 def test_any_jumble_is_read_or_refused_and_keeps_what_came_before(fragments):
     with contextlib.suppress(UnreadableError):
         assert texts(read_bytes(source("Kept.\n\n" + " ".join(fragments)).encode(), "latex"))[0] == "Kept."

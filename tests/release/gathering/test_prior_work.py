@@ -21,7 +21,7 @@ def dossier(body="Nothing is cited.", **entries):
 
 
 def test_the_citation_after_a_name_gives_its_paper_in_one_request(web, context):
-    web.add_paper("2201.90010", "Cheaper Steps", ("Ann Lee",), "2022-01-05", "Steps cost less.")
+    web.add_paper("2201.90010", "Cheaper Steps", ("Ann Lee",), "2022-01-05", "We propose a new optimizer, Lope.")
     web.add_paper("2202.90011", "Longer Steps", ("Ann Lee",), "2022-02-05")
     ours = dossier(
         r"We use the Lope optimizer~\citep{b}, Stride~\citep{a}, and Gated Lope~\citep{a}. Heads: \citet{c}.",
@@ -33,7 +33,7 @@ def test_the_citation_after_a_name_gives_its_paper_in_one_request(web, context):
     assert found.origins == {"Lope": "ref-2201.90010", "Paired Query Attention (PQA)": f"ref-{CITED_PAPER}"}
     assert [(passage.kind, passage.text) for passage in found.holdings[0].document.passages] == [
         ("text", "“Cheaper Steps” by Ann Lee (2022), arXiv:2201.90010."),
-        ("abstract", "Steps cost less."),
+        ("abstract", "We propose a new optimizer, Lope."),
     ]
     assert len(web.asked("api/query")) == 1
 
@@ -51,6 +51,17 @@ def test_a_namesake_a_follower_and_a_later_paper_are_not_the_origin(web, context
     assert prior_work(context, dossier(), ["PQA", "Tern"]).origins == {}
     defined = dossier("We use Paired Query Attention (PQA).")
     assert prior_work(context, defined, ["PQA"]).origins == {"PQA": f"ref-{CITED_PAPER}"}
+
+
+@pytest.mark.parametrize(
+    "abstract",
+    ["We introduce Lark, a strong Routed Experts (RE) language model.", "It adopts Routed Experts.", "A model."],
+)
+def test_a_cited_user_of_a_technique_is_not_its_origin(web, context, abstract):
+    title = "Lark: A Strong Routed Experts Language Model"
+    web.add_paper("2405.90030", title, published="2024-05-01", abstract=abstract)
+    ours = dossier(r"We use Routed Experts (RE)~\citep{a}.", a=["Ann Lee.", title, "arXiv:2405.90030, 2024."])
+    assert prior_work(context, ours, ["Routed Experts (RE)"]).origins == {}
 
 
 def test_searches_are_capped_and_the_rest_named(web, context):
