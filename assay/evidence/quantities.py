@@ -46,7 +46,7 @@ FIGURE = re.compile(
           | (?P<power>{_POWER}) )?
       | (?i:(?P<over>a|an|{_WORDS})[- ](?P<part>{"|".join(PARTS)})s?\b(?=\s(?:of|the|as|that|its|more|less)\b|\s?[,.;)]))
       | (?i:(?P<word>(?:{TENS.replace(" ", "|")})[- ](?:{_WORDS})|{_WORDS}|half\ a(?=\ \w+illion)
-              |a(?=\ (?:dozen|hundred|thousand|\w+illion)\b))(?:\b|(?=fold)))
+              |(?:a|each|per)(?=\ (?:dozen|hundred|thousand|\w+illion)\b))(?:\b|(?=fold)))
       | (?i:(?P<multiple>twice|(?:doubl|tripl|quadrupl|halv)(?:es?|ed|ing)|half)\b(?!-))
     )""",
     re.VERBOSE,
@@ -222,7 +222,12 @@ def _number(match: re.Match[str]) -> tuple[float, float, Unit]:
         factor = next(value for stem, value in MULTIPLES.items() if multiple.startswith(stem))
         return factor, factor / 5, "times"
     if word := (match["word"] or "").lower():
-        return {"a": 1, "half a": 0.5}.get(word) or sum(NUMBER_WORDS[part] for part in re.split("[- ]", word)), 1, ""
+        return (
+            {"a": 1, "each": 1, "per": 1, "half a": 0.5}.get(word)
+            or sum(NUMBER_WORDS[part] for part in re.split("[- ]", word)),
+            1,
+            "",
+        )
     digits = re.sub(r"[^\d.]", "", match["digits"])
     value, step = float(digits), 10.0 ** -len(digits.partition(".")[2])
     if exponent := match["e"] or match["ten"] or match["power"]:

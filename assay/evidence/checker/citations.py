@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from assay.documents.model import Reference
 from assay.evidence.checker.lexicon import Lexicon
@@ -28,6 +29,7 @@ NAME = re.compile(r"(?<![\w-])(?=[\w.-]*(?:[A-Za-z][\d]|[a-zA-Z][A-Z]|-[A-Z]?\d)
 CITING = term_set(
     "inspire introduce propose describe credit due follow design work technical arxiv cite base build adopt method technique approach original inherit idea come language large preprint abs https org"
 )
+PREDICATE_END = re.compile(r"[;.]|, (?:and|while|but)")
 ANCHOR_TERMS, ENOUGH = 6, 3.0
 
 
@@ -102,40 +104,23 @@ class Citations:
 
     def _is_meant(self, citation: Cited, before: str, after: str, reading: Reading) -> Check:
         """Whether what the sentence credits to a work is what the sources credit to it."""
-        credited = (
-            before if term_set(before) - CITING else re.split(r"[;.]|, (?:and|while|but)", after.lstrip(").,"))[0]
-        )
-        names = [name for name in NAME.findall(credited) if name.lower() != "arxiv"]
-        subjects = {reading.text[m.start : m.end] for m in reading.sentence.releases if not m.governed and m.start < 5}
-        name = next((name for name in reversed(names) if name not in subjects or len(term_set(credited)) < 6), None)
-        terms = frozenset([term.text for term in self._lexicon.read(credited).terms]) - CITING
+        credited = before if term_set(before) - CITING else PREDICATE_END.split(after.lstrip(").,"))[0]
+        terms = self._lexicon.read(credited, loosely=True).words - CITING
         own = max(citation.works, key=lambda work: self._tie(work, terms))
-        is_named = bool(name) and any(_names(work, name or "") for work in citation.works)
-        is_cited_for_it = bool(name) and any(
-            _names(work, name or "", closely=True) or _whole(name or "").search(work.title) for work in citation.works
-        )
-        has_own_paper = (
-            bool(name)
-            and citation.text.startswith("arXiv")
-            and any(_whole(name or "").match(work.title) for work in self._works)
-        )
-        if (
-            name
-            and (not is_named or (has_own_paper and not is_cited_for_it))
-            and credited.rfind(name) > len(credited) - 60
-        ):
-            if rival := next((work for work in self._works if _names(work, name, closely=True)), None):
-                if self._tie(own, terms - term_set(name)) < 2 * ENOUGH:
-                    return _misattributed(citation, own, rival, name)
-        if not is_named:
-            tie = self._tie(own, terms)
+        name = _credited_name(credited, reading)
+        if name and not any(_is_cited_for(work, name) or _whole(name).search(work.title) for work in citation.works):
+            rivals = sorted(self._works, key=lambda work: not _whole(name).match(work.title))
+            rival = next((work for work in rivals if _whole(name).match(work.title) or _is_cited_for(work, name)), None)
+            # The name may only be where the credited thing is used: `X's gating follows Lee et al.`
+            rest = term_set(credited.rpartition(name)[2]) - CITING
+            if rival and self._tie(own, rest) < ENOUGH:
+                return _misattributed(citation, own, rival, name)
+        elif not name:
             rival = max(self._works, key=lambda work: self._tie(work, terms, closely=True))
-            if self._tie(rival, terms, closely=True) >= max(ENOUGH + 1, 2.2 * tie):
+            if self._tie(rival, terms, closely=True) >= max(ENOUGH + 1, 2.2 * self._tie(own, terms)):
                 return _misattributed(citation, own, rival, "this")
-        places = [place for _, place in own.anchors if place in reading.cited] or [
-            *own.evidence,
-            *(p for _, p in own.anchors),
-        ]
+        places = [place for _, place in own.anchors]
+        places = [place for place in places if place in reading.cited] or [*own.evidence, *places]
         return supported(f"{citation.text} is {own}.", *places[:1])
 
     def _tie(self, work: Work, terms: frozenset[str], *, closely: bool = False) -> float:
@@ -170,7 +155,12 @@ class Citations:
                 if holding.role == "record" or passage.kind == "abstract"
             ]
             work.anchors = [(f"{text} {work.title}", place) for text, place in work.anchors]
+        places = {f"{holding.alias}.{passage.id}": passage.text for passage in document.passages}
         by_key = {reference.key: self._add(reference) for reference in document.references}
+        for link in document.links:
+            for arxiv_id in ARXIV_ID.findall(link.url):
+                for work in self._by_id.get(arxiv_id) or [self._add(Reference(key="", text="", arxiv_id=arxiv_id))]:
+                    work.anchors += [(link.text, place) for place in places if link.text in places[place]][:1]
         for passage in document.passages:
             self._anchor(
                 passage.text,
@@ -246,18 +236,24 @@ def _last_terms(text: str, count: int) -> frozenset[str]:
     )
 
 
+@lru_cache(maxsize=1024)
 def _whole(name: str) -> re.Pattern[str]:
     """Matches a name, but not as the start of a later version's."""
     spelling = "[-. ]?".join(map(re.escape, flatten(name).split()))
     return re.compile(rf"(?<![\w-]){spelling}s?(?!\w|[-.]\w{{0,2}}\d|\. ?\d)", re.IGNORECASE)
 
 
-def _names(work: Work, name: str, *, closely: bool = False) -> bool:
-    """Whether a work's title has a name, or the sources cite the work for it."""
-    whole = _whole(name)
-    if closely:
-        return bool(whole.match(work.title)) or any(whole.search(text[-len(name) - 4 :]) for text, _ in work.anchors)
-    return any(whole.search(text) for text in [work.title or work.text, *(anchor for anchor, _ in work.anchors)])
+def _is_cited_for(work: Work, name: str) -> bool:
+    return any(_whole(name).search(text[-len(name) - 24 :]) for text, _ in work.anchors)
+
+
+def _credited_name(credited: str, reading: Reading) -> str | None:
+    """The name that stands last before a citation, unless that is only the sentence's subject."""
+    names = [match for match in NAME.finditer(credited) if match[0].lower() != "arxiv"]
+    if not names or len(term_set(credited[names[-1].end() :]) - CITING) > 2:
+        return None
+    is_subject = any(mention.start == 0 == names[-1].start() for mention in reading.sentence.releases)
+    return None if is_subject and term_set(credited[names[-1].end() :]) - CITING else names[-1][0]
 
 
 def _same_work(first: Cited, second: Cited) -> Check:

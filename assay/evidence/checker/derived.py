@@ -21,7 +21,8 @@ SUM = re.compile(
     r"\b(?:add(?:s|ing)? up|total\w*|together|combined|in all|sums?|altogether|plus|overall)\b|共|合计", re.IGNORECASE
 )
 DIFFERENCE = re.compile(
-    r"\b(?:by|more|fewer|less|extra|additional|remain\w*|other|rest|leav\w+|adds?|gap|difference)\b", re.IGNORECASE
+    r"\b(?:by|(?:more|fewer|less)(?! than \d)|extra|additional|remain\w*|other|rest|leav\w+|adds?|gap|difference)\b",
+    re.IGNORECASE,
 )
 RATE = re.compile(r"\b(?:per|each|every|shar\w+|ratio|apiece|one in|for every)\b|每", re.IGNORECASE)
 MOST_INPUTS, ENOUGH_FOR_AN_INPUT, ENOUGH_FOR_A_PAIR, NEAR_THE_BEST = 20, 0.15, 0.33, 0.8
@@ -30,7 +31,7 @@ MOST_INPUTS, ENOUGH_FOR_AN_INPUT, ENOUGH_FOR_A_PAIR, NEAR_THE_BEST = 20, 0.15, 0
 def results(figure: Quantity, text: str, a: float, b: float) -> Iterator[tuple[float, str]]:
     """What the wording could have made of two values, with the working."""
     x, y = show(a), show(b)
-    if not b:
+    if not b or (not figure.unit and (figure.admits(a) or figure.admits(b)) and not figure.spelled):
         return
     if figure.unit == "times":
         yield a / b, f"{x} / {y}"

@@ -28,6 +28,7 @@ SHORTEST_QUOTATION = 3
 NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
 PARTS_OF_A_MODEL = term_set("layer head expert epoch gpu node language")
 NUMBER_FORMAT = re.compile(r"(?i)(?:fp|bf|int|float)(\d+)")
+DIGIT_GROUPING = re.compile(r"(?<=\d)_(?=\d)")
 NOTHING = Check(verdict="unchecked")
 
 
@@ -138,6 +139,8 @@ class Checker:
         figure, reading = binding.figure, binding.reading
         if illustrations.is_supposed(figure, reading):
             return NOTHING, True
+        if line := self._in_cited_code(figure, reading):
+            return supported(f"{figure.text} stands in [{line}].", line), True
         outcome = ScoreClaim(figure, reading, self._book, self._lexicon.roster).check()
         if outcome and outcome.check.publishable:
             return outcome.check, True
@@ -163,6 +166,15 @@ class Checker:
             if outcome.check.verdict == "contradicted" and not binding.match.fact.is_score and not outcome.is_anothers:
                 return unsupported(outcome.check.reason, *outcome.check.evidence), outcome.firm
         return (outcome.check, outcome.firm) if outcome else (check, False)
+
+    def _in_cited_code(self, figure: Quantity, reading: Reading) -> str | None:
+        """Code may differ from its paper, and its names seldom share a sentence's words, so the figure alone decides."""
+        for item in (self._dossier.evidence[name] for name in reading.cited):
+            holding = self._dossier.holding(item.source)
+            printed = find_quantities(DIGIT_GROUPING.sub("", item.text)) if holding and holding.role == "code" else []
+            if any(abs(found.value) == abs(figure.value) or figure.restates(found) for found in printed):
+                return item.id
+        return None
 
     def _is_told_in_prose(self, binding: Binding, fact: Fact, firm: bool) -> bool:
         """Whether a figure that no table of scores bears out is given by a source's text, for the same benchmark."""
@@ -241,7 +253,7 @@ def _is_incidental(figure: Quantity, reading: Reading, binding: Binding) -> bool
     if figure.spelled and figure.unit in ("times", "percent"):
         # `doubling the context doubles the cache` reasons; `twice as fast as its predecessor` reports
         is_plain = re.match(r"(?i)doubl|tripl|quadrupl|hal[fv]|twice", figure.text)
-        is_of_a_model = bool(sentence.releases or sentence.benchmarks) and not figure.text.endswith("ing")
+        is_of_a_model = bool(sentence.models or sentence.benchmarks) and not figure.text.endswith("ing")
         return bool(is_plain) and not is_of_a_model and closeness < 0.4
     if figure.unit or figure.spelled or binding.counted:
         return False

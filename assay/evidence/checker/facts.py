@@ -115,21 +115,24 @@ class Facts:
         )
         subject = self._subjects.get(item.source or "", frozenset())
         topic = self._topic(heading) or subject
-        before = frame = frozenset[str]()
+        before = frame = antecedent = frozenset[str]()
         for sentence in sentences:
             named = frozenset(key for mention in sentence.releases for key in mention.models)
             frame = sentence.frame or frame
             wider = _greatest(setting, weigh((before, SENTENCE_BEFORE), (frame, HEADING)))
             for figure in sentence.figures:
                 said = sentence.owner(figure)
-                owner = said.models or topic
+                owner = said.models or (antecedent if sentence.text.startswith(("It ", "Its ")) else None) or topic
                 if said.baseline and not said.attached:
                     also = named
                 else:
                     also = frozenset() if said.attached or len(named) > 1 else named | subject
                 words = _greatest(wider, sentence.around(figure))
+                if ends := sentence.span(figure):
+                    words["start" if figure == ends[0] else "end"] = HEADING + 0.2
                 yield Fact(figure, item, item.id, words, sentence.counted(figure), owner, also, sentence)
             before = sentence.words
+            antecedent = next((m.models for m in sentence.releases if not m.governed), antecedent)
 
     def _topic(self, heading: str) -> Models:
         return frozenset(

@@ -13,6 +13,7 @@ from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
 from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported, where
 from assay.evidence.checker.sentence import Weights
+from assay.evidence.checker.words import ALTERNATIVES
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
 
@@ -20,7 +21,8 @@ from assay.evidence.quantities import Quantity
 ENOUGH_FOR_A_PRECISE_VALUE, ENOUGH_FOR_A_ROUND_VALUE, ENOUGH_TO_CONTRADICT = 0.12, 0.22, 0.5
 # How much better another value must fit: little where the two stand side by side, more across the dossier.
 LEAD_OF_A_NEIGHBOUR, LEAD_OF_A_STRANGER, LEAD_OVER_A_CITATION = 0.025, 0.1, 0.04
-EARLIER_SENTENCE = 0.2
+# Weights of a word: next to a figure, in its clause, in the sentence before.
+BESIDE, NEAR, EARLIER_SENTENCE = 0.75, 0.6, 0.2
 
 
 @dataclass(frozen=True)
@@ -129,15 +131,24 @@ class Binding:
 
     def _agrees(self, fact: Fact) -> bool:
         """The same model, the same thing counted, over the same period."""
-        if not self._ownership(fact):
+        if not self._ownership(fact) or self._is_of_the_alternative(fact):
             return False
         if self.counted and fact.counted and self.counted != fact.counted:
-            return fact.words.get(self.counted, 0) >= 0.6 or self.near.get(fact.counted, 0) >= 0.6
+            return fact.words.get(self.counted, 0) >= NEAR or self.near.get(fact.counted, 0) >= NEAR
         periods = {
             self.reading.sentence.period(self.figure),
             fact.sentence.period(fact.figure) if fact.sentence else "",
         }
         return len(periods - {""}) < 2
+
+    def _is_of_the_alternative(self, fact: Fact) -> bool:
+        """Whether the claim says `prefill` of a figure that the place gives for `decoding`."""
+        for words in ALTERNATIVES:
+            ours, other = sorted(words, key=lambda word: (-self.near.get(word, 0), word))
+            is_claimed = self.near.get(ours, 0) >= max(NEAR, self.near.get(other, 0) + 0.2)
+            if is_claimed and fact.words.get(other, 0) >= max(0.7, fact.words.get(ours, 0) + 0.35):
+                return True
+        return False
 
     def _is_measure(self, fact: Fact) -> bool:
         """Whether the words next to the claim's figure stand near the source's too, or they share a unit."""
@@ -157,43 +168,62 @@ class Binding:
             or other.restates(self.figure)
         ):
             return False
+        if fact.sentence and (end := fact.sentence.counterpart(other)) and self.figure.restates(end):
+            return False  # the other end of a range
         if other.spelled and other.value <= 2:
             return False
         if self.counted and fact.counted:
             return self.counted == fact.counted
         if self.counted:
-            return fact.words.get(self.counted, 0) >= 0.75
+            return fact.words.get(self.counted, 0) >= BESIDE
+        shared = sum(min(weight, fact.words.get(word, 0)) >= BESIDE for word, weight in self.near.items())
         if fact.counted:
-            return self.near.get(fact.counted, 0) >= 0.75
-        return bool(other.unit) or any(w >= 0.75 and fact.words.get(word, 0) >= 0.75 for word, w in self.near.items())
+            return self.near.get(fact.counted, 0) >= BESIDE or shared > 1
+        return bool(other.unit or shared)
 
     def _outranks(self, rival: Fit, match: Fit) -> bool:
         """Judged on the words that tell the two places apart."""
         theirs, ours = rival.fact, match.fact
-        sizes = sorted(abs(fact.figure.value) for fact in (theirs, ours))
-        if sizes[1] > sizes[0] * 1e4 > 0 or self._is_spoken_for(theirs):
+        small, large = sorted(abs(fact.figure.value) for fact in (theirs, ours))
+        if large > small * 1e4 > 0:
             return False
         in_one_sentence = theirs.sentence is not None and theirs.sentence is ours.sentence
-        lead = rival.share - self.fit(
-            ours.words if theirs.place == ours.place else self._pooled(match)
-        ) * self._ownership(ours)
+        if in_one_sentence and self._names_the_rival(theirs, ours):
+            return True
+        if self._is_spoken_for(theirs):
+            return False
+        words = ours.words if theirs.place == ours.place else self._pooled(match)
+        lead = rival.share - self.fit(words) * self._ownership(ours)
         against = self.fit({word: max(0, weight - theirs.words.get(word, 0)) for word, weight in ours.words.items()})
-        is_parallel = (
-            theirs.counted == ours.counted != "" and (theirs.place == ours.place or _same_part(theirs, ours))
-        ) or any(
-            min(weight, theirs.words.get(word, 0), ours.words.get(word, 0))
-            >= (0.6 if theirs.place == ours.place else 0.75)
-            for word, weight in self.near.items()
-        )
+        is_neighbour, is_parallel = _same_part(theirs, ours), self._measure_the_same(theirs, ours)
         if in_one_sentence and (is_parallel or theirs.figure.unit):
             needed = LEAD_OF_A_NEIGHBOUR
-        elif is_parallel and _same_part(theirs, ours):
-            needed = LEAD_OF_A_NEIGHBOUR + 0.5 * against
+        elif is_parallel and is_neighbour:
+            needed = 0 if self._has_the_telling_word(theirs.words, words) else LEAD_OF_A_NEIGHBOUR + against / 2
         else:
-            needed = LEAD_OF_A_STRANGER + against + (0 if is_parallel else 0.08)
-        return lead > needed + (LEAD_OVER_A_CITATION if ours in self._is_cited else 0) * (
-            1 if _same_part(theirs, ours) else 3
+            needed = LEAD_OF_A_STRANGER * (1 if is_parallel else 1.8) + against
+        if ours in self._is_cited:
+            needed += LEAD_OVER_A_CITATION * (1 if is_neighbour else 3)
+        return lead > needed
+
+    def _measure_the_same(self, first: Fact, second: Fact) -> bool:
+        if first.counted and first.counted == second.counted and _same_part(first, second):
+            return True
+        close = NEAR if first.place == second.place else BESIDE
+        return any(
+            min(w, first.words.get(word, 0), second.words.get(word, 0)) >= close for word, w in self.near.items()
         )
+
+    def _has_the_telling_word(self, theirs: Weights, ours: Weights) -> bool:
+        """Whether a word close to the claim's figure belongs to the rival alone, and none to the match alone."""
+        leans = [(weight, theirs.get(word, 0) - ours.get(word, 0)) for word, weight in self.near.items()]
+        return any(weight >= 0.7 and lean >= 0.4 for weight, lean in leans) and all(lean > -0.25 for _, lean in leans)
+
+    def _names_the_rival(self, theirs: Fact, ours: Fact) -> bool:
+        """`3 dense layers`, where the source has `3 sparse layers and 1 dense layer`."""
+        claimed = set(self.reading.sentence.phrase(self.figure))
+        a, b = (set(fact.sentence.phrase(fact.figure)) if fact.sentence else set() for fact in (theirs, ours))
+        return bool(claimed & (a - b) and b - a and not claimed & (b - a)) and theirs.counted == ours.counted
 
     def _is_spoken_for(self, fact: Fact) -> bool:
         """Whether another figure of the sentence has that value, and the better claim to it."""

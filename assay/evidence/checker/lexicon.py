@@ -9,7 +9,7 @@ from dataclasses import replace
 from assay.evidence.checker.benchmarks import Benchmarks
 from assay.evidence.checker.models import Roster
 from assay.evidence.checker.sentence import Sentence
-from assay.evidence.checker.words import STOPWORDS, Term, find_terms, flatten, term_set
+from assay.evidence.checker.words import STOPWORDS, Term, find_terms, flatten, stem, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.quantities import Quantity, find_quantities
 
@@ -82,10 +82,18 @@ class Lexicon:
         figures = [figure for figure in find_quantities(text) if not _inside(figure.start, names + titles)]
         skipped = names + [(figure.start, figure.end) for figure in figures if figure.unit != "seconds"]
         terms = [term for term in find_terms(text) if not _inside(term.start, skipped)]
-        for term in list(terms):
+        last = {term.text: term for term in terms}
+        for acronym, words in self._spelled_out.items():
+            if words and words <= last.keys() and self._is_spelled_out(acronym, text):
+                terms.append(last[min(words)]._replace(text=stem(acronym)))
+        # In a claim an acronym counts once; in a source it also answers to its words.
+        for term in [] if loosely else list(terms):
             spelled_out = self._spelled_out.get(text[term.start : term.end], ())
             terms += [Term(word, term.start, term.end) for word in sorted(spelled_out)]
         return Sentence(text, figures, terms, models, benchmarks)
+
+    def _is_spelled_out(self, acronym: str, text: str) -> bool:
+        return any(flatten(expansion) in flatten(text) for expansion in self.expansions[acronym])
 
 
 def find_expansions(text: str) -> Iterator[tuple[str, str]]:

@@ -80,12 +80,17 @@ class Roster:
             if name:
                 self._add(name, key)
                 self._nicknames.update(identity(name)[2:][-1:])
+        own = set(identity(dossier.model_id or ""))
         if refresh := _refresh(dossier):
             self._printed.pop(PREDECESSOR)
             self._add(refresh, PREDECESSOR)
             self._nicknames.add(identity(refresh)[-1])
         for score in dossier.scores:
-            self._add(score.model, score.whose if score.whose in (OWN, PREDECESSOR) else "")
+            # A small run of the release's own design goes by the release's name.
+            is_namesake = (
+                score.whose == "experiment" and len(identity(score.model)) > 1 and set(identity(score.model)) <= own
+            )
+            self._add(score.model, score.whose if score.whose in (OWN, PREDECESSOR) else OWN if is_namesake else "")
             self._tables[self.key(score.model)].add(table_of(score))
         for holding in dossier.holdings:
             if holding.subject:

@@ -76,8 +76,10 @@ class Scorebook:
     def on(self, benchmark: BenchmarkMention) -> list[Entry]:
         return [entry for name in (benchmark.name, *benchmark.variants) for entry in self._by_benchmark.get(name, ())]
 
-    def meant(self, reading: Reading, benchmark: BenchmarkMention, models: Models, setting: Setting) -> list[Entry]:
-        """The scores that fit all that the sentence says."""
+    def meant(
+        self, reading: Reading, benchmark: BenchmarkMention, models: Models, setting: Setting, stretch: str = ""
+    ) -> list[Entry]:
+        """The scores that fit all that the sentence says. `stretch` is the part of it that may name a row or column."""
         entries = [e for e in self.on(benchmark) if e.model in models and not _conflicts(e, setting, reading)]
         for facet, tag in setting.items():
             if facet == "stage" and tag == "chat":
@@ -89,7 +91,7 @@ class Scorebook:
         metric = setting.get("metric", "")
         if metric:
             entries = [entry for entry in entries if metric_kind(entry.score.metric) in (metric, "")] or entries
-        words = label_terms(reading.text)
+        words = label_terms(stretch or reading.text)
         return [entry for entry in entries if not any(self._told_apart(entry, other, words) for other in entries)]
 
     def unsaid(self, entry: Entry, others: Iterable[Entry], reading: Reading) -> str:
@@ -145,6 +147,11 @@ def _conflicts(entry: Entry, setting: Setting, reading: Reading) -> bool:
     if entry.score.whose == "experiment" and RELEASED.search(reading.text):
         return True
     facets = entry.facets
+    sentence = reading.sentence
+    budgets = [f for f in sentence.figures if f.scale >= 1e9 and sentence.counted(f) == "token"]
+    trained = find_quantities(facets.get("budget", ""))
+    if budgets and trained and not any(budget.restates(trained[0]) for budget in budgets):
+        return True
     if facets.get("stage") == "base" and "mode" in setting:
         return True
     if setting.get("stage") == "base" and "mode" in facets:

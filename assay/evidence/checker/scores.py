@@ -109,10 +109,8 @@ class ScoreClaim:
         earlier = next((r.sentence.benchmarks for r in self.reading.earlier[:2] if r.sentence.benchmarks), [])
         return earlier[0] if len({mention.name for mention in earlier}) == 1 else None
 
-    def _setting(self) -> Setting:
-        """What the figure's own stretch of the sentence states, else what the whole sentence does."""
-        if len(self.named) < 2 and self.before.endswith("from "):
-            return {}  # the sentence names the setting that it went to
+    def _stretch(self) -> str:
+        """The part of the sentence that belongs to this figure and to no other score."""
         index = self.peers.index(self.figure)
         start, end = 0, len(self.text)
         if index:
@@ -121,9 +119,16 @@ class ScoreClaim:
         for following in self.peers[index + 1 : index + 2]:
             cut = SEGMENT_END.search(self.text, self.figure.end, following.start)
             end = cut.start() if cut else following.start
+        return self.text[start:end]
+
+    def _setting(self) -> Setting:
+        """What the figure's own stretch of the sentence states, else what the whole sentence does."""
+        if len(self.named) < 2 and self.before.endswith("from "):
+            return {}  # the sentence names the setting that it went to
+        stretch = self._stretch()
         # A stage joined to one model's name says nothing of another's, and yields to one that is stated outright.
         whole = sole_setting(STAGE_IN_NAME.sub("", self.text))
-        own = sole_setting(self.text[start:end]) | sole_setting(STAGE_IN_NAME.sub("", self.text[start:end]))
+        own = sole_setting(stretch) | sole_setting(STAGE_IN_NAME.sub("", stretch))
         if self.figure.unit == "percent" and own.get("metric") == "rating":
             del own["metric"]
         if len(self.peers) == 1:
@@ -188,7 +193,7 @@ class ScoreClaim:
 
     def _level(self, benchmark: BenchmarkMention) -> Outcome:
         models, of_each = self._models(), self._is_shared()
-        meant = self.book.meant(self.reading, benchmark, models, self._setting())
+        meant = self.book.meant(self.reading, benchmark, models, self._setting(), self._stretch())
         matching = [entry for entry in meant if self._is(entry)]
         plain = [entry for entry in matching if not self.book.unsaid(entry, self.book.on(benchmark), self.reading)]
         left_out = {entry.model for entry in meant} - {entry.model for entry in plain} if of_each else set()
@@ -253,6 +258,8 @@ class ScoreClaim:
             expected = direction.expects(lower_is_better=lower_is_better(first.score)) if direction else 0
             if expected * (first.score.value - second.score.value) >= 0:
                 return Outcome(supported(_side_by_side(first, second), first.score.evidence, second.score.evidence))
+        if self.figure.unit == "times" and not fitting:
+            return None  # a multiple beside a benchmark's name is mostly one of speed or cost
         first, second = (fitting or pairs)[0]
         gap = show(self._gaps(first, second)[0]) + {"percent": "%", "times": " times"}.get(self.figure.unit, " points")
         side = "higher" if first.score.value > second.score.value else "lower"

@@ -20,10 +20,10 @@ BREAK_COST = 2.5
 ANOTHER_CLAUSE, FARTHEST, FRAME = 0.25, 0.4, 0.72
 STAGE = stem("stage")
 RANGE = re.compile(r" (?:\(\w+\) )?to | ?(?:→|->|–) ?")
-CONTRAST = re.compile(r"\b(?:from|to|against|versus|vs\.?|compared (?:with|to)|instead of|rather than) (?:\S+ )?$")
+CONTRAST = re.compile(r"\b(?:from|against|versus|vs\.?|compared (?:with|to)|instead of|rather than) (?:\S+ )?$")
 NEXT_IN_LIST = re.compile(r"(?: \w+)? (?:for|in|on|at|during|with) [^,;]{1,40}?(?:,|,? and) ")
 PART_OF = re.compile(r" (?:out )?of (?:\S+ ){0,2}")
-OPENING = re.compile(r"(?:In|During|For|At|With|After|Before|When|Under)\b[^,;]{3,70},|[^,;:]{3,50}:(?= )")
+OPENING = re.compile(r"(?:In|On|During|For|At|With|After|Before|When|Under)\b[^,;]{3,70},|[^,;:]{3,50}:(?= )")
 NOUN_PHRASE = re.compile(
     r"(?:[-\s$]*(?!(?:per|of|in|on|at|for|to|and|or|with|that|which|are|is|by|from|each|the|a|as)\b)[\w/]+){0,4}"
 )
@@ -57,7 +57,7 @@ class Sentence:
         """How closely each term is tied to a figure, from 1 beside it down to `FARTHEST`. Figures are terms too."""
         weights: Weights = {}
         others = [Term(figure_term(other), other.start, other.end) for other in self.figures if other != figure]
-        anchors = [figure, *filter(None, [self._counterpart(figure)])]
+        anchors = [figure, *filter(None, [self.counterpart(figure)])]
         head = self._head_of_list(figure)
         for term in [*self.terms, *others]:
             shared = [head] if term.start < head.start else []
@@ -84,12 +84,24 @@ class Sentence:
                 figure = first
         return figure
 
-    def _counterpart(self, figure: Quantity) -> Quantity | None:
+    def span(self, figure: Quantity) -> tuple[Quantity, Quantity] | None:
+        """The two ends, if the figure is one end of a `from ... to ...`."""
+        other = self.counterpart(figure)
+        first, second = sorted([figure, other or figure], key=lambda end: end.start)
+        is_span = self.text[: first.start].endswith("from ") and self.text[: second.start].endswith(" to ")
+        return (first, second) if other and is_span else None
+
+    def counterpart(self, figure: Quantity) -> Quantity | None:
         """In `43 layers, down from 61` and `from 61 to 43 layers`, what describes one figure describes the other."""
         for first, second in pairwise(self.figures):
             if figure in (first, second) and first.unit == second.unit:
                 gap = self.text[first.end : second.start]
-                if RANGE.fullmatch(gap) or (figure == second and CONTRAST.search(gap) and not self.phrase(second)):
+                is_span = self.text[: first.start].endswith("from ") and gap.endswith(" to ")
+                if (
+                    RANGE.fullmatch(gap)
+                    or is_span
+                    or (figure == second and CONTRAST.search(gap) and not self.phrase(second))
+                ):
                     return second if figure == first else first
         return None
 
@@ -123,7 +135,7 @@ class Sentence:
         wholes = (
             other for other in self.figures if PART_OF.fullmatch(self.text, figure.end, max(figure.end, other.start))
         )
-        phrases = (self.phrase(each) for each in [figure, *wholes, self._counterpart(figure)] if each)
+        phrases = (self.phrase(each) for each in [figure, *wholes, self.counterpart(figure)] if each)
         counted = "" if figure.unit else next((term for phrase in phrases for term in phrase if term in COUNTED), "")
         if not counted and not figure.unit and figure.scale >= 1e6 and not self.phrase(figure):
             # `671 billion parameters, of which 37 billion` leaves the noun out.

@@ -7,7 +7,7 @@ stopwords: >-
   there here also both either about around roughly approximately nearly almost some any just only very quite still
   already again yet not no over under up out via through within across between during because since however thus
   therefore s t et al e g etc use using used get got take took make made come give gave model models one time
-  times percent says say report reports paper card authors according set sets keep hold own other more less need require contain
+  times percent says say report reports paper card authors according set sets keep hold own other many much more less need require contain
   consist employ
 
 # The first of each line stands for the rest.
@@ -49,17 +49,18 @@ synonyms:
   - [data, corpus, corpora, dataset, 数据]
   - [cost, price, 成本]
   - [rent, rental]
-  - [speed, faster, speedup, speed-up, acceleration, accelerate, quicker, 加速]
+  - [speed, fast, faster, speedup, speed-up, acceleration, accelerate, quicker, 加速]
   - [reduce, reduction, cut, save, saving, shrink, decrease, 减少, 降低]
   - [increase, grow, rise, raise, lift, boost, 增加, 提升]
   - [extend, extension, stretch, expand, 扩展]
   - [select, pick, choose, chosen, topk, top-k]
   - [freeze, frozen]
-  - [decode, decoding, 解码]
+  - [decode, decoding, tpot, 解码]
   - [first, 1st, initial]
   - [second, 2nd]
   - [third, 3rd]
   - [final, last]
+  - [start, begin]
   - [language, multilingual, 语言]
   - [memory, footprint, vram, 内存, 显存]
   - [cache, 缓存]
@@ -174,7 +175,19 @@ settings:
   non-thinking: >-
     (?:thinking|reasoning)(?: mode)? (?:is )?(?:switched |turned )?(?:off|disabled)|(?:disabling|(?:switching|turning) off) (?:thinking|reasoning)|when not thinking
   base: >-
-    before (?:any )?(?:post-training|instruction[- ]tuning|fine-?tuning)|(?<!knowledge )(?<!code )\bbase\b(?! (?:of|frequency))|\bpre-?trained (?:model|checkpoint)|基座|基础模型
-  chat: \b(?:chat|instruct|instruction-tuned|post-trained)\b|after post-training
+    before (?:any )?(?:post-training|instruction[- ]tuning|fine-?tuning|SFT)|(?<!knowledge )(?<!code )\bbase\b(?! (?:of|frequency))|\bpre-?trained (?:model|checkpoint)|基座|基础模型
+  chat: \b(?:chat|instruct|instruction-tuned|post-trained)\b|after (?:post-training|instruction[- ]tuning)
   no tools: (?:without|with no) (?:any |using |access to )?(?:external |web )?(?:tools?|search)|tool-free|tools (?:off|disabled)
   with tools: (?:with|using|given|allowed) (?:access to |to use |the |a )?(?:external |web )?(?:tools?|search)|tool-(?:augmented|assisted)|tools (?:on|enabled)
+
+# A figure that is said of one word of a line is not evidence for another.
+alternatives:
+  - prefill decode
+  - pre-training post-training
+  - total active
+  - routed shared
+  - input output
+  - training inference
+  - encoder decoder
+  - minimum maximum
+  - start end

@@ -147,7 +147,10 @@ def _sides(sentence: Sentence, figure: Quantity) -> tuple[frozenset[str], frozen
     end = PHRASE_END.search(sentence.text, pivot.end())
     left, right = (
         sentence.between(low, high).union(*(m.models for m in sentence.releases if low <= m.start < high))
-        for low, high in ((start, figure.start), (pivot.end(), end.start() if end else len(sentence.text)))
+        for low, high in (
+            (start, pivot.start() if pivot[0] == "than" else figure.start),
+            (pivot.end(), end.start() if end else len(sentence.text)),
+        )
     )
     return left - right, right - left
 
@@ -170,9 +173,16 @@ def is_reversed(sentence: Sentence, figure: Quantity, numerator: Fact, denominat
 def against_source(sentence: Sentence, figure: Quantity, fact: Fact) -> Check | None:
     """An objection to a printed ratio or change that the claim has turned round."""
     source = fact.sentence
-    if not source or figure.unit not in ("times", "percent"):
+    if not source:
         return None
     quoted = f"[{fact.evidence.id}] says {excerpt(source.text, fact.figure.start)}"
+    claimed, stated = sentence.span(figure), source.span(fact.figure)
+    if claimed and stated and claimed[0].restates(stated[1]) and claimed[1].restates(stated[0]):
+        return contradicted(
+            f"It goes the other way: {quoted}", f"from {stated[0].text} to {stated[1].text}", fact.evidence.id
+        )
+    if figure.unit not in ("times", "percent"):
+        return None
     ours, theirs = direction_of(sentence.text, figure), direction_of(source.text, fact.figure)
     (left, right), (their_left, their_right) = _sides(sentence, figure), _sides(source, fact.figure)
     is_swapped = bool(left & their_right and right & their_left and not right & their_right)

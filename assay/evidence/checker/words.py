@@ -85,3 +85,4 @@ def _dictionary() -> frozenset[str]:
 COUNTED = term_set(VOCABULARY["counted"])
 DIRECTIONS = {root: name for name, words in VOCABULARY["directions"].items() for root in stems(words)}
 CONFIG_MEANINGS = {key: words for keys, words in VOCABULARY["config_keys"].items() for key in keys.split()}
+ALTERNATIVES = [term_set(words) for words in VOCABULARY["alternatives"]]
