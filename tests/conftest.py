@@ -12,6 +12,7 @@ import pytest
 from assay.settings import Settings
 from assay.sources.http import Fetcher
 from assay.store.database import Store
+from tests.support.prefect import prefect_api_url
 from tests.support.web import FakeWeb
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -84,3 +85,16 @@ def fetcher(web, settings, store, monkeypatch):
 @pytest.fixture
 def shared():
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def prefect_server(tmp_path_factory):
+    with prefect_api_url(tmp_path_factory.mktemp("prefect")) as url:
+        yield url
+
+
+@pytest.fixture
+def prefect_url(prefect_server, isolated, monkeypatch):
+    """Commands started by this test use the test run's one Prefect API."""
+    monkeypatch.setenv("PREFECT_API_URL", prefect_server)
+    return prefect_server

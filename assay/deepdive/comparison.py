@@ -159,5 +159,5 @@ def _statements(study: Study, name: str | None, reading: Reading) -> Iterator[tu
         at, cited = pointed_at(study, remark), known_ids(dossier, remark.evidence)
         yield Statement(kind=kind, innovation=name, claims=claims, at=at, paper=cited), "" if at else astray
     for question in reading.questions[:2]:
-        claims = claims_from(dossier, [question.model_copy(update={"grade": "explanation"})])
+        claims = claims_from(dossier, [question.model_copy(update={"basis": "explanation"})])
         yield Statement(kind="question", innovation=name, claims=claims, confidence="LOW"), ""

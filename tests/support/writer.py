@@ -1,0 +1,113 @@
+"""A scripted model that reads and writes about the invented Heron-2 release, mostly truthfully."""
+
+import re
+
+FALSE_SCORE = "Heron-2-8B-Instruct scores 91.37 on MMLU."
+MISLEADING = "Windowed layers make the model forget nothing at all."
+ANALOGY = "Think of a reader who keeps only the last few pages open."
+CACHE = "At a context of 131,072 tokens, TWA reduces the key-value cache by 73% compared with full attention."
+HOURS = "Pre-training took 410,000 GPU hours."
+TOKENS = "Heron-2 was pre-trained on 9.5 trillion tokens."
+
+
+def cite(prompt, words):
+    """The id of the first passage in the prompt that holds these words."""
+    return re.findall(rf"^\[([\w.-]+)\] [^\n]*{re.escape(words)}", prompt, re.M)[:1]
+
+
+def sentence(text, evidence=(), basis="stated"):
+    return {"text": text, "evidence": list(evidence), "basis": basis}
+
+
+def reading(request):
+    sources = request.prompt.partition("<sources>")[2]
+    passages = re.findall(r"^\[([\w.-]+)\] ([A-Z][^\n|$]{30,}?\.)(?: |$)", sources, re.M)
+    findings = [
+        {"text": text, "evidence": [name], "topic": "training" if "train" in text else "architecture"}
+        for name, text in passages
+    ]
+    lie = {"text": FALSE_SCORE, "evidence": [name for name, _ in passages[:1]], "topic": "benchmarks"}
+    return {"findings": [*findings, lie], "unconfirmed": ["The data mix is not given."]}
+
+
+def novelty(_):
+    def technique(name, acronym, text):
+        summary = sentence(text, ["card.2"])
+        return {"name": name, "acronym": acronym, "status": "invented", "area": "architecture", "summary": summary}
+
+    return {
+        "techniques": [
+            technique("Tidal Window Attention", "TWA", "Three layers in four attend to only the last 4,096 tokens."),
+            technique("Paired Query Attention", "PQA", "Query heads share keys."),
+            technique("Zibbleform Routing", "", "It routes."),
+        ]
+    }
+
+
+def writing(request):
+    if "the section on Tidal" not in request.prompt:
+        return {"paragraphs": [{"sentences": [sentence(TOKENS, ["card.3"])]}]}
+    first = [sentence(ANALOGY, basis="explanation"), sentence(CACHE, cite(request.prompt, "73%"))]
+    second = [sentence(TOKENS, ["card.3"]), sentence(MISLEADING, basis="inferred"), sentence("That is the point.")]
+    third = [sentence("Heron-2 was pre-trained on 19.5 trillion tokens.", ["card.3"])]
+    paragraphs = [{"sentences": first, "show_evidence": cite(request.prompt, "softmax")}]
+    return {"paragraphs": [*paragraphs, {"sentences": second}, {"sentences": third}]}
+
+
+def review(request):
+    numbered = re.findall(r"^(\d+)\. (.*)", request.prompt.partition("<draft>")[2], re.M)
+    verdicts = {int(number): "reject" if MISLEADING in text else "accept" for number, text in numbered}
+    return {"opinions": [{"sentence": number, "verdict": verdict} for number, verdict in verdicts.items()]}
+
+
+def repairs(request):
+    """Mends the wrong figure, and leaves the misleading sentence as it was."""
+    faults = request.prompt.partition("<paragraphs>")[2]
+    wrong = re.findall(r"Paragraph (\d+)\n[^\n]*19\.5 trillion", faults)
+    mended = sentence("Its pre-training covered 9.5 trillion tokens.", ["card.3"])
+    return {"repairs": [{"paragraph": int(number), "sentences": [mended]} for number in wrong]}
+
+
+def gaps(request):
+    return {
+        "findings": [{"text": HOURS, "evidence": cite(request.prompt, "410,000") or ["card.3"], "topic": "training"}]
+    }
+
+
+def triage(request):
+    evidence = re.findall(r"410,000 GPU hours\. \[([\w.-]+)\]", request.prompt)[:1]
+    addition = {"part": "summary", "paragraph": {"sentences": [sentence(HOURS, evidence)]}}
+    return {"decisions": [{"finding": 1, "part": "summary"}], "additions": [addition]}
+
+
+def glossary(_):
+    definition = sentence("Attention that looks at recent tokens only, in most layers.", basis="explanation")
+    return {"entries": [{"term": "TWA", "full_name": "Tidal Window Attention", "definition": [definition]}]}
+
+
+def arrangement(_):
+    return {
+        "groups": [{"heading": "The main points", "findings": [1, 3]}],
+        "dropped": [{"finding": 2, "why": "It repeats another finding."}],
+        "lookups": ["GPU hours"],
+    }
+
+
+STAGES = {
+    "unconfirmed": reading,
+    "techniques": novelty,
+    "groups": arrangement,
+    "facts": lambda _: {"facts": []},
+    "paragraphs": writing,
+    "entries": glossary,
+    "opinions": review,
+    "repairs": repairs,
+    "decisions": triage,
+    "findings": gaps,
+}
+
+
+def heron_writer(request):
+    """The script for a ScriptedModel. The first of a reply's fields that is listed above names its stage."""
+    stage = next((stage for field, stage in STAGES.items() if field in request.fields), None)
+    return stage(request) if stage else {}
