@@ -25,7 +25,7 @@ CONTEXT = re.compile(
 def find_techniques(dossier: Dossier) -> list[Candidate]:
     """Every technique that the release's card, papers and config bring up: the new first, the weightiest leading."""
     judge = _Judge(dossier)
-    sightings = [s for s in judge.sightings if s.mentions or s.config_evidence]
+    sightings = [s for s in judge.sightings if s.config_evidence or _is_used(s)]
     if dossier.about(dossier.model_id, "config"):
         # A family's paper also describes its other members, such as those with experts.
         sightings = [s for s in sightings if s.config_evidence or not s.term.shows_in_config]
@@ -146,6 +146,11 @@ def _opens_own_work(heading: Sentence, sighting: Sighting) -> bool:
     """Whether the paragraph under a heading that names a particular technique says "we developed" or the like."""
     paragraph = heading.passage.text
     return len(core_words(sighting.term.name)) > 3 and bool(COINING.search(paragraph)) and not heading.passage.cites
+
+
+def _is_used(sighting: Sighting) -> bool:
+    """A term of the lexicon that is only mentioned in passing is no technique of this release."""
+    return any(sighting.cues or _is_own_use(sentence, sighting) for sentence in sighting.mentions)
 
 
 def _is_own_use(sentence: Sentence, sighting: Sighting) -> bool:

@@ -86,12 +86,16 @@ def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[
 def independent_of(published: list[Score], scores: list[Score]) -> list[Independent]:
     """Leaderboard scores, this model's first, each beside the vendor's figure for the most similar setting."""
     rows = []
+    with_mode = {(score.benchmark, score.whose) for score in scores if score.independent and _mode(score)}
     for score in sorted((s for s in scores if s.independent), key=lambda s: s.whose != "own"):
         claimed = [
             other
             for other in published
             if other.whose == score.whose and score.whose in ("own", "predecessor") and _comparable(score, other)
         ]
+        # Beside an entry that states its mode, one that does not is likely the other mode.
+        if (score.benchmark, score.whose) in with_mode and not _mode(score):
+            claimed = [other for other in claimed if not _mode(other)]
         nearest = max(claimed, key=lambda other: (_shared_facets(score, other), alike(score, other)), default=None)
         rows.append(Independent(score=score, delta=compare(score, nearest) if nearest else None))
     return rows
@@ -134,6 +138,10 @@ def _comparable(score: Score, other: Score) -> bool:
 
 def _shared_facets(score: Score, other: Score) -> int:
     return len(conditions_of(score).facets.items() & conditions_of(other).facets.items())
+
+
+def _mode(score: Score) -> str | None:
+    return conditions_of(score).facets.get("mode")
 
 
 def _is_base(score: Score) -> bool:

@@ -193,3 +193,13 @@ def test_a_figure_in_the_text_is_held_against_the_table(sentence, flagged):
 def test_base_scores_are_told_under_the_base_models_names():
     found = triangulate(dossier_of(card=f"# Wren\n## Base models\n{CARD}"))
     assert found.evidence[0].text.startswith("On MMLU (base), Wren-2-8B Base scores 72.0 against Wren-1-8B Base's 65.0")
+
+
+def test_a_leaderboard_entry_in_another_mode_is_not_compared():
+    dossier = dossier_of(card=table("Benchmark|Wren-2-8B (Thinking)", "MMLU|72.0"))
+    (vendor,) = triangulate(dossier).scores
+    listed = [
+        vendor.model_copy(update={"independent": True, "evidence": "board.t1.r1c2", "setting": s})
+        for s in ("thinking", "")
+    ]
+    assert [bool(row.delta) for row in triangulate(dossier.extended(scores=listed)).independent] == [True, False]
