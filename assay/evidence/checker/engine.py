@@ -21,7 +21,7 @@ from assay.evidence.checker.wording import Wording, against_source
 from assay.evidence.checker.words import flatten, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Claim
-from assay.evidence.quantities import Quantity, show
+from assay.evidence.quantities import Quantity, find_quantities, show
 
 LONGEST_SENTENCE = 2000
 SHORTEST_QUOTATION = 3
