@@ -10,11 +10,13 @@ from assay.evidence.scores.labels import clean_label
 
 STAGES = {
     "base": re.compile(
-        r"\bbase(?:[ -](?:pre-?trained|language))? models?|-base\b|^base$|\bpre-?train(?:ed|ing)?\b|基座", re.IGNORECASE
+        r"\bbase(?:[ -](?:pre-?trained|language))? models?|-base\b|^base$"
+        r"|(?<!after )\bpre-?train(?:ed|ing)?\b|基座",
+        re.IGNORECASE,
     ),
     "chat": re.compile(
         r"\b(?:chat|instruct(?:ion)?|aligned) models?|\b(?:instruction|fine)[ -]tuned|\bpost-?train"
-        r"|^alignment$|对话模型",
+        r"|^alignment$|\bSFT (?:recipe|models?)|对话模型",
         re.IGNORECASE,
     ),
 }

@@ -114,3 +114,8 @@ def test_ablations_and_smaller_runs_are_experiments():
     scores = extract_scores(dossier_of(paper=paper))
     assert {s.value for s in scores if s.whose == "own"} == {70.1, 50.0}
     assert {s.value for s in scores if s.whose == "experiment"} == {51, 40, 49, 38, 55, 54, 41}
+
+
+def test_tuning_after_pretraining_is_the_chat_stage():
+    rows = table("Benchmark|Wren-2-8B", "MMLU|70.1")
+    assert own(f"# Wren\n## SFT models after pretraining\n{rows}") == [("MMLU", "chat", 70.1)]
