@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -53,7 +54,7 @@ def read_draft(content: bytes, form: Form) -> list[Paragraph]:
 def _of_tokens(tokens: list[Token]) -> Iterator[Paragraph]:
     rows: list[list[str]] = []
     lines: list[int] = []
-    for previous, token in zip(tokens, tokens[1:], strict=False):
+    for previous, token in pairwise(tokens):
         line = token.map[0] + 1 if token.map else 0
         if token.type == "tr_open":
             rows.append([])

@@ -44,7 +44,8 @@ FIGURE = re.compile(
         (?: [eE](?P<e>[-+−]?\d{{1,2}})(?!\d)
           | \s?\$?\s?(?:[×x*·]|\\times|\\cdot)\s?\$?\s?10(?P<ten>{_POWER}|[−-]\d{{1,2}})
           | (?P<power>{_POWER}) )?
-      | (?i:(?P<over>a|an|{_WORDS})[- ](?P<part>{"|".join(PARTS)})s?\b(?=\s(?:of|the|as|that|its|more|less)\b|\s?[,.;)]))
+      | (?i:(?P<over>a|an|{_WORDS})[- ](?P<part>{"|".join(PARTS)})s?\b
+              (?=\s(?:of|the|as|that|its|more|less)\b|\s?[,.;)]))
       | (?i:(?P<word>(?:{TENS.replace(" ", "|")})[- ](?:{_WORDS})|{_WORDS}|half\ a(?=\ \w+illion)
               |(?:a|each|per)(?=\ (?:dozen|hundred|thousand|\w+illion)\b))(?:\b|(?=fold)))
       | (?i:(?P<multiple>twice|(?:doubl|tripl|quadrupl|halv)(?:es?|ed|ing)|half)\b(?!-))

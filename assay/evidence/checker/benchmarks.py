@@ -14,6 +14,7 @@ PART = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
 VARIANT_WORDS = {str(word): str(words[0]) for words in VOCABULARY["variant_words"] for word in words}
 FILLER = frozenset({"bench", "benchmark", "v", "s"})
 CLAUSE_END = re.compile(r"[,;:，；]|\b(?:and|but|while|whereas|than|against|versus|from|to)\b")
+HEAD = re.compile(r"(?<![\w-])([A-Z][A-Za-z]{2,})(?:[- ][Bb]ench)?(?![\w-])")
 REACH = 45
 LEADS_TO_BENCHMARK = re.compile(r"\b(?:on|in|for|at|of)\b|^\s?(?:\w+\s)?$")
 ASIDE = re.compile(
@@ -84,20 +85,12 @@ class Benchmarks:
                 yield BenchmarkMention(*match.span(), name)
 
     def _heads(self, text: str) -> Iterator[BenchmarkMention]:
-        for match in re.finditer(r"(?<![\w-])([A-Z][A-Za-z]{2,})(?:[- ][Bb]ench)?(?![\w-])", text):
-            if match[1].lower() in self._families and (
-                match[1].isupper() or match.start() or not is_english(match[1]) or "'" in text[match.end() :][:1]
-            ):
-                if (
-                    match[1].isupper()
-                    or not is_english(match[1])
-                    or any(
-                        self._parts[n] <= set(_parts(text))
-                        for n in self._families[match[1].lower()]
-                        if len(self._parts[n]) > 1
-                    )
-                ):
-                    yield BenchmarkMention(*match.span(), match[0])
+        """The first word of a benchmark's name, alone. An ordinary word counts only if the rest is in the sentence."""
+        for match in HEAD.finditer(text):
+            family = [self._parts[name] for name in self._families.get(match[1].lower(), ())]
+            is_whole = any(len(parts) > 1 and parts <= set(_parts(text)) for parts in family)
+            if family and (match[1].isupper() or is_whole or not is_english(match[1])):
+                yield BenchmarkMention(*match.span(), match[0])
 
     def _described(self, text: str) -> Iterator[BenchmarkMention]:
         terms = term_set(text)

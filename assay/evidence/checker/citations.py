@@ -18,16 +18,19 @@ ARXIV_ID = re.compile(r"(?<![\d.])(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})(?:v\d+)?(?!\d
 SURNAME = r"[A-ZÀ-Þ][\w'’-]+"
 YEAR = r"(?:19|20)\d\d"
 AUTHORS = re.compile(
-    rf"(?<![\w-])(?P<name>{SURNAME})(?:(?: et\.? al\b\.?| and (?:colleagues|others)|\s?等人?)(?:['’]s)?(?:,? ?[(（\[]?(?:in )?(?P<year>{YEAR})(?![\d.]\d)[a-z]?)?"
+    rf"(?<![\w-])(?P<name>{SURNAME})(?:(?: et\.? al\b\.?| and (?:colleagues|others)"
+    rf"|\s?等人?)(?:['’]s)?(?:,? ?[(（\[]?(?:in )?(?P<year>{YEAR})(?![\d.]\d)[a-z]?)?"
     rf"|(?: (?:and|&) {SURNAME})?(?: \((?P<bracketed>{YEAR})[a-z]?(?=[);])|, (?P<listed>{YEAR})[a-z]?(?=[);])))"
 )
 NUMBERED = re.compile(r"\[(\d{1,3}(?:, ?\d{1,3})*)\]")
 TITLED = re.compile(
-    r"(?:titled|entitled|paper|report|article),? [“\"]([^”\"]{12,})[”\"]|[“\"]((?:[A-Z][\w:-]* (?:[a-z]{1,4} )*){3,}[A-Z]\w*)[,.]?[”\"]"
+    r"(?:titled|entitled|paper|report|article),? [“\"]([^”\"]{12,})[”\"]"
+    r"|[“\"]((?:[A-Z][\w:-]* (?:[a-z]{1,4} )*){3,}[A-Z]\w*)[,.]?[”\"]"
 )
 NAME = re.compile(r"(?<![\w-])(?=[\w.-]*(?:[A-Za-z][\d]|[a-zA-Z][A-Z]|-[A-Z]?\d))[A-Za-z]\w*(?:[-.]\w+)*")
 CITING = term_set(
-    "inspire introduce propose describe credit due follow design work technical arxiv cite base build adopt method technique approach original inherit idea come language large preprint abs https org"
+    "inspire introduce propose describe credit due follow design work technical arxiv cite base build adopt "
+    "method technique approach original inherit idea come language large preprint abs https org"
 )
 PREDICATE_END = re.compile(r"[;.]|, (?:and|while|but)")
 ANCHOR_TERMS, ENOUGH = 6, 3.0

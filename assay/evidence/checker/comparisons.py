@@ -7,13 +7,10 @@ from assay.evidence.checker.benchmarks import BenchmarkMention
 from assay.evidence.checker.directions import NEGATION, Direction, find_directions
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
 from assay.evidence.checker.reading import Reading, contradicted, supported
-from assay.evidence.checker.scorebook import Entry, Scorebook, sole_setting, stated_tags
-from assay.evidence.checker.scores import describe
+from assay.evidence.checker.scorebook import Pair, Scorebook, sole_setting, stated_tags
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
 from assay.evidence.scores import lower_is_better
-
-Pair = tuple[Entry, Entry]
 
 CONTRAST = re.compile(r";|\b(?:but|while|whereas|though|although|yet|except|apart from|despite|because|since)\b")
 SCORE_VERBS = re.compile(
@@ -26,13 +23,17 @@ BEFORE_VERB = re.compile(r"(?: (?:scores?|accuracy|results?|rating|also|\w+ly|is
 BEFORE_BENCHMARK = re.compile(r"(?: \w+ly)? (?:on|in|at) (?:the |both )?")
 LIST_LINK = re.compile(r",? (?:and |or )?(?:on )?")
 EQUAL = re.compile(
-    r"\b(?<!nearly )(?<!almost )(?<!virtually )(?<!essentially )(?<!roughly )(?<!about )(?<!effectively )(?<!near-)(?:identical(?:ly)?|exactly the same|the same scores?|tie[sd]?|unchanged)\b"
+    r"\b(?<!nearly )(?<!almost )(?<!virtually )(?<!essentially )"
+    r"(?<!roughly )(?<!about )(?<!effectively )(?<!near-)(?:identical(?:ly)?|exactly the same|the same scores?"
+    r"|tie[sd]?|unchanged)\b"
 )
 EVERY = re.compile(
-    r"\b(?:on|across|in) (?:all|every|each)(?: (?:of )?(?:the )?(?:\d+ |reported |listed |evaluated )*)?(?:benchmarks?|tests?|evaluations?)\b|across the board"
+    r"\b(?:on|across|in) (?:all|every|each)(?: (?:of )?(?:the )?(?:\d+ |reported |listed "
+    r"|evaluated )*)?(?:benchmarks?|tests?|evaluations?)\b|across the board"
 )
 BEST = re.compile(
-    r"\b(?:the (?:best|highest|top) (?:score|result)|(?:is|scores|ranks) (?:the )?(?:best|highest|first))\b(?![^.]*\b(?:open|among|of the|of any)\b)"
+    r"\b(?:the (?:best|highest|top) (?:score|result)|(?:is|scores|ranks) (?:the )?(?:best|highest"
+    r"|first))\b(?![^.]*\b(?:open|among|of the|of any)\b)"
 )
 TALLY_BEFORE = re.compile(
     r"\b(?:(level|tie[sd]?|equal|even)|\w+) (?:[\w.-]+ ){0,3}?(?:on|in) (?:only |just )?$|\b(?:wins|loses|(ties)) $"
@@ -110,10 +111,9 @@ class Comparisons:
             if m.start >= direction.end
         )
         benchmarks = self._compared_on(direction, start, end, has_rival)
-        if not has_rival and (
-            len({m.models for m in self.mentions}) < 2 and stated_tags(self.text) or self.reading.sentence.figures
-        ):
-            return  # between settings, or its figures say what is compared
+        is_between_settings = len({mention.models for mention in self.mentions}) < 2 and stated_tags(self.text)
+        if not has_rival and (is_between_settings or self.reading.sentence.figures):
+            return  # where there are figures, they say what is compared
         for benchmark in benchmarks:
             pairs = self._pairs(benchmark, subject, rival)
             agreeing = [
@@ -184,7 +184,7 @@ class Comparisons:
                 for entry in ours
             ]
             if won := [pairs for pairs in fields if pairs and all(_merit(pair) >= 0 for pair in pairs)]:
-                yield supported(f"{describe(won[0][0][0])}, the best there.", won[0][0][0].score.evidence)
+                yield supported(f"{won[0][0][0]}, the best there.", won[0][0][0].score.evidence)
             elif lost := [pair for pairs in fields for pair in pairs if _merit(pair) < 0]:
                 yield _refuted("It is not the best", lost[0])
 
@@ -209,7 +209,7 @@ def _cells(pair: Pair) -> list[str]:
 
 
 def _both(pair: Pair) -> str:
-    return f"{describe(pair[0])}; {describe(pair[1])}."
+    return f"{pair[0]}; {pair[1]}."
 
 
 def _refuted(why: str, pair: Pair) -> Check:

@@ -1,4 +1,4 @@
-"""Figures that no source prints and no formula explains: one step of arithmetic on the figures that the sentence is about.
+"""Figures that no source prints and no formula explains: one step of arithmetic on those the sentence is about.
 
 Two numbers that give almost any third can be found in a paper. So the wording must ask for the operation, and the
 inputs must be the sentence's own or the ones its words point to.
@@ -90,7 +90,8 @@ def from_the_sources(binding: Binding) -> Check | None:
             if not figure.admits(value):
                 continue
             if figure.unit in ("times", "percent") and is_reversed(sentence, figure, a, b):
-                reason = f"It is the other way round: [{a.evidence.id}] has {a.figure.text} and [{b.evidence.id}] {b.figure.text}."
+                places = " and ".join(f"[{fact.evidence.id}] has {fact.figure.text}" for fact in (a, b))
+                reason = f"It is the other way round: {places}."
                 objection = contradicted(
                     reason, f"{show(b.figure.value / a.figure.value)} times", a.evidence.id, b.evidence.id
                 )

@@ -8,9 +8,12 @@ from assay.evidence.quantities import Quantity
 
 NEGATION = re.compile(r"\b(?:not|no|never|neither|nor|cannot|fails? to|without)\b|n't\b", re.IGNORECASE)
 PASSIVE = re.compile(r"\b(?:is|are|was|were|gets?|being) (?:\w+ly )?$")
+AGENT = re.compile(r"(?:ed|en) (?:only )?by \D")
+PHRASAL_VERB = re.compile(r"(?:[a-z]-|\b(?:warm|add|mak|made|set|end)\w* )$")
 # Here the word is part of a bound, a name or an idiom.
 NO_DIRECTION = re.compile(
-    r"(?:up|lead\w*|led|add\w*) (?:up )?to\b|(?:more|less|fewer) than (?:\$?\d|half|twice|a\b|double)|(?:above|below|exceed\w*) \$?\d|leading\b|top\b|loss|edge\b"
+    r"(?:up|lead\w*|led|add\w*) (?:up )?to\b|(?:more|less|fewer) than (?:\$?\d|half|twice|a\b|double)|(?:above"
+    r"|below|exceed\w*) \$?\d|leading\b|top\b|loss|edge\b"
     r"|(?:up|down)[-_]|DROP|Drop[a-z]|fall\w* (?:back|within|into|between)",
 )
 CLAUSE = re.compile(r"[;，；]|\b(?:but|while|whereas|though|although|yet|and)\b")
@@ -35,24 +38,16 @@ def find_directions(text: str) -> list[Direction]:
     found = []
     for match in WORD.finditer(text):
         kind = DIRECTIONS.get(stem(match[0]))
-        before = text[max(0, match.start() - 30) : match.start()]
-        if (
-            not kind
-            or NO_DIRECTION.match(text, match.start())
-            or re.search(r"(?:[a-z]-|\b(?:warm|add|mak|made|set|end)\w* )$", before)
-            and kind in ("up", "down")
-            and match[0] in ("up", "down")
-        ):
+        if not kind or NO_DIRECTION.match(text, match.start()):
             continue
-        sign = 1 if kind in ("up", "better") else -1
-        if (
-            kind in ("better", "worse")
-            and PASSIVE.search(before)
-            and re.match(r"(?:ed|en) (?:only )?by \D", text[match.end() - 2 :])
-        ):
+        before = text[max(0, match.start() - 30) : match.start()]
+        if match[0] in ("up", "down") and PHRASAL_VERB.search(before):
+            continue
+        is_merit, sign = kind in ("better", "worse"), 1 if kind in ("up", "better") else -1
+        if is_merit and PASSIVE.search(before) and AGENT.match(text, match.end() - 2):
             sign = -sign
         negated = bool(NEGATION.search(CLAUSE.split(before)[-1]))
-        found.append(Direction(match[0], *match.span(), sign, kind in ("better", "worse"), negated))
+        found.append(Direction(match[0], *match.span(), sign, is_merit, negated))
     return found
 
 

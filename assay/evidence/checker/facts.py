@@ -44,7 +44,7 @@ class Fact:
 class Facts:
     def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._scored = {score.evidence for score in dossier.scores}
+        self._scored = {score.evidence: lexicon.roster.key(score.model) for score in dossier.scores}
         self._subjects = {
             holding.alias: frozenset({lexicon.roster.key(holding.subject)})
             for holding in dossier.holdings
@@ -123,10 +123,10 @@ class Facts:
             for figure in sentence.figures:
                 said = sentence.owner(figure)
                 owner = said.models or (antecedent if sentence.text.startswith(("It ", "Its ")) else None) or topic
-                if said.baseline and not said.attached:
-                    also = named
-                else:
-                    also = frozenset() if said.attached or len(named) > 1 else named | subject
+                # With two models named, the grammar decides, unless a relative clause or a comparison blurs it.
+                is_blurred = ", which " in sentence.text[: figure.start] or (said.baseline and not said.attached)
+                is_plain = not is_blurred and (said.attached or len(named) > 1)
+                also = frozenset() if is_plain else named | subject
                 words = _greatest(wider, sentence.around(figure))
                 if ends := sentence.span(figure):
                     words["start" if figure == ends[0] else "end"] = HEADING + 0.2
@@ -152,14 +152,24 @@ class Facts:
             for figure in label.figures:
                 yield Fact(figure, whole, whole.id, setting | label.around(figure), label.counted(figure))
         subject = self._topic(table.caption) | self._subjects.get(alias, frozenset())
+        columns = self._columns(whole.id, table)
         for cell in table.cells():
             headers = [read.get(text) or self._lexicon.read(text) for text in cell.row_headers + cell.column_headers]
             item = dossier.evidence[f"{alias}.{cell.id}"]
             owner = frozenset(key for header in headers for mention in header.releases for key in mention.models)
+            owner = owner or columns.get(cell.column, frozenset())
             for figure, words, counted in self._of_cell(cell, headers):
                 yield Fact(
                     figure, item, whole.id, setting | words, counted, owner or subject, is_score=item.id in self._scored
                 )
+
+    def _columns(self, name: str, table: Table) -> dict[int, Models]:
+        """Where each column scores one model, its other rows describe that model too."""
+        models = defaultdict(set)
+        for cell in table.cells():
+            if model := self._scored.get(f"{name.rpartition('.')[0]}.{cell.id}"):
+                models[cell.column].add(model)
+        return {column: frozenset(keys) for column, keys in models.items() if len(keys) == 1}
 
     def _of_cell(self, cell: Cell, headers: list[Sentence]) -> Iterator[tuple[Quantity, Weights, str]]:
         labels = {word for header in headers for word in header.words}

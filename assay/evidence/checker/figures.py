@@ -38,6 +38,9 @@ class Binding:
         self.figure, self.reading, self.facts, self.lexicon = figure, reading, facts, lexicon
         sentence = reading.sentence
         self.near = sentence.around(figure)
+        for other in (sentence.around(other) for other in sentence.figures if other != figure):
+            # A word that stands much closer to another figure describes that one.
+            self.near |= {word: w * 0.6 for word, w in self.near.items() if other.get(word, 0) >= w + 0.3 and w < NEAR}
         self.counted = sentence.counted(figure)
         self.cited = facts.cited(reading.cited)
         self._is_cited = set(self.cited)

@@ -25,6 +25,7 @@ class Working:
     value: float
     inputs: tuple[str, ...]
     fault: str = ""
+    is_trivial: bool = False
 
 
 def workings(reading: Reading, facts: Facts) -> list[Working]:
@@ -39,16 +40,24 @@ def workings(reading: Reading, facts: Facts) -> list[Working]:
             continue
         places = {x: _source(x, reading, facts) for x in inputs if not any(_same(x, other) for other in known)}
         missing = [x for x, place in places.items() if not place and not _is_constant(x)]
+        if reading.illustrative and len(places) < len(set(inputs)):
+            missing = []  # it starts from the supposed numbers, and the rest are as made up as they
         fault = (
             f"The formula's input {show(missing[0])} is not in the evidence; cite where it stands." if missing else ""
         )
-        if (
-            len(places) == len(set(inputs))
-            and not any(places.values())
-            and not (reading.illustrative or len(inputs) > 1 and not reading.sentence.benchmarks)
-        ):
+        has_no_source = len(places) == len(set(inputs)) and not any(places.values())
+        is_of_constants = len(inputs) > 1 and not reading.sentence.benchmarks and not reading.sentence.releases
+        if has_no_source and not (reading.illustrative or is_of_constants):
             fault = fault or f"The formula `{formula}` takes nothing from the evidence."
-        done.append(Working(formula, value, tuple(place.evidence.id for place in places.values() if place), fault))
+        done.append(
+            Working(
+                formula,
+                value,
+                tuple(place.evidence.id for place in places.values() if place),
+                fault,
+                value in inputs and set(inputs) <= {0, 1, value},
+            )
+        )
         known += [] if fault else [value]
     return done
 
@@ -56,6 +65,8 @@ def workings(reading: Reading, facts: Facts) -> list[Working]:
 def check_working(figure: Quantity, done: list[Working]) -> Check | None:
     """The verdict of a formula that gives this figure, if one does."""
     giving = [working for working in done if gives(figure, working.value)]
+    # A formula that only repeats a number would let it be said of anything.
+    giving = [working for working in giving if figure.unit or not working.is_trivial]
     if sound := next((working for working in giving if not working.fault), None):
         return supported(f"{sound.formula} gives {show(sound.value)}.", *sound.inputs)
     return unsupported(giving[0].fault) if giving else None

@@ -8,13 +8,16 @@ from assay.evidence.checker.reading import Reading
 from assay.evidence.quantities import Quantity
 
 SUPPOSING = re.compile(
-    r"(?:^|[,:;] |\b(?:now|instead|and) )(?:suppose|imagine|picture|pretend|assume|say|let['’]s say|consider an?|take an?"
-    r"|think of|if (?:you|we|a|an|each|every|there))\b|\b(?:hypothetical|toy|made-up|as an illustration)\b|假设|假如|想象|设想|比方",
+    r"(?:^|[,:;] |\b(?:now|instead|and) )(?:suppose|imagine|picture|pretend|assume|say|let['’]s say|consider an?"
+    r"|take an?"
+    r"|think of|if (?:you|we|a|an|each|every|there))\b|\b(?:hypothetical|toy|made-up|as an illustration)\b|假设|假如"
+    r"|想象|设想|比方",
     re.IGNORECASE,
 )
 VARYING = re.compile(r"(?:If|With|Now|Instead)\b(?=[^,]*\d[^,]*, )")
 CONSEQUENCE = re.compile(
-    r"\b(?:then|so|would|that (?:is|makes|gives|comes)|which (?:is|makes|gives)|giving|making|yield\w*|in total)\b|[=≈]|那么|则"
+    r"\b(?:then|so|would|that (?:is|makes|gives|comes)|which (?:is|makes|gives)|giving|making|yield\w*"
+    r"|in total)\b|[=≈]|那么|则"
 )
 MOST_VALUES = 10
 

@@ -16,7 +16,8 @@ from assay.evidence.quantities import Quantity, find_quantities
 ACRONYM = r"[A-Z][A-Za-z]*[A-Z][A-Za-z]*"
 ACRONYM_AFTER = re.compile(rf"[(（]({ACRONYM}?)s?(?:\s\d+)?[),;）]")
 ACRONYM_BEFORE = re.compile(
-    rf"\b({ACRONYM})(?: \(|,? (?:which )?(?:stands for|(?:is )?short for) )((?:[A-Za-z]+[- ]){{1,7}}[A-Za-z]+)(?=[),.;]|$)"
+    rf"\b({ACRONYM})(?: \(|,? (?:which )?(?:stands for"
+    rf"|(?:is )?short for) )((?:[A-Za-z]+[- ]){{1,7}}[A-Za-z]+)(?=[),.;]|$)"
 )
 LEADING_WORDS = re.compile(r"(?:[A-Za-z']+[- ]+){1,9}(?:\d+ )?$")
 NAME_BEFORE_VERSION = re.compile(r"\b([a-z]?[A-Z][A-Za-z]+) $")

@@ -25,7 +25,8 @@ BY_SIZE = re.compile(
 )
 JOINER = re.compile(r"[-‑_ ]?")
 ROLES = {
-    OWN: r"\b(?:(?:the|this) (?:new(?:er)?|released|final|current) (?:model|release|version|checkpoint)|this (?:model|release))"
+    OWN: r"\b(?:(?:the|this) (?:new(?:er)?|released|final|current) (?:model|release|version|checkpoint)"
+    r"|this (?:model|release))"
     r"|新模型",
     PREDECESSOR: r"\b(?:(?:its|the) (?:\w+ )?predecessor|(?:the|its) (?:old(?:er)?|previous|earlier|prior) "
     r"(?:model|release|version|generation))|前代|上一代",
@@ -34,7 +35,8 @@ ROLES = {
 ROLE_PATTERNS = {key: re.compile(pattern, re.IGNORECASE) for key, pattern in ROLES.items()}
 # After these words a model is what something is compared with or taken from, not what the sentence is about.
 GOVERNED = re.compile(
-    r"(?:\b(?:than|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following|upon|after|of|(?<!agree )(?<!differ )on|by"
+    r"(?:\b(?:than|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following|upon|after|of"
+    r"|(?<!agree )(?<!differ )on|by"
     r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
     r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
     r" (?:that of |those of )?(?:(?:the|its) (?:(?-i:[a-z-]+) )?)?|比|于|超过)$",
@@ -45,7 +47,8 @@ LISTED = re.compile(r",? (?:and|or) |, ")
 OWNER_FOLLOWS = re.compile(r"(?:\s[a-z-]+){0,2}?\s(?:for|of|from|by|in|with)\s(?:the\s)?(?:[a-z-]+\s)?|\s?\(")
 OWNER_PRECEDES = re.compile(r"(?:['’]s(?: [\w-]+){0,3}?|,? (?:at|with|which \w+)|:|的)?\s?\(?(?:(?:about|only|just) )?")
 BASELINE_FIGURE = re.compile(
-    r"(?:\b(?:from|against|versus|vs\.?|(?<!more )(?<!less )(?<!fewer )than|compared (?:with|to)|instead of|previously|was previously)|从)"
+    r"(?:\b(?:from|against|versus|vs\.?|(?<!more )(?<!less )(?<!fewer )than|compared (?:with|to)|instead of"
+    r"|previously|was previously)|从)"
     r"\s?(?:(?:about|roughly|around|only|just|the|its|a|an|previous|earlier) )*\$?$"
 )
 PRONOUN = re.compile(r"\b(?:it|its|the (?:\w+ )?model|we|our)\b", re.IGNORECASE)
@@ -195,7 +198,7 @@ class Roster:
 
 
 def _refresh(dossier: Dossier) -> str | None:
-    """Where the tables leave the predecessor out and print one later edition of it, that is what writers compare with."""
+    """Where the tables print a later edition of the predecessor in its place, that is what writers compare with."""
     if not dossier.predecessor_id or any(score.whose == PREDECESSOR for score in dossier.scores):
         return None
     before = set(identity(dossier.predecessor_id))
@@ -228,9 +231,9 @@ def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> 
     earlier = [mention for mention in mentions if mention.end <= figure.start]
     later = [mention for mention in mentions if mention.start >= figure.end]
     baseline = is_baseline(text, figure)
-    if earlier and (link := OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start)):
-        if link[0].strip() or not earlier[-1].governed:
-            return Attribution(earlier[-1].models, baseline, attached=True)
+    link = OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start) if earlier else None
+    if link and (link[0].strip() or not earlier[-1].governed):
+        return Attribution(earlier[-1].models, baseline, attached=True)
     if earlier and text[earlier[-1].end : figure.start] == ", " and re.match(r"[,:;.)]", text[figure.end :]):
         return Attribution(earlier[-1].models, baseline, attached=True)
     if later and (link := OWNER_FOLLOWS.fullmatch(text, figure.end, later[0].start)):

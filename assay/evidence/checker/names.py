@@ -13,6 +13,7 @@ from assay.evidence.model import Check, Evidence
 MATH = re.compile(r"\$\$.+?\$\$|(?<![\\\w])\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)")
 CODE = re.compile(r"`([^`\n]+)`")
 URL = re.compile(r"\b(?:[a-z][a-z0-9+]*://|www\.|javascript:|data:\w+/)[^\s<>\"')\]`，。]+", re.IGNORECASE)
+ARXIV_LINK = re.compile(r"arxiv\.org/(?:abs|pdf|html)/[\d.v]+(?:\.pdf)?")  # its id is checked as a citation
 MARKUP = re.compile(r"</?[A-Za-z][\w-]*(?:\s+[\w-]+\s*=[^<>]*)?\s*/?>|!\[[^\]]*\]\([^)]*\)")
 TOKEN = re.compile(r"(?<![A-Za-z0-9_])[A-Za-z][A-Za-z0-9_]*(?:\.\d+[A-Za-z0-9]*)*")
 TITLE_CASE = re.compile(r"(?<![\w-])[A-Z][a-z]+(?:-[A-Za-z]+)*(?: [A-Z][a-z]+(?:-[A-Za-z]+)*)+(?![\w-])")
@@ -38,7 +39,7 @@ class Names:
     def check(self, reading: Reading, *, is_label: bool = False) -> Iterator[Check]:
         text = reading.text
         prose = URL.sub(" ", CODE.sub(" ", MATH.sub(" ", text)))
-        yield from self._markup(text, prose)
+        yield from self._markup(text)
         for name in dict.fromkeys(self.unknown(text, is_label=is_label)):
             yield unsupported(f"No source mentions “{name}”; use the sources' name for it, or drop it.")
         yield from self._expansions(prose)
@@ -91,30 +92,21 @@ class Names:
             word.lower() in STOPWORDS or self._lexicon.has(word) or is_english(word) or is_english(stem(word))
         )
 
-    def _markup(self, text: str, prose: str) -> Iterator[Check]:
+    def _markup(self, text: str) -> Iterator[Check]:
         for url in URL.findall(text):
-            if (
-                url.rstrip(".,;:/").partition("://")[2] not in self._lexicon.raw
-                or "://" not in url
-                and url not in self._lexicon.raw
-            ):
-                if not re.search(r"arxiv\.org/(?:abs|pdf|html)/\d", url):  # its id is checked as a citation
-                    yield unsupported(f"No source links to {url}.")
+            address = re.sub(r"^https?://", "", url.rstrip(".,;:/"))
+            if address not in self._lexicon.raw and not ARXIV_LINK.fullmatch(address):
+                yield unsupported(f"No source links to {url}.")
         for markup in MARKUP.findall(MATH.sub(" ", text)):
-            if markup not in self._lexicon.raw or (markup in prose and markup.lower().startswith(("<script", "!["))):
+            is_active = markup.lower().startswith(("<script", "![")) and markup in CODE.sub(" ", text)
+            if is_active or markup not in self._lexicon.raw:
                 yield unsupported(f"The markup {excerpt(markup)} is not from a source; write plain text.")
 
     def _expansions(self, prose: str) -> Iterator[Check]:
         for acronym, expansion in find_expansions(prose):
             known = self._lexicon.expansions.get(acronym, set())
             words = term_set(expansion)
-            if any(
-                term_set(other) <= words
-                or words <= term_set(other)
-                and len(words) > 1
-                or flatten(other) == flatten(expansion)
-                for other in known
-            ):
+            if any(_is_alike(words, term_set(other)) or flatten(other) == flatten(expansion) for other in known):
                 yield supported(f"The sources spell out {acronym} so.")
                 continue
             if known and not (self._lexicon.has(f"{expansion} {acronym}")):
@@ -130,7 +122,7 @@ class Names:
         statements = [
             statement
             for subject, found in self._licences.items()
-            if subject == self._dossier.model_id and not subjects or (subject and roster.key(subject) in subjects)
+            if (roster.key(subject or "") in subjects if subjects else subject == self._dossier.model_id)
             for statement in found
         ]
         statements += [(item.text, item) for name in reading.cited if (item := self._dossier.evidence.get(name))]
@@ -154,6 +146,10 @@ class Names:
                 )
             else:
                 yield unsupported(f"No source gives the licence as {name}.")
+
+
+def _is_alike(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    return theirs <= ours or (len(ours) > 1 and ours <= theirs)
 
 
 def _licence_statements(dossier: Dossier, subject: str | None) -> list[tuple[str, Evidence | None]]:

@@ -39,6 +39,15 @@ class Reading:
         return frozenset({OWN})
 
 
+@dataclass(frozen=True)
+class Outcome:
+    check: Check
+    firm: bool = False
+    """The sentence plainly gives the figure as this score or gap, so no other reading of it can bear it out."""
+    is_anothers: bool = False
+    """The value is a real score or gap, but of another model, setting or direction."""
+
+
 def supported(reason: str, *evidence: str) -> Check:
     return Check(verdict="supported", reason=reason, evidence=list(dict.fromkeys(evidence)))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from assay.evidence.checker.benchmarks import BenchmarkMention
@@ -15,7 +15,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.quantities import find_quantities
 from assay.evidence.scores import compatible, conditions_of, table_of, take_phrases
-from assay.evidence.scores.conditions import facet_of, METRIC, metric_kind
+from assay.evidence.scores.conditions import METRIC, facet_of, metric_kind
 
 Setting = dict[str, str]
 SETTING_PHRASES = [(tag, re.compile(pattern, re.IGNORECASE)) for tag, pattern in VOCABULARY["settings"].items()]
@@ -56,6 +56,21 @@ class Entry:
     """The terms of its row and column headers and of its setting."""
     surroundings: frozenset[str]
 
+    @property
+    def is_experiment(self) -> bool:
+        return self.score.whose == "experiment"
+
+    @property
+    def in_setting(self) -> str:
+        return f" ({self.score.setting})" if self.score.setting else ""
+
+    def __str__(self) -> str:
+        score = self.score
+        return f"{score.model} has {score.printed_value} on {score.benchmark}{self.in_setting} in [{score.evidence}]"
+
+
+Pair = tuple[Entry, Entry]
+
 
 class Scorebook:
     def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
@@ -94,33 +109,31 @@ class Scorebook:
         words = label_terms(stretch or reading.text)
         return [entry for entry in entries if not any(self._told_apart(entry, other, words) for other in entries)]
 
-    def unsaid(self, entry: Entry, others: Iterable[Entry], reading: Reading) -> str:
+    def unsaid(self, entry: Entry, others: list[Entry], reading: Reading) -> str:
         """The condition of a score that the paragraph drops, where the plain result is another."""
         paragraph = " ".join(part.text for part in [reading, *reading.earlier])
-        said, words = stated_tags(paragraph), label_terms(paragraph)
-        peers = [o for o in others if o.model == entry.model and o.score.value != entry.score.value]
-        if entry.score.whose == "experiment" and any(peer.score.whose != "experiment" for peer in peers):
-            usual = frozenset[str]().union(*(p.surroundings | p.labels for p in peers if p.score.whose != "experiment"))
-            beside = {other.model for other in self.tables[entry.table]} - {
-                peer.model for peer in others if peer.score.whose != "experiment"
-            }
-            named = {key for mention in reading.sentence.models for key in mention.models}
-            if not (words & ((entry.surroundings | entry.labels) - usual | EXPERIMENT) or named & beside):
-                return "an experiment, not the released model"
+        results = [other for other in others if not other.is_experiment]
+        peers = [peer for peer in results if peer.model == entry.model and peer.score.value != entry.score.value]
+        if entry.is_experiment:
+            usual = frozenset[str]().union(*(peer.surroundings | peer.labels for peer in peers))
+            telling = (entry.surroundings | entry.labels) - usual | EXPERIMENT
+            baselines = {other.model for other in self.tables[entry.table]} - {other.model for other in results}
+            is_said = label_terms(paragraph) & telling or any(m.models & baselines for m in reading.sentence.models)
+            return "an experiment, not the released model" if peers and not is_said else ""
         for facet, plain in UNREMARKABLE.items():
             tag = entry.facets.get(facet, plain)
-            if tag != plain and tag not in said and entry.score.whose != "experiment":
-                if any(peer.facets.get(facet, plain) == plain and peer.score.whose != "experiment" for peer in peers):
-                    return f"the setting “{tag}”"
+            has_plain = any(peer.facets.get(facet, plain) == plain for peer in peers)
+            if tag != plain and has_plain and tag not in stated_tags(paragraph):
+                return f"the setting “{tag}”"
         return ""
 
-    def pairs(self, firsts: list[Entry], seconds: list[Entry]) -> list[tuple[Entry, Entry]]:
+    def pairs(self, firsts: list[Entry], seconds: list[Entry]) -> list[Pair]:
         """Scores that can be compared: like with like, from one table if possible."""
         like = [(a, b) for a in firsts for b in seconds if a is not b and a.score.benchmark == b.score.benchmark]
         like = [(a, b) for a, b in like if compatible(a.score, b.score) or (a.table == b.table and _in_line(a, b))]
         return sorted(like, key=lambda pair: pair[0].table != pair[1].table)
 
-    def tallies(self, first: Models, second: Models) -> Iterator[list[tuple[Entry, Entry]]]:
+    def tallies(self, first: Models, second: Models) -> Iterator[list[Pair]]:
         """For each table that has both models, their scores side by side."""
         for entries in self.tables.values():
             ours, theirs = ([entry for entry in entries if entry.model in models] for models in (first, second))

@@ -1,32 +1,31 @@
-"""Checks a figure that the sentence gives as a benchmark score, or as a gap between two."""
+"""Checks a figure that the sentence gives as a benchmark score."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from assay.evidence.checker.benchmarks import BenchmarkMention, benchmark_of
-from assay.evidence.checker.directions import direction_of
+from assay.evidence.checker.gaps import STATISTIC, check_gap, compared_pairs
 from assay.evidence.checker.models import LISTED, OWN, PREDECESSOR, Models, Roster, attribute, is_baseline
-from assay.evidence.checker.reading import Reading, contradicted, supported, unsupported
-from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, sole_setting, stated_tags
+from assay.evidence.checker.reading import Outcome, Reading, contradicted, supported, unsupported
+from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, sole_setting
 from assay.evidence.checker.sentence import Sentence, figure_term
 from assay.evidence.model import Check
-from assay.evidence.quantities import Quantity, show
-from assay.evidence.scores import lower_is_better
+from assay.evidence.quantities import Quantity
 
 HEDGE = r"(?:(?:about|around|roughly|nearly|almost|only|just|over|some|a|an|approximately|under|more than) )*"
 SCORING = re.compile(
     rf"(?:\b(?:scor\w+|reach\w*|gets?|got|achiev\w+|attain\w*|solv\w+|resolv\w+|answer\w*|posts?|posted|hits?|averag\w+"
-    rf"|manag\w+|obtain\w*|records?|lands? at|(?:accuracy|rating|rate|score|result|f1)(?: \w+)?)(?: of| is)? |得分\w?\s?|达到\s?){HEDGE}$",
+    rf"|manag\w+|obtain\w*|records?|lands? at|(?:accuracy|rating|rate|score|result|f1)(?: \w+)?)(?: of| is)? "
+    rf"|得分\w?\s?|达到\s?){HEDGE}$",
     re.IGNORECASE,
 )
 GAP_BEFORE = re.compile(
-    rf"\b(?:by|gain(?:s|ed|ing)?|los(?:es|t|ing)|adds?|(?:gain|drop|lead|gap|margin|difference|improvement|rise|fall) of|up|down) {HEDGE}$|[+−]$"
+    rf"\b(?:by|gain(?:s|ed|ing)?|los(?:es|t|ing)|adds?|(?:gain|drop|lead|gap|margin|difference|improvement|rise"
+    rf"|fall) of|up|down) {HEDGE}$|[+−]$"
 )
 GAP_AFTER = re.compile(
-    r" (?:\w+ )?(?:higher|lower|better|worse|ahead|behind|above|below|more|less|gain|drop|improvement|increase|relative)"
-)
-STATISTIC = re.compile(
-    r"\b(?:average (?:of|over|across)|mean|noise|standard error|interval|margin of error|sampling)\b"
+    r" (?:\w+ )?(?:higher|lower|better|worse|ahead|behind|above|below|more|less|gain|drop|improvement|increase"
+    r"|relative)"
 )
 SEGMENT_END = re.compile(r"[,;，；(]|\b(?:and|but|while|whereas|against|versus|to)\b")
 SHARED = re.compile(r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same as|match(?:es|ing)|as does)\b")
@@ -37,28 +36,13 @@ SCORE_NOUN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Outcome:
-    check: Check
-    firm: bool = False
-    """The sentence plainly gives the figure as this score or gap, so no other reading of it can bear it out."""
-    is_anothers: bool = False
-    """The value is a real score or gap, but of another model, setting or direction."""
-
-
 def could_be_score(sentence: Sentence, figure: Quantity) -> bool:
-    if (
-        figure.unit not in ("", "percent", "points", "times")
-        or figure.scale != 1
-        or figure.is_year
-        and not SCORING.search(sentence.text[: figure.start])
-        and "ating" not in sentence.text
-    ):
+    if figure.unit not in ("", "percent", "points", "times") or figure.scale != 1:
         return False
-    if figure.unit:
-        return True
+    if figure.is_year:  # or a rating of about 2,000
+        return bool(SCORING.search(sentence.text[: figure.start]) or re.search(r"(?i)rating|elo", sentence.text))
     is_count = sentence.counted(figure) and not any(0 <= m.start - figure.end <= 1 for m in sentence.benchmarks)
-    return not (figure.spelled or is_count or SCORE_NOUN.match(sentence.text, figure.end))
+    return bool(figure.unit) or not (figure.spelled or is_count or SCORE_NOUN.match(sentence.text, figure.end))
 
 
 class ScoreClaim:
@@ -88,7 +72,9 @@ class ScoreClaim:
             level = self._level(self.benchmark)
             if self.figure.unit != "points" or level.check.publishable or SCORING.search(self.before):
                 return level
-        return self._gap(self.benchmark)
+        rivals = self._earlier_models() | self._usual_rivals() | {OWN}
+        pairs = compared_pairs(self.figure, self.reading, self.book, self.benchmark, self.mentions, rivals)
+        return check_gap(self.figure, self.reading, pairs)
 
     def _run(self) -> list[Quantity]:
         """The list of figures that this one stands in: `74.6 and 9.3`."""
@@ -199,91 +185,26 @@ class ScoreClaim:
         left_out = {entry.model for entry in meant} - {entry.model for entry in plain} if of_each else set()
         if plain and not left_out:
             best = min(plain, key=self._preference)
-            return Outcome(supported(f"{describe(best)}.", best.score.evidence))
+            return Outcome(supported(f"{best}.", best.score.evidence))
         if matching and not plain:
             condition = self.book.unsaid(matching[0], self.book.on(benchmark), self.reading)
-            reason = f"{describe(matching[0])}, which is for {condition}; say so."
+            reason = f"{matching[0]}, which is for {condition}; say so."
             return Outcome(unsupported(reason, matching[0].score.evidence), firm=True, is_anothers=True)
         other = next((entry for entry in self.book.on(benchmark) if self._is(entry) and not self.figure.hedge), None)
         firm = bool(
             self.reading.sentence.benchmarks and (other or SCORING.search(self.before))
         ) and not STATISTIC.search(self.text)
-        whose = f" {self.figure.text} is {other.score.model}'s{_in_setting(other)}." if other and not left_out else ""
+        whose = f" {self.figure.text} is {other.score.model}'s{other.in_setting}." if other and not left_out else ""
         if not meant:
             reason = (
                 f"No source gives {self.roster.name(models)} a score of {self.figure.text} on {benchmark.name}.{whose}"
             )
             return Outcome(unsupported(reason, *([other.score.evidence] if other else [])), firm, bool(other))
         right = min((entry for entry in meant if not left_out or entry.model in left_out), key=self._preference)
-        reason = f"{describe(right)}, not {self.figure.text}.{whose}"
+        reason = f"{right}, not {self.figure.text}.{whose}"
         if not self.reading.sentence.benchmarks:
             return Outcome(unsupported(reason, right.score.evidence), firm=bool(other))
         return Outcome(contradicted(reason, right.score.printed_value, right.score.evidence), firm, bool(other))
-
-    def _gap(self, benchmark: BenchmarkMention) -> Outcome | None:
-        sentence, setting = self.reading.sentence, sole_setting(self.text)
-        subjects = [m.models for m in self.mentions if not m.governed and m.start < self.figure.start]
-        subject = subjects[-1] if subjects else self.reading.topic
-        governed = [m for m in self.mentions if m.models != subject]
-        nearest = min(
-            governed,
-            key=lambda m: (
-                max(m.start - self.figure.end, self.figure.start - m.end)
-                + 25
-                * bool(re.search(r",| and ", self.text[min(m.end, self.figure.end) : max(m.start, self.figure.start)]))
-            ),
-            default=None,
-        )
-        rival = nearest.models if nearest else (self._earlier_models() | self._usual_rivals() | {OWN}) - subject
-        firsts = self.book.meant(self.reading, benchmark, subject, setting)
-        pairs = self.book.pairs(firsts, [entry for entry in self.book.on(benchmark) if entry.model in rival])
-        turned: list[tuple[Entry, Entry]] = []
-        if not nearest:  # one model in two settings
-            variants = [entry for entry in self.book.on(benchmark) if entry.model in subject]
-            turned = [
-                (a, b)
-                for a in firsts
-                for b in variants
-                if a.score.benchmark == b.score.benchmark
-                and a.labels | set(a.facets.values()) != b.labels | set(b.facets.values())
-            ]
-            pairs = (
-                turned + pairs if stated_tags(self.text) else pairs + [p for p in turned if p[0].table == p[1].table]
-            )
-        if not pairs:
-            return None
-        direction = direction_of(self.text, self.figure)
-        fitting = [pair for pair in pairs if any(map(self.figure.admits, self._gaps(*pair)))]
-        for first, second in fitting:
-            expected = direction.expects(lower_is_better=lower_is_better(first.score)) if direction else 0
-            if expected * (first.score.value - second.score.value) >= 0:
-                return Outcome(supported(_side_by_side(first, second), first.score.evidence, second.score.evidence))
-        if self.figure.unit == "times" and not fitting:
-            return None  # a multiple beside a benchmark's name is mostly one of speed or cost
-        first, second = (fitting or pairs)[0]
-        gap = show(self._gaps(first, second)[0]) + {"percent": "%", "times": " times"}.get(self.figure.unit, " points")
-        side = "higher" if first.score.value > second.score.value else "lower"
-        reason = f"{_side_by_side(first, second)} The first is {gap} {side}."
-        if self.figure.unit == "percent" and self.figure.admits(abs(first.score.value - second.score.value)):
-            reason += f" {self.figure.text} is the gap in points, not percent."
-        if not (direction and sentence.benchmarks):
-            return Outcome(unsupported(reason, first.score.evidence, second.score.evidence))
-        check = contradicted(reason, f"{gap} {side}", first.score.evidence, second.score.evidence)
-        return Outcome(
-            check,
-            is_anothers=bool(fitting),
-            firm=bool(fitting)
-            or (self.figure.unit in ("", "points") or "gap in points" in reason)
-            and not STATISTIC.search(self.text),
-        )
-
-    def _gaps(self, first: Entry, second: Entry) -> list[float]:
-        a, b = first.score.value, second.score.value
-        if self.figure.unit == "times":
-            return [a / b] if b else [0]
-        if self.figure.unit == "percent":
-            return [abs(a - b) / b * 100 if b else 0]
-        return [abs(a - b), a - b]
 
     def _is(self, entry: Entry) -> bool:
         value = entry.score.value
@@ -300,16 +221,3 @@ class ScoreClaim:
             entry.facets.get("stage") == "base",
             entry.score.independent,
         )
-
-
-def describe(entry: Entry) -> str:
-    score = entry.score
-    return f"{score.model} has {score.printed_value} on {score.benchmark}{_in_setting(entry)} in [{score.evidence}]"
-
-
-def _in_setting(entry: Entry) -> str:
-    return f" ({entry.score.setting})" if entry.score.setting else ""
-
-
-def _side_by_side(first: Entry, second: Entry) -> str:
-    return f"{describe(first)}; {describe(second)}."

@@ -17,13 +17,16 @@ from assay.evidence.quantities import Quantity
 
 EXACT = re.compile(
     r"(?<!nearly )(?<!almost )(?<!virtually )(?<!essentially )(?<!near-)(?<!not )(?<!than )"
-    r"\b(?:identical(?:ly)?|exactly the same|lossless(?:ly)?|(?:no|zero|without any) (?:loss|degradation|drop|difference))\b"
+    r"\b(?:identical(?:ly)?|exactly the same|lossless(?:ly)?|(?:no|zero|without any) (?:loss|degradation|drop"
+    r"|difference))\b"
 )
 APPROXIMATE = re.compile(
-    r"on par|comparabl|similar|within (?:the )?(?:noise|error|variance)|negligibl|closely|(?:nearly|almost|virtually) (?:identical|the same|lossless)"
+    r"on par|comparabl|similar|within (?:the )?(?:noise|error|variance)|negligibl|closely|(?:nearly|almost"
+    r"|virtually) (?:identical|the same|lossless)"
     r"|(?:substantial|significant|noticeable|minimal|little) (?:\w+ )?(?:loss|degradation|drop|difference)"
 )
 QUALITY = term_set("quality performance perform accuracy score")
+BY_OR_TO = re.compile(r"(?<!\bup )\b(by|to) (?:(?:about|up to|only|just|roughly|over|nearly) )?$")
 FROM_TO = re.compile(r"\bfrom (?:\w+ )?\$?$")
 COMPARED_WITH = re.compile(
     r"\b(?:than|as|(?<![%\d] )of|over(?! the (?:first|last|course))|versus|against|compared|relative)\b"
@@ -60,13 +63,9 @@ class Wording:
             _, name, text = next((entry for entry in closest if APPROXIMATE.search(entry[2])), closest[0])
             yield unsupported(f"No source says that there is no difference; [{name}] says {excerpt(text)}", name)
         share, name, text = closest[0]
-        if (
-            share >= CLOSE_PARAPHRASE
-            and len(terms) >= FEWEST_TERMS
-            and bool(NEGATION.search(text)) == bool(NEGATION.search(reading.text))
-        ):
-            if not reading.sentence.figures:
-                yield supported(f"[{name}] says {excerpt(text)}", name)
+        is_paraphrase = share >= CLOSE_PARAPHRASE and len(terms) >= FEWEST_TERMS and not reading.sentence.figures
+        if is_paraphrase and bool(NEGATION.search(text)) == bool(NEGATION.search(reading.text)):
+            yield supported(f"[{name}] says {excerpt(text)}", name)
 
     def _closest(self, terms: frozenset[str], cited: tuple[str, ...]) -> list[tuple[float, str, str]]:
         """The sources' sentences with the most of these terms, and the share that each has."""
@@ -196,18 +195,8 @@ def against_source(sentence: Sentence, figure: Quantity, fact: Fact) -> Check | 
         )
         if moved & their_moved and not ours.negated and not theirs.negated and fact.figure.start - theirs.end < 60:
             return contradicted(f"The direction is wrong: {quoted}", theirs.word, fact.evidence.id)
-    links = [
-        re.search(r"\b(by|to) (?:(?:about|up to|only|just|roughly|over|nearly) )?$", part.text[: f.start])
-        for part, f in ((sentence, figure), (source, fact.figure))
-    ]
-    if figure.unit == "percent" and ours and theirs and links[0] and links[1] and links[0][1] != links[1][1]:
-        if not any(
-            link and part.text[: link.start()].endswith("up ")
-            for link, part in zip(links, (sentence, source), strict=True)
-        ):
-            return contradicted(
-                f"“{links[0][1]}” and “{links[1][1]}” differ: {quoted}",
-                f"{links[1][1]} {fact.figure.text}",
-                fact.evidence.id,
-            )
+    said, meant = (BY_OR_TO.search(part.text[: f.start]) for part, f in ((sentence, figure), (source, fact.figure)))
+    if figure.unit == "percent" and ours and theirs and said and meant and said[1] != meant[1]:
+        right_words = f"{meant[1]} {fact.figure.text}"
+        return contradicted(f"The change is {right_words}, not {said[1]} it: {quoted}", right_words, fact.evidence.id)
     return None

@@ -10,8 +10,7 @@ import yaml
 
 VOCABULARY: dict[str, Any] = yaml.safe_load(files(__package__).joinpath("vocabulary.yaml").read_text("utf-8"))
 STOPWORDS = frozenset(VOCABULARY["stopwords"].split())
-HAN = re.compile(r"[\u4e00-\u9fff]")
-_HAN_WORDS = {word for word in re.findall(r"[\u4e00-\u9fff]+", str(VOCABULARY))}
+_HAN_WORDS = set(re.findall(r"[\u4e00-\u9fff]+", str(VOCABULARY)))
 WORD = re.compile(rf"[A-Za-z][A-Za-z0-9]*|[α-ω]|{'|'.join(sorted(_HAN_WORDS, key=lambda word: (-len(word), word)))}")
 ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|(?<![sui])s|(?<=\w{4})(?<![pi])ly)$")
 BRITISH = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|er|ing|ation)$)")

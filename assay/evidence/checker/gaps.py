@@ -1,0 +1,85 @@
+"""Checks a figure that the sentence gives as the gap between two scores: in points, in percent or as a multiple."""
+
+import re
+from collections.abc import Sequence
+
+from assay.evidence.checker.benchmarks import BenchmarkMention
+from assay.evidence.checker.directions import direction_of
+from assay.evidence.checker.models import ModelMention, Models
+from assay.evidence.checker.reading import Outcome, Reading, contradicted, supported, unsupported
+from assay.evidence.checker.scorebook import Pair, Scorebook, sole_setting, stated_tags
+from assay.evidence.quantities import Quantity, show
+from assay.evidence.scores import lower_is_better
+
+# With these words a figure may be worked from many scores, so one pair cannot refute it.
+STATISTIC = re.compile(
+    r"\b(?:average (?:of|over|across)|mean|noise|standard error|interval|margin of error|sampling)\b"
+)
+ANOTHER_CLAUSE = re.compile(r",| and ")
+UNIT_NAMES = {"percent": "%", "times": " times"}
+
+
+def compared_pairs(
+    figure: Quantity,
+    reading: Reading,
+    book: Scorebook,
+    benchmark: BenchmarkMention,
+    mentions: Sequence[ModelMention],
+    unnamed_rivals: Models,
+) -> list[Pair]:
+    """The pairs of scores that the gap could lie between, the likeliest first."""
+
+    def distance(mention: ModelMention) -> tuple[bool, int]:
+        between = reading.text[min(mention.end, figure.end) : max(mention.start, figure.start)]
+        return bool(ANOTHER_CLAUSE.search(between)), len(between)
+
+    subjects = [mention.models for mention in mentions if not mention.governed and mention.start < figure.start]
+    subject = subjects[-1] if subjects else reading.topic
+    named = min((mention for mention in mentions if mention.models != subject), key=distance, default=None)
+    rivals = named.models if named else unnamed_rivals - subject
+    firsts, everyone = book.meant(reading, benchmark, subject, sole_setting(reading.text)), book.on(benchmark)
+    pairs = book.pairs(firsts, [entry for entry in everyone if entry.model in rivals])
+    if named:
+        return pairs
+    in_two_settings = [
+        (first, second)
+        for first in firsts
+        for second in everyone
+        if second.model in subject
+        and first.score.benchmark == second.score.benchmark
+        and (first.labels, first.facets) != (second.labels, second.facets)
+    ]
+    if stated_tags(reading.text):
+        return in_two_settings + pairs
+    return pairs + [(first, second) for first, second in in_two_settings if first.table == second.table]
+
+
+def check_gap(figure: Quantity, reading: Reading, pairs: list[Pair]) -> Outcome | None:
+    direction = direction_of(reading.text, figure)
+    fitting = [pair for pair in pairs if figure.admits(_gap(figure, pair)) or figure.admits(-_gap(figure, pair))]
+    for first, second in fitting:
+        expected = direction.expects(lower_is_better=lower_is_better(first.score)) if direction else 0
+        if expected * (first.score.value - second.score.value) >= 0:
+            return Outcome(supported(f"{first}; {second}.", first.score.evidence, second.score.evidence))
+    if not pairs or (figure.unit == "times" and not fitting):
+        return None  # a multiple beside a benchmark's name is mostly one of speed or cost
+    first, second = (fitting or pairs)[0]
+    side = "higher" if first.score.value > second.score.value else "lower"
+    gap = f"{show(_gap(figure, (first, second)))}{UNIT_NAMES.get(figure.unit, ' points')} {side}"
+    reason, cells = f"{first}; {second}. The first is {gap}.", (first.score.evidence, second.score.evidence)
+    is_in_points = figure.admits(abs(first.score.value - second.score.value))
+    if figure.unit == "percent" and is_in_points:
+        reason += f" {figure.text} is the gap in points, not percent."
+    if not (direction and reading.sentence.benchmarks):
+        return Outcome(unsupported(reason, *cells))
+    is_plain = (figure.unit != "percent" or is_in_points) and not STATISTIC.search(reading.text)
+    return Outcome(contradicted(reason, gap, *cells), firm=bool(fitting) or is_plain, is_anothers=bool(fitting))
+
+
+def _gap(figure: Quantity, pair: Pair) -> float:
+    ours, theirs = pair[0].score.value, pair[1].score.value
+    if figure.unit == "times":
+        return ours / theirs if theirs else 0
+    if figure.unit == "percent":
+        return abs(ours - theirs) / theirs * 100 if theirs else 0
+    return abs(ours - theirs)

@@ -1,0 +1,142 @@
+"""Settles each figure of a claim: as a score, as a printed value, or as worked out from others, in that order."""
+
+import re
+from collections.abc import Iterator
+
+from assay.evidence.checker import derived, illustrations
+from assay.evidence.checker.benchmarks import benchmark_of
+from assay.evidence.checker.citations import AUTHORS
+from assay.evidence.checker.comparisons import Comparisons
+from assay.evidence.checker.directions import direction_of
+from assay.evidence.checker.facts import Fact, Facts
+from assay.evidence.checker.figures import Binding
+from assay.evidence.checker.formulas import check_working, workings
+from assay.evidence.checker.incidental import is_incidental
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.reading import Reading, supported, unsupported
+from assay.evidence.checker.scorebook import Scorebook, sole_setting
+from assay.evidence.checker.scores import ScoreClaim
+from assay.evidence.checker.sentence import Sentence
+from assay.evidence.checker.wording import against_source
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Check
+from assay.evidence.quantities import Quantity, find_quantities, show
+
+DIGIT_GROUPING = re.compile(r"(?<=\d)_(?=\d)")
+NOTHING = Check(verdict="unchecked")
+
+
+class Weighing:
+    def __init__(self, dossier: Dossier, lexicon: Lexicon, book: Scorebook) -> None:
+        self._dossier, self._lexicon, self._book = dossier, lexicon, book
+        self._facts = Facts(dossier, lexicon)
+
+    def check(self, reading: Reading, comparisons: Comparisons) -> Iterator[Check]:
+        """Printed figures first, since a derived one may be worked from them."""
+        pending: list[tuple[Binding, Check]] = []
+        for figure in reading.sentence.figures:
+            binding = Binding(figure, reading, self._facts, self._lexicon)
+            check, is_final = self._as_printed(binding, comparisons)
+            if check.publishable:
+                reading.established.append(figure.value)
+            if is_final or check.publishable:
+                yield check
+            else:
+                pending.append((binding, check))
+        for binding, objection in pending:
+            check = self._as_derived(binding, objection)
+            if check.publishable:
+                reading.established.append(binding.figure.value)
+            yield check
+
+    def _as_printed(self, binding: Binding, comparisons: Comparisons) -> tuple[Check, bool]:
+        """The verdict on a figure taken as a source's own, and whether no other reading could change it."""
+        figure, reading = binding.figure, binding.reading
+        if illustrations.is_supposed(figure, reading):
+            return NOTHING, True
+        if line := self._in_cited_code(figure, reading):
+            return supported(f"{figure.text} stands in [{line}].", line), True
+        outcome = ScoreClaim(figure, reading, self._book, self._lexicon.roster).check()
+        if outcome and outcome.check.publishable:
+            return outcome.check, True
+        if figure.is_year and not (outcome and outcome.firm) and not binding.counted:
+            return self._year(figure, reading), True
+        is_quoted = reading.quotation and any(map(figure.restates, reading.quotation.figures))
+        if is_quoted and not (outcome and outcome.is_anothers):
+            return supported(f"{figure.text} is in the words quoted.", reading.quoted_from), True
+        tally = comparisons.tally(figure)
+        if tally and (tally.publishable or not reading.cited):
+            return tally, True
+        check = binding.check()
+        if check.publishable and binding.match:
+            check = against_source(reading.sentence, figure, binding.match.fact) or check
+            if (
+                not check.publishable
+                or not outcome
+                or self._is_told_in_prose(binding, binding.match.fact, outcome.firm)
+            ):
+                return check, True
+            if outcome.check.verdict == "contradicted" and not binding.match.fact.is_score and not outcome.is_anothers:
+                return unsupported(outcome.check.reason, *outcome.check.evidence), outcome.firm
+        return (outcome.check, outcome.firm) if outcome else (check, False)
+
+    def _in_cited_code(self, figure: Quantity, reading: Reading) -> str | None:
+        """Code may differ from its paper, and seldom shares a sentence's words, so the figure alone decides."""
+        for item in (self._dossier.evidence[name] for name in reading.cited):
+            holding = self._dossier.holding(item.source)
+            printed = find_quantities(DIGIT_GROUPING.sub("", item.text)) if holding and holding.role == "code" else []
+            if any(abs(found.value) == abs(figure.value) or figure.restates(found) for found in printed):
+                return item.id
+        return None
+
+    def _is_told_in_prose(self, binding: Binding, fact: Fact, firm: bool) -> bool:
+        """Whether a figure that no table of scores bears out is given by a source's text, for the same benchmark."""
+        figure, sentence = binding.figure, binding.reading.sentence
+        claimed = benchmark_of(sentence.text, figure, sentence.benchmarks)
+        if fact.is_score or not claimed:
+            return not claimed and not firm
+        source = fact.sentence or self._lexicon.read(fact.evidence.text)
+        told = benchmark_of(source.text, fact.figure, source.benchmarks)
+        is_in_a_table = not figure.hedge and any(figure.admits(entry.score.value) for entry in self._book.on(claimed))
+        if not told:
+            around = self._lexicon.read(f"{fact.evidence.context}. {fact.evidence.text}").benchmarks
+            return not firm or (not is_in_a_table and {mention.name for mention in around} == {claimed.name})
+        says_the_same = (
+            fact in binding.cited
+            and sole_setting(source.text) == sole_setting(sentence.text)
+            and source.owner(fact.figure).models == sentence.owner(figure).models
+            and _sign(source, fact.figure) == _sign(sentence, figure)
+        )
+        is_gap = firm and _sign(sentence, figure) != _sign(source, fact.figure)
+        return told.name in (claimed.name, *claimed.variants) and (
+            says_the_same or not ((firm and is_in_a_table) or is_gap)
+        )
+
+    def _as_derived(self, binding: Binding, objection: Check) -> Check:
+        figure, reading = binding.figure, binding.reading
+        done = workings(reading, self._facts)
+        if worked := check_working(figure, done):
+            return worked
+        if reading.illustrative and not reading.sentence.benchmarks and illustrations.follows(figure, reading):
+            return NOTHING
+        if found := derived.from_the_paragraph(binding) or derived.from_the_sources(binding):
+            return found
+        if is_incidental(binding):
+            return NOTHING
+        if done and objection.verdict == "unsupported":
+            results = " ".join(working.fault or f"{working.formula} gives {show(working.value)}." for working in done)
+            return unsupported(f"No formula gives {figure.text}. {results}", *objection.evidence)
+        if reading.illustrative:
+            return unsupported(f"{figure.text} does not follow from the illustration's numbers; give its formula.")
+        return objection
+
+    def _year(self, figure: Quantity, reading: Reading) -> Check:
+        in_citation = any(match.start() <= figure.start < match.end() for match in AUTHORS.finditer(reading.text))
+        if in_citation or self._lexicon.has(figure.text):
+            return NOTHING
+        return unsupported(f"No source mentions {figure.text}.")
+
+
+def _sign(sentence: Sentence, figure: Quantity) -> int:
+    direction = direction_of(sentence.text, figure)
+    return direction.sign if direction else 0
