@@ -107,7 +107,7 @@ def novelty(draft: ReleaseDraft) -> Iterator[Fault]:
         names = {part for name in (technique, *aliases) for part in (name, *NAME_PARTS.split(name)[:1]) if part}
         for title in titles:
             if {_key(part) for part in (title, *NAME_PARTS.split(title))} & (set(map(_key, names)) - {""}):
-                yield Fault(f"{excerpt(title)} is listed as new, but {technique} is inherited.", WHATS_NEW)
+                yield Fault(f"{excerpt(title)} is listed as new, but is inherited ({technique}).", WHATS_NEW)
         spelled = "|".join(map(re.escape, sorted(names)))
         announced = (
             rf"\b(?:this (?:release|model|version)|it) (?:introduces|invents) (?:{spelled})(?=[.,;]| \(| to | for )"

@@ -53,6 +53,7 @@ class Citations:
     def __init__(self, report: Report, earlier: Report | None = None) -> None:
         self._places: dict[str, Place] = {}
         self._numbers: dict[str, int] = {}
+        self._sources: dict[int, Source] = {}
         self._serials: Counter[int] = Counter()
         self._used: set[str] = set()
         for version in filter(None, (earlier, report)):
@@ -64,12 +65,8 @@ class Citations:
 
     @property
     def references(self) -> list[Reference]:
-        by_source = {number: self._listed(number) for number in self._numbers.values()}
-        return [
-            Reference(number, self.report.sources[alias], by_source[number])
-            for alias, number in self._numbers.items()
-            if by_source[number]
-        ]
+        numbered = self._sources.items()
+        return [Reference(number, source, places) for number, source in numbered if (places := self._listed(number))]
 
     @property
     def calculations(self) -> list[Place]:
@@ -129,8 +126,7 @@ class Citations:
             return None
         key = _whole_key(evidence) if whole else name
         if key not in self._places:
-            alias = "" if evidence.kind == "computed" else evidence.source
-            number = self._numbers.setdefault(alias, len(self._numbers) + 1) if alias else 0
+            number = 0 if evidence.kind == "computed" else self._number(evidence.source or "")
             self._serials[number] += 1
             serial = self._serials[number]
             label = f"{number}{_letters(serial)}" if number else f"c{serial}"
@@ -141,6 +137,13 @@ class Citations:
             inputs = [other for other in evidence.inputs if other != name]
             place.inputs = self.places(inputs, whole=True)
         return place
+
+    def _number(self, alias: str) -> int:
+        """A paper is one source, even if both its text and its record are held."""
+        source = self.report.sources[alias]
+        number = self._numbers.setdefault(source.arxiv_id or alias, len(self._numbers) + 1)
+        self._sources.setdefault(number, source)
+        return number
 
     def _listed(self, source: int) -> list[Place]:
         return [place for key, place in self._places.items() if place.source == source and key in self._used]

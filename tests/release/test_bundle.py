@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from assay.errors import AssayError
 from assay.evidence.gates import WAIVERS
 from assay.evidence.model import Check
+from assay.evidence.report import Entry
 from assay.release.bundle import REPORT, read_bundle, validate, write_bundle
 from deployments.cli import build_app
 from tests.support.sample_report import PAPER, lumen_bundle, para, say
@@ -129,6 +130,16 @@ def test_an_unchanged_sentence_keeps_the_verdict_that_a_reviewer_gave(tmp_path):
     write_bundle(tmp_path, bundle, export=False)
     edit(tmp_path, "That is few.", "That is not many.")
     assert validate(read_bundle(tmp_path), {}) == []
+
+
+def test_a_label_in_a_second_column_is_part_of_what_a_cell_claims(tmp_path):
+    bundle = lumen_bundle()
+    grid = bundle.report.sections[5].blocks[0]
+    grid.header.insert(0, "Kind")
+    grid.rows = [[Entry(text="English"), *row] for row in grid.rows]
+    write_bundle(tmp_path, bundle, export=False)
+    edit(tmp_path, "| GSM8K |", "| HumanEval |")
+    assert {finding.gate for finding in validate(read_bundle(tmp_path), {})} == {"numbers"}
 
 
 def test_validate_fails_on_errors_and_with_strict_on_warnings(folder):

@@ -16,6 +16,12 @@ def test_sources_are_numbered_as_first_cited_and_runs_share_a_marker():
     assert "arXiv" not in to_markdown(report_of(para(say("Two.", "card.2"))))
 
 
+def test_a_paper_held_under_two_aliases_is_listed_once():
+    report = report_of(para(say("One.", f"{PAPER}.1"), say("Two.", "card.1")))
+    report.sources["card"] = report.sources[PAPER]
+    assert [[place.label for place in r.places] for r in Citations(report).references] == [["1a", "1b"]]
+
+
 def test_a_computed_value_leads_to_its_formula_and_its_inputs_source():
     text = to_markdown(report_of(para(say("It gains 4.5 points.", "calc.gain"))))
     assert "4.5 points.[c1]" in text

@@ -52,7 +52,7 @@ def test_hovering_a_figure_highlights_its_cell_in_the_source_table(page):
 def test_focus_shows_the_passage_or_the_formula_and_escape_closes_it(page):
     page.keyboard.press("Tab")
     page.locator("main p .figure-of", has_text="30B").focus()
-    expect(page.locator("#popup mark")).to_have_text("30")
+    expect(page.locator("#popup mark")).to_have_text("30B")
     page.locator(".facts .cite a", has_text="c1").focus()
     expect(page.locator("#popup pre")).to_have_text("92.6 - 88.1")
     expect(page.locator("#popup li").first).to_contain_text("Lumen-2 Technical Report, Table 3")

@@ -122,9 +122,10 @@ def _row(grid: Grid, number: int) -> list[Claim]:
     """Each cell with its row's label and its column's title, so that moving a figure changes what it claims."""
     row = grid.rows[number]
     claims = [Claim(text=entry.text, evidence=entry.evidence) for entry in row[:1]]
+    labels = max(next((column for column, entry in enumerate(row) if entry.evidence), 1), 1)
     for column, entry in enumerate(row[1:], 1):
         title = grid.header[column] if column < len(grid.header) and grid.layout == "table" else ""
         if entry.text:
-            heads = ", ".join(filter(None, [row[0].text, title]))
+            heads = ", ".join(filter(None, [*(label.text for label in row[: min(labels, column)]), title]))
             claims.append(Claim(text=f"{heads}{CELL_JOINT}{entry.text}", evidence=entry.evidence or grid.evidence))
     return claims

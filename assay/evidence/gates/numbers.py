@@ -10,6 +10,7 @@ from assay.evidence.gates.framework import Fault, excerpt
 from assay.evidence.model import Check, Claim
 from assay.evidence.quantities import find_quantities
 
+SHORT_CELL = 3
 OMISSION = re.compile(r"\[?(?:…|\.\.\.)\]?")
 NOT_WORDS = re.compile(r"[\s*`$\"'“”‘’]+")
 
@@ -22,13 +23,19 @@ def numbers(draft: Draft) -> Iterator[Fault]:
             yield Fault(f"{excerpt(claim.text)} is {check.verdict}: {reason}{right}", statement.section)
 
 
+def _address(cell: Claim) -> tuple[str, ...]:
+    return cell.text.rpartition(CELL_JOINT)[0], *cell.evidence
+
+
 class Verdicts:
     """A sentence keeps the verdict it had, which a reviewer may have given. All that was edited is checked again."""
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        earlier = statements(draft.edits.earlier if draft.edits else draft.report)
+        earlier = list(statements(draft.edits.earlier if draft.edits else draft.report))
         self._unchanged = {(s.kind, claim.model_dump_json()) for s in earlier for claim in s.claims}
+        cells = (claim for statement in earlier if statement.kind == "cell" for claim in statement.claims)
+        self._cells = {_address(claim): claim.text.rpartition(CELL_JOINT)[2] for claim in cells}
 
     def __iter__(self) -> Iterator[tuple[Statement, Claim, Check]]:
         for statement in statements(self._draft.report):
@@ -74,13 +81,13 @@ class Verdicts:
     def _cell(self, claim: Claim) -> Check:
         """A cell that was copied or computed must still hold what it cites; then its labels must fit too."""
         heads, _, value = claim.text.rpartition(CELL_JOINT)
-        cited = [text.rpartition(": ")[2] for text in self._cited(claim, "cell", "config")] + self._cited(
-            claim, "computed"
-        )
-        printed = [quantity for text in cited for quantity in find_quantities(text)]
-        if heads and len(cited) == len(claim.evidence) == 1 and len(value.split()) <= 3:
+        cited = self._cited(claim, "cell", "config", "computed")
+        if heads and len(cited) == len(claim.evidence) == 1 and len(value.split()) <= SHORT_CELL:
+            # A calculation's sentence holds several figures; the cell as it was says which one belongs here.
+            right = self._cells.get(_address(claim), cited[0])
+            printed = find_quantities(right)
             for quantity in find_quantities(value):
                 if not any(quantity.admits(other.value) or quantity.restates(other) for other in printed):
-                    return Check(verdict="contradicted", reason=f"what it cites reads {excerpt(cited[0], 160)}")
+                    return Check(verdict="contradicted", reason=f"what it cites gives {excerpt(right, 160)}")
         sentence = claim.model_copy(update={"text": " ".join(claim.text.split())})
         return self._checker.check_paragraph([sentence])[0]

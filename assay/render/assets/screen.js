@@ -20,8 +20,8 @@
       if (!walker.currentNode.parentElement.closest(".origin, table, svg")) nodes.push(walker.currentNode);
     }
     for (const node of nodes) {
-      for (const match of [...node.data.matchAll(/(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?/g)].reverse()) {
-        if (Number(match[0].replaceAll(",", "")) !== wanted) continue;
+      for (const match of [...node.data.matchAll(/(?<![\w.])(\d+(?:,\d{3})*(?:\.\d+)?)[KMBT%]?/g)].reverse()) {
+        if (Number(match[1].replaceAll(",", "")) !== wanted) continue;
         const range = new Range();
         range.setStart(node, match.index);
         range.setEnd(node, match.index + match[0].length);

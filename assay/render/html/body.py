@@ -40,6 +40,7 @@ class Body:
         self.citations, self.report, self.typesetter = citations, citations.report, typesetter
         self.text = typesetter.text
         self._number = Numbering()
+        self._quoted = ""
         self.headings: list[Heading] = []
         for title, level in [*((s.title, s.level) for s in self.report.sections), (bibliography.TITLE, 1)]:
             anchor = "s-" + re.sub(r"[^a-z0-9]+", "-", plain(title).lower())[:60].strip("-")
@@ -76,7 +77,7 @@ class Body:
             case Bullets():
                 return tag("ul", "".join(tag("li", self._sentences(item)) for item in block.items))
             case Quotation():
-                return tag("blockquote", self.text(block.text) + self._cite([block.evidence]))
+                return tag("blockquote", self.text(block.text) + self._cite([block.evidence]) + self._speaker(block))
             case Notice():
                 return tag("p", self.text(block.text), f"notice {block.tone}")
             case Grid():
@@ -171,6 +172,13 @@ class Body:
 
     def _cite(self, ids: Iterable[str]) -> str:
         return self.marker(self.citations.places(ids))
+
+    def _speaker(self, quotation: Quotation) -> str:
+        """The source's title, unless the quotation before was from it too."""
+        evidence = self.report.evidence.get(quotation.evidence)
+        source = self.report.sources.get(evidence.source or "") if evidence else None
+        before, self._quoted = self._quoted, bibliography.source_title(source) if source else ""
+        return tag("cite", literal(self._quoted)) if self._quoted != before else ""
 
     def _sentences(self, claims: Sequence[Claim]) -> str:
         parts = []

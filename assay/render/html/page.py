@@ -16,6 +16,7 @@ from assay.render.html.text import Typesetter, literal
 FIGURE = re.compile(
     r"(?<![\w.,])(?<![A-Za-z]-)(\d+(?:,\d{3})*(?:\.\d+)?(?:[KMBT%×x]|\s?[KMGT]i?B)?)(?![\w]|[.,]\d|-[A-Z])"
 )
+YEAR = re.compile(r"20[0-3]\d")
 DIGITS = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
 
@@ -73,6 +74,8 @@ class ScreenBody(Body):
         """Opens the evidence that prints the figure, else the sentence's formula and all of its evidence."""
         cited = [self.report.evidence[name] for name in claim.evidence if name in self.report.evidence]
         printing = [evidence.id for evidence in cited if _numbers(figure) <= _numbers(evidence.text)]
+        if YEAR.fullmatch(figure) or (len(figure) == 1 and not claim.formula and len(printing) != 1):
+            return figure  # a date, or a small count that would lead to chance matches
         keys = self.cards.keys(printing or claim.evidence)
         if claim.formula and not printing:
             card = self.cards.add(f'<p class="origin"><b>Computed</b></p><pre>{literal(claim.formula)}</pre>')

@@ -1,6 +1,7 @@
 """Typesetting by MuPDF, for machines without Pango: the same text, tables and pictures, more plainly set."""
 
 import io
+from collections.abc import Sequence
 from string import Template
 
 import pymupdf
@@ -10,7 +11,7 @@ from assay.evidence.inline import plain
 from assay.evidence.report import Grid, Picture
 from assay.render import math
 from assay.render.charts.canvas import LIGHT
-from assay.render.citations import Citations, GridMarks
+from assay.render.citations import Citations, GridMarks, Place
 from assay.render.html.body import Body, data_url
 from assay.render.html.shell import asset
 from assay.render.html.text import Typesetter
@@ -49,6 +50,9 @@ class StoryBody(PrintBody):
             for h in self.headings
             if h.level <= 2
         )
+
+    def link(self, label: str, places: list[Place], ids: Sequence[str]) -> str:
+        return label
 
     def picture(self, picture: Picture) -> str:
         return _image(picture_bytes(picture), "svg" if picture.svg else "png")
