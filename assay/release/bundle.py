@@ -21,6 +21,7 @@ from assay.render.fulltext import full_text
 from assay.render.html import to_html
 from assay.render.markdown import picture_files, to_markdown
 from assay.render.markdown.reader import from_markdown, restamp
+from assay.render.markdown.writer import Writer
 from assay.render.pdf import to_pdf
 from assay.render.stamps import stamped
 
@@ -56,6 +57,7 @@ def write_bundle(folder: Path, bundle: Bundle, export: bool, findings: Sequence[
     state = {
         "format": FORMAT,
         "report_sha256": _digest(markdown),
+        "markers_sha256": _markers(report),
         **bundle.model_dump(mode="json", include=STATE_FIELDS),
     }
     files = {
@@ -103,6 +105,11 @@ def read_bundle(folder: Path) -> Bundle:
         name = DOSSIER if error.errors()[0]["loc"][0] == "dossier" else STATE
         raise UnreadableError(f"{folder / name} is damaged. Run `assay research` again to rewrite it.") from None
     if _digest(markdown) != state.get("report_sha256"):
+        if _markers(bundle.report) != state.get("markers_sha256"):
+            raise UnreadableError(
+                f"{folder / REPORT} was edited, and this version of Assay numbers its citations differently. "
+                "Use the version that wrote it, or run `assay research` again, which keeps a copy of your edits."
+            )
         report, bundle.edits = from_markdown(markdown, bundle.report)
         bundle.report = with_evidence(report, bundle.dossier)
     return bundle
@@ -157,6 +164,11 @@ def _keep_edits(folder: Path) -> None:
 def _digest(markdown: str) -> str:
     """The same whatever its stamps, and however it was saved."""
     return hashlib.sha256(restamp(decode(_encoded(markdown)), []).strip().encode()).hexdigest()
+
+
+def _markers(report: Report) -> str:
+    """Edits are read through the markers, so they can be read only while those mean what they did."""
+    return hashlib.sha256(_encoded("\n".join(Writer(Citations(report)).bibliography()))).hexdigest()
 
 
 def _encoded(text: str) -> bytes:

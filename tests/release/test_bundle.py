@@ -142,6 +142,15 @@ def test_a_label_in_a_second_column_is_part_of_what_a_cell_claims(tmp_path):
     assert {finding.gate for finding in validate(read_bundle(tmp_path), {})} == {"numbers"}
 
 
+def test_edits_are_not_read_through_another_versions_markers(folder):
+    state = json.loads((folder / "bundle.json").read_bytes())
+    (folder / "bundle.json").write_text(json.dumps(state | {"markers_sha256": "another"}))
+    assert read_bundle(folder).edits is None
+    edit(folder, "A small network.", "A network.")
+    with pytest.raises(AssayError, match="numbers its citations differently"):
+        read_bundle(folder)
+
+
 def test_validate_fails_on_errors_and_with_strict_on_warnings(folder):
     assert assay("validate", folder / REPORT).stdout == "Passed: 0 errors, 0 warnings.\n"
     edit(folder, "It follows", "The groundbreaking model follows")
