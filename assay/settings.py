@@ -59,10 +59,29 @@ class Settings(BaseSettings):
         ("latex", "html", "pdf"), min_length=1, description="The order in which a paper's forms are tried."
     )
 
-    @field_validator("home")
+    smtp_host: str | None = Field(None, description="The mail server. Unset: Gmail's, for a Gmail user.")
+    smtp_port: int | None = Field(None, ge=1, le=65535, description="Its port. Unset: 465 for `tls`, else 587.")
+    smtp_security: Literal["tls", "starttls", "none"] | None = Field(
+        None, description="Unset: `tls` on port 465, else `starttls`."
+    )
+    smtp_user: str | None = Field(None, description="The account that sends.")
+    smtp_password: SecretStr | None = Field(None, description="Its password. Gmail needs an app password.")
+    mail_from: str | None = Field(None, description="The sender's address. Unset: the user.")
+
+    reports: Path | None = Field(None, description="Where served runs write. Unset: `reports` in `ASSAY_HOME`.")
+    watch_daily_runs: int = Field(5, ge=0, description="Most runs that the watcher starts in 24 hours.")
+    watch_daily_budget: float = Field(25, ge=0, description="Most dollars that its runs spend in 24 hours.")
+    server_auth: SecretStr | None = Field(
+        None,
+        validation_alias=_also("SERVER_AUTH", "PREFECT_SERVER_API_AUTH_STRING"),
+        description="`user:password` that `assay serve` asks for. Needed beyond loopback.",
+    )
+    use_blocks: bool = Field(True, description="Whether a running server's blocks come before these variables.")
+
+    @field_validator("home", "reports")
     @classmethod
-    def _absolute(cls, home: Path) -> Path:
-        return home.expanduser().absolute()  # workers run in a temporary folder
+    def _absolute(cls, folder: Path | None) -> Path | None:
+        return folder and folder.expanduser().absolute()  # workers run in a temporary folder
 
     @field_validator("mirror", "hf_endpoint", "searxng_url", "fast_base_url", "strong_base_url")
     @classmethod
@@ -75,6 +94,10 @@ class Settings(BaseSettings):
     @classmethod
     def _comma_list(cls, forms: Any) -> Any:
         return [form.strip().lower() for form in forms.split(",")] if isinstance(forms, str) else forms
+
+    @property
+    def reports_folder(self) -> Path:
+        return self.reports or self.home / "reports"
 
     @property
     def store_url(self) -> str:

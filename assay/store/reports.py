@@ -7,7 +7,7 @@ from sqlalchemy import insert
 from sqlmodel import Session, col, delete, select
 
 from assay.store.database import Store
-from assay.store.tables import CitationRow, PassageRow, ReportRow
+from assay.store.tables import CitationRow, PassageRow, ReportRow, WatchRunRow
 
 
 class Searchable(NamedTuple):
@@ -30,6 +30,18 @@ def save_report(
         session.add_all(citations)
         session.exec(delete(PassageRow).where(col(PassageRow.owner) == report_owner(report)))
         _add_passages(session, report_owner(report), passages)
+
+
+def stored_report(store: Store, run_id: str) -> ReportRow | None:
+    with store.read() as session:
+        return session.get(ReportRow, run_id)
+
+
+def notices_for(store: Store, run_id: str) -> list[str]:
+    """What the watcher wants said on the first page of a run that it started."""
+    with store.read() as session:
+        row = session.get(WatchRunRow, run_id)
+    return row.notices if row else []
 
 
 def index_source(store: Store, sha256: str, passages: Iterable[Searchable]) -> None:

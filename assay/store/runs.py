@@ -5,21 +5,33 @@ from typing import Any, Literal, TypeVar
 from pydantic import BaseModel
 from sqlmodel import col, delete, select
 
-from assay.errors import UsageError
+from assay.errors import AssayError, UsageError
 from assay.store.database import Store
+from assay.store.liveness import is_alive, this_process
 from assay.store.tables import BriefRow, RunRow, StageRow, now
 
 Value = TypeVar("Value", bound=BaseModel)
 
-# partial: published, with a failed cluster. draft: a gate failed. stopped: by the budget or the user.
-RunState = Literal["running", "completed", "partial", "draft", "stopped", "failed"]
+# partial: published, with a failed cluster. draft: a gate failed. stopped: by the budget or a signal.
+# queued: by the watcher. cancelled: in the UI. crashed: its process is gone.
+RunState = Literal["queued", "running", "completed", "partial", "draft", "stopped", "cancelled", "failed", "crashed"]
 
 
-def start_run(store: Store, run_id: str, kind: str, subject: str, options: dict[str, Any]) -> RunRow:
+class RunBusyError(AssayError):
+    """Another process is working on the run."""
+
+
+def start_run(
+    store: Store, run_id: str, kind: str, subject: str, options: dict[str, Any], flow_run_id: str | None = None
+) -> RunRow:
     """Records a new run, or reopens an old one under the given options."""
     with store.write() as session:
-        run = session.get(RunRow, run_id) or RunRow(id=run_id, kind=kind, subject=subject)
+        run = session.get(RunRow, run_id)
+        if run and run.state == "running" and is_alive(run):
+            raise RunBusyError(f"Run {run_id} is still running. Wait for it to end.")
+        run = run or RunRow(id=run_id, kind=kind, subject=subject)
         run.options, run.state, run.error, run.ended_at = options, "running", None, None
+        run.flow_run_id, run.process, run.alive_at = flow_run_id, this_process(), now()
         session.add(run)
     return run
 

@@ -90,6 +90,10 @@ class RunRow(SQLModel, table=True):
     error: str | None = None
     started_at: datetime = Field(default_factory=now, sa_type=UtcTime, index=True)
     ended_at: datetime | None = Field(default=None, sa_type=UtcTime)
+    flow_run_id: str | None = None
+    """Prefect's id for the latest try."""
+    process: str | None = None
+    alive_at: datetime | None = Field(default=None, sa_type=UtcTime)
 
 
 class StageRow(SQLModel, table=True):
@@ -157,3 +161,54 @@ class CitationRow(SQLModel, table=True):
     evidence_id: str
     source_sha256: str | None = None
     locator: str
+
+
+class MailRow(SQLModel, table=True):
+    """A run's one email: `sending` from the moment the server may have it, then `sent`."""
+
+    __tablename__ = "mails"
+    run_id: str = Field(primary_key=True, foreign_key="runs.id")
+    state: str
+    at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class WatchRow(SQLModel, table=True):
+    __tablename__ = "watches"
+    key: str = Field(primary_key=True)
+    """The pattern in lower case."""
+    rule: dict[str, Any] = Field(sa_type=JSON)
+    baseline: list[str] | None = Field(default=None, sa_type=JSON)
+    """The ids, in lower case, that its first check found."""
+    checked_at: datetime | None = Field(default=None, sa_type=UtcTime)
+    error: str | None = None
+
+
+class SightingRow(SQLModel, table=True):
+    """A repo that appeared after a watch's baseline. There is one row, however many watches match it."""
+
+    __tablename__ = "sightings"
+    key: str = Field(primary_key=True)
+    """The id in lower case."""
+    model_id: str
+    watch: str
+    state: str
+    detail: str = ""
+    size: float | None = None
+    lead: str | None = None
+    """The key of the sibling whose report stands for it."""
+    seen_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class WatchRunRow(SQLModel, table=True):
+    """A run that the watcher started."""
+
+    __tablename__ = "watch_runs"
+    run_id: str = Field(primary_key=True, foreign_key="runs.id")
+    sighting: str = Field(index=True)
+    cause: str
+    """Names what it was started for, so that one change never starts two runs."""
+    notices: list[str] = Field(default_factory=list, sa_type=JSON)
+    """For the report's first page."""
+    with_model: bool
+    tries: int = 1
+    queued_at: datetime = Field(default_factory=now, sa_type=UtcTime)
