@@ -29,5 +29,5 @@ def open_context(
     """One a run: the fetcher remembers dead hosts, and the gateway holds the budget."""
     routes = routes_from(settings) if use_models else None
     store = Store(settings.store_url)
-    gateway = routes and Gateway(routes, store, settings, run_id=run_id, fresh=fresh, budget=budget)
+    gateway = Gateway(routes, store, settings, run_id=run_id, fresh=fresh, budget=budget) if routes else None
     return Context(settings, store, Fetcher(settings, store, fresh=fresh), gateway)

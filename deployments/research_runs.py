@@ -80,12 +80,10 @@ def _read_ahead(settings: Settings, options: ResearchOptions) -> None:
 
 def _result_of(state: object) -> "Published":
     """A partial run ends in a failed state that still holds its result."""
-    from prefect.results import ResultRecord
-
     from assay.release.packaging import Published
 
     data = getattr(state, "data", None)
-    result = data.result if isinstance(data, ResultRecord) else data
+    result = getattr(data, "result", data)  # Prefect may have wrapped it in a record
     if isinstance(result, Published):
         return result
     raise result if isinstance(result, BaseException) else AssayError(f"The run ended early: {state}")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from prefect import flow
 from prefect.futures import PrefectFuture
-from prefect.states import Completed, Failed, State
+from prefect.client.schemas.objects import State
+from prefect.states import Completed, Failed
 
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
@@ -71,8 +72,8 @@ def _critique_and_refine(run_id: str, parts: list[str]) -> list[PrefectFuture[No
     gaps = review_completeness.submit(run_id)
     later = {"glossary": [glossary], "additions": [gaps]}
     keys = [*parts, "novelty", *later]
-    reviews = {key: review_claims.submit(run_id, key, wait_for=later.get(key, [])) for key in keys}
-    repairs = [refine.submit(run_id, key, wait_for=[reviews[key]]) for key in keys]
+    reviews = {key: review_claims.submit(run_id, key, wait_for=later.get(key, []), return_state=False) for key in keys}
+    repairs = [refine.submit(run_id, key, wait_for=[reviews[key]], return_state=False) for key in keys]
     return [glossary, gaps, *reviews.values(), *repairs]
 
 

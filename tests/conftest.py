@@ -3,15 +3,19 @@
 import os
 import re
 import shutil
+from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
 import httpx
 import pytest
 
+from assay.llm.gateway import Gateway
+from assay.llm.routing import routes_from
 from assay.settings import Settings
 from assay.sources.http import Fetcher
 from assay.store.database import Store
+from tests.support.model import ScriptedModel
 from tests.support.prefect import prefect_api_url
 from tests.support.web import FakeWeb
 
@@ -98,3 +102,16 @@ def prefect_url(prefect_server, isolated, monkeypatch):
     """Commands started by this test use the test run's one Prefect API."""
     monkeypatch.setenv("PREFECT_API_URL", prefect_server)
     return prefect_server
+
+
+@pytest.fixture
+def scripted(store, monkeypatch):
+    """Call it with a script, and any settings, to get a gateway and the model behind it."""
+    with ExitStack() as stack:
+
+        def start(script, **overrides):
+            model = stack.enter_context(ScriptedModel(script)).configure(monkeypatch)
+            settings = Settings(**overrides)
+            return Gateway(routes_from(settings), store, settings), model
+
+        yield start

@@ -29,7 +29,7 @@ def draft_blocks(store: Store, dossier: Dossier, draft: Draft, shown: set[str]) 
 def exhibit(store: Store, dossier: Dossier, name: str) -> Block | None:
     """None for what is not a table, equation or figure, or has no picture."""
     item = dossier.evidence.get(name)
-    holding = item and dossier.holding(item.source)
+    holding = dossier.holding(item.source) if item else None
     if item is None or holding is None:
         return None
     part = next((part for part in holding.document.parts() if part.id == item.locator), None)

@@ -135,7 +135,7 @@ def _served_window(route: Route, provider: str, name: str) -> int | None:
     try:
         headers = {"Authorization": f"Bearer {key}"} if key else {}
         models = httpx.get(f"{base.rstrip('/')}/models", headers=headers, timeout=5).json()["data"]
-        model = next((m for m in models if m["id"] == name), models[0] if len(models) == 1 else {})
+        model: dict[str, Any] = next((m for m in models if m["id"] == name), models[0] if len(models) == 1 else {})
         meta = model.get("meta") or {}
         return int(model.get("max_model_len") or meta.get("n_ctx") or meta["n_ctx_train"])
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError, AttributeError):

@@ -12,7 +12,9 @@ from assay.llm.parallel import in_parallel
 from assay.release.options import Mode
 from assay.release.run import ReleaseRun
 from assay.sources import hub
-from assay.sources.code import Codebase, codebase_of
+from assay.sources.addresses import HUB
+from assay.sources.code import codebase_of
+from assay.sources.codebase import Codebase
 from assay.sources.local import read_file
 
 MOST_FILES = 8
@@ -51,5 +53,5 @@ def _own_code(run: ReleaseRun) -> Codebase | None:
         return hub.fetch_file(run.context.fetcher, repo.id, repo.revision, path).content
 
     files = dict(zip(paths, in_parallel(content, paths), strict=True))
-    url = None if repo.folder else f"{hub.HUB}/{repo.id}"
+    url = None if repo.folder else f"{HUB}/{repo.id}"
     return codebase_of(run.context.settings, files, name=repo.id, url=url, revision=repo.revision)

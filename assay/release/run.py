@@ -97,7 +97,7 @@ class ReleaseRun:
 
     @property
     def origins(self) -> dict[str, str]:
-        return {name: alias for found in (*self.briefs, self.traced) for name, alias in found.origins.items()}
+        return {name: alias for brief in self.briefs for name, alias in brief.origins.items()} | self.traced.origins
 
     @property
     def dossier(self) -> Dossier:

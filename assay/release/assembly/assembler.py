@@ -1,7 +1,7 @@
 """Puts a release's bundle together, and falls back where a gate fails."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from assay.evidence.gates import Finding, blocking
@@ -34,7 +34,7 @@ def gated_bundle(
     barred = {key for finding in blocking(findings) for key in _drafts_under(finding.section, material)}
     if not barred:
         return bundle, findings
-    first = [finding.model_dump() for finding in blocking(findings)]
+    first = [asdict(finding) for finding in blocking(findings)]
     bundle = assemble(store, replace(material, barred=barred), run)
     bundle.audit["gates_before_fallback"] = first
     return bundle, validate(bundle, waivers)

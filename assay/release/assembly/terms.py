@@ -29,7 +29,7 @@ def glossary_terms(material: Material, text: str) -> list[Term]:
     for common in [*(term for term in used if not term.term.islower()), *plain] or common_terms()[:2]:
         technique = next((t for t in material.notes.techniques if common_term(t.names) == common), None)
         paper = material.origin_of(common.title, common.term, common.full_name) or (
-            technique and material.paper_of(technique)
+            material.paper_of(technique) if technique else None
         )
         definition = Entry(text=common.definition)
         terms.setdefault(

@@ -43,6 +43,7 @@ _POINTS_ELSEWHERE = _cue(
 )
 _OPENING = _cue(r"abstract|introduction|overview|highlight|summary|conclusion|features|介绍")
 _ASIDE = _cue(r"related work|acknowledg|citation|contact|contributors|author")
+_NOT_A_SENTENCE = re.compile(r"^[a-z_.]+:|\s--\w|\w_\w+[:=]")  # settings and commands
 _COINED = re.compile(r"\([A-Za-z]*[A-Z][\w-]*[A-Z]s?\)")
 _WORD = re.compile(r"[a-z0-9]+(?:\.\d+)?|[\u4e00-\u9fff]")
 SHORTEST, LONGEST = 7, 75
@@ -79,11 +80,13 @@ def topic_of(sentence: str, context: str) -> Topic:
         return len(TOPIC_CUES[topic].findall(sentence)) + 2 * bool(TOPIC_CUES[topic].search(context.split(" > ")[-1]))
 
     best = max(TOPIC_CUES, key=hits)
-    return best if hits(best) else next((t for t, cue in TOPIC_CUES.items() if cue.search(context)), "deployment")
+    return best if hits(best) else next((t for t, cue in TOPIC_CUES.items() if cue.search(context)), "architecture")
 
 
 def _weight(sentence: str, context: str) -> float:
     if not SHORTEST <= len(_WORD.findall(sentence.lower())) <= LONGEST or sentence.count("$") > 6:
+        return 0
+    if _NOT_A_SENTENCE.search(sentence):
         return 0
     figures = [quantity for quantity in find_quantities(sentence) if not quantity.is_year and not quantity.spelled]
     return (

@@ -18,8 +18,8 @@ from assay.release.retrieval.briefs import Brief, Fact, Topic
 
 PROMPT = Prompt("assay.release", "read", "subject", "focus", "most", "evidence")
 CALL_TOKENS = 16_000  # small models read closely only so far
-TOKENS_A_FINDING = 280
-FEWEST, MOST = 8, 40
+TOKENS_A_FINDING = 200
+FEWEST, MOST = 10, 45
 MOST_HALVINGS = 2
 
 

@@ -1,5 +1,6 @@
 """Turns the briefs into notes. The strong model arranges, connects and looks up; code carries the figures."""
 
+import re
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -22,6 +23,7 @@ FINDINGS_TOKENS = 12_000
 LOOKUP_TOKENS = 2_200
 HITS_A_SEARCH = 3
 WORTH_ORGANISING = 6
+_NUMBER = re.compile(r"(?<![\w.-])[0-9]{1,3}(?![\w%]|[.,]\d)")
 
 
 class Heading(BaseModel):
@@ -92,7 +94,8 @@ def _organised(editor: Editor, topic: Topic, facts: list[Fact], open_points: lis
         return Notes(groups=[Group(topic=topic, heading="", facts=facts)], remarks=[str(error)])
     notes, left = Notes(), dict(enumerate(facts, 1))
     for omission in arrangement.dropped:
-        if omission.finding in left and omission.why.strip() and editor.checker.check_label(omission.why).publishable:
+        words = _NUMBER.sub("", omission.why).strip()  # its numbers point at findings
+        if omission.finding in left and words and editor.checker.check_label(words).publishable:
             notes.dropped.append(Dropped(fact=left.pop(omission.finding), why=_reason(omission.why, facts)))
     for group in arrangement.groups:
         heading = group.heading if editor.checker.check_label(group.heading).publishable else "Findings"
@@ -109,7 +112,7 @@ def _organised(editor: Editor, topic: Topic, facts: list[Fact], open_points: lis
 
 def _reason(why: str, facts: list[Fact]) -> str:
     """The notes do not number their facts, so a reason that points at one says which."""
-    numbers = [int(word) for word in "".join(c if c.isdigit() and c.isascii() else " " for c in why).split()]
+    numbers = [int(found) for found in _NUMBER.findall(why)]
     pointed = [" ".join(facts[n - 1].claim.text.split()[:12]) for n in numbers[:1] if 1 <= n <= len(facts)]
     return f"{why} (“{pointed[0]}…”)" if pointed else why
 

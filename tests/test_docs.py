@@ -1,0 +1,21 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from scripts.write_reference import pages
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def test_the_generated_pages_are_current():
+    for path, text in pages().items():
+        assert path.read_text("utf-8") == text, "Run: python scripts/write_reference.py"
+
+
+@pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
+def test_links_and_paths_lead_somewhere(page):
+    text = page.read_text("utf-8")
+    links = [page.parent / link for link in re.findall(r"\]\((?!https?:|#)([\w./-]+)", text)]
+    paths = [ROOT / path for path in re.findall(r"[` ]((?:assay|benchmarks|scripts)/[\w./-]*[\w/])", text)]
+    assert [path for path in [*links, *paths] if not path.exists()] == []
