@@ -11,8 +11,8 @@ from assay.deepdive.dive import Dive
 from assay.deepdive.pairing import pair
 from assay.deepdive.report.files import publish_dive
 from assay.errors import ModelError
-from assay.sources.git import without_password
-from assay.store.runs import rename_run
+from assay.store.calls import Usage, usage_of
+from assay.store.runs import end_run, rename_run
 from tasks.runtime import Outcome, context_of, stage_task, step, will_be_retried
 
 CROSS_CUTTING = "cross-cutting"
@@ -22,14 +22,17 @@ _lock = threading.Lock()
 
 
 class DiveOptions(BaseModel):
-    paper: str | None
-    code: str | None
+    paper: str
+    code: str
     focus: list[str]
     out: Path
 
-    def public(self) -> "DiveOptions":
-        """For the run's record: a git URL may hold a password."""
-        return self.model_copy(update={"code": self.code and without_password(self.code)})
+
+class Dived(BaseModel):
+    run_id: str
+    report: Path
+    gaps: list[str]
+    usage: Usage
 
 
 def dive_of(run_id: str) -> Dive:
@@ -102,10 +105,12 @@ def review(run_id: str) -> None:
 
 
 @stage_task("publish")
-def publish(run_id: str) -> Path:
+def publish(run_id: str) -> Dived:
+    store, dive = context_of(run_id).store, dive_of(run_id)
     with step(run_id, "publish"):
-        dive = dive_of(run_id)
-        return publish_dive(dive.study, dive.results(), dive.files, run_id)
+        report = publish_dive(dive.study, dive.results(), dive.files, run_id)
+    end_run(store, run_id, "partial" if dive.study.gaps else "completed")
+    return Dived(run_id=run_id, report=report, gaps=sorted(dive.study.gaps), usage=usage_of(store, run_id))
 
 
 def _or_by_rule(run_id: str, outcome: Outcome, purpose: str, stage: Callable[[Dive], None]) -> None:

@@ -69,13 +69,18 @@ def with_reading(
     fields = []
     for kind, written in labels.items():
         for label in written[:MOST_FIELDS]:
-            if len(label) <= LONGEST_FIELD and admitted(study, label):
+            if len(label) <= LONGEST_FIELD and (admitted(study, label) or _is_in_code(study, label)):
                 wanted = set(prose_stems(label))
                 borne = [name for name in texts if wanted and wanted <= paper.stems[name].keys()][:1]
                 fields.append(
                     FigureField(kind=kind, text=label, confidence="MEDIUM" if borne else "LOW", evidence=borne)
                 )
     return figure.model_copy(update={"fields": fields})
+
+
+def _is_in_code(study: Study, label: str) -> bool:
+    """A label that the paper's text lacks is still worth keeping if the code has all its words."""
+    return bool(re.fullmatch(r"[A-Za-z_ ]+", label)) and all(map(study.repository.mentions, label.lower().split()))
 
 
 def looked_up(figure: FigureAnalysis, repository: Repository, spans: Sequence[Span]) -> FigureAnalysis:

@@ -18,6 +18,7 @@ from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 
 REFUTE = Prompt("assay.deepdive", "refute", "passages", "code", "findings")
+REVIEW = "review the findings"
 MOST_TOKENS = 45_000
 FINDINGS_SHARE = 0.1
 CODE_SHARE = 0.45
@@ -134,7 +135,7 @@ def _rulings(study: Study, findings: Sequence[Statement], code_map: CodeMap, roo
     passages += [found[rank] for rank in range(4) for found in hits if rank < len(found)]
     passages += [*paper.setup, *paper.within(section.id for section in paper.methods)]
     messages = REFUTE(passages=paper.shown(passages, room - estimate_tokens(code + listed)), code=code, findings=listed)
-    reply = study.ask("strong", messages, Rulings, "review the findings")
+    reply = study.ask("strong", messages, Rulings, REVIEW)
     return {ruling.finding: ruling for ruling in reply.rulings} if reply else {}
 
 
@@ -142,7 +143,12 @@ def _refined(
     study: Study, editor: Editor, key: str, statements: Sequence[Statement], *, accepted: bool
 ) -> tuple[list[Statement], list[AuditRow]]:
     """Through the shared checker, review and repair, a paragraph each. `accepted`: a reviewer has read them already."""
-    written = [WrittenParagraph(sentences=[Sentence(**c.model_dump()) for c in s.claims]) for s in statements]
+    written = [
+        WrittenParagraph(
+            sentences=[Sentence(text=c.text, evidence=c.evidence, basis=c.grade, formula=c.formula) for c in s.claims]
+        )
+        for s in statements
+    ]
     draft: Draft = editor.draft(key, written)
     for line in draft.lines():
         if accepted and line.check.publishable:

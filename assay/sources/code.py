@@ -28,6 +28,7 @@ REMOTE = re.compile(
     r"(?P<path>[^@#?\s]+?)(?:/(?:-/)?(?P<view>tree|blob|commit|releases/tag)/(?P<viewed>[^/#?]+)(?P<inside>/[^#?]*)?)?"
     r"/?(?:\?[^#]*)?(?:#readme|#L\d[-L\d]*|[@#](?P<revision>\S+))?"
 )
+WITH_SECRET = re.compile(r"://[^/@]*:[^/@]*@|https://[^/@]+@github\.com")
 REVISION = re.compile(r"\w[\w./+-]*")
 COMMIT = re.compile(r"[0-9a-f]{40,64}")
 Files = Iterable[tuple[str, bytes]]
@@ -67,6 +68,10 @@ def settled(typed: str) -> str:
     folder = Path(typed).expanduser()
     if typed.strip() and folder.is_dir():
         return str(folder.resolve())
+    if WITH_SECRET.search(typed):
+        raise UsageError(
+            "--code holds a password, which a run would record. Use GITHUB_TOKEN or git's credential helper."
+        )
     if parse_remote(typed):
         return typed.strip()
     problem = "is a file" if folder.is_file() else "is neither a folder nor a git address"
@@ -78,7 +83,7 @@ def open_code(fetcher: Fetcher, typed: str) -> Codebase:
     remote = parse_remote(typed)
     if remote is None:
         return _working_copy(Path(typed))
-    on_github = remote.host == "github.com" and remote.address.startswith("http") and "@" not in remote.address
+    on_github = remote.host == "github.com" and remote.address.startswith("http")
     revision, committed, root = (_from_github if on_github else _from_git)(fetcher, remote)
     if not (root / remote.folder).is_dir():
         raise NotFoundError(f"{remote.path} has no code under {remote.folder} at {remote.revision}.")

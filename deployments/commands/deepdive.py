@@ -11,6 +11,7 @@ from assay.errors import UsageError
 
 if TYPE_CHECKING:
     from deployments.terminal import Board
+    from tasks.deepdive import Dived
 
 
 def register(app: typer.Typer) -> None:
@@ -28,34 +29,44 @@ def deepdive(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Take the top-ranked innovations without asking.")] = False,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder that receives the report's folder.")] = Path(),
     no_llm: Annotated[bool, typer.Option("--no-llm", help="Give only the located code and the scan.")] = False,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Ignore what earlier runs fetched and were told.")] = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Ignore stored fetches and model replies.")] = False,
     budget: Annotated[float | None, typer.Option(metavar="USD", min=0, help="Stop before spending more.")] = None,
 ) -> None:
     """Find what a paper's code does that the paper does not say. The code is read, never run."""
-    from assay.llm.routing import routes_from
+    from assay.llm.routing import HOW_TO_CONFIGURE, routes_from
     from assay.render.folder import check_writable
     from assay.settings import load_settings
     from assay.sources.code import settled
     from deployments.commands.deepdive_prompt import ask_in_terminal
     from deployments.launch import launch
+    from deployments.results import result_of
+    from deployments.terminal import say, spending
 
-    if not (paper and paper.strip()) and code is None:
+    if not (paper or "").strip() and code is None:
         raise UsageError("Give a paper, --code, or both.")
     if not all(name.strip() for name in focus or []):
         raise UsageError("--focus needs the name of an innovation.")
-    settings, code = load_settings(), None if code is None else settled(code)
+    settings, repo = load_settings(), "" if code is None else settled(code)
     check_writable(out)
     with_models = not no_llm and routes_from(settings) is not None
     attended = not yes and sys.stdin.isatty() and sys.stderr.isatty()
 
-    def load_flow(board: "Board") -> Callable[[], str]:
+    def load_flow(board: "Board") -> Callable[[], "Dived"]:
         from flows.deepdive import deepdive as flow
+        from tasks.deepdive import Dived
         from tasks.deepdive_form import asking_through
 
-        def run() -> str:
+        def run() -> Dived:
             with asking_through(lambda question: ask_in_terminal(board, question)):
-                return flow(paper, code, focus, not attended, str(out), with_models, fresh, budget)
+                state = flow(paper or "", repo, focus, not attended, str(out), no_llm, fresh, budget, return_state=True)
+            return result_of(state, Dived)
 
         return run
 
-    typer.echo(launch(settings, load_flow, with_models=with_models))
+    dived = launch(settings, load_flow, with_models=with_models)
+    typer.echo(dived.report)
+    for gap in dived.gaps:
+        say(f"Gap: could not {gap}. Rules stood in.", "yellow")
+    if not with_models and not no_llm:
+        say(f"No model is configured, so this is the located code and the scan only. {HOW_TO_CONFIGURE}")
+    say(f"Run {dived.run_id} {'partial' if dived.gaps else 'completed'}: {spending(dived.usage)}.", "bold")

@@ -14,7 +14,10 @@ PARAMETER = re.compile(rf"""[(,]\s*(?P<name>[A-Za-z]\w*)\s*(?::[^=,]+)?=\s*{LITE
 DECLARED = re.compile(rf"""(?:add_hparam|DEFINE_\w+|setdefault)\(\s*["'](?P<name>\w+)["'],\s*{LITERAL}""")
 FLAG = re.compile(r"""(?:add_argument|option)\(.*?["']--(?P<name>[\w-]+)|(?P<field>\w+)\s*:[^=]+=\s*[fF]ield\(""")
 FLAG_DEFAULT = re.compile(rf"\bdefault\s*=\s*{LITERAL}")
-KEYED = re.compile(r"""\s*(?:--)?["']?(?P<name>[A-Za-z][\w./-]*)["']?\s*[:= ]\s*(?P<value>"[^"]*"|[\w.+-]+)[ ,\\]*$""")
+KEYED = re.compile(
+    r"""\s*(?P<flag>--)?["']?(?P<name>[A-Za-z][\w./-]*)["']?(?(flag)[= ]|\s*[:=])"""
+    r"""\s*(?P<value>"[^"]*"|[\w.+-]+)[ ,\\]*$"""
+)
 STATEMENT_LINES = 6
 FEWEST_SETTINGS = 4
 

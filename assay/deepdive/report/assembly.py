@@ -1,5 +1,6 @@
 """The report tree: TL;DR, Setup, a chapter an innovation, cross-cutting findings and open questions."""
 
+from assay.deepdive.refutation import REVIEW
 from assay.deepdive.report.chapter import Chapters
 from assay.deepdive.report.results import Results
 from assay.deepdive.report.wording import Wording, counted, marked, split
@@ -12,8 +13,8 @@ from assay.render.citations import with_evidence
 HEADLINES = 5
 CROSS_CUTTING_DETAILS = 8
 SCAN_ONLY = (
-    "No model took part. This report gives the located code and a rule-based scan of it; a detail is called omitted if "
-    "a search of the whole paper did not find it. Equations were not compared with code, so no discrepancy is listed."
+    "This is a scan, not a model's analysis. It gives the located code and what rules found in it; a detail is called "
+    "omitted if a search of the whole paper did not find it. Equations were not compared with code."
 )
 KEY = "HIGH: seen in code. MEDIUM: the paper's text and equations agree. LOW: from a figure, or from unclear code."
 ORIGINS = {"authors": "The authors'.", "third party": "A third party's.", "unknown": "Unknown."}
@@ -55,7 +56,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
         located and f"Located in the code: {'; '.join(located)}.",
         absent and f"Not found in it: {'; '.join(absent)}.",
         f"The comparison found {counted(differing, 'discrepancy', 'discrepancies')} and {tally}."
-        if results.review.statements and study.has_model
+        if study.has_model and REVIEW not in study.gaps
         else f"The scan found {tally}.",
     ]
     blocks.append(Paragraph(claims=[Claim(text=text) for text in sentences if isinstance(text, str)]))

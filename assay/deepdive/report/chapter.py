@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from assay.deepdive.figures import figure_picture
 from assay.deepdive.findings import is_quoted
 from assay.deepdive.model import FigureAnalysis, Finding, Innovation, Location, Span, Specification
+from assay.deepdive.refutation import REVIEW
 from assay.deepdive.report.listings import MOST_LISTINGS, excerpts, listing
 from assay.deepdive.report.results import Results
 from assay.deepdive.report.wording import Wording, grouped, marked, place, split
@@ -151,7 +152,8 @@ class Chapters:
     def _discrepancies(self, name: str) -> list[Block]:
         blocks = [b for finding in self._results.found("discrepancy", name) for b in self._wording.discrepancy(finding)]
         compared = any(self._results.said(kind, name) for kind in ("annotation", "omitted", "step"))
-        return blocks or ([Notice(text="None was found that survived review.")] if compared else [])
+        cleared = compared and REVIEW not in self._study.gaps
+        return blocks or ([Notice(text="None was found that survived review.")] if cleared else [])
 
     def _omitted(self, name: str, words: int) -> list[Block]:
         """As many as the chapter has room for."""

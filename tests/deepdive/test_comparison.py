@@ -1,0 +1,143 @@
+"""The deep dive with a scripted model."""
+
+import copy
+import re
+
+import pytest
+
+from tests.support.model import ScriptedModel
+
+MIXER = "tern/mixer.py"
+XAVIER = {
+    "file": "mixer.py",
+    "line": 12,
+    "quote": "xavier_uniform_",
+    "evidence": [],
+    "paper_quote": "is initialised from a gaussian distribution",
+    "paper_says": "The paper draws the gate matrix from a Gaussian distribution.",
+    "code_does": "The code calls `xavier_uniform_` on it.",
+    "cause": "glossed over",
+}
+EPSILON = {"file": "tern/norms.py", "line": 2, "quote": "+ 1e-12", "text": "The code adds 1e-12 to the length."}
+STEP = {"file": MIXER, "line": 20, "quote": "self.mix_scale", "text": "Multiply the blend by `mix_scale`."}
+
+
+def numbered(request, tag):
+    return re.findall(r"^(\d+)\. (.*)", request.prompt.partition(f"<{tag}>")[2], re.M)
+
+
+@pytest.fixture
+def replies(monkeypatch):
+    """What the model answers, by the first field of the reply asked for. Tests change it before they run."""
+    table = {
+        "entries": {"entries": [{"name": "Gated Token Mixer", "sections": [], "terms": ["gate", "mixer", "blend"]}]},
+        "mechanism": {"mechanism": [], "motivation": {"text": "It is cheap."}},
+        "choices": {"choices": [{"topic": "Gated Token Mixer", "main": [f"{MIXER}::GatedTokenMixer"]}]},
+        "discrepancies": copy.deepcopy({"discrepancies": [XAVIER], "omitted": [EPSILON], "checklist": [STEP]}),
+        "rulings": lambda r: {"rulings": [{"finding": n, "verdict": "stands"} for n, _ in numbered(r, "findings")]},
+        "opinions": lambda r: {"opinions": [{"sentence": n, "verdict": "accept"} for n, _ in numbered(r, "draft")]},
+        "repairs": {"repairs": []},
+    }
+
+    def script(request):
+        reply = table[next(name for name in table if name in request.fields)]
+        return reply(request) if callable(reply) else reply
+
+    with ScriptedModel(script) as model:
+        table["model"] = model.configure(monkeypatch)
+        yield table
+
+
+def discrepancies(dive):
+    return [finding for finding in dive.findings if finding.kind == "discrepancy"]
+
+
+def test_a_discrepancy_is_published_once_at_its_true_line_in_the_papers_own_words(replies, run_dive):
+    dive = run_dive(focus=[])
+    (found,) = discrepancies(dive)
+    assert (found.file, found.line, found.cause, dive.findings[0]) == (MIXER, 13, "glossed over", found)
+    assert found.paper_quote == "is initialised from a Gaussian distribution"
+    assert "**HIGH** Multiply the blend by `mix_scale`." in dive.markdown
+    assert dive.markdown.startswith("# Deep dive: Tern")
+
+
+@pytest.mark.parametrize(
+    "lie",
+    [
+        {"file": "tern/imagined.py"},
+        {"file": "../paper.tex", "quote": "documentclass", "line": 1},
+        {"quote": "orthogonal_"},
+        {"paper_quote": "is initialised with orthogonal columns"},
+        {"code_does": "The code uses a gain of 83.19."},
+        {"code_does": "The code calls `imagined_init` on it."},
+        {"paper_says": "The paper follows Blorvath et al. (2019)."},
+        {"code_does": "See http://example.org/gate for the code."},
+    ],
+)
+def test_an_invention_is_removed_though_every_reviewer_approves(replies, run_dive, lie):
+    replies["discrepancies"]["discrepancies"][0] |= lie
+    dive = run_dive()
+    assert not discrepancies(dive)
+    assert any(row.outcome == "removed" for row in dive.review.audit)
+    assert not re.search(r"imagined|orthogonal|83\.19|Blorvath|example\.org", dive.markdown)
+
+
+@pytest.mark.parametrize(("verdict", "kinds"), [("refuted", []), ("only omitted", ["omitted"])])
+def test_the_second_look_can_refute_or_demote(replies, run_dive, verdict, kinds):
+    replies["rulings"] = {"rulings": [{"finding": 1, "verdict": verdict}]}
+    assert [f.kind for f in run_dive().findings if (f.file, f.line) == (MIXER, 13)] == kinds
+
+
+def test_without_a_review_no_finding_of_the_model_is_published_and_the_gap_is_named(replies, run_dive):
+    replies["rulings"] = "I would rather not."
+    dive = run_dive()
+    assert not [finding for finding in dive.findings if finding.found_by == "model"]
+    assert "review the findings" in dive.markdown
+    assert "survived review" not in dive.markdown
+
+
+def test_a_dismissed_lead_is_dropped(replies, run_dive):
+    def dismiss(request):
+        leads = [int(n) for n, text in numbered(request, "leads") if "precision" in text]
+        return {"discrepancies": [], "omitted": [], "dismissed": leads}
+
+    replies["discrepancies"] = dismiss
+    categories = {finding.category for finding in run_dive().findings}
+    assert "precision" not in categories
+    assert "stabiliser" in categories
+
+
+def test_an_invented_innovation_or_symbol_gives_way_to_the_rules(replies, run_dive):
+    replies["entries"] = {"entries": [{"name": "Blorvath Attention", "sections": [], "terms": []}]}
+    replies["choices"]["choices"][0]["main"] = [f"{MIXER}::Imagined"]
+    dive = run_dive(focus=[])
+    assert dive.names[1] == "Gated Token Mixer"
+    assert dive.code_map.innovations[1].main[0].symbol == "GatedTokenMixer"
+
+
+def test_only_printed_values_and_corroborated_fields_are_trusted(replies, run_dive):
+    def specify(request):
+        setup = re.search(r"\[([\w.]+)\] We train with", request.prompt)[1]
+        values = [{"name": "warmup steps", "value": value, "evidence": setup} for value in ("500", "50")]
+        figure = {"components": ["gate", "keepdim"]}
+        return {"mechanism": [], "motivation": {"text": "x"}, "hyperparameters": values, "figure": figure}
+
+    replies["mechanism"] = specify
+    dive = run_dive()
+    assert [given.value for given in dive.specifications[0].hyperparameters] == ["500"]
+    fields = [(field.text, field.confidence, field.in_code) for field in dive.figures[0].fields]
+    assert fields == [("gate", "MEDIUM", None), ("keepdim", "LOW", f"{MIXER}:19")]
+
+
+def test_a_rerun_asks_nothing(replies, run_dive):
+    first, asked = run_dive().markdown, len(replies["model"].requests)
+    assert (run_dive().markdown, len(replies["model"].requests)) == (first, asked)
+
+
+def test_prompts_fit_a_small_window(replies, run_dive, monkeypatch):
+    for tier in ("FAST", "STRONG"):
+        monkeypatch.setenv(f"ASSAY_{tier}_WINDOW", "4096")
+    body = "".join(f"    gate = gate * x + mean[{n}]\n" for n in range(3000))
+    dive = run_dive(code={"m.py": f"def gated_token_mixer(x):\n{body}"})
+    assert not dive.study.gaps
+    assert any("discrepancies" in request.fields for request in replies["model"].requests)
