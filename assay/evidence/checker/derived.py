@@ -87,7 +87,7 @@ def from_the_sources(binding: Binding) -> Check | None:
         ):
             continue
         for value, working in results(figure, sentence.text, a.figure.value, b.figure.value):
-            if not figure.admits(value):
+            if not figure.admits(value) or ("×" in working and not (a.counted and b.counted)):
                 continue
             if figure.unit in ("times", "percent") and is_reversed(sentence, figure, a, b):
                 places = " and ".join(f"[{fact.evidence.id}] has {fact.figure.text}" for fact in (a, b))

@@ -61,7 +61,9 @@ class Checker:
             return unsupported(f"{checks[-1].reason} The quotation offered does not stand in the evidence named.")
         if not quoted and not formula:
             return checks[-1]
-        amended = Claim(text=claim.text, evidence=places, formula=";".join([formula, claim.formula]))
+        amended = Claim(
+            text=claim.text, evidence=places if formula else claim.evidence, formula=";".join([formula, claim.formula])
+        )
         reading = self._read(amended, readings[-1].earlier)
         if quoted:
             reading.quotation, reading.quoted_from = self._lexicon.read(quotation), quoted[0]

@@ -14,7 +14,7 @@ from assay.evidence.checker.words import VOCABULARY, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.quantities import find_quantities
-from assay.evidence.scores import compatible, conditions_of, table_of, take_phrases
+from assay.evidence.scores import alike, compatible, conditions_of, table_of, take_phrases
 from assay.evidence.scores.conditions import METRIC, facet_of, metric_kind
 
 Setting = dict[str, str]
@@ -129,9 +129,16 @@ class Scorebook:
 
     def pairs(self, firsts: list[Entry], seconds: list[Entry]) -> list[Pair]:
         """Scores that can be compared: like with like, from one table if possible."""
-        like = [(a, b) for a in firsts for b in seconds if a is not b and a.score.benchmark == b.score.benchmark]
-        like = [(a, b) for a, b in like if compatible(a.score, b.score) or (a.table == b.table and _in_line(a, b))]
-        return sorted(like, key=lambda pair: pair[0].table != pair[1].table)
+        found: list[Pair] = []
+        for first in firsts:
+            others = [e for e in seconds if e is not first and e.score.benchmark == first.score.benchmark]
+            close = [
+                e for e in others if alike(first.score, e.score) or (e.table == first.table and _in_line(first, e))
+            ]
+            placed = {entry.model for entry in close}
+            loose = [e for e in others if e.model not in placed and compatible(first.score, e.score)]
+            found += [(first, second) for second in close + loose]
+        return sorted(found, key=lambda pair: (pair[0].table != pair[1].table, pair[0].facets.get("stage") == "base"))
 
     def tallies(self, first: Models, second: Models) -> Iterator[list[Pair]]:
         """For each table that has both models, their scores side by side."""

@@ -6,7 +6,7 @@ stopwords: >-
   with as into onto than then so such and or but nor if while whereas which who whom whose what when where why how
   there here also both either about around roughly approximately nearly almost some any just only very quite still
   already again yet not no over under up out via through within across between during because since however thus
-  therefore s t et al e g etc use using used get got take took make made come give gave model models one time
+  therefore s t et al e g etc use using used get got take took make made come give gave model models one ones time
   times percent says say report reports paper card authors according set sets keep hold own other many much more less need require contain
   consist employ
 

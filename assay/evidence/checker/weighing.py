@@ -119,7 +119,7 @@ class Weighing:
             return worked
         if reading.illustrative and not reading.sentence.benchmarks and illustrations.follows(figure, reading):
             return NOTHING
-        if found := derived.from_the_paragraph(binding) or derived.from_the_sources(binding):
+        if found := derived.from_the_paragraph(binding) or (None if done else derived.from_the_sources(binding)):
             return found
         if is_incidental(binding):
             return NOTHING
