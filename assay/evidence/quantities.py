@@ -71,15 +71,13 @@ TIME = re.compile(rf"[-\s]?(?:(?:[A-Z]\w*[- ]){{0,2}})({'|'.join(sorted(SECONDS,
 CURRENCY = re.compile(r"(?:[$€£]|USD\s?)$")
 SIGN = re.compile(r"(?:^|[\s(=:$\[])[-−]$")
 FACTOR = re.compile(r"factor of $")
-HEDGES: list[tuple[Hedge, re.Pattern[str]]] = [
-    (hedge, re.compile(rf"(?:{pattern})\s?[$€£]?\s?$", re.IGNORECASE))
-    for hedge, pattern in dict[Hedge, str](
-        about=r"\b(?:about|around|roughly|approximately|approx\.|nearly|almost|some|close to|near|circa|estimated"
-        r"|just (?:under|over|above|below|short of))(?: an?)?|[~≈∼]|\\sim|\\approx|约|近",
-        over=r"\b(?:over|(?<!no )more than|at least|above|exceed(?:s|ing)?|upwards of|beyond)|[>≥]|超过",
-        under=r"\b(?:under|less than|fewer than|below|at most|no more than|within)|[<≤]|不到",
-    ).items()
-]
+HEDGE_WORDS: dict[Hedge, str] = {
+    "about": r"\b(?:about|around|roughly|approximately|approx\.|nearly|almost|some|close to|near|circa|estimated"
+    r"|just (?:under|over|above|below|short of))(?: an?)?|[~≈∼]|\\sim|\\approx|约|近",
+    "over": r"\b(?:over|(?<!no )more than|at least|above|exceed(?:s|ing)?|upwards of|beyond)|[>≥]|超过",
+    "under": r"\b(?:under|less than|fewer than|below|at most|no more than|within)|[<≤]|不到",
+}
+HEDGES = [(hedge, re.compile(rf"(?:{words})\s?[$€£]?\s?$", re.IGNORECASE)) for hedge, words in HEDGE_WORDS.items()]
 # What stands before or after digits that are part of a name, a version, a date or a cross-reference.
 NAME_BEFORE = re.compile(
     r"(?:[A-Za-z][\w.]*(?:-[\w.]+)*[-‑_/]|[A-Za-z]['’]|@|[_^]\{?-?|[#§]|\b(?i:tables?|tab\.|figures?|fig\.|sections?"
@@ -91,6 +89,7 @@ NAME_AFTER = re.compile(r"[A-Za-z_]|\.\d|-[A-Z]\w*\d|-(?:Base|Instruct|Chat)\b")
 NOT_FIGURES = re.compile(
     r"https?://\S+|\b\d{4}\.\d{4,5}(?:v\d+)?\b|\b\d{4}[-/.]\d\d?[-/.]\d\d?\b|(?<![\w=:] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]"
     r"|(?<=[a-zA-Z)] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<!\w)\(\d\)(?= \w)"
+    r"|\([01]\d-[0-3]\d\)|\b2\d/\d\d?[~∼–-]2\d/\d\d?\b|\b2\d[01]\d[–-]2\d[01]\d\b"  # dates of snapshots
 )
 RANGE = re.compile(r"\s?(?:[-–~]|to|and|or)\s?")
 RATIO = re.compile(r":1(?![.,]?\d)|-to-(?:1|one)\b|(?<=[a-z]) to one\b")

@@ -17,7 +17,7 @@ from assay.evidence.checker.words import flatten
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Claim
 
-LONGEST_SENTENCE = 2000
+LONGEST_SENTENCE, MOST_FIGURES = 2000, 60
 SHORTEST_QUOTATION = 3
 NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
 
@@ -96,8 +96,9 @@ class Checker:
         return Reading(sentence, cited, earlier, claim.formula, illustrative=illustrative)
 
     def _check(self, reading: Reading, *, is_label: bool = False) -> Check:
-        if len(reading.text) > LONGEST_SENTENCE:
-            return unsupported(f"A sentence of over {LONGEST_SENTENCE:,} characters is not checked; split it.")
+        if len(reading.text) > LONGEST_SENTENCE or len(reading.sentence.figures) > MOST_FIGURES:
+            limits = f"{LONGEST_SENTENCE:,} characters or {MOST_FIGURES} figures"
+            return unsupported(f"A sentence of over {limits} is not checked; split it.")
         comparisons = Comparisons(reading, self._book)
         findings = [
             *self._weighing.check(reading, comparisons),

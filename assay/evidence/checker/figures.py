@@ -37,7 +37,7 @@ class Binding:
     def __init__(self, figure: Quantity, reading: Reading, facts: Facts, lexicon: Lexicon) -> None:
         self.figure, self.reading, self.facts, self.lexicon = figure, reading, facts, lexicon
         sentence = reading.sentence
-        self.near = sentence.around(figure)
+        self.near = dict(sentence.around(figure))
         for other in (sentence.around(other) for other in sentence.figures if other != figure):
             # A word that stands much closer to another figure describes that one.
             self.near |= {word: w * 0.6 for word, w in self.near.items() if other.get(word, 0) >= w + 0.3 and w < NEAR}
@@ -105,8 +105,10 @@ class Binding:
             better = next((rival for rival in rivals if self._outranks(rival, match)), None)
             if not better:
                 return supported(f"{self.figure.text} is in {where(match.fact.evidence)}.", match.fact.evidence.id)
+            is_doubted_from_afar = match.fact in self._is_cited and not _same_part(better.fact, match.fact)
+            is_clear = better.share > match.share * 1.4 and not is_doubted_from_afar
             elsewhere = f"{self.figure.text} is said of something else in {where(match.fact.evidence)}"
-            return self._objection(better, elsewhere, clear=better.share > match.share * 1.4)
+            return self._objection(better, elsewhere, clear=is_clear)
         whose = f" for {self.lexicon.roster.name(self.named)}" if len(self.named) == 1 else ""
         missing = f"No source gives {self.figure.text}{whose} in this sense"
         if rivals:
@@ -173,6 +175,8 @@ class Binding:
             return False
         if fact.sentence and (end := fact.sentence.counterpart(other)) and self.figure.restates(end):
             return False  # the other end of a range
+        if fact.sentence and fact.sentence.benchmarks and not (self.reading.sentence.benchmarks or fact.counted):
+            return False  # a score, where the claim names no benchmark
         if other.spelled and other.value <= 2:
             return False
         if self.counted and fact.counted:

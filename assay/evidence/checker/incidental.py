@@ -37,7 +37,7 @@ def is_incidental(binding: Binding) -> bool:
         is_plain = re.match(r"(?i)doubl|tripl|quadrupl|hal[fv]|twice", figure.text)
         is_of_a_model = bool(sentence.models or sentence.benchmarks) and not figure.text.endswith("ing")
         return bool(is_plain) and not is_of_a_model and closeness < 0.4
-    if figure.unit or figure.spelled or binding.counted:
+    if figure.unit or figure.spelled or binding.counted or sentence.benchmarks:
         return False
     formula = next((m[0] for m in MATH.finditer(sentence.text) if m.start() < figure.start < m.end()), "")
     is_algebra = bool(formula) and not re.search(rf"=\s*{re.escape(figure.text)}\s*\$", formula)

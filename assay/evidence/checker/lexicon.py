@@ -72,7 +72,7 @@ class Lexicon:
         name = NAME_BEFORE_VERSION.search(sentence.text[: figure.start])
         if not name or figure.unit or figure.spelled or sentence.counted(figure) or figure.value >= 100:
             return False
-        is_known = any(m.end == figure.start - 1 for m in [*sentence.benchmarks, *sentence.models])
+        is_known = figure.start - 1 in [m.end for m in sentence.benchmarks] + [m.end for m in sentence.models]
         return not is_known and name[1].lower() not in STOPWORDS and self.has(f"{name[1]} {figure.text}")
 
     def read(self, text: str, *, loosely: bool = False) -> Sentence:

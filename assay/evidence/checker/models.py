@@ -18,7 +18,7 @@ Models = frozenset[str]
 # A size (`8b`, `a3b`), a version (`v3.2`, `2.5`, `4o`) or a word.
 NAME_TOKEN = re.compile(r"(?i:(?:(?<![a-z])[a-z])?\d+(?:\.\d+)*(?:[bmkto](?![a-z]))?)|[A-Za-z]+")
 # The stage or mode is a setting, not another model.
-NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|non|hf|dense|moe|latest")
+NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|think|non|hf|dense|moe|latest")
 STAMP = re.compile(r"\d{2}|\d{4}|\d{6}|\d{8}")
 BY_SIZE = re.compile(
     r"\b[Tt]he (?:larger |smaller )?(\d+(?:\.\d+)?[BMKk])(?: [a-z]+)? (?:model|variant|version|checkpoint|sibling)\b"

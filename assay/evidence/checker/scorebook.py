@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from assay.evidence.checker.benchmarks import BenchmarkMention
 from assay.evidence.checker.lexicon import Lexicon
@@ -15,7 +16,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.quantities import find_quantities
 from assay.evidence.scores import alike, compatible, conditions_of, table_of, take_phrases
-from assay.evidence.scores.conditions import METRIC, facet_of, metric_kind
+from assay.evidence.scores.conditions import METRIC, facet_of, metric_kind, tags_of
 
 Setting = dict[str, str]
 SETTING_PHRASES = [(tag, re.compile(pattern, re.IGNORECASE)) for tag, pattern in VOCABULARY["settings"].items()]
@@ -55,6 +56,11 @@ class Entry:
     labels: frozenset[str]
     """The terms of its row and column headers and of its setting."""
     surroundings: frozenset[str]
+
+    @property
+    def qualifiers(self) -> frozenset[str]:
+        """The terms of a subset, language or length."""
+        return label_terms(" | ".join(tag for tag in tags_of(self.score.setting) if not facet_of(tag)))
 
     @property
     def is_experiment(self) -> bool:
@@ -107,6 +113,8 @@ class Scorebook:
         if metric:
             entries = [entry for entry in entries if metric_kind(entry.score.metric) in (metric, "")] or entries
         words = label_terms(stretch or reading.text)
+        if named := [entry for entry in entries if entry.qualifiers and entry.qualifiers <= words]:
+            entries = [entry for entry in named if not any(entry.qualifiers < other.qualifiers for other in named)]
         return [entry for entry in entries if not any(self._told_apart(entry, other, words) for other in entries)]
 
     def unsaid(self, entry: Entry, others: list[Entry], reading: Reading) -> str:
@@ -120,6 +128,8 @@ class Scorebook:
             baselines = {other.model for other in self.tables[entry.table]} - {other.model for other in results}
             is_said = label_terms(paragraph) & telling or any(m.models & baselines for m in reading.sentence.models)
             return "an experiment, not the released model" if peers and not is_said else ""
+        if entry.model != OWN and entry.score.evidence in reading.cited:
+            return ""  # a baseline, by the name that its table gives it
         for facet, plain in UNREMARKABLE.items():
             tag = entry.facets.get(facet, plain)
             has_plain = any(peer.facets.get(facet, plain) == plain for peer in peers)
@@ -132,9 +142,9 @@ class Scorebook:
         found: list[Pair] = []
         for first in firsts:
             others = [e for e in seconds if e is not first and e.score.benchmark == first.score.benchmark]
-            close = [
-                e for e in others if alike(first.score, e.score) or (e.table == first.table and _in_line(first, e))
-            ]
+            close = [e for e in others if alike(first.score, e.score)]
+            placed = {entry.model for entry in close}
+            close += [e for e in others if e.model not in placed and e.table == first.table and _in_line(first, e)]
             placed = {entry.model for entry in close}
             loose = [e for e in others if e.model not in placed and compatible(first.score, e.score)]
             found += [(first, second) for second in close + loose]
@@ -157,6 +167,7 @@ class Scorebook:
         return bool(theirs & words) and not mine & words and (bool(mine) or theirs <= words)
 
 
+@lru_cache(maxsize=4096)
 def label_terms(text: str) -> frozenset[str]:
     """Headers get abbreviated, so words count by their first letters: `Retr.` is `retrieval`."""
     figures = (figure_term(figure) for figure in find_quantities(text))

@@ -30,6 +30,7 @@ GAP_AFTER = re.compile(
 SEGMENT_END = re.compile(r"[,;，；(]|\b(?:and|but|while|whereas|against|versus|to)\b")
 SHARED = re.compile(r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same as|match(?:es|ing)|as does)\b")
 BRACKETED_PAIR = re.compile(r"\([\d.,]+%? (?:against|versus|vs\.?|to) [\d.,]+%?\)")
+CONDITION = re.compile(r"(?:\([^)]*|\b[Aa]t )$")
 STAGE_IN_NAME = re.compile(r"-(?:Base|Instruct|Chat|Thinking)\b")
 SCORE_NOUN = re.compile(
     r"-|\s(?:runs?|tries|attempts|trials|seeds|times|subjects|categories|models|shots?|votes|items|turns)\b"
@@ -65,7 +66,11 @@ class ScoreClaim:
             return None
         if self.figure not in self.peers:  # a length or a number of shots, which the score itself is checked by
             entry = next((e for e in self.book.on(self.benchmark) if figure_term(self.figure) in e.labels), None)
-            is_condition = entry and self.peers and self.reading.sentence.counted(self.figure) in ("", "shot", "token")
+            is_condition = (
+                entry
+                and (self.peers or CONDITION.search(self.before))
+                and self.reading.sentence.counted(self.figure) in ("", "shot", "token")
+            )
             return Outcome(Check(verdict="unchecked")) if is_condition else None
         is_gap = GAP_BEFORE.search(self.before) or GAP_AFTER.match(self.text, self.figure.end)
         if not is_gap and self.figure.unit != "times":

@@ -37,6 +37,7 @@ class Sentence:
     terms: list[Term]
     models: list[ModelMention]
     benchmarks: list[BenchmarkMention]
+    _around: dict[Quantity, Weights] = field(default_factory=dict, init=False)
     _marks: list[int] = field(init=False)
     _breaks: list[int] = field(init=False)
 
@@ -55,6 +56,11 @@ class Sentence:
 
     def around(self, figure: Quantity) -> Weights:
         """How closely each term is tied to a figure, from 1 beside it down to `FARTHEST`. Figures are terms too."""
+        if figure not in self._around:
+            self._around[figure] = self._weigh_around(figure)
+        return self._around[figure]
+
+    def _weigh_around(self, figure: Quantity) -> Weights:
         weights: Weights = {}
         others = [Term(figure_term(other), other.start, other.end) for other in self.figures if other != figure]
         anchors = [figure, *filter(None, [self.counterpart(figure)])]

@@ -65,7 +65,10 @@ class Weighing:
         if is_quoted and not (outcome and outcome.is_anothers):
             return supported(f"{figure.text} is in the words quoted.", reading.quoted_from), True
         tally = comparisons.tally(figure)
-        if tally and (tally.publishable or not reading.cited):
+        counted_by_code = binding.match and binding.match.fact.evidence.kind == "computed"
+        if tally and (
+            tally.publishable or not (reading.cited or (counted_by_code and len(reading.sentence.figures) < 3))
+        ):
             return tally, True
         check = binding.check()
         if check.publishable and binding.match:
