@@ -9,10 +9,8 @@ Result = TypeVar("Result")
 
 def result_of(state: object, kind: type[Result]) -> Result:
     """A partial run ends in a failed state that still holds its result. Any other failure is raised."""
-    from prefect.results import ResultRecord
-
     data = getattr(state, "data", None)
-    result = data.result if isinstance(data, ResultRecord) else data
+    result = getattr(data, "result", data)  # Prefect may wrap it in a record
     if isinstance(result, kind):
         return result
     raise result if isinstance(result, BaseException) else AssayError(f"The run ended early: {state}")

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from prefect import flow, unmapped
-from prefect.states import Completed, Failed, State
+from prefect.client.schemas.objects import State
+from prefect.states import Completed, Failed
 
 from tasks import deepdive as stages
 from tasks.deepdive_form import confirm

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from assay.deepdive.code.defaults import defaults_named
+from assay.deepdive.code.defaults import deciding_lines, defaults_named
 from assay.deepdive.code.listing import numbered
 from assay.deepdive.code.reach import span_of
 from assay.deepdive.code.scan import Detail
@@ -21,6 +21,7 @@ COMPARE = Prompt("assay.deepdive", "compare", "topic", "passages", "code", "lead
 MOST_TOKENS = 26_000
 CODE_SHARE = 0.62
 MOST_LEADS = 20
+MOST_SETTINGS = 60
 SHORT_FILE = 1000
 """Lines. What is left of a file this short is read too, since it shows what the model as a whole lacks."""
 CROSS_CUTTING = (
@@ -97,7 +98,9 @@ def _focused(
     spans = [span for found in code_map.innovations if found.innovation == name for span in found.spans]
     core = [span for span in spans if span.role in ("main", "variant")]
     text = "\n".join(study.repository.outline(span.file).text(span.line, span.end_line) for span in core)
-    spans = [*core, *defaults_named(study.repository, code_map.setup, text), *spans]
+    # A helper further down may read any setting, so the most specific are shown even if this code names none of them.
+    settings = list(deciding_lines(study.repository, code_map.setup).values())[:MOST_SETTINGS] if core else []
+    spans = [*core, *defaults_named(study.repository, code_map.setup, text), *settings, *spans]
     cited = [*(e.evidence for e in specification.equations), *(h.evidence for h in specification.hyperparameters)]
     words = paper.vocabulary(innovation).keys()
     setup = sorted(paper.setup, key=lambda item: -len(words & paper.stems[item.id].keys()))[:4]
@@ -157,7 +160,9 @@ def _statements(study: Study, name: str | None, reading: Reading) -> Iterator[tu
     for kind, remark in ((kind, remark) for kind, listed in remarks.items() for remark in listed):
         claims = claims_from(dossier, [Sentence(text=remark.text, evidence=remark.evidence)])
         at, cited = pointed_at(study, remark), known_ids(dossier, remark.evidence)
-        yield Statement(kind=kind, innovation=name, claims=claims, at=at, paper=cited), "" if at else astray
+        statement = Statement(kind=kind, innovation=name, claims=claims, at=at, paper=cited)
+        statement.confidence = "MEDIUM" if kind == "step" and cited else "HIGH"  # such a step may depart from the code
+        yield statement, "" if at else astray
     for question in reading.questions[:2]:
         claims = claims_from(dossier, [question.model_copy(update={"basis": "explanation"})])
         yield Statement(kind="question", innovation=name, claims=claims, confidence="LOW"), ""

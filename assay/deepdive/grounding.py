@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from assay.deepdive.model import Span
 from assay.deepdive.study import Study
 from assay.deepdive.words import squeezed
-from assay.documents.model import Document, Passage
+from assay.documents.model import Document, Passage, Section
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.inline import spans as marked_spans
 from assay.evidence.model import Claim
@@ -116,10 +116,20 @@ class CitedCode:
 
     def _holding(self, file: str, cited: list[tuple[int, int]]) -> Holding:
         codebase, outline = self._study.repository.codebase, self._study.repository.outline(file)
+        owners = [outline.around(line).name for line, _ in cited]  # a few lines mean little without their function
+        sections = {name: Section(id=f"s{number}", title=name) for number, name in enumerate(dict.fromkeys(owners), 1)}
         passages = [
-            Passage(id=_locator(*lines), kind="code", text=outline.text(*lines), order=order, line=lines[0])
-            for order, lines in enumerate(cited)
+            Passage(
+                id=_locator(*lines),
+                kind="code",
+                text=outline.text(*lines),
+                section=sections[owner].id,
+                order=order,
+                line=lines[0],
+            )
+            for order, (lines, owner) in enumerate(zip(cited, owners, strict=True))
         ]
+        document = Document(sections=list(sections.values()), passages=passages)
         source = keep_source(
             self._study.context.store,
             codebase.read(file),
@@ -128,7 +138,7 @@ class CitedCode:
             title=f"{codebase.name}: {file}",
             revision=codebase.revision or codebase.version,
         )
-        return Holding(alias=self._alias(file), role="code", source=source, document=Document(passages=passages))
+        return Holding(alias=self._alias(file), role="code", source=source, document=document)
 
 
 def _locator(line: int, end_line: int) -> str:

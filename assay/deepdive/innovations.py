@@ -46,12 +46,12 @@ def by_rule(paper: Paper) -> list[Innovation]:
         )
 
     titled = [section for section in paper.methods if not pattern("sections", "generic").match(section.title)]
-    titles = [(s.title, [s.id]) for s in sorted(titled, key=lambda section: -prominence(section))]
+    titles = [(s.title.partition(": ")[0], [s.id]) for s in sorted(titled, key=lambda section: -prominence(section))]
     found = [described(paper, paper.names[-1])] if paper.names and not _is_report(paper) else []
     for title, sections in titles:
         if not any(is_named(title, known) for known in found):
             found.append(described(paper, title, sections))
-    return found[:MOST_CANDIDATES] or [described(paper, paper.title)]
+    return found[:MOST_CANDIDATES] or [described(paper, paper.names[-1] if paper.names else paper.title)]
 
 
 def described(paper: Paper, title: str, sections: Sequence[str] = ()) -> Innovation:

@@ -110,7 +110,10 @@ def _origin(paper: Paper, offered: list[str], code: Codebase, readme: str) -> tu
     homepage = re.search(r"^(?:Home-page|Project-URL):.*", readme, re.M)
     addresses = f"{code.url} {homepage[0] if homepage else ''}".lower()
     opening = readme[:3000]
-    if own := next((url for url in offered if re.search(rf"{re.escape(url.lower())}(?![\w-])", addresses)), None):
+    if own := next(
+        (url for url in offered if re.search(rf"{re.escape(url.lower().removeprefix('https:'))}(?![\w-])", addresses)),
+        None,
+    ):
         return "authors", f"The paper's own repository is {own}."
     if UNOFFICIAL.search(opening):
         return "third party", "Its README says so."

@@ -15,6 +15,7 @@ from assay.evidence.lookup import Lookup, listing, selected
 from assay.evidence.model import Evidence
 
 VOCABULARY = 30
+RECURRING = 3
 COINED = re.compile(
     r"(?:\b[Ww]e (?:\w+ )?(?:propose|present|introduce|call|name|develop)|\bcalled|\bdubbed|\bnamed|\btermed)\b"
     r"[^.]{0,80}?(?<![\w-])(?P<name>[A-Z][\w-]*(?:[ -][A-Z][\w-]*)*)"
@@ -71,8 +72,11 @@ class Paper:
     @cached_property
     def methods(self) -> list[Section]:
         """The sections that describe the method."""
-        body = (section for section in self.document.sections if not section.appendix)
-        return [section for section in body if not self.is_about(section, "background", "results", "setup")]
+        body = [section for section in self.document.sections if not section.appendix]
+        own = [section for section in body if not self.is_about(section, "background", "results", "setup")]
+        closing = (s for s in body if s.parent is None and pattern("sections", "closing").search(s.title))
+        end = next(map(body.index, closing), len(body))
+        return [section for section in own if body.index(section) < end] or own
 
     @cached_property
     def setup(self) -> list[Evidence]:
@@ -85,20 +89,25 @@ class Paper:
     def names(self) -> list[str]:
         """What the paper calls its method, the shortest name first."""
         head = TITLE_HEAD.match(self.title)
-        coined = COINED.search(" ".join(item.text for item in self.abstract))
-        found = [name.strip() for match in (head, coined) if match for name in match.groups() if name]
-        if head and coined and not any(squeezed(name) in squeezed(self.title) for name in coined.groups() if name):
-            found = found[:1]
-        found += [short for name in found[:1] if (short := self.other_name(name))]
-        return sorted(dict.fromkeys(found), key=len)
+        abstract = " ".join(item.text for item in self.abstract)
+        for match in [head, *COINED.finditer(abstract)]:
+            found = [name.strip() for name in (match.groups() if match else ()) if name]
+            if found and "," not in found[0] and any(map(self._recurs, found)):  # a slogan is said once
+                return sorted(dict.fromkeys([*found, *filter(None, map(self.other_name, found[:1]))]), key=len)
+        return []
+
+    def _recurs(self, name: str) -> bool:
+        uses = len(self.matching([re.escape(name)]))
+        return uses >= min(RECURRING, len(self.parts) // 20 + 1)
 
     def other_name(self, name: str) -> str | None:
         """The acronym that the paper gives a name, or what it says an acronym stands for."""
         words = r"\W+".join(map(re.escape, re.findall(r"\w+", name)))
         short = rf"(?i:\b{words}s?)\s*\(([A-Z][\w-]{{1,11}})\)"
         long = rf"((?:[A-Z][\w-]+,? (?:of )?){{2,5}})(?:\(|or ){re.escape(name)}\b"
-        found = next(filter(None, (re.search(f"{short}|{long}", item.text) for item in self.parts)), None)
-        return (found[1] or found[2]).strip(" ,") if found else None
+        found = (match for item in self.parts for match in re.finditer(f"{short}|{long}", item.text))
+        others = ((match[1] or match[2]).removeprefix("The ").strip(" ,") for match in found)
+        return next((other for other in others if _abbreviates(*sorted((name, other), key=len))), None)
 
     def defining(self, innovation: Innovation) -> list[Evidence]:
         """The parts that define an innovation: its sections, or failing that the best matches for its name."""
@@ -124,6 +133,10 @@ class Paper:
         """Every part that matches all of some regular expressions: appendices, tables and captions too."""
         compiled = [re.compile(text, re.I) for text in patterns]
         return [item for item in self.parts if all(regex.search(item.text) for regex in compiled)]
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    return bool(re.match(".*".join(squeezed(short)), squeezed(long)))
 
 
 def sentences_of(items: Iterable[Evidence]) -> list[tuple[str, Evidence]]:

@@ -113,7 +113,8 @@ def _standing(study: Study, findings: Sequence[Statement], code_map: CodeMap, re
                         section=section, text=finding.text, verdict="unsupported", reason=reason, outcome="removed"
                     )
                 )
-                result.dismissed += [(finding.at.file, finding.at.line)] if ruling and finding.at else []
+                if ruling and ruling.verdict == "refuted" and finding.at:  # a repeat is true, so the scan may keep it
+                    result.dismissed.append((finding.at.file, finding.at.line))
     return standing
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from assay.deepdive.grounding import borne_out
-from assay.deepdive.innovations import DEEPEST, MOST_TERMS, by_rule, chosen, described
+from assay.deepdive.innovations import DEEPEST, MOST_TERMS, by_rule, chosen, described, is_named
 from assay.deepdive.model import Innovation, PaperClaims
 from assay.deepdive.paper import Paper
 from assay.deepdive.study import Study
@@ -41,6 +41,8 @@ def find_innovations(study: Study, focus: Sequence[str] = ()) -> PaperClaims:
     if not entries:
         return chosen(study.paper, by_rule(study.paper), focus)
     entries.sort(key=lambda entry: not entry[1])
+    if study.paper.names and not any(is_named(name, found) for name in study.paper.names for found, _ in entries):
+        entries.append((described(study.paper, study.paper.names[-1]), False))  # the reader needs the entry point
     claimed = sum(is_innovation for _, is_innovation in entries)
     return chosen(study.paper, [found for found, _ in entries], focus, min(DEEPEST, claimed or 1))
 

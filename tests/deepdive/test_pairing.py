@@ -46,6 +46,12 @@ def test_the_paper_is_the_one_that_the_readme_asks_to_be_cited(fetcher, tmp_path
     assert (pairing.paper.source.arxiv_id, pairing.origin) == (tern.ARXIV_ID, "unknown")
 
 
+def test_an_installed_package_is_known_by_its_home_page(fetcher, tmp_path):
+    files = {"m.py": "x = 1", "tern-1.2.dist-info/METADATA": "Name: tern\nHome-page: http://github.com/tern-lab/tern\n"}
+    pairing = pair(fetcher, tern.ARXIV_ID, str(tern.write_files(tmp_path / "site", files)))
+    assert (pairing.origin, pairing.code.name, pairing.code.version) == ("authors", "tern", "1.2")
+
+
 def test_code_that_names_no_paper_asks_for_one(fetcher):
     with pytest.raises(NotFoundError, match="Name the paper too"):
         pair(fetcher, None, "https://github.com/fan/tern")

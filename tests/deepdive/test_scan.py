@@ -17,6 +17,20 @@ def test_the_method_and_its_sections_are_proposed(open_dive):
     assert all(3 <= len(found.terms) <= 8 for found in dive.claims.innovations)
 
 
+def test_a_slogan_is_not_taken_for_the_methods_name(open_dive):
+    paper = tern.PAPER.replace("Tern: Gated", "Lighter, Longer, Cheaper: Gated")
+    assert open_dive(paper=paper).study.paper.names == ["Tern"]
+
+
+def test_notes_at_both_ends_of_a_long_function_are_listed(run_dive):
+    filler = "    x = gate * x\n" * 100
+    code = {"m.py": f"def gated_token_mixer(x):\n    x = x.float()\n{filler}    return x.clamp(0, 9)\n"}
+    markdown = run_dive(code=code).markdown
+    assert "x = x.float()" in markdown
+    assert "return x.clamp(0, 9)" in markdown
+    assert markdown.count("x = gate * x\n") < 60
+
+
 def test_details_are_found_in_the_class_its_helpers_and_its_config(run_dive):
     found = omitted(run_dive())
     assert "Xavier" in found["tern/mixer.py", 13].summary

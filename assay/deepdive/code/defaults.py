@@ -96,12 +96,16 @@ def is_settings(outline: Outline, symbol: Symbol) -> bool:
     return count >= FEWEST_SETTINGS and count >= written / 5
 
 
-def defaults_named(repository: Repository, settings: Iterable[Span], text: str) -> list[Span]:
-    """The lines that decide the settings which a text mentions."""
-    names = set(re.findall(r"\w+", text))
+def deciding_lines(repository: Repository, settings: Iterable[Span]) -> dict[str, Span]:
+    """For each setting, the line that gives it its final value."""
     spans = (span for span in settings if span.role == "settings")
     found = in_force(d for s in spans for d in defaults_in(repository.outline(s.file), s.line, s.end_line))
-    return [Span(file=d.file, line=d.line, end_line=d.line, role="settings") for d in found if d.name in names]
+    return {d.name: Span(file=d.file, line=d.line, end_line=d.line, role="settings") for d in found}
+
+
+def defaults_named(repository: Repository, settings: Iterable[Span], text: str) -> list[Span]:
+    names = set(re.findall(r"\w+", text))
+    return [line for name, line in deciding_lines(repository, settings).items() if name in names]
 
 
 def in_force(defaults: Iterable[Default]) -> list[Default]:

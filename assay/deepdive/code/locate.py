@@ -16,7 +16,9 @@ from assay.deepdive.paper import Paper
 from assay.deepdive.words import coverage, pattern, phrase, prose_stems, rarities, squeezed, stems
 
 FILES_READ = 30
-LARGEST_HOME = 12
+LARGEST_HOME = 30
+SMALL_REPOSITORY = 12
+LARGE_REPOSITORY = 300
 OPENING = 600
 """Characters. A symbol says what it is at its start; further down it speaks of what it uses."""
 OPERATIONS = re.compile(
@@ -45,7 +47,7 @@ class Locator:
     @cached_property
     def is_dedicated(self) -> bool:
         """Whether the repository is small, and so is about this paper or about nothing."""
-        return sum(not pattern("paths", "aside").search(path) for path in self.repository.programs) <= LARGEST_HOME
+        return sum(not pattern("paths", "aside").search(path) for path in self.repository.programs) <= SMALL_REPOSITORY
 
     @cached_property
     def home(self) -> list[str]:
@@ -58,6 +60,11 @@ class Locator:
         if not named and (arxiv_id := self.paper.holding.source.arxiv_id):
             named = sorted(set(self.repository.matching(re.escape(arxiv_id))) & set(programs))
         return named if len(named) <= LARGEST_HOME else []
+
+    @property
+    def is_library(self) -> bool:
+        """Whether it holds many methods, so that its general training loop and settings are not this paper's."""
+        return not self.is_dedicated and (bool(self.home) or len(self.repository.programs) > LARGE_REPOSITORY)
 
     @cached_property
     def _neighbours(self) -> dict[str, float]:
@@ -132,7 +139,9 @@ class Locator:
         score *= 1 + 0.08 * min(3, math.log2(1 + calls))  # of many variants, the standard one is the one in use
         if not OPERATIONS.search(outline.code(symbol)) or is_settings(outline, symbol):
             score *= 0.4
-        return Candidate(symbol, score * self.standing(symbol.file), spoken or by_name >= 0.6, likeness)
+        housed = bool(_path_names(symbol.file) & set(map(squeezed, titles))) and symbol.file not in self.home
+        score *= self.standing(symbol.file) * (1.5 if housed else 1)
+        return Candidate(symbol, score, spoken or housed or by_name >= 0.6, likeness)
 
     def _own_stems(self, name: str) -> set[str]:
         """A name's stems, less the paper's own name where a repository prefixes everything with that."""

@@ -42,7 +42,8 @@ def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate])
     best = next(filter(is_found, candidates[:3]), None)
     if best is None:
         return Location(innovation=name, confidence="LOW")
-    rivals = [c.symbol for c in candidates if c.score >= 0.9 * best.score and c.symbol.file == best.symbol.file]
+    close = (c.symbol for c in candidates if c.score >= 0.9 * best.score)
+    rivals = [symbol for symbol in close if symbol.file == best.symbol.file]
     main = _apart(_with_its_class(locator.repository, symbol) for symbol in [best.symbol, *rivals])
     main.sort(key=lambda symbol: not PLAIN_LAYER.fullmatch(symbol.name))
     spans = surroundings(locator, main[: MOST["main"]], [], candidates)
@@ -60,7 +61,8 @@ def surroundings(
         return sorted(dict.fromkeys(symbols), key=lambda s: -(scores.get(s, 0) + locator.standing(s.file)))
 
     core = [piece for symbol in main for piece in _pieces(repository, symbol)]
-    callers = ranked(caller for symbol in main for caller in _callers(locator, symbol))[: MOST["caller"]]
+    callers = ranked(caller for symbol in main for caller in _callers(locator, symbol))
+    callers = sorted(callers, key=lambda caller: caller.file not in locator.home)[: MOST["caller"]]
     built = [found for symbol in main for found in _constructors(repository, symbol)]
     used = [found for symbol in [*core, *built] for found in repository.references(symbol)]
     siblings = [s for symbol in callers for s in repository.references(symbol) if s.kind == "method"]
@@ -159,17 +161,13 @@ def _sets_values(repository: Repository, symbol: Symbol) -> bool:
     )
 
 
-def _is_library(locator: Locator) -> bool:
-    return bool(locator.home) and not locator.is_dedicated
-
-
 def _settings(locator: Locator, files: Sequence[str]) -> list[Symbol]:
     """The plainest settings in or near some files: `x_base` sooner than `x_big_tpu`."""
     repository = locator.repository
     near = [
         found for path in files for found in repository.imported_by(path) if pattern("paths", "settings").search(found)
     ]
-    loose = [] if _is_library(locator) else _best_files(locator, repository.programs, "training", "settings")
+    loose = [] if locator.is_library else _best_files(locator, repository.programs, "training", "settings")
     own = PLAIN_SETTINGS.union(*(stems(PurePosixPath(path).stem) for path in files), *map(stems, locator.paper.names))
     for paths in (files, [*near, *loose]):
         symbols = [s for path in paths for s in repository.outline(path).symbols if set(stems(s.name)) <= own]
@@ -202,7 +200,7 @@ def _settings_files(locator: Locator) -> list[str]:
     names = [squeezed(name) for name in locator.paper.names]
     listed = locator.repository.settings_files
     own = [path for path in listed if any(name in squeezed(path) for name in names)]
-    return _best_files(locator, own if own or _is_library(locator) else listed, "settings", "training")
+    return _best_files(locator, own if own or locator.is_library else listed, "settings", "training")
 
 
 def _best_files(locator: Locator, paths: Iterable[str], *kinds: str) -> list[str]:
@@ -214,7 +212,7 @@ def _best_files(locator: Locator, paths: Iterable[str], *kinds: str) -> list[str
 def _training(locator: Locator, files: Sequence[str]) -> list[Symbol]:
     """Where gradients are taken. A library of many methods has a general loop, which is not this paper's."""
     repository = locator.repository
-    scripts = [] if _is_library(locator) else _best_files(locator, repository.programs, "training")
+    scripts = [] if locator.is_library else _best_files(locator, repository.programs, "training")
     outlines = [repository.outline(path) for path in dict.fromkeys([*files, *scripts])]
     found = (o.around(number) for o in outlines for number, line in enumerate(o.bare, 1) if TRAINING.search(line))
     return list(dict.fromkeys(found))[:3]

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from assay.deepdive.code.outline import PROGRAMS, SETTINGS, Outline, Symbol
 from assay.documents.text import decode
 from assay.errors import UnreadableError
-from assay.sources.code import Codebase
+from assay.sources.codebase import Codebase
 
 MOST_REEXPORTS = 3
 

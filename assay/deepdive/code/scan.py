@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from assay.deepdive.code.defaults import Default, defaults_in, in_force
 from assay.deepdive.code.repository import Repository
@@ -129,7 +130,7 @@ class _Scanner:
 
     def _of_default(self, default: Default, span: Span) -> Detail | None:
         rules = data("detectors")["defaults"]
-        rule = next((row for row in rules["rows"] if re.search(row["name"], default.name, re.I)), {})
+        rule: dict[str, Any] = next((row for row in rules["rows"] if re.search(row["name"], default.name, re.I)), {})
         weight, shared = rule.get("weight", rules["other"]), span.role == "settings"
         if not weight or (shared and default not in self.settings) or len(default.value) > 60:
             return None

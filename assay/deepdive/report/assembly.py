@@ -1,16 +1,20 @@
 """The report tree: TL;DR, Setup, a chapter an innovation, cross-cutting findings and open questions."""
 
+from assay.deepdive.model import Finding
 from assay.deepdive.refutation import REVIEW
 from assay.deepdive.report.chapter import Chapters
 from assay.deepdive.report.results import Results
 from assay.deepdive.report.wording import Wording, counted, marked, split
 from assay.deepdive.study import Study
+from assay.deepdive.words import stems
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, Report, ReportSection
 from assay.render.citations import with_evidence
 
 HEADLINES = 5
+SAME_QUESTION = 0.7
+"""Comparisons run apart, so two may ask one thing. This share of common words makes it one."""
 CROSS_CUTTING_DETAILS = 8
 SCAN_ONLY = (
     "This is a scan, not a model's analysis. It gives the located code and what rules found in it; a detail is called "
@@ -28,8 +32,10 @@ def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
     innovations = zip(claims.innovations, results.specifications, results.code_map.innovations, strict=True)
     for number, parts in enumerate(innovations, 1):
         sections += chapters.chapter(number, *parts)
-    sections += [_cross_cutting(wording, results), _questions(wording, results)]
-    if further := [*chapters.left_over, *split(results.found("omitted", None), CROSS_CUTTING_DETAILS)[1]]:
+    weighty, minor = results.omitted(None)
+    told, untold = split(weighty, CROSS_CUTTING_DETAILS)
+    sections += [*_cross_cutting(wording, results, told), _questions(wording, results)]
+    if further := [*untold, *chapters.left_over, *minor]:
         table = wording.table(further, "Further details that the paper omits.")
         sections.append(ReportSection(title="Further details", blocks=[table]))
     code = results.pairing.code
@@ -75,7 +81,7 @@ def _setup(study: Study, results: Results) -> ReportSection:
         code.changed and f"with {counted(len(code.changed), 'file')} changed since",
     ]
     facts = {
-        "Paper": ", ".join(filter(None, [*version, source.published and f"published {source.published}"])),
+        "Paper": ", ".join(filter(None, [*version, f"published {source.published}" if source.published else ""])),
         "Code": code.url or code.name,
         "Revision": " ".join(part for part in edition if isinstance(part, str)) or "Not under version control",
         "Whose code": f"{ORIGINS[pairing.origin]} {pairing.origin_reason}",
@@ -93,22 +99,27 @@ def _setup(study: Study, results: Results) -> ReportSection:
     return ReportSection(title="Setup", blocks=blocks)
 
 
-def _cross_cutting(wording: Wording, results: Results) -> ReportSection:
-    blocks = [block for finding in results.found("discrepancy", None) for block in wording.discrepancy(finding)]
-    lists = {
-        "Details the paper omits": wording.bullets(split(results.found("omitted", None), CROSS_CUTTING_DETAILS)[0]),
+def _cross_cutting(wording: Wording, results: Results, omitted: list[Finding]) -> list[ReportSection]:
+    steps = [wording.sentences(step) for step in results.said("step", None)]
+    parts: dict[str, list[Block]] = {
+        "Discrepancies": [
+            block for found in results.found("discrepancy", None) for block in wording.discrepancy(found)
+        ],
+        "Details the paper omits": wording.bullets(omitted),
         "Not in this code": wording.bullets(results.found("missing", None)),
-        "Checklist": [Bullets(items=list(map(wording.sentences, steps)))]
-        if (steps := results.said("step", None))
-        else [],
+        "Reproduction checklist": [Bullets(items=steps)] if steps else [],
     }
-    for title, listed in lists.items():
-        blocks += [Paragraph(claims=[Claim(text=f"**{title}**")]), *listed] if listed else []
-    return ReportSection(title="Cross-cutting findings", blocks=blocks or [Notice(text="None was found.")])
+    sections = [ReportSection(title=title, level=2, blocks=blocks) for title, blocks in parts.items() if blocks]
+    return [ReportSection(title="Cross-cutting findings", blocks=[] if sections else [Notice(text="None.")]), *sections]
 
 
 def _questions(wording: Wording, results: Results) -> ReportSection:
-    items = [wording.sentences(statement) for statement in results.review.statements if statement.kind == "question"]
+    items, asked = [], list[set[str]]()
+    for statement in (statement for statement in results.review.statements if statement.kind == "question"):
+        words = set(stems(statement.text))
+        if not any(len(words & earlier) > SAME_QUESTION * len(words) for earlier in asked):
+            items.append(wording.sentences(statement))
+            asked.append(words)
     for found in results.code_map.innovations:
         if not found.spans:
             items.append([Claim(text=marked(f"Is {found.innovation} implemented in another repository?", "LOW"))])

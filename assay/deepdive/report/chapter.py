@@ -68,7 +68,7 @@ class Chapters:
             blocks.append(Quotation(text=benefit.text, evidence=benefit.evidence[0]))
         blocks += [Paragraph(claims=self._wording.sentences(statement)) for statement in written]
         if values := specification.hyperparameters[:MOST_VALUES]:
-            text = "Stated values: " + "; ".join(f"{given.name}, {given.value}" for given in values) + "."
+            text = "Stated values: " + "; ".join(f"{given.name} = {given.value}" for given in values) + "."
             blocks.append(Paragraph(claims=[Claim(text=marked(text, "MEDIUM"), evidence=[v.evidence for v in values])]))
         passages = [item for item in self._study.paper.within(innovation.sections) if item.kind == "passage"]
         if passages and not blocks:
@@ -82,7 +82,7 @@ class Chapters:
             if equation.latex
             else exhibit(store, dossier, equation.evidence)
             for equation in specification.equations
-            if self._is_new(equation.evidence)
+            if equation.latex or self._is_new(equation.evidence)
         )
         return [block for block in blocks if block]
 
@@ -157,12 +157,12 @@ class Chapters:
 
     def _omitted(self, name: str, words: int) -> list[Block]:
         """As many as the chapter has room for."""
-        findings, room = self._results.found("omitted", name), 0
+        (findings, minor), room = self._results.omitted(name), 0
         for alike in grouped(findings)[:MOST_OMITTED]:
             words += len(alike[0].summary.split()) + 1 + len(alike)
             room += room < FEWEST_OMITTED or words <= MOST_WORDS
         kept, rest = split(findings, room)
-        self.left_over += rest
+        self.left_over += rest + minor
         return self._wording.bullets(kept)
 
     def _is_new(self, name: str) -> bool:

@@ -55,7 +55,21 @@ def excerpts(outline: Outline, span: Span, noted: Collection[int]) -> list[Span]
 
     wanted = sorted((method for method in methods if any(interest(method))), key=interest, reverse=True)[:MOST_LISTINGS]
     shown = [span_of(method, span.role) for method in sorted(wanted, key=lambda method: method.line)] or [span]
-    return [_window(outline, part, noted) for part in shown]
+    windows = [_window(outline, part, noted) for part in shown]
+    if len(windows) == 1:  # one long function: a second listing takes the notes that the first could not hold
+        rest = [n for n in noted if span.line <= n <= span.end_line and not windows[0].line <= n <= windows[0].end_line]
+        windows += [_around_notes(_window(outline, shown[0], rest), rest, windows[0])] if rest and not methods else []
+    return sorted(windows, key=lambda window: window.line)
+
+
+def _around_notes(window: Span, noted: Collection[int], first: Span) -> Span:
+    """Trimmed to the notes on one side of the first listing."""
+    held = [line for line in noted if window.line <= line <= window.end_line] or [min(noted)]
+    if before := [line for line in held if line < first.line]:
+        lines = max(min(before) - MARGIN, 1), min(max(before) + MARGIN, first.line - 1)
+    else:
+        lines = max(min(held) - MARGIN, first.end_line + 1), max(held)
+    return window.model_copy(update={"line": lines[0], "end_line": lines[1]})
 
 
 def _window(outline: Outline, span: Span, noted: Collection[int]) -> Span:

@@ -7,8 +7,9 @@ from assay.deepdive.grounding import CitedCode
 from assay.deepdive.model import Confidence, Finding, Statement
 from assay.deepdive.report.listings import listing, statement_at
 from assay.deepdive.study import Study
+from assay.evidence.exhibits import exhibit
 from assay.evidence.model import Claim
-from assay.evidence.report import Block, Bullets, Entry, Grid, Paragraph, Quotation
+from assay.evidence.report import Block, Bullets, Entry, Formula, Grid, Paragraph, Quotation
 
 
 def marked(text: str, confidence: Confidence) -> str:
@@ -79,8 +80,16 @@ class Wording:
             blocks.append(Quotation(text=finding.paper_quote, evidence=quoted.id))
         if finding.file and finding.line:
             lines = statement_at(self.study.repository.outline(finding.file), finding.line)
-            blocks.append(listing(self.study.repository, self.cited, lines))
+            blocks.append(code := listing(self.study.repository, self.cited, lines))
+            shown = (
+                exhibit(self.study.context.store, self.study.paper.dossier, name) for name in self._equations(finding)
+            )
+            code.beside = [block for block in shown if isinstance(block, Formula)][:1]
         return blocks
+
+    def _equations(self, finding: Finding) -> list[str]:
+        known = self.study.paper.evidence
+        return [name for name in finding.paper if name in known and known[name].kind == "equation"]
 
     def table(self, findings: Sequence[Finding], caption: str) -> Grid:
         rows = [
