@@ -1,0 +1,22 @@
+"""Notes and oversized evidence, as prompts show them."""
+
+from assay.evidence.lookup import listing
+from assay.evidence.model import Claim, Evidence
+from assay.llm.messages import batches, estimate_tokens
+
+
+def noted(claim: Claim) -> str:
+    """A fact with its ids, as notes and prompts show it."""
+    grade = f" ({claim.grade})" if claim.grade in ("inferred", "guess") else ""
+    return " ".join([claim.text + grade, *(f"[{name}]" for name in claim.evidence[:4])])
+
+
+def pieces(item: Evidence, room: int) -> list[Evidence]:
+    """An item too large for one call, cut under the same id. A table's pieces each repeat its head."""
+    if estimate_tokens(listing([item])) <= room:
+        return [item]
+    lines = item.text.split("\n")
+    head = "\n".join(lines[:2])[: room // 4] + "\n" if item.kind == "table" else ""
+    width = room // 2
+    rows = [line[at : at + width] for line in lines[2 if head else 0 :] for at in range(0, len(line), width)]
+    return [item.model_copy(update={"text": head + "\n".join(run)}) for run in batches(rows, width)]
