@@ -61,7 +61,7 @@ def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
         os.environ.setdefault(name, value)
     if variables is not None:
         os.environ.update(variables)
-        os.environ.setdefault("PREFECT_HOME", str(prefect_home(settings)))
+        Path(os.environ.setdefault("PREFECT_HOME", str(prefect_home(settings)))).mkdir(parents=True, exist_ok=True)
         try:
             yield lambda: None
         finally:

@@ -9,6 +9,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim
 from assay.evidence.scores import table_of
 from assay.release.anatomy import Anatomy, examine
+from assay.release.ancestry import Ancestry, trace_ancestry
 from assay.release.novelty import Candidate, find_techniques
 from assay.release.scope import Scope
 from assay.release.triangulation import Triangulation, triangulate
@@ -18,6 +19,7 @@ class Measures(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="constants")
 
     anatomy: Anatomy
+    ancestry: Ancestry
     triangulation: Triangulation
     candidates: list[Candidate]
 
@@ -27,7 +29,7 @@ class Measures(BaseModel):
         return [*self.anatomy.oddities, *self.triangulation.oddities]
 
     def added_to(self, dossier: Dossier) -> Dossier:
-        computed = [*self.anatomy.evidence, *self.triangulation.evidence]
+        computed = [*self.anatomy.evidence, *self.ancestry.evidence, *self.triangulation.evidence]
         return dossier.extended(computed=computed, scores=self.triangulation.scores)
 
     def telling_scores(self, most: int) -> list[str]:
@@ -54,5 +56,8 @@ class Measures(BaseModel):
 
 def measure(context: Context, scope: Scope, dossier: Dossier) -> Measures:
     return Measures(
-        anatomy=examine(context, scope), triangulation=triangulate(dossier), candidates=find_techniques(dossier)
+        anatomy=examine(context, scope),
+        ancestry=trace_ancestry(context, scope),
+        triangulation=triangulate(dossier),
+        candidates=find_techniques(dossier),
     )

@@ -5,9 +5,16 @@ import base64
 from assay.evidence.report import Picture, Report
 from assay.render.folder import safe_name
 
+CSS_PIXELS_A_DOT = 0.52  # crops are made at 200 DPI
+
 
 def picture_bytes(picture: Picture) -> bytes:
     return picture.svg.encode() or base64.b64decode(picture.png)
+
+
+def crop_width(picture: Picture) -> int:
+    """In CSS pixels, about as large as it stood in its paper. A PNG's header gives its width."""
+    return round(int.from_bytes(picture_bytes(picture)[16:20]) * CSS_PIXELS_A_DOT)
 
 
 def picture_path(picture: Picture) -> str:

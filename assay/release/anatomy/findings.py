@@ -176,7 +176,9 @@ def diff_evidence(diff: ConfigDiff, new: Specimen, old: Specimen) -> Iterator[Ev
             f"The config of {new.name} is identical in effect to that of {old.name}: the architecture did not change."
         )
     else:
-        tally = ", ".join(f"{len(changes)} in {group}" for group, changes in diff.by_group().items())
+        tally = ", ".join(
+            f"{len(changes)} in {group.replace('identity', 'its name')}" for group, changes in diff.by_group().items()
+        )
         text = f"From {between}, the config has {plural(len(diff.changes), 'change')}: {tally}."
     sides = [(model, model.outline["layers"].keys) for model in (new, old) if "layers" in model.outline]
     yield computed("config-diff", text, inputs=tuple(name for model, keys in sides for name in model.config_ids(keys)))

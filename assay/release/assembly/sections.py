@@ -94,7 +94,13 @@ class Sections:
 
     def lineage(self) -> list[ReportSection]:
         material = self._material
-        blocks = [*self._body("lineage"), timeline_picture(material), _paragraph(material.stated("calc.lineage"))]
+        steps = [material.stated(name) for name in material.measures.ancestry.steps]
+        blocks = [
+            *self._body("lineage"),
+            timeline_picture(material),
+            Bullets(items=steps) if len(steps) > 1 else None,
+            _paragraph(material.stated("calc.lineage")),
+        ]
         return [_section("Lineage and Competitors", blocks, "No predecessor or peer was found.")]
 
     def limitations(self, checked: int, removed: int) -> list[ReportSection]:

@@ -23,7 +23,7 @@ class Term:
 
 def glossary_terms(material: Material, text: str) -> list[Term]:
     """Those that `text`, the rest of the report, uses. Acronyms all count; of plain words, the most used."""
-    terms = {term.term.casefold(): term for term in _particular(material)}
+    terms = {term.term.casefold(): term for term in _particular(material, text)}
     used = sorted((term for term in common_terms() if term.uses(text)), key=lambda term: -term.uses(text))
     plain = [term for term in used if term.term.islower()][:MOST_PLAIN_TERMS]
     for common in [*(term for term in used if not term.term.islower()), *plain] or common_terms()[:2]:
@@ -50,7 +50,7 @@ def glossary_grid(terms: list[Term]) -> Grid:
     return Grid(header=["Term", "Definition", "Original paper"], rows=rows)
 
 
-def _particular(material: Material) -> list[Term]:
+def _particular(material: Material, text: str) -> list[Term]:
     """A model's definitions where they survived; for the other new techniques, the source's own sentence."""
     glossary, terms = material.glossary, {}
     paragraphs = [] if glossary.draft.key in material.barred else glossary.draft.paragraphs
@@ -64,7 +64,8 @@ def _particular(material: Material) -> list[Term]:
             terms[term] = Term(term, full_name, definition, paper, _since(material, technique))
     for technique in material.notes.techniques:
         passages = [name for name in technique.evidence if material.dossier.evidence[name].kind == "passage"]
-        if technique.acronym and technique.acronym not in terms and passages and not common_term(technique.names):
+        undefined = technique.acronym and technique.acronym in text and technique.acronym not in terms
+        if undefined and passages and not common_term(technique.names):
             quote = quotation(material.dossier, passages[0], technique.mention, words=40)
             definition = Entry(text=f"“{quote.text}”", evidence=[quote.evidence])
             paper, since = material.paper_of(technique), _since(material, technique)

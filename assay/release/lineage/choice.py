@@ -39,8 +39,8 @@ def explain(release_id: str, lineage: Lineage) -> str:
     if lineage.decided_by == "user" or chosen is None:
         sentences = [f"{lineage.chosen} is the predecessor of {release_id} because it was named for this run."]
     else:
-        because = f" because it {_listed(chosen.reasons[:4])}" if chosen.reasons else ""
-        sentences = [f"{lineage.chosen} is taken as the predecessor of {release_id}{because}."]
+        sentences = [f"{lineage.chosen} is taken as the predecessor of {release_id}."]
+        sentences += [f"It {_listed(part)}." for part in (chosen.reasons[:2], chosen.reasons[2:4]) if part]
         if chosen.doubts:
             sentences.append(f"The match is not exact: it {_listed(chosen.doubts)}.")
         if chosen is not lineage.candidates[0]:

@@ -43,7 +43,7 @@ class Judgment(BaseModel):
 def techniques_by_rule(measures: Measures) -> Notes:
     kept = [candidate for candidate in measures.candidates if candidate.is_new or candidate.status == "inherited"]
     new = [candidate for candidate in kept if candidate.is_new][:MOST_NEW]
-    return Notes(techniques=[_from_rule(c) for c in kept if c in new or not c.is_new])
+    return Notes(techniques=[_dated(_from_rule(c), measures) for c in kept if c in new or not c.is_new])
 
 
 def judge_techniques(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> Notes:
@@ -57,7 +57,7 @@ def judge_techniques(editor: Editor, measures: Measures, briefs: Sequence[Brief]
     pairs: dict[str, tuple[Technique, Judged]] = {}
     for judged in judgment.techniques:
         if technique := _borne_out(editor, vetoes, measures.candidates, judged):
-            pairs.setdefault(technique.key, (technique, judged))
+            pairs.setdefault(technique.key, (_dated(technique, measures), judged))
     if judgment.techniques and not pairs:
         remark = "Novelty was decided by rule: none of the techniques that the model named is in the sources."
         return by_rule.model_copy(update={"remarks": [remark]})
@@ -103,7 +103,8 @@ def _borne_out(editor: Editor, vetoes: Vetoes, candidates: list[Candidate], judg
     known = next((c for c in candidates if _same([name, acronym], [c.name, c.acronym, *c.aliases])), None)
     technique = Technique(
         name=name[0].upper() + name[1:] if name.split()[0].islower() else name,
-        acronym=acronym,
+        acronym=acronym or (known.acronym if known else ""),
+        parts=known.parts if known else [],
         aliases=[known.name, *known.aliases] if known else [],
         status=judged.status,
         area=judged.area,
@@ -135,6 +136,19 @@ def _from_rule(candidate: Candidate) -> Technique:
     fields = candidate.model_dump(include={"name", "acronym", "status", "area", "evidence", "introduced_in"})
     inherited_by = [] if candidate.is_new else candidate.status_evidence
     return Technique(**fields, aliases=candidate.aliases, parts=candidate.parts, inherited_by=inherited_by)
+
+
+def _dated(technique: Technique, measures: Measures) -> Technique:
+    """The family's earlier configs may show an inherited technique before the predecessor's does."""
+    earlier = (m for m in measures.ancestry.mechanisms if _same([technique.name, technique.acronym], m.names))
+    predecessor = measures.anatomy.predecessor
+    mechanism = next(earlier, None)
+    if mechanism and technique.status == "inherited" and predecessor:
+        known = (measures.anatomy.release.sizing.model_id, predecessor.sizing.model_id)
+        if mechanism.since not in known:
+            technique.introduced_in = mechanism.since
+            technique.inherited_by.insert(0, mechanism.evidence)
+    return technique
 
 
 def _same(first: list[str], second: list[str]) -> bool:

@@ -22,6 +22,8 @@ class Part:
     passages: int = 1_500
     """Tokens of source text that it is given beside the notes."""
     technique: Technique | None = None
+    inferences: bool = False
+    """Whether it also gets the notes' inferences on other topics, which are mostly doubts."""
     when_quick: bool = False
 
     def wants(self, name: str) -> bool:
@@ -48,7 +50,7 @@ BODY = (
         "and say which release each comes from. Mention the new ones in a clause, since they have sections of their "
         "own. If the config equals the predecessor's, say so first. Tables of the config and its changes follow.",
         topics=("architecture",),
-        computed=r"parameters|active-|shape-|config-diff|change-|kv-per-token|context",
+        computed=r"parameters|active-|shape-|has-|config-diff|change-|kv-per-token|context",
         passages=2_000,
     ),
     Part(
@@ -84,9 +86,10 @@ BODY = (
         "Lineage and Competitors",
         "Lineage and Competitors, in two or three paragraphs and about 280 words: what changed from release to release "
         "in this family, and how the model stands against its peers in cost and performance, using size and active "
-        "parameters as the cost where no price is given. Code adds the timeline and how the predecessor was chosen.",
+        "parameters as the cost where no price is given. Leave the comparison of scores with the predecessor to the "
+        "Benchmark Analysis. Code adds the timeline and how the predecessor was chosen.",
         topics=("lineage",),
-        computed=r"timeline|(?:prev-)?(?:active-)?parameters$|prev-context|ratio-|config-diff",
+        computed=r"timeline|step-|(?:prev-)?(?:active-)?parameters$|prev-context|ratio-|config-diff",
         passages=2_000,
     ),
     Part(
@@ -94,9 +97,11 @@ BODY = (
         "Limitations & Caveats",
         "Limitations and Caveats, in two or three paragraphs and about 250 words: the limits that the authors admit, "
         "what they did not test or disclose, and what a user should check before relying on the model. Be specific to "
-        "this release. Code adds the disagreements between sources, and says which figures are the vendor's own.",
+        "this release, and leave scores and serving flags to their own parts. "
+        "Code adds the disagreements between sources, and says which figures are the vendor's own.",
         topics=("limitations",),
-        computed=r"gap-|dropped|score-tally",
+        inferences=True,
+        computed=r"gap-|dropped",
     ),
 )
 

@@ -62,9 +62,11 @@ def _facts_for(part: Part, notes: Notes) -> list[Fact]:
         return bool(technique.mention.search(fact.claim.text) or set(fact.claim.evidence) & set(technique.evidence[:6]))
 
     if part.technique:
-        return [fact for fact in notes.facts() if about(fact, part.technique)]
+        return [fact for fact in notes.facts() if about(fact, part.technique) and fact.claim.grade != "inferred"]
     if part is SUMMARY:
         return [fact for fact in notes.facts(*part.topics) if fact.weight >= 2]
+    if part.inferences:
+        return [fact for fact in notes.facts() if fact.topic in part.topics or fact.claim.grade == "inferred"]
     # What belongs to a new technique is its own section's to tell, so here it yields to the rest.
     return [
         fact.model_copy(update={"weight": fact.weight - 1}) if any(about(fact, t) for t in notes.new) else fact

@@ -13,7 +13,7 @@ from assay.render.bibliography import GRADE_MARKS, Numbering, safe_link
 from assay.render.citations import Citations, GridMarks, Place, Reference, runs
 from assay.render.html.listing import coloured_lines
 from assay.render.html.text import Typesetter, breakable, literal
-from assay.render.pictures import picture_bytes
+from assay.render.pictures import crop_width, picture_bytes
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,8 @@ class Body:
     def picture(self, picture: Picture) -> str:
         """As an image, in which nothing can run or load."""
         source = data_url("image/svg+xml" if picture.svg else "image/png", picture_bytes(picture))
-        return f'<img src="{source}" alt="{literal(plain(picture.caption))}">'
+        width = "" if picture.svg else f' width="{crop_width(picture)}"'
+        return f'<img src="{source}"{width} alt="{literal(plain(picture.caption))}">'
 
     def table(self, grid: Grid, marks: GridMarks, caption: str, notes: str) -> str:
         rows = self.rows(grid, marks, range(grids.width(grid)))

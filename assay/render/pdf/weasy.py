@@ -58,4 +58,4 @@ def typeset(citations: Citations) -> bytes:
     )
     with WEASYPRINT_LOCK:
         document = weasyprint.HTML(string=page, url_fetcher=Offline(faces))
-        return bytes(document.write_pdf(font_config=FontConfiguration()))
+        return bytes(document.write_pdf(font_config=FontConfiguration(), presentational_hints=True))

@@ -1,0 +1,78 @@
+"""What the configs along a family's timeline show: what each release added, and where each mechanism came in."""
+
+from itertools import pairwise
+
+from pydantic import BaseModel
+
+from assay.context import Context
+from assay.errors import AssayError
+from assay.evidence.model import Evidence, computed
+from assay.llm.parallel import in_parallel
+from assay.release.anatomy.wording import plural, slug
+from assay.release.configs import diff_configs, techniques_in
+from assay.release.repos import Repo, pin_repo
+from assay.release.scope import Scope
+from assay.sources.model_ids import ModelRef
+
+MOST_GENERATIONS = 6
+
+
+class Mechanism(BaseModel):
+    names: list[str]
+    since: str
+    """The earliest release from which every config that was read, up to this release's, shows it."""
+    evidence: str
+
+
+class Ancestry(BaseModel):
+    mechanisms: list[Mechanism] = []
+    evidence: list[Evidence] = []
+
+    @property
+    def steps(self) -> list[str]:
+        """Ids of the sentences on what changed from release to release, oldest first."""
+        return [item.id for item in self.evidence if item.locator.startswith("step-")]
+
+
+def trace_ancestry(context: Context, scope: Scope) -> Ancestry:
+    """An earlier release that cannot be fetched is left out: the report then knows of less history, and claims less."""
+
+    def earlier(model_id: str) -> Repo | None:
+        try:
+            return pin_repo(context.fetcher, ModelRef(model_id), allow_gated=True)
+        except AssayError:
+            return None
+
+    ids = [step.id for step in scope.lineage.timeline if step.role == "earlier"][-MOST_GENERATIONS:]
+    line = [repo for repo in [*in_parallel(earlier, ids), scope.predecessor, scope.release] if repo and repo.config]
+    if not scope.release.config:
+        return Ancestry()
+    shown = {repo.id: [technique.name for technique in techniques_in(repo.config_values)] for repo in line}
+    found = Ancestry(evidence=[_step(before, after, shown) for before, after in pairwise(line)])
+    for technique in techniques_in(scope.release.config_values):
+        first = len(line) - 1
+        while first and technique.name in shown[line[first - 1].id]:
+            first -= 1
+        title = f"{technique.name} ({technique.acronym})" if technique.acronym else technique.name
+        since = f", as do the family's configs back to that of {line[first].name}" * (first < len(line) - 1)
+        inputs = tuple(f"config.{key}" for key in technique.keys)
+        said = computed(
+            f"has-{slug(technique.name)}", f"The config of {scope.release.name} shows {title}{since}.", inputs=inputs
+        )
+        found.evidence.append(said)
+        names = [name for name in (technique.name, technique.acronym, *technique.aliases) if name]
+        found.mechanisms.append(Mechanism(names=names, since=line[first].id, evidence=said.id))
+    return found
+
+
+def _step(before: Repo, after: Repo, shown: dict[str, list[str]]) -> Evidence:
+    changes = diff_configs(before.config_values, after.config_values).changes
+    text = f"The config of {after.name} is the same as that of {before.name}"
+    if changes:
+        text = f"The config of {after.name} has {plural(len(changes), 'change')} from that of {before.name}"
+    added = [name for name in shown[after.id] if name not in shown[before.id]]
+    gone = [name for name in shown[before.id] if name not in shown[after.id]]
+    moves = [f"{verb} {', '.join(names)}" for verb, names in (("adds", added), ("no longer shows", gone)) if names]
+    text += f": it {', and '.join(moves)}." if moves else "."
+    formula = " against ".join(repo.config.url for repo in (after, before) if repo.config)
+    return computed(f"step-{slug(after.name)}", text, formula=formula)
