@@ -139,7 +139,7 @@ class Binding:
         if not self._ownership(fact) or self._is_of_the_alternative(fact):
             return False
         if self.counted and fact.counted and self.counted != fact.counted:
-            return fact.words.get(self.counted, 0) >= NEAR or self.near.get(fact.counted, 0) >= NEAR
+            return fact.words.get(self.counted, 0) >= 0.5 or self.near.get(fact.counted, 0) >= NEAR
         periods = {
             self.reading.sentence.period(self.figure),
             fact.sentence.period(fact.figure) if fact.sentence else "",
@@ -182,7 +182,8 @@ class Binding:
         if self.counted and fact.counted:
             return self.counted == fact.counted
         if self.counted:
-            return fact.words.get(self.counted, 0) >= BESIDE
+            is_a_count = other.value >= 1 and other.value % 1 == 0 and not other.spelled
+            return is_a_count and fact.words.get(self.counted, 0) >= BESIDE
         shared = sum(min(weight, fact.words.get(word, 0)) >= BESIDE for word, weight in self.near.items())
         if fact.counted:
             return self.near.get(fact.counted, 0) >= BESIDE or shared > 1

@@ -20,6 +20,7 @@ NAME_TOKEN = re.compile(r"(?i:(?:(?<![a-z])[a-z])?\d+(?:\.\d+)*(?:[bmkto](?![a-z
 # The stage or mode is a setting, not another model.
 NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|think|non|hf|dense|moe|latest")
 STAMP = re.compile(r"\d{2}|\d{4}|\d{6}|\d{8}")
+EFFORTS = frozenset({"low", "medium", "high", "xhigh", "max"})
 BY_SIZE = re.compile(
     r"\b[Tt]he (?:larger |smaller )?(\d+(?:\.\d+)?[BMKk])(?: [a-z]+)? (?:model|variant|version|checkpoint|sibling)\b"
 )
@@ -77,6 +78,7 @@ class Roster:
         self._names: dict[frozenset[str], str] = {}
         self._printed: dict[str, str] = {}
         self._tables: dict[str, set[str]] = defaultdict(set)
+        self._family = frozenset(identity(dossier.model_id or "")[:1])
         self._firsts: set[str] = set()
         self._nicknames: set[str] = set()
         for key, name in ((OWN, dossier.model_id), (PREDECESSOR, dossier.predecessor_id)):
@@ -101,7 +103,6 @@ class Roster:
         if dossier.model_id:
             for name in _relatives(dossier, identity(dossier.model_id)[:1]):
                 self._add(name)
-        self._family = frozenset(identity(dossier.model_id or "")[:1])
         self._tokens = frozenset().union(*self._names)
 
     def key(self, name: str) -> str:
@@ -131,7 +132,8 @@ class Roster:
 
     def _add(self, name: str, key: str = "") -> None:
         if tokens := identity(name):
-            key = self._names.setdefault(frozenset(tokens), key or " ".join(tokens))
+            with_family = self._names.get(frozenset(tokens) | self._family)
+            key = self._names.setdefault(frozenset(tokens), key or with_family or " ".join(tokens))
             self._printed.setdefault(key, name.rpartition("/")[2])
             if any(map(str.isdigit, "".join(tokens))) or key in (OWN, PREDECESSOR):
                 self._firsts.add(tokens[0])
@@ -194,7 +196,10 @@ class Roster:
             other for name, other in self._names.items() if tokens < name and all(map(STAMP.fullmatch, name - tokens))
         )
         apart = (other for other in dated if not self._tables.get(key, set()) & self._tables.get(other, set()))
-        return frozenset([key] if key in (OWN, PREDECESSOR) else [key, *apart])
+        efforts = (
+            other for name, other in self._names.items() if tokens < name and name - tokens - self._family <= EFFORTS
+        )
+        return frozenset([key] if key in (OWN, PREDECESSOR) else [key, *apart, *efforts])
 
 
 def _refresh(dossier: Dossier) -> str | None:

@@ -114,7 +114,8 @@ class Scorebook:
             entries = [entry for entry in entries if metric_kind(entry.score.metric) in (metric, "")] or entries
         words = label_terms(stretch or reading.text)
         if named := [entry for entry in entries if entry.qualifiers and entry.qualifiers <= words]:
-            entries = [entry for entry in named if not any(entry.qualifiers < other.qualifiers for other in named)]
+            fullest = [entry for entry in named if not any(entry.qualifiers < other.qualifiers for other in named)]
+            entries = [entry for entry in entries if any(other.qualifiers <= entry.qualifiers for other in fullest)]
         return [entry for entry in entries if not any(self._told_apart(entry, other, words) for other in entries)]
 
     def unsaid(self, entry: Entry, others: list[Entry], reading: Reading) -> str:

@@ -22,6 +22,8 @@ STAGE = stem("stage")
 RANGE = re.compile(r" (?:\(\w+\) )?to | ?(?:→|->|–) ?")
 CONTRAST = re.compile(r"\b(?:from|against|versus|vs\.?|compared (?:with|to)|instead of|rather than) (?:\S+ )?$")
 NEXT_IN_LIST = re.compile(r"(?: \w+)? (?:for|in|on|at|during|with) [^,;]{1,40}?(?:,|,? and) ")
+# What follows this is the next item of a list, and belongs to that item's figure.
+NEW_ITEM = re.compile(r"(?:,| and) (?:the|its|a) ")
 PART_OF = re.compile(r" (?:out )?of (?:\S+ ){0,2}")
 OPENING = re.compile(r"(?:In|On|During|For|At|With|After|Before|When|Under)\b[^,;]{3,70},|[^,;:]{3,50}:(?= )")
 NOUN_PHRASE = re.compile(
@@ -76,6 +78,8 @@ class Sentence:
         if ";" in self.text[low:high] and term.start >= self._frame_end:
             return ANOTHER_CLAUSE
         distance = _between(self._marks, low, high) + BREAK_COST * _between(self._breaks, low, high)
+        if term.start > figure.start and NEW_ITEM.search(self.text, low, high):
+            distance += BREAK_COST
         is_stage = term.start in self._stage_names
         return max(1 / (1 + 0.13 * distance), FRAME if term.start < self._frame_end or is_stage else FARTHEST)
 

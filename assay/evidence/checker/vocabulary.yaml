@@ -61,6 +61,10 @@ synonyms:
   - [third, 3rd]
   - [final, last]
   - [start, begin]
+  - [english, en, 英]
+  - [german, de, 德]
+  - [french, fr]
+  - [chinese, zh]
   - [language, multilingual, 语言]
   - [memory, footprint, vram, 内存, 显存]
   - [cache, 缓存]
@@ -136,7 +140,7 @@ directions:
     below down dip slip save narrow lowest smallest 降低 减少 低于 下降
   better: >-
     improve improvement better beat beaten outperform outscore surpass lead led ahead tops overtake overtook
-    stronger win edges advantage faster cheaper 优于 超过 领先 提升
+    stronger win edges advantage faster speedup cheaper 优于 超过 领先 提升
   worse: worse trail lag behind underperform lose lost regress regression weaker degrade hurt deficit slower 落后 不如
 
 # The last word of a technique's name.

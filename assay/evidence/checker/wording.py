@@ -180,12 +180,15 @@ def against_source(sentence: Sentence, figure: Quantity, fact: Fact) -> Check | 
         return contradicted(
             f"It goes the other way: {quoted}", f"from {stated[0].text} to {stated[1].text}", fact.evidence.id
         )
-    if figure.unit not in ("times", "percent"):
-        return None
     ours, theirs = direction_of(sentence.text, figure), direction_of(source.text, fact.figure)
     (left, right), (their_left, their_right) = _sides(sentence, figure), _sides(source, fact.figure)
     is_swapped = bool(left & their_right and right & their_left and not right & their_right)
     is_opposed = bool(ours and theirs and ours.is_merit == theirs.is_merit and ours.sign != theirs.sign)
+    follow = ours and theirs and ours.start >= figure.end and theirs.start >= fact.figure.end
+    if theirs and follow and is_opposed and not (right & their_left or left & their_right) and theirs.is_merit:
+        return unsupported(f"The source says “{theirs.word}”: {quoted}", fact.evidence.id)
+    if figure.unit not in ("times", "percent"):
+        return None
     if is_swapped and not is_opposed:
         return contradicted(f"It is the other way round: {quoted}", "the reverse", fact.evidence.id)
     if ours and theirs and is_opposed and not is_swapped:
