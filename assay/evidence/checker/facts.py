@@ -23,6 +23,7 @@ RUN_IN_HEADING = re.compile(r"(?:\(?\d[.)] )?[A-Z](?:[^\s.:]+ ){0,5}[^\s.:]+[.:]
 HEADER_UNIT = re.compile(
     r"\((?:in )?([KMBT%]|[KMGT]i?B|ms)\)|\b((?:hour|day|second|minute)s)\b|\b(USD)\b|\bin (\w+illion)s\b", re.IGNORECASE
 )
+UNIT_IN_KEY = re.compile(r"_([kmgt]b): (\d+(?:\.\d+)?)")
 PAIRED = re.compile(r"\s?/\s?")
 
 
@@ -101,12 +102,13 @@ class Facts:
             (term_set(f"{parents} config"), 0.7),
         )
         owner = self._subjects.get(item.source or "", frozenset())
-        for figure in find_quantities(item.text.partition(": ")[2])[:64]:
+        for figure in find_quantities(item.text.partition(": ")[2].replace("[", " "))[:64]:
             yield Fact(figure, item, item.source or "", words, owner=owner)
 
     def _of_text(self, item: Evidence, text: str, lead_in: frozenset[str] = frozenset()) -> Iterator[Fact]:
         if not find_quantities(text):
             return
+        text = UNIT_IN_KEY.sub(lambda match: f": {match[2]} {match[1].upper()}", text)
         pieces = text.splitlines() if item.kind == "code" else split_sentences(text)
         sentences = [self._lexicon.read(piece[:LONGEST_SENTENCE]) for piece in pieces]
         outer, _, heading = item.context.rpartition(" > ")

@@ -12,7 +12,7 @@ from assay.evidence.checker.facts import Fact, Facts
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
 from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported, where
-from assay.evidence.checker.sentence import Weights
+from assay.evidence.checker.sentence import PART_OF, Weights
 from assay.evidence.checker.words import ALTERNATIVES
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
@@ -240,7 +240,12 @@ class Binding:
             return sum(w**2 * fact.words.get(word, 0) for word, w in self.reading.sentence.around(figure).items())
 
         others = (other for other in self.reading.sentence.figures if other.restates(fact.figure))
-        return any(nearness(other) >= 0.8 * nearness(self.figure) for other in others)
+        text = self.reading.text
+        return any(
+            PART_OF.fullmatch(text, other.end, max(other.end, self.figure.start))  # `8 of 256` share all their words
+            or nearness(other) >= 0.8 * nearness(self.figure)
+            for other in others
+        )
 
 
 def _same_part(first: Fact, second: Fact) -> bool:

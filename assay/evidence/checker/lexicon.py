@@ -58,7 +58,7 @@ class Lexicon:
             flat.removesuffix("s"),
             f"{flat}s",
             flat.replace(" ", ""),
-            flatten(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)),
+            flatten(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)),
         }
         return any(f" {form} " in self._flat if " " in form else form in self._words for form in forms)
 

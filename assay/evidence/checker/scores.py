@@ -95,6 +95,8 @@ class ScoreClaim:
         mentions = self.reading.sentence.benchmarks
         if len(mentions) == len(self.run) > 1:
             return mentions[self.run.index(self.figure)]
+        if mentions and self.reading.earlier and " and " in self.text[self.figure.end : mentions[0].start]:
+            return None  # its benchmark is one that an earlier sentence named
         if mentions:
             return benchmark_of(self.text, self.figure, mentions)
         earlier = next((r.sentence.benchmarks for r in self.reading.earlier[:2] if r.sentence.benchmarks), [])

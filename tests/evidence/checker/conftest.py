@@ -59,6 +59,8 @@ The batch size is increased from 512 to 2048.
 
 The run took 18 days on 256 GPUs, rented at $3 per GPU hour. Contexts reach 128K tokens.
 
+vram_minimum_gb: 22
+
 The new tokenizer produces fewer tokens on source code than the old tokenizer.
 """
 REFERENCES = [
@@ -66,6 +68,7 @@ REFERENCES = [
     Reference(key="b", text="", title="Turning positions", authors=["Bo Lindqvist"], year=2021, arxiv_id="2104.90012"),
 ]
 CONFIG = {"num_hidden_layers": 40, "hidden_size": 3072, "num_attention_heads": 24, "num_key_value_heads": 4}
+CONFIG |= {"n_routed_experts": 96, "num_experts_per_tok": 5, "weight_block_size": [64, 64]}
 OLD_CONFIG = {"num_hidden_layers": 32, "hidden_size": 4096, "num_attention_heads": 32, "num_key_value_heads": 8}
 
 

@@ -14,6 +14,9 @@ import pytest
         "About 19% of the parameters are active.",
         "The batch size grows fourfold.",
         "Each token costs about 82 KB of KV cache.",
+        "It uses 5 of 96 routed experts per token.",
+        "Weights are scaled in blocks of 64 by 64.",
+        "It needs a minimum of 22 GB of VRAM.",
         "模型共有 94 亿参数。",
     ],
 )
