@@ -193,7 +193,8 @@ class Binding:
         """Judged on the words that tell the two places apart."""
         theirs, ours = rival.fact, match.fact
         small, large = sorted(abs(fact.figure.value) for fact in (theirs, ours))
-        if large > small * 1e4 > 0:
+        is_the_whole = re.search(r"% of (?:the|its|all) $", self.reading.text[: self.figure.start])
+        if large > small * 1e4 > 0 or (is_the_whole and ours in self._is_cited):
             return False
         in_one_sentence = theirs.sentence is not None and theirs.sentence is ours.sentence
         if in_one_sentence and self._names_the_rival(theirs, ours):

@@ -243,7 +243,7 @@ def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> 
         return Attribution(earlier[-1].models, baseline, attached=True)
     if later and (link := OWNER_FOLLOWS.fullmatch(text, figure.end, later[0].start)):
         is_share_of_it = figure.unit in ("times", "percent") and re.search(r"\b(?:of|from)\b", link[0])
-        if not is_share_of_it and "compared" not in link[0]:
+        if not is_share_of_it and not re.search(r"compared|than", link[0]):
             return Attribution(later[0].models, baseline, attached=True)
     for old, new in pairwise(earlier):
         if text[: old.start].lower().endswith("from ") and text[old.end : new.start] == " to ":

@@ -28,6 +28,7 @@ GAP_AFTER = re.compile(
     r"|relative)"
 )
 SEGMENT_END = re.compile(r"[,;，；(]|\b(?:and|but|while|whereas|against|versus|to)\b")
+CONTRAST = re.compile(r"\b(?:against|versus|whereas)\b")
 SHARED = re.compile(r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same as|match(?:es|ing)|as does)\b")
 BRACKETED_PAIR = re.compile(r"\([\d.,]+%? (?:against|versus|vs\.?|to) [\d.,]+%?\)")
 CONDITION = re.compile(r"(?:\([^)]*|\b[Aa]t )$")
@@ -112,7 +113,8 @@ class ScoreClaim:
         for following in self.peers[index + 1 : index + 2]:
             cut = SEGMENT_END.search(self.text, self.figure.end, following.start)
             end = cut.start() if cut else following.start
-        return self.text[start:end]
+        contrast = CONTRAST.search(self.text, self.figure.end, end)
+        return self.text[start : contrast.start() if contrast else end]
 
     def _setting(self) -> Setting:
         """What the figure's own stretch of the sentence states, else what the whole sentence does."""
