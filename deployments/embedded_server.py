@@ -1,6 +1,7 @@
-"""The Prefect API of a run that has no server. It is a child process that ends with its parent, even after kill -9.
+"""A Prefect server as a child process that ends with its parent, even after kill -9: it serves until its stdin closes.
 
-Run as `python -m deployments.embedded_server`; it prints its port, and serves until its stdin closes.
+`python -m deployments.embedded_server` is the bare API of one command, and prints its port. Given the descriptor of
+a listening socket, it is the whole server of `assay serve`, with the UI and the scheduler.
 """
 
 import gc
@@ -15,7 +16,8 @@ from filelock import FileLock
 
 
 def main() -> None:
-    listener = socket.create_server(("127.0.0.1", 0), backlog=256)
+    whole = len(sys.argv) > 1
+    listener = socket.socket(fileno=int(sys.argv[1])) if whole else socket.create_server(("127.0.0.1", 0), backlog=256)
     print(listener.getsockname()[1], flush=True)
     parent_gone = threading.Event()
     threading.Thread(target=_watch_parent, args=(parent_gone,), daemon=True).start()
@@ -23,8 +25,14 @@ def main() -> None:
     gc.disable()  # start-up makes little garbage, and a third of its time would go to looking for it
     import uvicorn
     from prefect.server.api.server import create_app
+    from starlette.middleware.trustedhost import TrustedHostMiddleware
 
-    config = uvicorn.Config(create_app(ephemeral=True, final=True), log_level="critical", lifespan="on")
+    app = create_app(ephemeral=not whole, final=True)
+    if "PREFECT_SERVER_API_AUTH_STRING" not in os.environ:  # a web page could point a name of its own at loopback
+        app.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "[::1]", listener.getsockname()[0]])
+    config = uvicorn.Config(
+        app, log_level="warning" if whole else "critical", lifespan="on", timeout_graceful_shutdown=2
+    )
     server = uvicorn.Server(config)
     serving = threading.Thread(target=server.run, args=([listener],), daemon=True)
     with FileLock(Path(os.environ["PREFECT_HOME"]) / "startup.lock"):  # two runs must not migrate at once

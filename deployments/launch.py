@@ -15,6 +15,7 @@ import psutil
 from assay.errors import AssayError
 from assay.offline import load_litellm
 from assay.settings import Settings
+from assay.sources.addresses import refuse_passwords
 from deployments.prefect_api import prefect_api
 from deployments.terminal import Board
 from tasks.progress import Step, listening
@@ -34,6 +35,7 @@ def launch(
     That import, LiteLLM's, and `meanwhile` all fill the wait for the server. `meanwhile` should only warm the
     memo: its errors are ignored, since the flow meets them again.
     """
+    refuse_passwords(sys.argv)  # the arguments become the flow's parameters, which Prefect keeps
     board = Board()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda number, frame: _interrupted(board, number, frame))

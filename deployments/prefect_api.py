@@ -1,5 +1,6 @@
 """Finds a running Prefect server, or starts a temporary one. Use this before anything imports Prefect."""
 
+import base64
 import json
 import os
 import secrets
@@ -14,7 +15,8 @@ from pathlib import Path
 import httpx
 
 from assay.errors import AssayError
-from assay.settings import Settings
+from assay.settings import Settings, load_settings
+from blocks.overlay import PATH, QUERY, settings_under
 
 STARTUP_SECONDS = 180
 NO_CALLS_HOME = {
@@ -53,6 +55,28 @@ def running_server(settings: Settings) -> dict[str, str] | None:
     return None
 
 
+def server_client(variables: dict[str, str]) -> httpx.Client:
+    """For the server that `running_server` found. Quick commands use it, because Prefect takes seconds to import."""
+    known = os.environ | variables
+    headers = {"Authorization": f"Bearer {key}"} if (key := known.get("PREFECT_API_KEY")) else {}
+    if password := known.get("PREFECT_API_AUTH_STRING"):
+        headers = {"Authorization": f"Basic {base64.b64encode(password.encode()).decode()}"}
+    address = known["PREFECT_API_URL"]
+    return httpx.Client(base_url=address, headers=headers, timeout=60, trust_env=not _is_local(address))
+
+
+def settings_in_force() -> Settings:
+    """The environment's, under the blocks of a server if one is running."""
+    settings = load_settings()
+    if not settings.use_blocks or (variables := running_server(settings)) is None:
+        return settings
+    try:
+        with server_client(variables) as client:
+            return settings_under(client.post(PATH, json=QUERY))
+    except httpx.HTTPError as error:
+        raise AssayError(f"The Prefect server stopped answering ({type(error).__name__}). Try again.") from None
+
+
 @contextmanager
 def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
     """Points Prefect at a server. Yields a function that waits for it, so that other work can fill the wait."""
@@ -68,9 +92,10 @@ def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
             flush_prefect()
         return
     home = prefect_home(settings)
-    home.mkdir(parents=True, exist_ok=True)
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
     password = f"assay:{secrets.token_urlsafe()}"  # the database may hold blocks with keys in them
     os.environ |= {"PREFECT_HOME": str(home), "PREFECT_API_AUTH_STRING": password}
+    os.environ["ASSAY_USE_BLOCKS"] = "false"  # commands that start no server cannot read them, and all must agree
     os.environ.pop("PREFECT_API_KEY", None)
     log = home / "temporary-server.log"
     with log.open("wb") as errors:
@@ -87,7 +112,7 @@ def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
         address = f"http://127.0.0.1:{server.stdout.readline().decode().strip() or 1}/api"
         os.environ["PREFECT_API_URL"] = address
         try:
-            yield lambda: _wait_for(server, address, log)
+            yield lambda: wait_for(server, address, log)
         finally:
             flush_prefect()
 
@@ -101,20 +126,24 @@ def flush_prefect() -> None:
     EventsWorker.drain_all(timeout=5)
 
 
-def _wait_for(server: subprocess.Popen[bytes], address: str, log: Path) -> None:
+def wait_for(server: subprocess.Popen[bytes], address: str, log: Path) -> None:
     deadline = time.monotonic() + STARTUP_SECONDS
     while not _answers(address):
         if server.poll() is not None or time.monotonic() > deadline:
-            raise AssayError(f"Prefect's temporary server did not start. Its log is {log}.")
+            raise AssayError(f"Prefect's server did not start. Its log is {log}.")
         time.sleep(0.1)
 
 
 def _answers(address: str) -> bool:
     try:
-        local = httpx.URL(address).host in ("127.0.0.1", "localhost", "::1")
-        return httpx.get(f"{address.rstrip('/')}/health", timeout=10, trust_env=not local).status_code < 500
+        health = httpx.get(f"{address.rstrip('/')}/health", timeout=10, trust_env=not _is_local(address))
+        return health.status_code < 500
     except (httpx.HTTPError, httpx.InvalidURL):
         return False
+
+
+def _is_local(address: str) -> bool:
+    return httpx.URL(address).host in ("127.0.0.1", "localhost", "::1")
 
 
 def _served(settings: Settings) -> dict[str, str]:

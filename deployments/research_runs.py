@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING
 
 from assay.errors import AssayError
 from assay.llm.routing import HOW_TO_CONFIGURE, routes_from
+from assay.mail.smtp import account_from, checked_address
 from assay.release.options import ResearchOptions
 from assay.render.folder import check_writable
-from assay.settings import Settings, load_settings
+from assay.settings import Settings
 from deployments.launch import launch
+from deployments.prefect_api import settings_in_force
 from deployments.terminal import Board, say, spending
 
 if TYPE_CHECKING:
@@ -27,24 +29,36 @@ def start_research(options: ResearchOptions, *, strict: bool) -> int:
 
         return partial(research, **options.model_dump(), return_state=True)
 
-    settings = load_settings()
+    settings = settings_in_force()
     check_writable(Path(options.out))
+    _check_email(settings, options.email)
     return _run(settings, options, load, partial(_read_ahead, settings, options), strict=strict)
 
 
-def start_retry(typed: str, clusters: list[str], budget: float | None, *, strict: bool) -> int:
+def start_retry(typed: str, clusters: list[str], budget: float | None, email: str, *, strict: bool) -> int:
     from assay.release.run import options_to_retry
     from assay.store.database import Store
+    from assay.store.mails import release_mail
 
     def load(_: Board) -> Callable[[], object]:
         from flows.retry import retry
 
         return partial(retry, run_id, clusters, budget, return_state=True)
 
-    settings = load_settings()
+    settings = settings_in_force()
     with closing(Store(settings.store_url)) as store:
         run_id, options = options_to_retry(store, typed, budget)
+        if email:
+            _check_email(settings, email)
+            release_mail(store, run_id, email)
     return _run(settings, options, load, None, strict=strict)
+
+
+def _check_email(settings: Settings, address: str) -> None:
+    """What can be told without waiting for Prefect. The flow also signs in."""
+    if address:
+        checked_address(address)
+        account_from(settings)
 
 
 def _run(
@@ -101,6 +115,10 @@ def _sum_up(published: "Published", seconds: float) -> None:
             f"Gap: unverified prose gave way to quotations in {', '.join(published.fallback_sections)}.",
             "yellow",
         )
+    if published.mail_error:
+        say(f"The report was not mailed. {published.mail_error}", "yellow")
+        if "assay retry" not in published.mail_error:
+            say(f"Send it with: assay retry {published.run_id}", "yellow")
     for remark in published.remarks:
         say(remark, "yellow")
     for finding in published.findings:

@@ -1,26 +1,25 @@
 """The deep dive: what a paper's code does that the paper does not say."""
 
-from pathlib import Path
-
 from prefect import flow, unmapped
 from prefect.client.schemas.objects import State
 from prefect.states import Completed, Failed
 
+from flows.forms import Dollars, Texts
 from tasks import deepdive as stages
 from tasks.deepdive_form import confirm
-from tasks.runtime import flow_run_id, recorded_run, thread_pool
+from tasks.runtime import flow_run_id, output_folder, recorded_run, thread_pool
 
 
-@flow(name="deepdive", task_runner=thread_pool())
+@flow(name="deepdive", flow_run_name="deepdive {paper} {code}", task_runner=thread_pool())
 def deepdive(
     paper: str = "",
     code: str = "",
-    focus: list[str] | None = None,
+    focus: Texts = None,
     yes: bool = False,
     out: str = "",
     no_llm: bool = False,
     fresh: bool = False,
-    budget: float | None = None,
+    budget: Dollars = None,
 ) -> State[stages.Dived]:
     """Compare a paper with its code, and write the report.
 
@@ -29,12 +28,12 @@ def deepdive(
         code: A folder, or a git URL with an optional @REVISION. Without it, the paper says which.
         focus: The innovations to go deep on.
         yes: Take the top-ranked innovations instead of pausing to ask.
-        out: The folder that receives the report's folder.
+        out: The folder that receives the report's folder. Empty: the reports folder.
         no_llm: Give only the located code and the scan.
         fresh: Ignore stored fetches and model replies.
         budget: Most dollars to spend.
     """
-    run_id, folder = flow_run_id(), Path(out).expanduser().absolute()
+    run_id, folder = flow_run_id(), output_folder(out)
     options = stages.DiveOptions(paper=paper.strip(), code=code.strip(), focus=focus or [], out=folder)
     run = recorded_run(run_id, "deepdive", paper or code, options, use_models=not no_llm, fresh=fresh, budget=budget)
     with run as context, stages.held_open(run_id):

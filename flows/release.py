@@ -1,7 +1,5 @@
 """Release research: scope, retrieve, triangulate, synthesize, write, critique, refine, package."""
 
-from pathlib import Path
-
 from prefect import flow
 from prefect.client.schemas.objects import State
 from prefect.futures import PrefectFuture
@@ -9,10 +7,12 @@ from prefect.states import Completed, Failed
 
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
+from flows.forms import Dollars, Texts
 from tasks.critique import refine, review_claims, review_completeness
+from tasks.mail import mailed, prepare_mail
 from tasks.package import package
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
-from tasks.runtime import flow_run_id, recorded_run, thread_pool
+from tasks.runtime import flow_run_id, output_folder, recorded_run, thread_pool
 from tasks.scope import scope
 from tasks.synthesize import synthesize
 from tasks.triangulate import triangulate
@@ -25,17 +25,30 @@ def research(
     out: str = "",
     mode: Mode = Mode.ULTRADEEP,
     predecessor: str = "",
-    papers: list[str] | None = None,
+    papers: Texts = None,
     code: str = "",
     no_llm: bool = False,
     fresh: bool = False,
-    budget: float | None = None,
+    budget: Dollars = None,
     email: str = "",
 ) -> State[Published]:
-    """Research a model release on Hugging Face, and write its report."""
+    """Research a model release on Hugging Face, and write its report.
+
+    Args:
+        model: A Hub id such as ORG/MODEL, id@revision, or a Hub URL.
+        out: The report goes in ORG/MODEL under this folder. Empty: the reports folder.
+        mode: How much to read.
+        predecessor: The release to compare with. Empty: it is worked out.
+        papers: The release's own reports, as arXiv ids, links or files. Empty: they are looked for.
+        code: A folder or git URL to compare with the paper.
+        no_llm: Use no model, and write an evidence report.
+        fresh: Ignore stored fetches and model replies.
+        budget: Most dollars to spend. Empty: no cap.
+        email: Send the PDF to this address.
+    """
     options = ResearchOptions(
         model=model,
-        out=str(Path(out).expanduser().absolute()),
+        out=str(output_folder(out)),
         mode=mode,
         predecessor=predecessor,
         papers=papers or [],
@@ -52,6 +65,7 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str]) -> State[Pu
     """A run that exists rereads the clusters in `only`, or else those that failed. The memo spares the rest."""
     limits = {"use_models": not options.no_llm, "fresh": options.fresh}
     with recorded_run(run_id, "research", options.model, options, budget=options.budget, **limits):
+        prepare_mail(run_id, options.email)
         scope(run_id)
         wait_for_briefs(retrieve.map(run_id, clusters_to_read(run_id, only)))
         triangulate(run_id)
@@ -61,7 +75,7 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str]) -> State[Pu
         write.map(run_id, parts).result()
         for pending in [*_critique_and_refine(run_id, parts), code]:
             pending.result()
-        return _final_state(package(run_id))
+        return _final_state(mailed(package(run_id), options.email))
 
 
 def _critique_and_refine(run_id: str, parts: list[str]) -> list[PrefectFuture[None]]:
@@ -83,4 +97,6 @@ def _final_state(published: Published) -> State[Published]:
     if published.state == "partial":
         failed = ", ".join(published.failed_clusters)
         return Failed(name="Partial", message=f"Published without: {failed}. Retry redoes only that.", data=published)
+    if published.mail_error:
+        return Failed(name="Unsent", message=f"Published, but not mailed. {published.mail_error}", data=published)
     return Completed(message=f"Published in {published.folder}.", data=published)

@@ -1,16 +1,24 @@
 """Redoes clusters of a release run, and what depends on them."""
 
 from prefect import flow
-from prefect.states import State
+from prefect.client.schemas.objects import State
 
 from assay.release.packaging import Published
+from flows.forms import Dollars, Texts
 from flows.release import pipeline
-from tasks.runtime import thread_pool
+from tasks.runtime import name_flow_run, thread_pool
 from tasks.scope import stored_options
 
 
 @flow(name="retry", flow_run_name="retry {run}", task_runner=thread_pool())
-def retry(run: str, clusters: list[str] | None = None, budget: float | None = None) -> State[Published]:
-    """Redo clusters of an earlier research run, at the same revision and with the same options."""
+def retry(run: str, clusters: Texts = None, budget: Dollars = None) -> State[Published]:
+    """Redo clusters of an earlier research run, at the same revision and with the same options.
+
+    Args:
+        run: The run's id, as its progress artifact and `assay runs` show it.
+        clusters: The clusters to redo, such as framework-docs. Empty: all that failed.
+        budget: A larger budget, in dollars, for a run that stopped at its own.
+    """
     run_id, options = stored_options(run, budget)
+    name_flow_run(f"retry {options.model} ({run_id})")
     return pipeline(run_id, options, only=clusters or [])

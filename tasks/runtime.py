@@ -3,22 +3,31 @@
 import threading
 import uuid
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from prefect import Task, task
+import httpx
+from prefect import Task, get_client, task
 from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State
 from prefect.context import TaskRunContext
-from prefect.runtime import flow_run
-from prefect.states import State
+from prefect.exceptions import PrefectException
+from prefect.runtime import deployment, flow_run
 from prefect.task_runners import ThreadPoolTaskRunner
 from pydantic import BaseModel
 
 from assay.context import Context, open_context
 from assay.errors import AssayError, BudgetError, ModelError, TransientError
+from assay.render.index import write_index
 from assay.settings import Settings, load_settings
-from assay.store.runs import end_run, start_run
+from assay.sources.addresses import refuse_passwords
+from assay.store.database import Store
+from assay.store.liveness import beating
+from assay.store.runs import RunState, end_run, start_run
+from blocks.overlay import PATH, QUERY, settings_under
+from tasks.artifacts import show_results, showing_progress
 from tasks.progress import Step, StepState, announce
 
 Parameters = ParamSpec("Parameters")
@@ -34,7 +43,35 @@ _lock = threading.Lock()
 
 
 def current_settings() -> Settings:
-    return load_settings()
+    """The environment's, under the server's blocks. They are read anew for each run."""
+    settings = load_settings()
+    if not settings.use_blocks:
+        return settings
+    with get_client(sync_client=True) as client:
+        try:
+            return settings_under(client.request("POST", PATH, json=QUERY))
+        except httpx.HTTPStatusError as refusal:
+            return settings_under(refusal.response)
+
+
+def opened_store() -> closing[Store]:
+    return closing(Store(current_settings().store_url))
+
+
+def output_folder(out: str, *, served: bool = False) -> Path:
+    """A deployment's run has no current folder worth the name, so it starts from the reports folder."""
+    folder = Path(out.strip()).expanduser()
+    return (current_settings().reports_folder / folder if served or deployment.id else folder).absolute()
+
+
+def name_flow_run(name: str) -> None:
+    with get_client(sync_client=True) as client:
+        client.set_flow_run_name(uuid.UUID(flow_run.id), name)
+
+
+def is_first_try() -> bool:
+    """False after the UI's Retry."""
+    return bool(flow_run.run_count <= 1)
 
 
 def thread_pool() -> ThreadPoolTaskRunner[Any]:
@@ -58,25 +95,42 @@ def recorded_run(
     budget: float | None = None,
 ) -> Iterator[Context]:
     """Opens the run for `context_of`, and records a failure. The flow records any other end with `end_run`."""
+    stored = options.model_dump(mode="json")
+    refuse_passwords(stored)
+    fresh = fresh and is_first_try()  # what a fresh run fetched and paid for is its own
     context = open_context(current_settings(), run_id=run_id, use_models=use_models, fresh=fresh, budget=budget)
-    start_run(context.store, run_id, kind, subject, options.model_dump(mode="json"))
-    with _lock:
-        _contexts[run_id] = context
-    try:
-        announce(Step(run_id, "start", state="done", detail=f"run {run_id}"))
-        if context.gateway:
-            context.gateway.preflight()
-        yield context
-    except BaseException as error:
-        stopped = isinstance(error, BudgetError) or not isinstance(error, Exception)
-        cause = str(error) if isinstance(error, AssayError) else type(error).__name__
-        end_run(context.store, run_id, "stopped" if stopped else "failed", cause)
-        raise
-    finally:
+    with closing(context.store) as store:
+        start_run(store, run_id, kind, subject, stored, flow_run.id)
         with _lock:
-            _contexts.pop(run_id, None)
-            _states.pop(run_id, None)
-        context.store.close()
+            _contexts[run_id] = context
+        try:
+            with beating(store, run_id), showing_progress(run_id, kind):
+                announce(Step(run_id, "start", state="done", detail=f"run {run_id}"))
+                if context.gateway:
+                    context.gateway.preflight()
+                yield context
+        except BaseException as error:
+            cause = str(error) if isinstance(error, AssayError) else type(error).__name__
+            end_run(store, run_id, _state_after(error), cause)
+            raise
+        finally:
+            with _lock:
+                _contexts.pop(run_id, None)
+                _states.pop(run_id, None)
+            show_results(store, run_id)
+    if stored.get("out"):
+        with suppress(OSError):  # the report is safe, and the next run writes the index again
+            write_index(Path(stored["out"]))
+
+
+def _state_after(error: BaseException) -> RunState:
+    if isinstance(error, Exception):
+        return "stopped" if isinstance(error, BudgetError) else "failed"
+    with suppress(httpx.HTTPError, PrefectException), get_client(sync_client=True) as client:
+        state = client.read_flow_run(uuid.UUID(flow_run.id)).state
+        if state and (state.is_cancelling() or state.is_cancelled()):
+            return "cancelled"
+    return "stopped"
 
 
 def context_of(run_id: str) -> Context:

@@ -1,7 +1,5 @@
 """Scope: what the run is about, and which clusters will read it."""
 
-from contextlib import closing
-
 from assay.errors import FetchError
 from assay.release.options import ResearchOptions
 from assay.release.packaging import report_folder
@@ -10,9 +8,8 @@ from assay.release.run import ReleaseRun, options_to_retry
 from assay.release.scope import Scope, mend_scope, pin_release, settle_scope
 from assay.render.folder import check_writable
 from assay.sources.code import open_code
-from assay.store.database import Store
 from assay.store.runs import rename_run
-from tasks.runtime import current_settings, stage_task, state_of, step, will_be_retried
+from tasks.runtime import opened_store, output_folder, stage_task, state_of, step, will_be_retried
 
 
 @stage_task("scope")
@@ -41,5 +38,7 @@ def scope(run_id: str) -> None:
 
 def stored_options(typed: str, budget: float | None) -> tuple[str, ResearchOptions]:
     """A run's id, and the options with which to take it up again."""
-    with closing(Store(current_settings().store_url)) as store:
-        return options_to_retry(store, typed, budget)
+    with opened_store() as store:
+        run_id, options = options_to_retry(store, typed, budget)
+    # A run that the watcher queued has no folder until it first starts.
+    return run_id, options.model_copy(update={"out": str(output_folder(options.out, served=True))})

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from assay.errors import BudgetError
 from assay.store.calls import Usage
 
+OUT_OF_MONEY = "Stopped at the budget"
+
 
 class Budget:
     """Applies before spending: a call first reserves the most it could cost.
@@ -41,7 +43,7 @@ class Budget:
         spent = self._spent()
         if self.dollars is not None and spent.known_cost + sum(d for d, _ in self._held) + dollars > self.dollars:
             return (
-                f"Stopped at the budget of ${self.dollars:.2f}: ${spent.known_cost:.2f} is spent, and the next call "
+                f"{OUT_OF_MONEY} of ${self.dollars:.2f}: ${spent.known_cost:.2f} is spent, and the next call "
                 f"could cost ${dollars:.2f}. Run again with a larger --budget; finished calls are not paid for twice."
             )
         if self.tokens is not None and spent.tokens + sum(t for _, t in self._held) + tokens > self.tokens:

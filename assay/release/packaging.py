@@ -19,6 +19,7 @@ from assay.release.writing.completeness import Completion
 from assay.release.writing.glossary import Glossary
 from assay.render.folder import safe_name
 from assay.store.calls import Usage, usage_of
+from assay.store.reports import notices_for
 
 
 class Published(BaseModel):
@@ -38,10 +39,12 @@ class Published(BaseModel):
     claims: dict[str, int]
     usage: Usage
     remarks: list[str]
+    mail_error: str = ""
+    """Why the email that was asked for did not go."""
 
     @property
     def has_gaps(self) -> bool:
-        return bool(self.failed_clusters or self.fallback_sections)
+        return bool(self.failed_clusters or self.fallback_sections or self.mail_error)
 
 
 def report_folder(out: str, model_id: str) -> Path:
@@ -112,5 +115,6 @@ def _material(run: ReleaseRun) -> Material:
         glossary=glossary,
         completion=completion,
         code=code.blocks,
+        notices=notices_for(run.store, run.id),
         remarks=[remark for remark in [fallback, code.remark, *run.notes.remarks] if remark],
     )

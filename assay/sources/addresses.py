@@ -1,6 +1,7 @@
 """Where a public address is really fetched from, which token goes with it, and which addresses are off limits."""
 
 import ipaddress
+import re
 import socket
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from assay.errors import NotFoundError, UsageError
 from assay.settings import Settings
 
 HUB = "https://huggingface.co"
+WITH_SECRET = re.compile(r"://[^/@]*:[^/@]*@|https://[^/@]+@github\.com")
 _GITHUB_HOSTS = ("api.github.com", "raw.githubusercontent.com", "media.githubusercontent.com")
 # A company's DNS may point these at a cache of its own, which is no reason to refuse them.
 _WELL_KNOWN_HOSTS = ("huggingface.co", "export.arxiv.org", "github.com", "codeload.github.com", *_GITHUB_HOSTS)
@@ -43,6 +45,18 @@ def web_address(url: str) -> httpx.URL:
     if address.host in ("arxiv.org", "www.arxiv.org", "export.arxiv.org"):
         address = address.copy_with(scheme="https", host="export.arxiv.org")
     return address.copy_with(fragment=None)
+
+
+def refuse_passwords(typed: object) -> None:
+    """For what a run is about to record: text, or lists and mappings of it."""
+    if isinstance(typed, dict | list):
+        for item in typed.values() if isinstance(typed, dict) else typed:
+            refuse_passwords(item)
+    elif isinstance(typed, str) and WITH_SECRET.search(typed):
+        raise UsageError(
+            "An address holds a password, which a run would record. "
+            "Use HF_TOKEN, GITHUB_TOKEN or git's credential helper, or give a local copy."
+        )
 
 
 def shown(address: httpx.URL) -> str:

@@ -16,7 +16,7 @@ from urllib.parse import quote
 from assay.errors import NotFoundError, UnreadableError, UsageError
 from assay.settings import Settings
 from assay.sources import git
-from assay.sources.addresses import route, web_address
+from assay.sources.addresses import WITH_SECRET, route, web_address
 from assay.sources.codebase import LARGEST_FILE, WANTED, Codebase
 from assay.sources.http import Fetcher, RefusedError, is_json
 from assay.store.memo import fingerprint
@@ -28,7 +28,6 @@ REMOTE = re.compile(
     r"(?P<path>[^@#?\s]+?)(?:/(?:-/)?(?P<view>tree|blob|commit|releases/tag)/(?P<viewed>[^/#?]+)(?P<inside>/[^#?]*)?)?"
     r"/?(?:\?[^#]*)?(?:#readme|#L\d[-L\d]*|[@#](?P<revision>\S+))?"
 )
-WITH_SECRET = re.compile(r"://[^/@]*:[^/@]*@|https://[^/@]+@github\.com")
 REVISION = re.compile(r"\w[\w./+-]*")
 COMMIT = re.compile(r"[0-9a-f]{40,64}")
 Files = Iterable[tuple[str, bytes]]

@@ -41,6 +41,13 @@ def usage_of(store: Store, run_id: str) -> Usage:
     return usage_where(store, col(CallRow.run_id) == run_id)
 
 
+def usage_by_model(store: Store, run_id: str) -> dict[str, Usage]:
+    of_run = col(CallRow.run_id) == run_id
+    with store.read() as session:
+        models = sorted(session.exec(select(CallRow.model).where(of_run).distinct()))
+    return {model: usage_where(store, of_run & (col(CallRow.model) == model)) for model in models}
+
+
 def usage_where(store: Store, condition: Any) -> Usage:
     sums = (func.coalesce(func.sum(c), 0) for c in (CallRow.input_tokens, CallRow.output_tokens, CallRow.cost_usd))
     columns: list[Any] = [func.count(), func.count(col(CallRow.cost_usd)), *sums]

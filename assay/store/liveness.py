@@ -4,7 +4,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import psutil
 from sqlalchemy.exc import SQLAlchemyError
@@ -62,9 +62,10 @@ def mark_crashed(store: Store) -> None:
                 run.state, run.error, run.ended_at = "crashed", "Its process ended without a word.", now()
 
 
-def crashed_flow_runs(store: Store) -> list[str]:
-    """Prefect's ids for the latest runs that crashed."""
+def crashed_flow_runs(store: Store) -> dict[str, datetime]:
+    """Prefect's ids for the latest runs that crashed, each with its last sign of life."""
     mark_crashed(store)
-    crashed = select(RunRow.flow_run_id).where(RunRow.state == "crashed").order_by(col(RunRow.ended_at).desc())
+    crashed = select(RunRow).where(RunRow.state == "crashed").order_by(col(RunRow.ended_at).desc())
     with store.read() as session:
-        return [name for name in session.exec(crashed.limit(100)) if name]
+        runs = session.exec(crashed.limit(100)).all()
+    return {run.flow_run_id: run.alive_at for run in runs if run.flow_run_id and run.alive_at}

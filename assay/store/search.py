@@ -29,7 +29,8 @@ _BEST = """WITH matching AS MATERIALIZED ({matching})
     ) ranked WHERE place <= :each ORDER BY cost, id LIMIT :most"""
 _EXCERPT = {
     "sqlite": """SELECT p.owner, p.place, snippet(passages_fts, 0, :mark, :unmark, '…', 40)
-        FROM passages_fts JOIN passages p ON p.id = passages_fts.rowid WHERE passages_fts MATCH :query AND p.id = :id""",
+        FROM passages_fts JOIN passages p ON p.id = passages_fts.rowid
+        WHERE passages_fts MATCH :query AND p.id = :id""",
     "postgresql": """SELECT owner, place, ts_headline('english', text, websearch_to_tsquery('english', :query),
         'MaxWords=40, MinWords=25, StartSel=' || :mark || ', StopSel=' || :unmark) FROM passages WHERE id = :id""",
 }

@@ -35,10 +35,10 @@ def deepdive(
     """Find what a paper's code does that the paper does not say. The code is read, never run."""
     from assay.llm.routing import HOW_TO_CONFIGURE, routes_from
     from assay.render.folder import check_writable
-    from assay.settings import load_settings
     from assay.sources.code import settled
     from deployments.commands.deepdive_prompt import ask_in_terminal
     from deployments.launch import launch
+    from deployments.prefect_api import settings_in_force
     from deployments.results import result_of
     from deployments.terminal import say, spending
 
@@ -46,7 +46,7 @@ def deepdive(
         raise UsageError("Give a paper, --code, or both.")
     if not all(name.strip() for name in focus or []):
         raise UsageError("--focus needs the name of an innovation.")
-    settings, repo = load_settings(), "" if code is None else settled(code)
+    settings, repo = settings_in_force(), "" if code is None else settled(code)
     check_writable(out)
     with_models = not no_llm and routes_from(settings) is not None
     attended = not yes and sys.stdin.isatty() and sys.stderr.isatty()

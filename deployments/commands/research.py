@@ -52,12 +52,13 @@ def retry(
     run_id: Annotated[str, typer.Argument(help="As `assay runs` lists it; its first characters are enough.")],
     cluster: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Default: all that failed.")] = None,
     budget: Budget = None,
+    email: Annotated[str, typer.Option(metavar="ADDRESS", help="Send the PDF here, even if it was sent.")] = "",
     strict: Strict = False,
 ) -> None:
     """Redo clusters of an earlier run, and what depends on them."""
     from deployments.research_runs import start_retry
 
-    raise typer.Exit(start_retry(run_id, cluster or [], budget, strict=strict))
+    raise typer.Exit(start_retry(run_id, cluster or [], budget, email, strict=strict))
 
 
 def _anchored(typed: str) -> str:

@@ -35,6 +35,8 @@ class Material:
     """What the release's code does that its paper does not say."""
     remarks: list[str] = field(default_factory=list)
     """What the reader should know of how the run went."""
+    notices: list[str] = field(default_factory=list)
+    """For the first page: what changed since the last report, and which sizes came with this one."""
     barred: set[str] = field(default_factory=set)
     """Keys of the drafts that failed a gate."""
 

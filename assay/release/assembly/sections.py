@@ -29,7 +29,8 @@ class Sections:
             Notice(text=f"Gap: the {brief.cluster} cluster failed. {brief.error}", tone="warning")
             for brief in self._material.failed
         ]
-        return [_section("Executive Summary", [panel(self._material), *gaps, *self._body("summary")])]
+        news = [Notice(text=text) for text in self._material.notices]
+        return [_section("Executive Summary", [*news, panel(self._material), *gaps, *self._body("summary")])]
 
     def whats_new(self) -> list[ReportSection]:
         material = self._material

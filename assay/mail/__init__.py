@@ -1,0 +1,1 @@
+"""A report by email: the PDF attached, and its first page as the body."""

@@ -1,0 +1,25 @@
+"""The deployments that `assay serve` offers. prefect.yaml lists the same ones for a work pool."""
+
+from dataclasses import dataclass
+
+HOURLY = "17 * * * *"
+POOL = "assay"
+
+
+@dataclass(frozen=True)
+class Offer:
+    name: str
+    """The deployment's, and its flow's."""
+    entrypoint: str
+    at_once: int
+    cron: str | None = None
+
+
+OFFERS = [
+    Offer("research", "flows.release.research", at_once=4),
+    Offer("retry", "flows.retry.retry", at_once=4),
+    Offer("deepdive", "flows.deepdive.deepdive", at_once=4),
+    Offer("watch", "flows.watch.watch", at_once=1, cron=HOURLY),
+    Offer("edit-watch", "flows.watch.edit_watch", at_once=1),
+    Offer("research-watched", "flows.watch.research_watched", at_once=2),
+]

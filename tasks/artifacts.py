@@ -1,0 +1,93 @@
+"""What the UI shows of a run: its log, its progress, and at its end a summary, scores, gates and cost."""
+
+import re
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import httpx
+from prefect import get_client, get_run_logger
+from prefect.client.schemas.actions import ArtifactCreate, ArtifactUpdate
+from prefect.runtime import flow_run
+
+from assay.evidence.gates import Finding
+from assay.render.markdown.escaping import inline
+from assay.store.calls import usage_by_model
+from assay.store.database import Store
+from assay.store.reports import stored_report
+from tasks.progress import Step, listening
+
+STAGES = {
+    "research": ("scope", "retrieve", "triangulate", "synthesize", "write", "critique", "refine", "package"),
+    "deepdive": ("pair", "innovations", "specify", "locate", "scan", "compare", "review", "publish"),
+}
+MOST_SCORES = 200
+_CHAPTER = re.compile(r"^(?=## )", re.MULTILINE)
+_PICTURE = re.compile(r"^!\[.*\n\n.*\n|^> \[!\w+\]\n", re.MULTILINE)  # the UI has neither the files nor alerts
+
+
+@contextmanager
+def showing_progress(run_id: str, kind: str) -> Iterator[None]:
+    logger, stages, lock = get_run_logger(), STAGES.get(kind, ()), threading.Lock()
+    bar, reached = _create("progress", "progress", 0.0, f"Run {run_id}"), -1
+
+    def move(percent: float, stage: str) -> None:
+        if bar:
+            with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
+                client.update_artifact(bar, ArtifactUpdate(data=percent, description=f"Run {run_id}: {stage}"))
+
+    def show(step: Step) -> None:
+        nonlocal reached
+        if step.run_id != run_id:
+            return
+        if step.state != "running":
+            log = logger.warning if step.state in ("failed", "retrying") else logger.info
+            log("%s: %s%s", f"{step.stage} {step.name}".strip(), step.state, f" ({step.detail})" * bool(step.detail))
+        with lock:
+            if step.stage in stages and stages.index(step.stage) > reached:
+                reached = stages.index(step.stage)
+                move(100 * reached / len(stages), step.stage)
+
+    with listening(show):
+        yield
+    move(100.0, "done")
+
+
+def show_results(store: Store, run_id: str) -> None:
+    if report := stored_report(store, run_id):
+        opening = _PICTURE.sub("", "".join(_CHAPTER.split(report.markdown)[:2]))
+        _create("summary", "markdown", f"{opening}\n\nThe whole report is in {inline(report.folder)}", report.subject)
+        own = [score for score in report.details.get("scores", []) if score.get("own")][:MOST_SCORES]
+        if own:
+            columns = ("benchmark", "value", "setting", "evidence")
+            show_table("scores", report.subject, columns, [[score[name] for name in columns] for score in own])
+    rows = [
+        [model, usage.calls, usage.input_tokens, usage.output_tokens, _dollars(usage.cost_usd)]
+        for model, usage in usage_by_model(store, run_id).items()
+    ]
+    show_table("cost", f"Run {run_id}", ("model", "calls", "tokens in", "tokens out", "cost"), rows, "No model calls.")
+
+
+def show_gates(subject: str, findings: Sequence[Finding]) -> None:
+    rows = [[f.gate, "waived" if f.waiver else f.level, f.section, f.message] for f in findings]
+    show_table("gates", subject, ("gate", "result", "section", "message"), rows, "Every gate passed.")
+
+
+def show_table(key: str, about: str, header: Sequence[str], rows: Sequence[Sequence[Any]], empty: str = "") -> None:
+    """As Markdown that is escaped here, because the cells hold the words of sources."""
+    cells = [[inline("" if cell is None else str(cell), cell=True) for cell in row] for row in rows]
+    lines = [f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *cells]]
+    _create(key, "markdown", "\n".join(lines) if rows else empty, about)
+
+
+def _dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"{cost:.4f} USD"
+
+
+def _create(key: str, kind: str, data: object, about: str) -> Any:
+    """The artifact's id. A run does not fail for want of one."""
+    artifact = ArtifactCreate(key=key, type=kind, data=data, description=inline(about), flow_run_id=flow_run.id)
+    with suppress(httpx.HTTPError), get_client(sync_client=True) as client:
+        return client.create_artifact(artifact).id
+    return None
