@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import psutil
 
-from assay.errors import AssayError
+from assay.errors import TransientError
 from assay.offline import load_litellm
 from assay.settings import Settings
 from assay.sources.addresses import refuse_passwords
@@ -33,7 +33,7 @@ def launch(
     """`load_flow` imports the flow and returns a call to it.
 
     That import, LiteLLM's, and `meanwhile` all fill the wait for the server. `meanwhile` should only warm the
-    memo: its errors are ignored, since the flow meets them again.
+    memo: a transient fault is left for the flow to retry, and any other error ends the command at once.
     """
     refuse_passwords(sys.argv)  # the arguments become the flow's parameters, which Prefect keeps
     board = Board()
@@ -50,7 +50,7 @@ def launch(
             gc.freeze()
             gc.enable()
             if meanwhile:
-                with suppress(AssayError):
+                with suppress(TransientError):
                     meanwhile()
             wait_for_server()
             return run()

@@ -7,14 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assay.errors import AssayError
 from assay.llm.routing import HOW_TO_CONFIGURE, routes_from
 from assay.mail.smtp import account_from, checked_address
 from assay.release.options import ResearchOptions
 from assay.render.folder import check_writable
 from assay.settings import Settings
+from assay.sources.code import settled
 from deployments.launch import launch
 from deployments.prefect_api import settings_in_force
+from deployments.results import result_of
 from deployments.terminal import Board, say, spending
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def start_research(options: ResearchOptions, *, strict: bool) -> int:
 
     settings = settings_in_force()
     check_writable(Path(options.out))
+    if options.code:
+        settled(options.code)
     _check_email(settings, options.email)
     return _run(settings, options, load, partial(_read_ahead, settings, options), strict=strict)
 
@@ -71,7 +74,10 @@ def _run(
 ) -> int:
     began = time.monotonic()
     with_models = not options.no_llm and routes_from(settings) is not None
-    published = _result_of(launch(settings, load, with_models=with_models, meanwhile=meanwhile))
+    state = launch(settings, load, with_models=with_models, meanwhile=meanwhile)
+    from assay.release.packaging import Published
+
+    published = result_of(state, Published)
     _sum_up(published, time.monotonic() - began)
     if not with_models and not options.no_llm:
         say(f"No model is configured, so this is an evidence report. {HOW_TO_CONFIGURE}")
@@ -90,17 +96,6 @@ def _read_ahead(settings: Settings, options: ResearchOptions) -> None:
         context = open_context(settings, use_models=False)
         with closing(context.store):
             core_dossier(context, settle_scope(context, options.model, options.predecessor or None, options.papers))
-
-
-def _result_of(state: object) -> "Published":
-    """A partial run ends in a failed state that still holds its result."""
-    from assay.release.packaging import Published
-
-    data = getattr(state, "data", None)
-    result = getattr(data, "result", data)  # Prefect may have wrapped it in a record
-    if isinstance(result, Published):
-        return result
-    raise result if isinstance(result, BaseException) else AssayError(f"The run ended early: {state}")
 
 
 def _sum_up(published: "Published", seconds: float) -> None:

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from assay.errors import TooLongError
 from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier
+from assay.evidence.excerpts import pieces
 from assay.evidence.lookup import listing
 from assay.evidence.model import Evidence
 from assay.evidence.prose import AuditRow, Line, Sentence, audit_row, claims_from, subject_line
@@ -40,12 +41,12 @@ def read_into(
 ) -> None:
     """Fills in the brief's findings. All of `items` is read, in as many calls as the model's window needs."""
     room = min(CALL_TOKENS, gateway.room("fast") - PROMPT.tokens - estimate_tokens(focus) - 100)
-    pieces = [piece for item in items for piece in _pieces(item, room)]
-    total = estimate_tokens(listing(pieces))
+    parts = [piece for item in items for piece in pieces(item, room)]
+    total = estimate_tokens(listing(parts))
     even = min(room, total // (total // room + 1) + room // 8)
     # Headings are counted once for each item, which leaves slack rather than overflow.
-    calls = batches(pieces, even, lambda item: f"{item.id} {item.context[:80]} {item.text}")
-    calls = [pieces] if total <= room else calls
+    calls = batches(parts, even, lambda item: f"{item.id} {item.context[:80]} {item.text}")
+    calls = [parts] if total <= room else calls
 
     def read(batch: list[Evidence], halvings: int = 0) -> list[Reading]:
         evidence = listing(batch)
@@ -79,14 +80,3 @@ def checked_facts(
             else:
                 rejected.append(audit_row(section, line, "removed", "It cites nothing." if check.publishable else ""))
     return facts, rejected
-
-
-def _pieces(item: Evidence, room: int) -> list[Evidence]:
-    """An item too large for one call, cut under the same id. A table's pieces each repeat its head."""
-    if estimate_tokens(listing([item])) <= room:
-        return [item]
-    lines = item.text.split("\n")
-    head = "\n".join(lines[:2])[: room // 4] + "\n" if item.kind == "table" else ""
-    width = room // 2
-    rows = [line[at : at + width] for line in lines[2 if head else 0 :] for at in range(0, len(line), width)]
-    return [item.model_copy(update={"text": head + "\n".join(run)}) for run in batches(rows, width)]

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from assay.evidence.dossier import Dossier
+from assay.evidence.excerpts import noted
 from assay.release.retrieval.briefs import Brief
 from assay.release.retrieval.shards import Shards
-from assay.release.synthesis.notes import TOPIC_TITLES, Notes, Technique, noted
+from assay.release.synthesis.notes import TOPIC_TITLES, Notes, Technique
 
 
 def notes_markdown(notes: Notes, dossier: Dossier, briefs: Iterable[Brief], shards: Shards) -> str:

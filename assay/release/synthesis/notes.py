@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assay.evidence.model import Claim
 from assay.evidence.prose import AuditRow, Draft
 from assay.release.novelty.model import Area
 from assay.release.retrieval.briefs import Fact, Topic
@@ -85,9 +84,3 @@ class Notes(BaseModel):
 
     def facts(self, *topics: Topic) -> list[Fact]:
         return [fact for group in self.groups if not topics or group.topic in topics for fact in group.facts]
-
-
-def noted(claim: Claim) -> str:
-    """A fact with its ids, as notes and prompts show it."""
-    grade = f" ({claim.grade})" if claim.grade in ("inferred", "guess") else ""
-    return " ".join([claim.text + grade, *(f"[{name}]" for name in claim.evidence[:4])])

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from assay.errors import ReplyError
 from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
+from assay.evidence.excerpts import noted
 from assay.evidence.lookup import shown
 from assay.evidence.prose import Sentence, WrittenParagraph, known_ids, subject_line
 from assay.llm.messages import Message, estimate_tokens, fitting
@@ -16,7 +17,7 @@ from assay.release.novelty import Candidate, Vetoes
 from assay.release.novelty.model import Area
 from assay.release.retrieval.briefs import Brief, Fact
 from assay.release.retrieval.clusters import PREDECESSOR, TECH_REPORT
-from assay.release.synthesis.notes import Notes, Status, Technique, noted
+from assay.release.synthesis.notes import Notes, Status, Technique
 
 PROMPT = Prompt("assay.release", "novelty", "subject", "candidates", "findings")
 FINDINGS_TOKENS = 10_000

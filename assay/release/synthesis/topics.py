@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from assay.errors import ReplyError
 from assay.evidence.editor import Editor
+from assay.evidence.excerpts import noted
 from assay.evidence.lookup import listing, selected
 from assay.evidence.prose import Sentence, WrittenParagraph, subject_line
 from assay.llm.messages import batches, estimate_tokens, fitting
@@ -15,7 +16,7 @@ from assay.llm.prompts import Prompt
 from assay.release.retrieval.briefs import Brief, Fact, Topic
 from assay.release.retrieval.excerpts import best_of
 from assay.release.retrieval.reading import Reported, checked_facts
-from assay.release.synthesis.notes import TOPIC_TITLES, Dropped, Group, Notes, noted
+from assay.release.synthesis.notes import TOPIC_TITLES, Dropped, Group, Notes
 
 ORGANISE = Prompt("assay.release", "organise", "subject", "topic", "findings", "open_points")
 LOOK_UP = Prompt("assay.release", "look_up", "subject", "searches", "evidence")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
+from assay.evidence.excerpts import noted
 from assay.evidence.lookup import listing, selected, shown
 from assay.evidence.model import Evidence
 from assay.evidence.prose import RULES, Draft, subject_line
@@ -11,7 +12,7 @@ from assay.llm.messages import estimate_tokens, fitting
 from assay.llm.prompts import Prompt
 from assay.release.measuring import Measures
 from assay.release.retrieval.briefs import Fact
-from assay.release.synthesis.notes import Notes, Technique, noted
+from assay.release.synthesis.notes import Notes, Technique
 from assay.release.writing.parts import SUMMARY, Part
 
 PROMPT = Prompt("assay.release", "write", "rules", "subject", "outline", "notes", "evidence", "task")
