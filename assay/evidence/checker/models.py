@@ -36,7 +36,8 @@ ROLES = {
 ROLE_PATTERNS = {key: re.compile(pattern, re.IGNORECASE) for key, pattern in ROLES.items()}
 # After these words a model is what something is compared with or taken from, not what the sentence is about.
 GOVERNED = re.compile(
-    r"(?:\b(?:than|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following|upon|after|of"
+    r"(?:\b(?:than(?: for| in)?|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following"
+    r"|upon|after|of"
     r"|(?<!agree )(?<!differ )on|by"
     r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
     r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
