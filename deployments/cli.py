@@ -8,7 +8,19 @@ import typer
 from assay.errors import AssayError, UsageError
 
 # Each is a module of `deployments.commands` with a `register(app)`.
-COMMANDS: list[str] = ["research", "diff", "verify", "gates", "deepdive", "serve", "watch", "library", "doctor"]
+COMMANDS: list[str] = [
+    "research",
+    "diff",
+    "verify",
+    "gates",
+    "deepdive",
+    "xray",
+    "reader",
+    "serve",
+    "watch",
+    "library",
+    "doctor",
+]
 
 
 def build_app() -> typer.Typer:

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from urllib.parse import quote, urlsplit
 
 from assay.evidence.inline import plain, spans
+from assay.evidence.model import Claim
 from assay.evidence.report import Report
 from assay.render.citations import Place, Reference, table_of
 from assay.sources.source import TIER_NAMES, Source
@@ -15,6 +17,10 @@ KEY = "A marker such as 3b points to place b in source 3, and one such as c4 to 
 ARXIV_THANKS = "Thank you to arXiv for use of its open access interoperability."
 COMMIT = re.compile(r"[0-9a-f]{40,}")
 GRADE_MARKS = {"inferred": "inferred", "guess": "guess"}
+
+
+def grade_marks(claims: Sequence[Claim]) -> list[str]:
+    return [GRADE_MARKS.get(claim.grade, "") for claim in claims]
 
 
 def safe_link(address: str) -> str:

@@ -20,6 +20,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from assay.errors import AssayError
+from assay.render.annotations import carried_over
 
 STATE, MANIFEST = ".assay", "files.json"
 UNSAFE = re.compile(r"[^\w.+-]+")
@@ -57,7 +58,7 @@ def publish(folder: Path, files: Mapping[str, bytes], *, keep_others: bool = Fal
             try:
                 for name, content in files.items():
                     _check_target(folder, name)
-                    _write(staging / "files" / name, content)
+                    _write(staging / "files" / name, _with_notes(folder / name, content))
                 _write(staging / MANIFEST, json.dumps(sorted(names), indent=1).encode())
                 staging.rename(folder / STATE / "committed")
             finally:
@@ -91,6 +92,11 @@ def locked(folder: Path) -> Iterator[None]:
 @cache
 def _lock(path: Path) -> FileLock:
     return FileLock(path)  # one object a path, so that a thread can take it again
+
+
+def _with_notes(path: Path, content: bytes) -> bytes:
+    """A page that replaces another takes over its reader's annotations."""
+    return carried_over(path.read_bytes(), content) if path.suffix == ".html" and path.is_file() else content
 
 
 def _settle(folder: Path) -> None:

@@ -114,8 +114,10 @@ class Canvas:
         weight: float = 1,
         radius: float = 4,
         dashed: bool = False,
+        opacity: float = 1,
     ) -> None:
         box = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" rx="{radius:g}"'
+        box += f' opacity="{opacity:.2f}"' * (opacity < 1)
         self._shapes.append(f"<rect {box} {_paint(fill, stroke, weight, dashed)}/>")
 
     def circle(

@@ -27,18 +27,19 @@ def line_chart(
     *,
     levels: Sequence[tuple[float, str]] = (),
     height: float = 300,
+    width: float = WIDTH,
 ) -> str:
     """`levels` are named horizontal rules, such as a GPU's memory. Points that an axis cannot hold are left out."""
     drawn = [(line, kept) for line in series if (kept := [p for p in line.points if x.holds(p[0]) and y.holds(p[1])])]
     levels = [level for level in levels if y.holds(level[0])]
-    names = [wrap(line.label, NAME_WIDTH, bold=True, most=3) for line, _ in drawn]
+    names = [wrap(line.label, NAME_WIDTH * width / WIDTH, bold=True, most=3) for line, _ in drawn]
     top, bottom = 34, height - 44
     up = Scale(y, [p[1] for _, points in drawn for p in points] + [value for value, _ in levels], bottom, top)
     left = 18 + max(text_width(y.show(tick), SMALL) for tick in up.ticks)
-    right = WIDTH - 24 - max((text_width(part, bold=True) for name in names for part in name), default=0)
+    right = width - 24 - max((text_width(part, bold=True) for name in names for part in name), default=0)
     across = Scale(x, [p[0] for _, points in drawn for p in points], left, right)
 
-    canvas = Canvas(title)
+    canvas = Canvas(title, width)
     canvas.text(8, 12, y.label, tone="muted")
     canvas.text((left + right) / 2, height - 10, x.label, tone="muted", anchor="middle")
     for tick in up.ticks:

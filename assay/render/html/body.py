@@ -9,7 +9,7 @@ from assay.evidence.inline import plain
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Code, Entry, Formula, Grid, Notice, Paragraph, Picture, Quotation
 from assay.render import bibliography, grids
-from assay.render.bibliography import GRADE_MARKS, Numbering, safe_link
+from assay.render.bibliography import Numbering, safe_link
 from assay.render.citations import Citations, GridMarks, Place, Reference, runs
 from assay.render.html.listing import coloured_lines
 from assay.render.html.text import Typesetter, breakable, literal
@@ -100,6 +100,9 @@ class Body:
     def sentence(self, claim: Claim) -> str:
         return self.text(claim.text)
 
+    def grades(self, claims: Sequence[Claim]) -> list[str]:
+        return bibliography.grade_marks(claims)
+
     def entry(self, entry: Entry, facts: bool) -> str:
         return self.text(entry.text, breakable)
 
@@ -183,8 +186,8 @@ class Body:
 
     def _sentences(self, claims: Sequence[Claim]) -> str:
         parts = []
-        for claim, places in zip(claims, self.citations.sentences(claims), strict=True):
-            grade = f' <span class="grade">{GRADE_MARKS[claim.grade]}</span>' if claim.grade in GRADE_MARKS else ""
+        for claim, places, mark in zip(claims, self.citations.sentences(claims), self.grades(claims), strict=True):
+            grade = f' <span class="grade {claim.grade}">{mark}</span>' if mark else ""
             parts.append(self.sentence(claim) + self.marker(places) + grade)
         return " ".join(parts)
 

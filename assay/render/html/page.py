@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from assay.evidence.inline import plain
 from assay.evidence.model import Claim
 from assay.evidence.report import Entry, Report
+from assay.render import annotations
 from assay.render.citations import Citations, Place, table_of
 from assay.render.html.body import Body
 from assay.render.html.cards import Cards
-from assay.render.html.shell import shell
+from assay.render.html.shell import asset, shell
 from assay.render.html.text import Typesetter, literal
 
 # A number that stands alone: not the 3 of "V3", "GPT-3" or "3.1-Base".
@@ -25,7 +26,7 @@ def to_html(report: Report, citations: Citations | None = None) -> str:
 
 
 class ScreenBody(Body):
-    """To add a layer of annotations, override `words` or `block`, and give `page` the layer's styles and script."""
+    """For a page with more kinds of block, override `block`, and give `page` their styles and script."""
 
     def __init__(self, citations: Citations) -> None:
         super().__init__(citations, Typesetter())
@@ -39,9 +40,9 @@ class ScreenBody(Body):
             header=header,
             contents=contents,
             main=main,
-            end=self.cards.templates,
-            styles=[self.typesetter.css, *styles],
-            scripts=scripts,
+            end=f"{self.cards.templates}\n{annotations.EMPTY}",
+            styles=[self.typesetter.css, asset("annotations.css"), *styles],
+            scripts=[asset("annotations.js"), *scripts],
         )
 
     def words(self, text: str, claim: Claim) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Code, Formula, Grid, Notice, Paragraph, Picture, Quotation, Report
 from assay.render import bibliography, grids
-from assay.render.bibliography import GRADE_MARKS, Numbering, safe_link
+from assay.render.bibliography import Numbering, safe_link
 from assay.render.citations import Citations, Place, Reference, runs
 from assay.render.markdown.escaping import NOT_MATH, fence, inline, line
 from assay.render.pictures import picture_path
@@ -15,8 +15,8 @@ STAMP = "> [!CAUTION]"
 NOTE = "*Note:*"
 
 
-def to_markdown(report: Report) -> str:
-    writer = Writer(Citations(report))
+def to_markdown(report: Report, writer: "Writer | None" = None) -> str:
+    writer = writer or Writer(Citations(report))
     parts = [heading(report.title, 1), line(inline(report.subtitle)), line(inline(report.byline))]
     parts += map(stamp, report.stamps)
     for section in report.sections:
@@ -70,6 +70,9 @@ class Writer:
             case Code():
                 return self._code(block)
 
+    def grades(self, claims: Sequence[Claim]) -> list[str]:
+        return bibliography.grade_marks(claims)
+
     def bibliography(self) -> list[str]:
         references, calculations = self.citations.references, self.citations.calculations
         parts = [heading(bibliography.TITLE, 2), "\n".join(map(reference_line, references))]
@@ -91,8 +94,8 @@ class Writer:
 
     def _sentences(self, claims: Sequence[Claim]) -> str:
         parts = []
-        for claim, places in zip(claims, self.citations.sentences(claims), strict=True):
-            grade = f" *({GRADE_MARKS[claim.grade]})*" if claim.grade in GRADE_MARKS else ""
+        for claim, places, mark in zip(claims, self.citations.sentences(claims), self.grades(claims), strict=True):
+            grade = f" *({mark})*" if mark else ""
             parts.append(f"{inline(claim.text)}{marker(places)}{grade}")
         return line(" ".join(parts).strip())
 

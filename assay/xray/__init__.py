@@ -1,0 +1,1 @@
+"""X-Ray: a paper or a topic, explained the way it was worked out."""

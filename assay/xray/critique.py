@@ -1,0 +1,130 @@
+"""Both reviewers read the whole explainer at once: first for what it leaves out, then sentence by sentence."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from assay.errors import ReplyError
+from assay.evidence.completeness import ask_for_gaps, triage
+from assay.evidence.editor import Editor
+from assay.evidence.model import Check, Claim, computed
+from assay.evidence.prose import AuditRow, Draft, DraftParagraph, Sentence, WrittenParagraph
+from assay.llm.parallel import in_parallel
+from assay.llm.prompts import Prompt
+from assay.xray.notes import Reading, checked_notes
+from assay.xray.outline import Plan
+from assay.xray.writing import Written
+
+GAPS = Prompt("assay.xray", "completeness", "subject", "draft", "material")
+TRIAGE = Prompt("assay.xray", "triage", "rules", "subject", "draft", "findings", "evidence")
+MOST_GAPS = 6
+
+
+class Slot(NamedTuple):
+    """Where a run of sentences belongs: a section's key, the part of it, and its number there."""
+
+    section: str
+    part: str
+    number: int = 0
+
+
+INSIGHT = Slot("insight", "paragraph")
+Slots = dict[Slot, DraftParagraph]
+
+
+@dataclass
+class Reviewed:
+    claims: dict[Slot, list[Claim]] = field(default_factory=dict)
+    checks: dict[str, Check] = field(default_factory=dict)
+    audit: list[AuditRow] = field(default_factory=list)
+
+
+def check_prose(editor: Editor, plan: Plan, sections: Sequence[Written]) -> Slots:
+    runs = {INSIGHT: plan.insight} | {slot: run for section in sections for slot, run in _prose(section) if run}
+    return _checked(editor, runs)
+
+
+def find_additions(editor: Editor, prose: Slots, notes: Sequence[Claim], sections: Sequence[Written]) -> Slots:
+    """The completeness review. What it adds is checked, and still to be reviewed."""
+    drafts = [
+        Draft(key=key, paragraphs=[paragraph for slot, paragraph in prose.items() if slot.section == key])
+        for key in (section.plan.key for section in sections if section.text.paragraphs)
+    ]
+    papers = {holding.alias for holding in editor.dossier.holdings if holding.role == "paper"}
+    try:
+        reading = ask_for_gaps(editor, GAPS, Reading, drafts, papers, notes, notes)
+        gaps = checked_notes(editor, reading, "completeness").claims[:MOST_GAPS] if reading else []
+        if not gaps:
+            return {}
+        triaged = triage(editor, TRIAGE, gaps, drafts)
+    except ReplyError:
+        return {}
+    brief = {section.plan.key for section in sections if section.plan.is_reminder}
+    added = zip(triaged.parts, triaged.additions.paragraphs, strict=True)
+    return {Slot(key, "addition", number): p for number, (key, p) in enumerate(added) if key not in brief}
+
+
+def review(editor: Editor, prose: Slots, sections: Sequence[Written]) -> Reviewed:
+    """Captions and lessons are held against what code computed, in a dossier of their own.
+
+    So a made-up number can never bear out a sentence about the paper.
+    """
+    shown = [found for section in sections for found in _captions(section)]
+    made = {slot: computed("-".join(map(str, slot)), transcript) for slot, _, transcript in shown}
+    illustrator = Editor(editor.gateway, editor.dossier.extended(computed=made.values()))
+    captions = _checked(
+        illustrator,
+        {
+            slot: [s.model_copy(update={"evidence": [made[slot].id, *s.evidence]}) for s in run]
+            for slot, run, _ in shown
+        },
+    )
+
+    def refined(job: tuple[Editor, str, Slots]) -> Draft:
+        judge, key, slots = job
+        return judge.refine(judge.review(Draft(key=key, paragraphs=list(slots.values()))))
+
+    jobs = [(editor, "prose", prose), (illustrator, "captions", captions)]
+    reviewed = Reviewed()
+    for (_, _, slots), draft in zip(jobs, in_parallel(refined, jobs), strict=True):
+        reviewed.audit += draft.rows()
+        for slot, paragraph in zip(slots, draft.paragraphs, strict=True):
+            reviewed.claims[slot] = [_graded(editor, line.published(), slot in made) for line in paragraph.lines]
+            reviewed.checks |= {line.claim.text: line.check for line in paragraph.lines}
+    return reviewed
+
+
+def _graded(editor: Editor, claim: Claim, illustrates: bool) -> Claim:
+    """Nothing is `stated` without a place in a source."""
+    evidence = [name for name in claim.evidence if name in editor.dossier.evidence]
+    sourced = any(editor.dossier.evidence[name].source for name in evidence)
+    grade = claim.grade
+    if grade == "stated" and (not sourced or (illustrates and evidence != claim.evidence)):
+        grade = "explanation" if illustrates else "computed" if evidence else "inferred"
+    return claim.model_copy(update={"evidence": evidence, "grade": grade})
+
+
+def _checked(editor: Editor, runs: dict[Slot, list[Sentence]]) -> Slots:
+    draft = editor.draft("", [WrittenParagraph(sentences=sentences) for sentences in runs.values()])
+    return dict(zip(runs, draft.paragraphs, strict=True))
+
+
+def _prose(section: Written) -> Iterator[tuple[Slot, list[Sentence]]]:
+    key, text = section.plan.key, section.text
+    for number, passage in enumerate(text.paragraphs):
+        yield Slot(key, "paragraph", number), passage.sentences
+    for name, sentences in text.advice or ():
+        yield Slot(key, name), sentences
+    for disclosure in text.disclosures:
+        yield Slot(key, disclosure.item), disclosure.sentences
+    for number, choice in enumerate(text.choices):
+        yield Slot(key, "choice", number), choice.choice
+        yield Slot(key, "experiment", number), choice.experiment
+
+
+def _captions(section: Written) -> Iterator[tuple[Slot, list[Sentence], str]]:
+    for number, passage in enumerate(section.text.paragraphs):
+        if passage.figure and number in section.drawings:
+            yield Slot(section.plan.key, "figure", number), passage.figure.caption, section.drawings[number].transcript
+        if passage.example and number in section.workings:
+            yield Slot(section.plan.key, "example", number), passage.example.lesson, section.workings[number].transcript
