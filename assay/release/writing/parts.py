@@ -86,8 +86,9 @@ BODY = (
         "Lineage and Competitors",
         "Lineage and Competitors, in two or three paragraphs and about 280 words: what changed from release to release "
         "in this family, and how the model stands against its peers in cost and performance, using size and active "
-        "parameters as the cost where no price is given. Leave the comparison of scores with the predecessor to the "
-        "Benchmark Analysis. Code adds the timeline and how the predecessor was chosen.",
+        "parameters as the cost where no price is given. If you have nothing on peers, leave them out. Leave the "
+        "comparison of scores with the predecessor to the Benchmark Analysis. "
+        "Code adds the timeline and how the predecessor was chosen.",
         topics=("lineage",),
         computed=r"timeline|step-|(?:prev-)?(?:active-)?parameters$|prev-context|ratio-|config-diff",
         passages=2_000,
