@@ -12,15 +12,13 @@ from blocks.overlay import BLOCK_NAME
 # A form shows `float | None` as a choice of two types, and these as one box that may stay empty.
 Number = float | SkipJsonSchema[None]
 Count = int | SkipJsonSchema[None]
+Secret = SecretStr | SkipJsonSchema[None]
+Security = Literal["tls", "starttls", "none"] | SkipJsonSchema[None]
 
 
 def _setting(name: str, default: Any = "") -> Any:
     described = Settings.model_fields[name].description
-    return Field(default, description=f"{described} Left empty, `ASSAY_{name.upper()}` holds.")
-
-
-def _secret(name: str) -> Any:
-    return _setting(name, SecretStr(""))
+    return Field(default, description=f"{described} Overrides ASSAY_{name.upper()}.".replace("`", ""))
 
 
 class ModelRouting(Block):
@@ -29,13 +27,13 @@ class ModelRouting(Block):
     _block_type_name = "Assay Models"
 
     fast_model: str = _setting("fast_model")
-    fast_api_key: SecretStr = _secret("fast_api_key")
+    fast_api_key: Secret = _setting("fast_api_key", None)
     fast_base_url: str = _setting("fast_base_url")
     fast_window: Count = _setting("fast_window", None)
     fast_input_price: Number = _setting("fast_input_price", None)
     fast_output_price: Number = _setting("fast_output_price", None)
     strong_model: str = _setting("strong_model")
-    strong_api_key: SecretStr = _secret("strong_api_key")
+    strong_api_key: Secret = _setting("strong_api_key", None)
     strong_base_url: str = _setting("strong_base_url")
     strong_window: Count = _setting("strong_window", None)
     strong_input_price: Number = _setting("strong_input_price", None)
@@ -49,9 +47,9 @@ class SourceAccess(Block):
 
     _block_type_name = "Assay Sources"
 
-    hf_token: SecretStr = _secret("hf_token")
-    github_token: SecretStr = _secret("github_token")
-    artificial_analysis_key: SecretStr = _secret("artificial_analysis_key")
+    hf_token: Secret = _setting("hf_token", None)
+    github_token: Secret = _setting("github_token", None)
+    artificial_analysis_key: Secret = _setting("artificial_analysis_key", None)
     hf_endpoint: str = _setting("hf_endpoint")
     mirror: str = _setting("mirror")
     search_provider: str = _setting("search_provider")
@@ -63,7 +61,7 @@ class ResultsStore(Block):
 
     _block_type_name = "Assay Store"
 
-    database_url: SecretStr = _secret("database_url")
+    database_url: Secret = _setting("database_url", None)
     reports: str = _setting("reports")
 
 
@@ -74,9 +72,9 @@ class Mail(Block):
 
     smtp_host: str = _setting("smtp_host")
     smtp_port: Count = _setting("smtp_port", None)
-    smtp_security: Literal["", "tls", "starttls", "none"] = _setting("smtp_security")
+    smtp_security: Security = _setting("smtp_security", None)
     smtp_user: str = _setting("smtp_user")
-    smtp_password: SecretStr = _secret("smtp_password")
+    smtp_password: Secret = _setting("smtp_password", None)
     mail_from: str = _setting("mail_from")
 
 
