@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from assay.llm.routing import HOW_TO_CONFIGURE, routes_from
 from assay.mail.smtp import account_from, checked_address
 from assay.release.options import ResearchOptions
+from assay.render.annotations import HINT
 from assay.render.folder import check_writable
 from assay.settings import Settings
 from assay.sources.code import settled
@@ -114,6 +115,8 @@ def _sum_up(published: "Published", seconds: float) -> None:
         say(f"The report was not mailed. {published.mail_error}", "yellow")
         if "assay retry" not in published.mail_error:
             say(f"Send it with: assay retry {published.run_id}", "yellow")
+    if published.state != "draft":
+        say(HINT.format(page="research_report.html"), "dim")
     for remark in published.remarks:
         say(remark, "yellow")
     for finding in published.findings:
