@@ -34,6 +34,7 @@ def deepdive(
 ) -> None:
     """Find what a paper's code does that the paper does not say. The code is read, never run."""
     from assay.llm.routing import HOW_TO_CONFIGURE, routes_from
+    from assay.render.annotations import HINT
     from assay.render.folder import check_writable
     from assay.sources.code import settled
     from deployments.commands.deepdive_prompt import ask_in_terminal
@@ -53,8 +54,8 @@ def deepdive(
 
     def load_flow(board: "Board") -> Callable[[], "Dived"]:
         from flows.deepdive import deepdive as flow
+        from tasks.asking import asking_through
         from tasks.deepdive import Dived
-        from tasks.deepdive_form import asking_through
 
         def run() -> Dived:
             with asking_through(lambda question: ask_in_terminal(board, question)):
@@ -69,4 +70,5 @@ def deepdive(
         say(f"Gap: could not {gap}. Rules stood in.", "yellow")
     if not with_models and not no_llm:
         say(f"No model is configured, so this is the located code and the scan only. {HOW_TO_CONFIGURE}")
+    say(HINT.format(page=dived.report.with_suffix(".html").name))
     say(f"Run {dived.run_id} {'partial' if dived.gaps else 'completed'}: {spending(dived.usage)}.", "bold")

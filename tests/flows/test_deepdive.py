@@ -18,9 +18,9 @@ import sys, uuid
 from prefect import get_client
 from prefect.flow_engine import run_flow
 from flows.deepdive import deepdive
-import tasks.deepdive_form
+import tasks.asking
 
-tasks.deepdive_form.PATIENCE = float(sys.argv[2])
+tasks.asking.PATIENCE = float(sys.argv[2])
 with get_client(sync_client=True) as client:
     run = client.read_flow_run(uuid.UUID(sys.argv[1]))
 run_flow(deepdive, flow_run=run, parameters=run.parameters)

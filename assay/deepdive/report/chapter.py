@@ -114,7 +114,7 @@ class Chapters:
         listings = [listing(repository, cited, part, notes.get(part.file)) for part in parts]
         if listings:
             working = [code for code, part in zip(listings, parts, strict=True) if not part.symbol.endswith("__init__")]
-            (working or listings)[-1].beside = equations
+            max(reversed(working or listings), key=_explained).beside = equations
         return [Paragraph(claims=self._whereabouts(location)), *listings]
 
     def _whereabouts(self, location: Location) -> list[Claim]:
@@ -169,6 +169,11 @@ class Chapters:
         new = name not in self._shown
         self._shown.add(name)
         return new
+
+
+def _explained(code: Code) -> int:
+    """How many of a listing's notes tie it to the paper, as opposed to flagging a finding."""
+    return sum(not note.startswith("**") for note in code.annotations.values())
 
 
 def _are_methods_of_one_class(first: Span, second: Span) -> bool:

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Collection, Mapping
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 from assay.deepdive.code.outline import PYTHON, Outline, Symbol
@@ -14,6 +15,7 @@ from assay.evidence.report import Code
 LONGEST_LISTING = 42
 MOST_LISTINGS = 3
 MARGIN = 2
+LONG_DOCSTRING = 6
 
 
 def listing(repository: Repository, cited: CitedCode, span: Span, notes: Mapping[int, str] | None = None) -> Code:
@@ -74,6 +76,7 @@ def _around_notes(window: Span, noted: Collection[int], first: Span) -> Span:
 
 def _window(outline: Outline, span: Span, noted: Collection[int]) -> Span:
     """Of a long function, the stretch with the most notes, and then the most code."""
+    span = _after_docstring(outline, span, noted)
     if span.end_line - span.line < LONGEST_LISTING:
         return span
 
@@ -84,9 +87,17 @@ def _window(outline: Outline, span: Span, noted: Collection[int]) -> Span:
     first = max(range(span.line, span.end_line - LONGEST_LISTING + 2), key=worth)
     last = first + LONGEST_LISTING - 1
     written = [number for number in range(first, last + 1) if outline.bare[number - 1]] or [first, last]
-    after_docstring = [n for n in written if n - 1 > first and outline.lines[n - 2].strip().endswith('"""')]
-    start = next((n for n in after_docstring if not any(first <= line < n for line in noted)), written[0])
-    return span.model_copy(update={"line": start, "end_line": written[-1]})
+    return span.model_copy(update={"line": written[0], "end_line": written[-1]})
+
+
+def _after_docstring(outline: Outline, span: Span, noted: Collection[int]) -> Span:
+    """Starts below a long docstring, unless a line of the signature has a note."""
+    written = [number for number in range(span.line, span.end_line + 1) if outline.bare[number - 1]]
+    for before, after in pairwise(written):
+        if outline.bare[before - 1].endswith(":"):
+            skippable = after - before > LONG_DOCSTRING and not any(span.line <= line < after for line in noted)
+            return span.model_copy(update={"line": after}) if skippable else span
+    return span
 
 
 def _is_open(code: str) -> bool:
