@@ -9,7 +9,7 @@ from assay.release.assembly.material import Material
 from assay.release.synthesis.notes import Technique
 from assay.release.triangulation import first_page_rows
 
-MOST_NAMED = 7
+MOST_NAMED = 8
 MOST_ODDITIES = 2
 
 

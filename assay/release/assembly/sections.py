@@ -14,7 +14,6 @@ from assay.release.assembly.quoting import Quoter
 from assay.release.synthesis.notes import Technique
 from assay.store.database import Store
 
-MOST_SECTIONS_OF_QUOTES = 8
 UNVERIFIED = "The prose written for this section could not be verified, so it quotes the sources instead."
 
 
@@ -36,7 +35,7 @@ class Sections:
         material = self._material
         new = material.notes.new
         planned = [technique for technique in new if technique.key in material.drafts]
-        taught = planned or new[:MOST_SECTIONS_OF_QUOTES]
+        taught = planned or new
         diff = material.measures.anatomy.diff
         opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff"))] if diff else []
         if new:
@@ -156,8 +155,8 @@ class Sections:
 
 def _method(material: Material, checked: int, removed: int) -> list[str]:
     texts = [
-        f"Code checked {checked:,} written claims against the sources, and a second model reviewed them. "
-        f"{removed:,} were removed; audit.json lists each verdict."
+        f"Code checked {checked:,} written claims against the sources, and a model reviewed them afresh. "
+        f"Removed: {removed:,}. The file audit.json lists each verdict."
         if material.drafts
         else "No model wrote or judged any of this. Code computed the figures, chose the quotations by rule, and "
         "decided by rule what is new."

@@ -22,7 +22,7 @@ from assay.release.synthesis.notes import Notes, Status, Technique
 PROMPT = Prompt("assay.release", "novelty", "subject", "candidates", "findings")
 FINDINGS_TOKENS = 10_000
 CANDIDATES_TOKENS = 3_500
-MOST_NEW = 10
+MOST_NEW = 8  # each gets a section of its own, at about 10,000 tokens of the strong model
 LONGEST_NAME = 9
 
 

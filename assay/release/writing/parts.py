@@ -7,7 +7,6 @@ from assay.release.options import Mode
 from assay.release.retrieval.briefs import Topic
 from assay.release.synthesis.notes import Notes, Technique
 
-TAUGHT_IN_FULL = 5
 TAUGHT_WHEN_QUICK = 3
 
 
@@ -109,7 +108,7 @@ BODY = (
 
 def parts_for(notes: Notes, mode: Mode) -> list[Part]:
     quick = mode is Mode.QUICK
-    taught = [_teaching(technique) for technique in notes.new[: TAUGHT_WHEN_QUICK if quick else TAUGHT_IN_FULL]]
+    taught = [_teaching(technique) for technique in notes.new[: TAUGHT_WHEN_QUICK if quick else None]]
     body = [part for part in BODY if part.when_quick or not quick]
     return [SUMMARY, *taught, *(part for part in body if part.key != "training" or notes.facts("training"))]
 
