@@ -1,0 +1,108 @@
+import pytest
+
+from assay.errors import UsageError
+from assay.store.reports import notices_for
+from assay.watch.check import watch_statuses
+from assay.watch.rules import Rule, add_watch, parse_pattern, parse_size, remove_watch
+from tests.support.web import ORGANISATION
+
+
+def test_the_first_check_starts_nothing_and_a_repo_made_long_ago_is_new_when_it_appears(watcher):
+    assert watcher.watch() == {} == watcher.check()
+    watcher.publish("Egret-1-7B", created="2022-06-01")
+    assert list(watcher.check()) == ["Egret-1-7B"]
+
+
+def test_a_listing_that_fails_part_of_the_way_sets_no_baseline(watcher, web):
+    for number in range(3):
+        watcher.publish(f"Egret-{number}")
+    web.fail("cursor=", 500)
+    watcher.watch()
+    assert [(watch.baseline, bool(watch.error)) for watch in watch_statuses(watcher.store)] == [(None, True)]
+    web.heal()
+    assert watcher.check() == {}
+    assert [(watch.baseline, watch.error) for watch in watch_statuses(watcher.store)] == [(5, None)]
+
+
+@pytest.mark.parametrize(
+    "pattern", ["QUILLON-AI", "https://huggingface.co/quillon-ai/", "quillon-ai/egret*", "Egret-?-*"]
+)
+def test_ways_to_write_a_pattern(watcher, pattern):
+    watcher.watch(pattern)
+    watcher.publish("Egret-1-7B")
+    watcher.web.publish("someone-else/Stork-1", "A model.")
+    assert list(watcher.check()) == ["Egret-1-7B"]
+
+
+def test_copies_are_skipped_and_sizes_published_together_get_one_run(watcher):
+    watcher.watch()
+    for name in ("3-1B-Instruct", "3-30B-A3B-Instruct", "3-70B-Base", "3-1B-Instruct-GGUF", "3-8B-FP8", "3-VL-8B"):
+        watcher.publish(f"Heron-{name}")
+    watcher.publish("Heron-3-1B-Instruct-Squeezed", tags=[f"base_model:quantized:{ORGANISATION}/Heron-3-1B-Instruct"])
+    queued = watcher.check()
+    assert sorted(queued) == ["Heron-3-30B-A3B-Instruct", "Heron-3-VL-8B"]
+    assert sorted(watcher.states().values()) == ["grouped"] * 2 + ["queued"] * 2 + ["skipped"] * 3
+    assert "Heron-3-70B-Base" in notices_for(watcher.store, queued["Heron-3-30B-A3B-Instruct"])[0]
+
+    watcher.publish("Heron-3-4B-Instruct")
+    assert watcher.check(hours=5) == queued
+    watcher.publish("Heron-3-400B-Instruct")
+    assert "Heron-3-400B-Instruct" in watcher.check(hours=24 * 30)
+
+
+def test_an_empty_or_closed_repo_waits(watcher):
+    watcher.watch()
+    watcher.publish("Egret-1", card=None, files={".gitattributes": "*.bin lfs"})
+    watcher.publish("Stork-1", config={"model_type": "stork"}, gated="manual")
+    assert watcher.check() == {}
+    assert "empty" in watcher.repos()["Egret-1"].detail and "gated" in watcher.repos()["Stork-1"].detail
+    watcher.publish("Egret-1")
+    assert list(watcher.check(hours=100)) == ["Egret-1"]
+
+
+def test_filters_are_judged_again_as_a_repo_gains_likes(watcher):
+    watcher.watch(tasks=["text-generation"], min_size=parse_size("3b"), max_size=parse_size("100"), min_likes=10)
+    watcher.publish("Egret-1-7B", likes=2)
+    watcher.publish("Wren-1-500M", likes=50)
+    watcher.publish("Condor-1", likes=50, safetensors={"total": 400e9})
+    watcher.publish("Lark-1-7B", likes=50, pipeline_tag="text-to-speech")
+    assert watcher.check() == {} and set(watcher.states().values()) == {"filtered"}
+    watcher.publish("Egret-1-7B", likes=10)
+    assert list(watcher.check()) == ["Egret-1-7B"]
+
+
+def test_watches_that_overlap_share_one_run_and_a_later_baseline_hides_nothing(watcher):
+    watcher.watch(min_likes=0)
+    watcher.watch("quillon-ai/Egret*", min_likes=1000)
+    watcher.publish("Egret-1-7B")
+    queued = watcher.watch("Egret*")
+    assert list(queued) == ["Egret-1-7B"] and watcher.check() == queued
+
+
+def test_changing_a_watch_keeps_its_baseline_and_removing_it_drops_what_waited(watcher):
+    watcher.settings.watch_daily_runs = 0
+    watcher.watch()
+    watcher.publish("Egret-1-7B")
+    watcher.watch("Quillon-AI/*", min_likes=0)
+    assert watcher.states() == {"Egret-1-7B": "due"}
+    remove_watch(watcher.store, ORGANISATION)
+    watcher.settings.watch_daily_runs = 5
+    assert watcher.check() == {} == watcher.watch()
+
+
+@pytest.mark.parametrize(
+    "attempt",
+    [
+        lambda _: parse_pattern("a/b/c"),
+        lambda _: parse_pattern("org&limit=1"),
+        lambda _: parse_size("big"),
+        lambda store: add_watch(store, Rule(pattern=parse_pattern("*"))),
+        lambda store: add_watch(store, Rule(pattern="org", min_size=2, max_size=1)),
+        lambda store: add_watch(store, Rule(pattern="org", email="nobody")),
+        lambda store: remove_watch(store, "never-watched"),
+    ],
+)
+def test_nonsense_is_refused(store, attempt):
+    with pytest.raises(UsageError):
+        attempt(store)
+    assert watch_statuses(store) == []
