@@ -23,6 +23,10 @@ deployments:
     entrypoint: flows.deepdive.deepdive
     concurrency_limit: 4
     work_pool: *pool
+  - name: xray
+    entrypoint: flows.xray.xray
+    concurrency_limit: 4
+    work_pool: *pool
   - name: watch
     entrypoint: flows.watch.watch
     concurrency_limit: 1

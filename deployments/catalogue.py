@@ -19,6 +19,7 @@ OFFERS = [
     Offer("research", "flows.release.research", at_once=4),
     Offer("retry", "flows.retry.retry", at_once=4),
     Offer("deepdive", "flows.deepdive.deepdive", at_once=4),
+    Offer("xray", "flows.xray.xray", at_once=4),
     Offer("watch", "flows.watch.watch", at_once=1, cron=HOURLY),
     Offer("edit-watch", "flows.watch.edit_watch", at_once=1),
     Offer("research-watched", "flows.watch.research_watched", at_once=2),

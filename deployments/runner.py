@@ -6,20 +6,22 @@ import subprocess
 from collections.abc import Callable
 from contextlib import suppress
 from pkgutil import resolve_name
+from typing import Any
 from uuid import UUID
 
 import httpx
 import psutil
 from prefect import get_client
-from prefect.client.schemas.actions import GlobalConcurrencyLimitUpdate, WorkPoolCreate
+from prefect.client.schemas.actions import DeploymentScheduleCreate, GlobalConcurrencyLimitUpdate, WorkPoolCreate
 from prefect.client.schemas.filters import FlowRunFilter
 from prefect.deployments.runner import RunnerDeployment
-from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
+from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound, PrefectException
 from prefect.runner import Runner
 from prefect.schedules import Cron
 from prefect.states import Crashed
 from prefect.types.entrypoint import EntrypointType
 from prefect.workers.process import ProcessWorker
+from sqlalchemy.exc import SQLAlchemyError
 
 from assay.errors import AssayError
 from blocks.definitions import register_blocks
@@ -34,7 +36,7 @@ STOP_SECONDS = 15
 Server = subprocess.Popen[bytes] | None
 
 
-def run_deployments(server: Server, ready: Callable[[], object], *, cron: str | None, pool: bool) -> None:
+def run_deployments(server: Server, ready: Callable[[], object], *, cron: str, pool: bool) -> None:
     """`server` is our own, if we started one. With `pool`, workers do the running."""
     register_blocks()
     if pool:
@@ -46,14 +48,20 @@ def run_deployments(server: Server, ready: Callable[[], object], *, cron: str | 
         flush_prefect()
 
 
-def _deployment(offer: Offer, cron: str | None) -> RunnerDeployment:
-    return RunnerDeployment.from_flow(
-        resolve_name(offer.entrypoint),
-        name=offer.name,
-        schedules=[Cron(cron or offer.cron, slug="check")] if offer.cron else None,
-        concurrency_limit=offer.at_once,
-        entrypoint_type=EntrypointType.MODULE_PATH,
-    )
+def _deployment(offer: Offer, cron: str) -> RunnerDeployment:
+    """The schedule, limit and defaults that were set in the UI outlast a restart."""
+    flow = resolve_name(offer.entrypoint)
+    settable: dict[str, Any] = {"concurrency_limit": offer.at_once}
+    if offer.cron:
+        settable["schedules"] = [Cron(cron or offer.cron, slug="check")]
+    with get_client(sync_client=True) as client, suppress(ObjectNotFound):
+        known = client.read_deployment_by_name(f"{offer.name}/{offer.name}")
+        settable["concurrency_limit"] = known.global_concurrency_limit and known.global_concurrency_limit.limit
+        settable["parameters"] = {k: v for k, v in known.parameters.items() if k in flow.parameters.properties}
+        if not (offer.cron and cron):
+            kept = {"schedule", "active", "parameters", "slug"}
+            settable["schedules"] = [DeploymentScheduleCreate(**s.model_dump(include=kept)) for s in known.schedules]
+    return RunnerDeployment.from_flow(flow, name=offer.name, entrypoint_type=EntrypointType.MODULE_PATH, **settable)
 
 
 def _create_pool() -> None:
@@ -111,7 +119,7 @@ def _polled(served: list[UUID]) -> bool:
 
 
 def _sweep() -> None:
-    with suppress(AssayError, httpx.HTTPError), opened_store() as store:
+    with suppress(AssayError, httpx.HTTPError, PrefectException, SQLAlchemyError), opened_store() as store:
         bury_crashed(store)
 
 

@@ -22,7 +22,7 @@ from deployments.prefect_api import NO_CALLS_HOME, prefect_home, running_server,
 from deployments.terminal import say
 
 
-def serve(settings: Settings, host: str, port: int, *, cron: str | None, pool: bool) -> None:
+def serve(settings: Settings, host: str, port: int, *, cron: str, pool: bool) -> None:
     """Returns when told to stop. With PREFECT_API_URL set, that server is used and none is started."""
     check_writable(settings.reports_folder)
     store = Store(settings.store_url)

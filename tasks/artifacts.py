@@ -21,6 +21,7 @@ from tasks.progress import Step, listening
 STAGES = {
     "research": ("scope", "retrieve", "triangulate", "synthesize", "write", "critique", "refine", "package"),
     "deepdive": ("pair", "innovations", "specify", "locate", "scan", "compare", "review", "publish"),
+    "xray": ("divide", "gather", "read", "outline", "write", "review", "publish"),
 }
 MOST_SCORES = 200
 _CHAPTER = re.compile(r"^(?=## )", re.MULTILINE)

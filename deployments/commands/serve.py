@@ -17,7 +17,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Beyond loopback, ASSAY_SERVER_AUTH must be set.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 4200,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The reports folder. Default: ASSAY_REPORTS.")] = None,
-    cron: Annotated[str, typer.Option(help="When the watcher checks, in UTC.")] = HOURLY,
+    cron: Annotated[str, typer.Option(help="When the watcher checks, in UTC. Default: as before, or hourly.")] = "",
     pool: Annotated[bool, typer.Option("--pool", help=f"Leave the runs to workers of the pool `{POOL}`.")] = False,
 ) -> None:
     """Start the Prefect server and UI, and run what is started there or scheduled."""
@@ -28,7 +28,7 @@ def serve(
     from deployments import service
 
     try:
-        CronSim(cron, now())
+        CronSim(cron or HOURLY, now())
     except CronSimError as error:
         raise UsageError(f"--cron {cron!r} is not a schedule ({error}). Write it like '{HOURLY}'.") from None
     service.serve(load_settings(**{"reports": out} if out else {}), host, port, cron=cron, pool=pool)

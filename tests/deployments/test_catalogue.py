@@ -22,3 +22,4 @@ def test_every_field_of_a_form_is_described_and_of_one_type(offer):
     assert flow.name == offer.name
     for name, field in flow.parameters.properties.items():
         assert field.get("description") and "anyOf" not in json.dumps(field), name
+        assert field.get("default", "") is not None, name
