@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from assay.evidence.archive import archive_report
 from assay.evidence.prose import AuditRow
-from assay.render.folder import publish
+from assay.render.folder import locked, publish, published
 from assay.store.calls import Usage, usage_of
 from assay.xray.explanation import Explanation
 from assay.xray.page.assembly import build_report
@@ -40,7 +40,10 @@ def publish_explanation(explanation: Explanation, out: Path, form: Format, run_i
     rows = _audit(explanation)
     audit = json.dumps([row.model_dump(mode="json") for row in rows], indent=2, ensure_ascii=False)
     files |= {"audit.json": audit.encode(), **(figure_files(report) if form == "md" else {})}
-    publish(path.parent, files, keep_others=True)
+    with locked(path.parent):
+        others = [name for name in published(path.parent) if name.endswith(".html") == (form == "md")]
+        kept = {name: (path.parent / name).read_bytes() for name in others if (path.parent / name).is_file()}
+        publish(path.parent, kept | files)
     archive_report(
         explanation.context.store,
         report,
@@ -52,7 +55,7 @@ def publish_explanation(explanation: Explanation, out: Path, form: Format, run_i
         markdown=markdown,
         details={"format": form, "language": words.code},
     )
-    published, removed = (
+    survived, removed = (
         sum(row.outcome == end for row in explanation.reviewed.audit) for end in ("published", "removed")
     )
     return Explained(
@@ -61,7 +64,7 @@ def publish_explanation(explanation: Explanation, out: Path, form: Format, run_i
         path=path,
         is_sheet=not explanation.plan,
         gaps=explanation.gaps,
-        published=published,
+        published=survived,
         removed=removed,
     )
 

@@ -3,9 +3,7 @@
 import ast
 from collections.abc import Mapping
 
-import numpy as np
-
-from assay.xray.examples.evaluator import Value, parse
+from assay.xray.examples.evaluator import Value, evaluate, parse
 
 COMPARISON, SUM, PRODUCT, POWER, ATOM = range(5)
 SIGNS: dict[type, tuple[str, int]] = {
@@ -48,13 +46,15 @@ def value_text(value: Value) -> str:
 def value_tex(value: Value) -> str:
     if not value.ndim:
         return _number_tex(float(value))
-    rows = (" & ".join(_number_tex(float(number)) for number in row) for row in np.atleast_2d(value))
+    if value.ndim == 1:
+        return "[" + r",\; ".join(map(value_tex, value)) + "]"
+    rows = (r" & \quad ".join(map(value_tex, row)) for row in value)
     return r"\begin{bmatrix}" + r" \\ ".join(rows) + r"\end{bmatrix}"
 
 
-def expression_tex(expression: str, symbols: Mapping[str, str]) -> str:
-    """For an expression that has been evaluated. `symbols` gives each name's TeX."""
-    return _Setter(symbols).within(parse(expression), COMPARISON)
+def expression_tex(expression: str, symbols: Mapping[str, str], values: Mapping[str, Value]) -> str:
+    """For an expression that has been evaluated. `symbols` gives each name's TeX; without `values`, all are numbers."""
+    return _Setter(symbols, values).within(parse(expression), COMPARISON)
 
 
 def _number_tex(number: float) -> str:
@@ -63,8 +63,8 @@ def _number_tex(number: float) -> str:
 
 
 class _Setter:
-    def __init__(self, symbols: Mapping[str, str]) -> None:
-        self._symbols = symbols
+    def __init__(self, symbols: Mapping[str, str], values: Mapping[str, Value]) -> None:
+        self._symbols, self._values = symbols, values
 
     def within(self, node: ast.expr | None, binding: int = COMPARISON) -> str:
         """In brackets if it binds more loosely than its place needs."""
@@ -87,6 +87,8 @@ class _Setter:
                 return f"{{{self.within(left, ATOM)}}}^{{{self.within(right)}}}", POWER
             case ast.BinOp(left=left, op=op, right=right) | ast.Compare(left=left, ops=[op], comparators=[right]):
                 sign, binding = SIGNS[type(op)]
+                if isinstance(op, ast.Mult) and self._is_array(left) and self._is_array(right):
+                    sign = r"\odot"  # a dot between two vectors would read as their inner product
                 return f"{self.within(left, binding)} {sign} {self.within(right, binding + 1)}", binding
             case ast.Attribute(value=matrix):
                 return rf"{{{self.within(matrix, ATOM)}}}^{{\top}}", POWER
@@ -102,6 +104,9 @@ class _Setter:
                 opening, closing = FENCES.get(name, (rf"\mathrm{{{name.replace('_index', '')}}}(", ")"))
                 return opening + self._listed(arguments) + closing, ATOM
         raise ValueError(f"{ast.unparse(node)} has not been evaluated")
+
+    def _is_array(self, node: ast.expr) -> bool:
+        return bool(self._values) and evaluate(ast.unparse(node), self._values).ndim > 0
 
     def _listed(self, parts: list[ast.expr]) -> str:
         return ", ".join(map(self.within, parts))

@@ -68,7 +68,7 @@ class Scope:
     def take(self, step: Step) -> Row:
         value = evaluate(step.expression, self.values)
         is_literal = not any(isinstance(node, ast.Name | ast.BinOp) for node in ast.walk(parse(step.expression)))
-        formula = "" if is_literal else f" = {expression_tex(step.expression, self.symbols)}"
+        formula = "" if is_literal else f" = {expression_tex(step.expression, self.symbols, self.values)}"
         self.define(step.name, step.symbol, value)
         sign = r"\approx" if is_rounded(value) else "="
         tex = f"{self.symbols[step.name]}{formula} {sign} {value_tex(value)}"

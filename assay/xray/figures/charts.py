@@ -51,10 +51,12 @@ class _States:
             for step in spec.inputs:
                 scope.take(step)
             self.values.append([evaluate(series.expression, scope.values) for series in spec.series])
+        shapes = {} if x else scope.values  # a plot's formula is read for one x at a time
         self._formulas = [
-            f"${scope.symbols[step.name]} = {expression_tex(step.expression, scope.symbols)}$" for step in spec.inputs
+            f"${scope.symbols[step.name]} = {expression_tex(step.expression, scope.symbols, shapes)}$"
+            for step in spec.inputs
         ] + [
-            f"{name}: ${expression_tex(series.expression, scope.symbols)}$"
+            f"{name}: ${expression_tex(series.expression, scope.symbols, shapes)}$"
             for name, series in zip(self.names, spec.series, strict=True)
         ]
         self.largest = max(float(np.abs(value).max()) for values in self.values for value in values) or 1
@@ -110,7 +112,7 @@ def draw_heat(spec: HeatMap, labels: Labels, _: object) -> Drawing:
     rows, columns = (max(grid.shape[axis] for frame in grids for grid in frame) for axis in (0, 1))
     if max(rows, columns) > MOST_CELLS:
         raise SpecError(f"A heat map has {MOST_CELLS} cells a side at most.")
-    axes = "    ".join(
+    axes = "\u2003\u2003".join(
         f"{arrow} {labels.checked(name)}" for arrow, name in (("↓", spec.row_label), ("→", spec.column_label)) if name
     )
     slot = (WIDTH - 2 * EDGE) / len(spec.series)

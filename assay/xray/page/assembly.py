@@ -1,12 +1,13 @@
 """Puts what survived checking and review in its place in the report tree."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TypedDict
 
 from assay.evidence.exhibits import exhibit, quotation
 from assay.evidence.model import Claim
-from assay.evidence.report import Block, Entry, Formula, Notice, Report, ReportSection
+from assay.evidence.report import Block, Entry, Formula, Notice, Picture, Report, ReportSection
 from assay.render.citations import with_evidence
 from assay.xray.critique import INSIGHT, Slot
 from assay.xray.explanation import Explanation
@@ -16,6 +17,7 @@ from assay.xray.page.blocks import Drawn, Panel, Step, Symbols, Told, Worked
 from assay.xray.writing import Advice, Written
 
 MOST_QUOTATIONS = 3
+_BETWEEN_SYMBOLS = re.compile(r", (?![^({]*[)}])")
 
 
 class _About(TypedDict):
@@ -68,11 +70,14 @@ class _Section:
         self._subject, self._labels = explanation.subject, Labels(explanation.editor.checker)
 
     def built(self) -> ReportSection:
-        blocks = _pictures_first(list(self._passages()))
+        blocks = self._pictures_first(list(self._passages()))
         if not any(isinstance(block, Told) for block in blocks):
             blocks = [*self._fallback(), *blocks]
         if symbols := self._symbols():
-            first = next((n for n, block in enumerate(blocks) if isinstance(block, Worked | Formula)), len(blocks))
+            first = next(
+                (n for n, block in enumerate(blocks) if isinstance(block, Worked) or self._is_formula(block)),
+                len(blocks),
+            )
             blocks.insert(first, symbols)
         blocks += [panel for panel in (self._choices(), self._advice()) if panel.labels]
         blocks += self._measured()
@@ -121,6 +126,16 @@ class _Section:
             if claims and slot[:2] == (self._plan.key, "addition"):
                 yield Told(claims=claims, **self._about("evidence"))
 
+    def _pictures_first(self, blocks: list[Block]) -> list[Block]:
+        """A formula waits for the section's first figure or example."""
+        first = next((n + 1 for n, block in enumerate(blocks) if isinstance(block, Drawn | Worked)), 0)
+        return [*sorted(blocks[:first], key=self._is_formula), *blocks[first:]]
+
+    def _is_formula(self, block: Block) -> bool:
+        """A PDF's equations come as pictures."""
+        cited = block.evidence if isinstance(block, Formula | Picture) and not isinstance(block, Drawn) else []
+        return any(self._subject.dossier.evidence[name].kind == "equation" for name in cited)
+
     def _fallback(self) -> list[Block]:
         dossier = self._subject.dossier
         names = [name for name in self._plan.evidence if dossier.evidence[name].kind == "passage"][:MOST_QUOTATIONS]
@@ -137,12 +152,23 @@ class _Section:
         return Symbols(
             header=[self._words[name] for name in ("symbol", "dimensions", "meaning")],
             rows=[[Entry(text=text) for text in (f"${tex}$", *described)] for tex, described in rows.items()],
-            meanings={tex: f"{meaning.rstrip('.')} ({size})" for tex, (size, meaning) in rows.items()},
+            meanings={
+                part: f"{meaning.rstrip('.')} ({size})"
+                for tex, (size, meaning) in rows.items()
+                for part in _BETWEEN_SYMBOLS.split(tex)
+            },
             **self._about("math"),
         )
 
     def _advice(self) -> Panel:
-        parts = {self._words[name]: claims for name in Advice.model_fields if (claims := self._claims(name))}
+        """Advice without a source is the writer's inference, whatever the writer called it."""
+        parts = {
+            self._words[name]: [
+                c.model_copy(update={"grade": "inferred"}) if c.grade == "explanation" else c for c in run
+            ]
+            for name in Advice.model_fields
+            if (run := self._claims(name))
+        }
         title = self._words["advice"]
         return Panel(title=title, labels=list(parts), items=list(parts.values()), **self._about("practice"))
 
@@ -174,9 +200,3 @@ class _Section:
         }
         panel = measured.disclosure_panel(self._subject, sheet, self._words, dict(written.items()))
         return [panel, *measured.number_checks(self._subject, sheet, self._words)]
-
-
-def _pictures_first(blocks: list[Block]) -> list[Block]:
-    """A formula waits for the section's first figure or example."""
-    first = next((n + 1 for n, block in enumerate(blocks) if isinstance(block, Drawn | Worked)), 0)
-    return [*sorted(blocks[:first], key=lambda block: isinstance(block, Formula)), *blocks[first:]]

@@ -60,9 +60,4 @@ class Step(ReportSection):
 
 
 def grade_tags(claims: Sequence[Claim], words: Words) -> list[str]:
-    """Every inference and guess is tagged, and a run of stated sentences once, at its end."""
-    following = [*(claim.grade for claim in claims[1:]), None]
-    return [
-        words[claim.grade] if claim.grade in TAGGED and not claim.grade == after == "stated" else ""
-        for claim, after in zip(claims, following, strict=False)
-    ]
+    return [words[claim.grade] if claim.grade in TAGGED else "" for claim in claims]

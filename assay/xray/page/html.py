@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Report
+from assay.render.charts.canvas import PALETTE
 from assay.render.citations import Citations
 from assay.render.html.body import tag
 from assay.render.html.cards import Cards
@@ -16,6 +17,7 @@ from assay.xray.page.blocks import About, Drawn, Panel, Step, Symbols, Worked, g
 from assay.xray.words import Words
 
 _OWN_STYLE = re.compile(r"<style>.*?</style>")
+_TONES = "".join(f".f-{tone}{{fill:var(--{tone})}}.s-{tone}{{stroke:var(--{tone})}}" for tone in PALETTE)
 _TEX_TOKEN = re.compile(r"\\[A-Za-z]+|[^\s{}\\]")
 _WORDS_IN_TEX = re.compile(r"\\(?:begin|end)\{\w+\}|(?<![_^{])\\(?:mathrm|text|operatorname)\{[a-z]{3,}\}")
 
@@ -23,7 +25,7 @@ _WORDS_IN_TEX = re.compile(r"\\(?:begin|end)\{\w+\}|(?<![_^{])\\(?:mathrm|text|o
 def to_html(report: Report, words: Words) -> str:
     assets = files("assay.xray.page") / "assets"
     styles, script = ((assets / name).read_text("utf-8") for name in ("xray.css", "xray.js"))
-    return _Page(report, words).page([styles], [script])
+    return _Page(report, words).page([_TONES, styles], [script])
 
 
 class _Glossing(Typesetter):

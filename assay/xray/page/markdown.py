@@ -6,7 +6,7 @@ from assay.evidence.model import Claim
 from assay.evidence.report import Block, Formula, Picture, Report
 from assay.render import markdown
 from assay.render.citations import Citations
-from assay.render.markdown.escaping import inline
+from assay.render.markdown.escaping import inline, line
 from assay.render.markdown.writer import Writer
 from assay.render.pictures import picture_files, picture_path
 from assay.xray.examples.working import Row
@@ -29,6 +29,10 @@ def _other_frames(drawn: Drawn) -> list[Picture]:
         for number, frame in enumerate(drawn.drawing.frames)
         if number != drawn.first
     ]
+
+
+def _led(row: Row) -> str:
+    return row.label and f"{row.label}:"
 
 
 class _Writer(Writer):
@@ -67,10 +71,11 @@ class _Writer(Writer):
 
     def _working(self, worked: Worked) -> list[str]:
         def rows(title: str, listed: list[Row]) -> list[str]:
-            steps = (
-                (inline(row.label) and f"{inline(row.label)}:", self.block(Formula(latex=row.tex))) for row in listed
-            )
-            return [f"#### {inline(title)}", *(part for step in steps for part in step)]
+            if not any("bmatrix" in row.tex for row in listed):
+                return [inline(title, bold=True), "\n".join(f"- {inline(f'{_led(r)} ${r.tex}$')}" for r in listed)]
+            # Markdown readers mangle a matrix's backslashes in inline math.
+            steps = ((line(inline(_led(row))), self.block(Formula(latex=row.tex))) for row in listed)
+            return [inline(title, bold=True), *(part for step in steps for part in step)]
 
         working = worked.working
         return [

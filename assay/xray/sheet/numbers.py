@@ -69,7 +69,8 @@ def leads(paper: Holding) -> list[Gap]:
             name, label = f"{paper.alias}.{table.id}", table.label or table.id
             text = (
                 f"In {label}, the highest value with a ± spread leads the second highest by more than twice their "
-                f"combined spread in {sum(verdicts)} of {len(verdicts)} comparisons, each within one column and family of rows."
+                f"combined spread in {sum(verdicts)} of {len(verdicts)} comparisons, "
+                "each within one column and family of rows."
             )
             evidence = computed(f"noise-{table.id}", text, inputs=(name,))
             gaps.append(Gap(table=name, label=label, comparisons=len(verdicts), clear=sum(verdicts), evidence=evidence))

@@ -1,0 +1,84 @@
+import copy
+import json
+import re
+from functools import partial
+
+from assay.xray.notes import shards
+from assay.xray.outline import Outlined, in_order
+from tests.support import plover
+
+
+def test_every_part_of_the_paper_is_read_even_in_a_small_window(subject):
+    found = shards(subject.dossier, 700)
+    citable = {item.id for item in subject.papers[0].evidence() if item.kind != "cell"}
+    assert len(found) > 1
+    assert {item.id for shard in found for item in shard} == citable
+
+
+def test_sections_follow_what_they_need_and_a_circle_does_no_harm():
+    needs = {"a": ["c"], "b": [], "c": ["b", "gone"], "d": ["e"], "e": ["d"]}
+    sections = [Outlined(key=key, title="", role="mechanism", brief="", needs=needs[key]) for key in needs]
+    assert [section.key for section in in_order(sections)] == list("bcade")
+
+
+def test_the_markdown_holds_what_was_written_checked_and_computed(explain, publish):
+    explanation, model = explain()
+    path = publish(explanation, "md")
+    text = path.read_text("utf-8")
+
+    assert re.findall("^## (.+)", text, re.M)[1:4] == ["Too many copies", "A thin update", "An audit of the results"]
+    assert sum("Write the section" in request.prompt for request in model.requests) == 3
+    assert re.search(r"71\.5 accuracy on Shorebench\.\[.+?\] \*\(stated\)\*", text)
+    assert "93.7" not in text
+    assert "93.7" in (path.parent / "audit.json").read_text("utf-8")
+    assert f"{plover.STORY[1]} *(guessed)*" in text
+    assert f"{plover.STORY[2]} *(inferred)*" in text, "it was offered as stated, with no source"
+    assert "Training stalls without the second vector." in text, "the completeness reviewer found it"
+    assert text.index("A second path") < text.index("![Figure 2]") < text.index(r"h = W x + b a^\top x")
+    assert r"[13,\; 1]" in text
+    assert "**Quickest test**" in text
+    assert "**Tuning budget**: Unreported" in text
+    figures = set(re.findall(r"\]\((figures/.+?)\)", text))
+    assert len(figures) == 7
+    assert all((path.parent / name).read_text("utf-8").startswith("<svg") for name in figures)
+
+
+def test_a_failed_example_goes_back_once_with_what_code_computed(explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    sections["A thin update"]["paragraphs"][2]["example"]["holds"] = ["g > h"]
+
+    def script(request):
+        if request.fields == {"mended"}:
+            assert "`g > h` is false" in request.prompt
+            assert "[13; 1]" in request.prompt
+            return {"mended": [{"paragraph": 3, "example": plover.EXAMPLE}]}
+        return plover.explainer(request, sections)
+
+    assert r"[13,\; 1]" in publish(explain(script)[0], "md").read_text("utf-8")
+
+
+def test_a_made_up_input_cannot_bear_out_a_claim_and_a_bad_figure_is_left_out(explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    passage = sections["A thin update"]["paragraphs"][2]
+    passage["example"]["inputs"].append(plover.step("s", "93.7", "accuracy"))
+    passage["sentences"] = [{"text": "Its accuracy is 93.7.", "evidence": ["calc.mechanism-2-example-2"]}]
+    passage["figure"]["spec"]["y_label"] = "Blorptron score"
+    path = publish(explain(partial(plover.explainer, sections=sections))[0], "md")
+
+    assert not re.search("accuracy is 93.7|Blorptron", path.read_text("utf-8"))
+    assert any("Blorptron" in row["reason"] for row in json.loads((path.parent / "audit.json").read_bytes()))
+
+
+def test_what_no_reviewer_read_gives_way_to_the_source(explain, publish):
+    explanation, _ = explain(lambda request: "No." if "opinions" in request.fields else plover.explainer(request))
+    text = publish(explanation, "md").read_text("utf-8")
+    assert "No explanation of this part passed the checks" in text
+    assert "> Plover keeps the weight matrix frozen" in text
+    assert "![Figure" not in text
+
+
+def test_the_language_reaches_the_writers_and_the_page(explain, publish):
+    explanation, model = explain(language="Chinese")
+    page = publish(explanation, "html").read_text("utf-8")
+    assert all("Simplified Chinese" in r.prompt for r in model.requests if r.fields & {"insight", "symbols"})
+    assert all(part in page for part in ('lang="zh"', "如果你来实现", "结果审查", "这一部分讲的是结果。", "猜测"))
