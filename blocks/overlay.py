@@ -1,6 +1,6 @@
 """Lays the blocks over the environment. It does not import Prefect, so that quick commands can use it."""
 
-from typing import Any
+from typing import Any, Final
 
 import httpx
 
@@ -10,7 +10,7 @@ from assay.settings import Settings, load_settings
 
 BLOCK_NAME = "default"
 SLUGS = ("assay-models", "assay-sources", "assay-store", "assay-mail", "assay-watcher")
-PATH = "/block_documents/filter"
+PATH: Final = "/block_documents/filter"
 QUERY = {
     "block_types": {"slug": {"any_": SLUGS}},
     "block_documents": {"name": {"any_": [BLOCK_NAME]}},

@@ -14,7 +14,7 @@ from tasks.runtime import flow_run_id, output_folder, recorded_run, thread_pool
 def deepdive(
     paper: str = "",
     code: str = "",
-    focus: Texts = None,
+    focus: Texts = (),
     yes: bool = False,
     out: str = "",
     no_llm: bool = False,
@@ -34,7 +34,7 @@ def deepdive(
         budget: Most dollars to spend.
     """
     run_id, folder = flow_run_id(), output_folder(out)
-    options = stages.DiveOptions(paper=paper.strip(), code=code.strip(), focus=focus or [], out=folder)
+    options = stages.DiveOptions(paper=paper.strip(), code=code.strip(), focus=list(focus or ()), out=folder)
     run = recorded_run(run_id, "deepdive", paper or code, options, use_models=not no_llm, fresh=fresh, budget=budget)
     with run as context, stages.held_open(run_id):
         stages.pair_up(run_id, options)

@@ -1,15 +1,11 @@
-"""Parameter types that the UI shows as one box that may stay empty. It shows `X | None` as a choice of two types."""
+"""Parameter types for the UI's forms. A form submits the defaults, so each default must fit its field's schema."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated
 
-from pydantic import Field, NonNegativeFloat
+from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-
-def _without_default(schema: dict[str, Any]) -> None:
-    """The form would submit the default, and the server would refuse a null that the schema does not list."""
-    schema.pop("default", None)
-
-
-Dollars = Annotated[NonNegativeFloat | SkipJsonSchema[None], Field(json_schema_extra=_without_default)]
-Texts = Annotated[list[str] | SkipJsonSchema[None], Field(json_schema_extra=_without_default)]
+Dollars = Annotated[float, Field(ge=0, title="Dollars")] | Annotated[None, Field(title="No cap")]
+Texts = Sequence[str] | SkipJsonSchema[None]
+"""Give it the default `()`."""

@@ -25,7 +25,7 @@ def research(
     out: str = "",
     mode: Mode = Mode.ULTRADEEP,
     predecessor: str = "",
-    papers: Texts = None,
+    papers: Texts = (),
     code: str = "",
     no_llm: bool = False,
     fresh: bool = False,
@@ -43,7 +43,7 @@ def research(
         code: A folder or git URL to compare with the paper.
         no_llm: Use no model, and write an evidence report.
         fresh: Ignore stored fetches and model replies.
-        budget: Most dollars to spend. Empty: no cap.
+        budget: Stop, resumably, before spending more.
         email: Send the PDF to this address.
     """
     options = ResearchOptions(
@@ -51,7 +51,7 @@ def research(
         out=str(output_folder(out)),
         mode=mode,
         predecessor=predecessor,
-        papers=papers or [],
+        papers=list(papers or ()),
         code=code,
         no_llm=no_llm,
         fresh=fresh,

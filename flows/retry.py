@@ -11,7 +11,7 @@ from tasks.scope import stored_options
 
 
 @flow(name="retry", flow_run_name="retry {run}", task_runner=thread_pool())
-def retry(run: str, clusters: Texts = None, budget: Dollars = None) -> State[Published]:
+def retry(run: str, clusters: Texts = (), budget: Dollars = None) -> State[Published]:
     """Redo clusters of an earlier research run, at the same revision and with the same options.
 
     Args:
@@ -21,4 +21,4 @@ def retry(run: str, clusters: Texts = None, budget: Dollars = None) -> State[Pub
     """
     run_id, options = stored_options(run, budget)
     name_flow_run(f"retry {options.model} ({run_id})")
-    return pipeline(run_id, options, only=clusters or [])
+    return pipeline(run_id, options, only=list(clusters or ()))

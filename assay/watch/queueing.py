@@ -7,6 +7,7 @@ however checks overlap, and a check that dies leaves the run queued for the next
 import uuid
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -89,8 +90,8 @@ def queue(store: Store, owed: Owed, caps: Caps, at: datetime) -> None:
         session.add(RunRow(id=run_id, kind="research", subject=row.model_id, state="queued", options=stored))
         session.flush()
         notices = [*owed.notices, *_siblings(session, row.key)]
-        facts = {"cause": owed.cause, "notices": notices, "with_model": caps.with_model, "queued_at": at}
-        session.add(WatchRunRow(run_id=run_id, sighting=row.key, **facts))
+        facts: dict[str, Any] = {"cause": owed.cause, "notices": notices, "with_model": caps.with_model}
+        session.add(WatchRunRow(run_id=run_id, sighting=row.key, queued_at=at, **facts))
         row.state, row.detail = "taken", ""
 
 

@@ -36,7 +36,8 @@ def survey(fetcher: Fetcher, watches: list[WatchRow], at: datetime) -> None:
     with fetcher.store.write() as session:
         for sighting in sorted(found, key=lambda row: row.state == "waiting"):  # it says more than `filtered`
             known = session.get(SightingRow, sighting.key)
-            if (known is None or known.state in UNSETTLED) and session.get(WatchRow, sighting.watch):
+            watched = session.get(WatchRow, sighting.watch)
+            if watched and (known is None or known.state in UNSETTLED):
                 session.merge(sighting)
         _group(session)
 

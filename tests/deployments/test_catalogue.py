@@ -1,9 +1,9 @@
-import json
 from pathlib import Path
 from pkgutil import resolve_name
 
 import pytest
 import yaml
+from prefect.utilities.schema_tools import validate
 
 from deployments.catalogue import OFFERS, POOL, Offer
 
@@ -17,9 +17,11 @@ def test_prefect_yaml_deploys_what_serve_serves():
 
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: offer.name)
-def test_every_field_of_a_form_is_described_and_of_one_type(offer):
+def test_every_field_of_a_form_is_described_and_the_server_takes_its_defaults(offer):
     flow = resolve_name(offer.entrypoint)
     assert flow.name == offer.name
-    for name, field in flow.parameters.properties.items():
-        assert field.get("description") and "anyOf" not in json.dumps(field), name
-        assert field.get("default", "") is not None, name
+    fields = flow.parameters.properties
+    assert all(field.get("description") for field in fields.values())
+    assert {name for name, field in fields.items() if "anyOf" in field} <= {"budget"}
+    submitted = {name: field.get("default", "typed") for name, field in fields.items()}
+    validate(submitted, flow.parameters.model_dump_for_openapi(), raise_on_error=True)
