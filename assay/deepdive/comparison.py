@@ -77,12 +77,15 @@ def compare(
     passages += [study.paper.evidence[near] for detail in leads for near in detail.paper]
     shown = study.paper.shown(passages, room - estimate_tokens(code + listed))
     messages = COMPARE(topic=topic, passages=shown, code=code, leads=listed)
-    reading = study.ask("strong", messages, Reading, f"compare {name or 'the training setup'}")
+    purpose = f"compare {name or 'the training setup'}"
+    reading = study.ask("strong", messages, Reading, purpose)
     if reading is None:
         return Comparison()
     comparison = _grounded(study, name, reading)
-    if comparison.statements or not comparison.audit:  # a reply that is wrong about everything else dismisses nothing
-        comparison.dismissed = [(d.file, d.line) for number, d in enumerate(leads, 1) if number in reading.dismissed]
+    if comparison.audit and not any(statement.at for statement in comparison.statements):
+        study.gaps.add(purpose)  # a reply that got no line right neither dismisses a lead nor clears the code
+        return Comparison(audit=comparison.audit)
+    comparison.dismissed = [(d.file, d.line) for number, d in enumerate(leads, 1) if number in reading.dismissed]
     return comparison
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from assay.deepdive.code.scan import Detail
 from assay.deepdive.model import CodeMap, Comparison, Finding, Location, PaperClaims, Specification, Statement
 from assay.deepdive.paper import Paper
+from assay.deepdive.words import repeats
 
 MOST_DETAILS = 40
 """Listing every line of a file finds nothing."""
@@ -21,8 +22,11 @@ def paper_statements(
     statements = []
     for innovation, specification in zip(claims.innovations, specifications, strict=True):
         benefit = innovation.benefit
-        told = [benefit] if benefit and not is_quoted(paper, benefit.text, benefit.evidence) else []
-        if written := [*specification.motivation, *specification.mechanism, *told]:
+        written = [*specification.motivation, *specification.mechanism]
+        told = benefit and any(repeats(benefit.text, claim.text) for claim in written)
+        if benefit and not told and not is_quoted(paper, benefit.text, benefit.evidence):
+            written.append(benefit)
+        if written:
             statements.append(
                 Statement(
                     kind="claim", innovation=innovation.name, claims=written, confidence="MEDIUM", reviewed=trusted

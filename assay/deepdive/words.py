@@ -14,6 +14,7 @@ from assay.evidence.quantities import find_quantities
 
 # `MoE` and `LoRA` are one word each; `MLPBlock` and `TopkRouter` are two.
 WORD = re.compile(r"[A-Z][a-z][A-Z]+(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+REPEATED = 0.7
 ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ed|es|(?<!s)s|e)$")
 
 
@@ -65,6 +66,11 @@ def prints(text: str, value: float) -> bool:
         for reading in (found.value, found.value * found.binary, found.value / (100 if found.unit == "percent" else 1))
     )
     return any(math.isclose(abs(reading), abs(value), rel_tol=1e-9) for reading in readings)
+
+
+def repeats(text: str, earlier: str) -> bool:
+    """Whether a sentence has few words that an earlier one lacks."""
+    return coverage(dict.fromkeys(stems(text), 1.0), stems(earlier)) > REPEATED
 
 
 def rarities(bags: Sequence[Iterable[str]]) -> dict[str, float]:

@@ -107,6 +107,15 @@ def test_a_dismissed_lead_is_dropped(replies, run_dive):
     assert "stabiliser" in categories
 
 
+def test_a_reply_that_gets_no_line_right_dismisses_nothing_and_clears_nothing(replies, run_dive):
+    wrong = [XAVIER | {"quote": "imagined"}]
+    replies["discrepancies"] = {"discrepancies": wrong, "omitted": [], "dismissed": list(range(1, 20))}
+    dive = run_dive()
+    assert "Xavier" in dive.markdown
+    assert "compare Gated Token Mixer" in dive.study.gaps
+    assert "no discrepancies" not in dive.markdown
+
+
 def test_an_invented_innovation_or_symbol_gives_way_to_the_rules(replies, run_dive):
     replies["entries"] = {"entries": [{"name": "Blorvath Attention", "sections": [], "terms": []}]}
     replies["choices"]["choices"][0]["main"] = [f"{MIXER}::Imagined"]
@@ -137,6 +146,7 @@ def test_a_rerun_asks_nothing(replies, run_dive):
 def test_prompts_fit_a_small_window(replies, run_dive, monkeypatch):
     for tier in ("FAST", "STRONG"):
         monkeypatch.setenv(f"ASSAY_{tier}_WINDOW", "4096")
+    replies["discrepancies"] = {"discrepancies": [], "omitted": []}
     body = "".join(f"    gate = gate * x + mean[{n}]\n" for n in range(3000))
     dive = run_dive(code={"m.py": f"def gated_token_mixer(x):\n{body}"})
     assert not dive.study.gaps

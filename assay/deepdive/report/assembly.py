@@ -1,20 +1,17 @@
 """The report tree: TL;DR, Setup, a chapter an innovation, cross-cutting findings and open questions."""
 
 from assay.deepdive.model import Finding
-from assay.deepdive.refutation import REVIEW
 from assay.deepdive.report.chapter import Chapters
 from assay.deepdive.report.results import Results
 from assay.deepdive.report.wording import Wording, counted, marked, split
 from assay.deepdive.study import Study
-from assay.deepdive.words import stems
+from assay.deepdive.words import repeats
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, Report, ReportSection
 from assay.render.citations import with_evidence
 
 HEADLINES = 5
-SAME_QUESTION = 0.7
-"""Comparisons run apart, so two may ask one thing. This share of common words makes it one."""
 CROSS_CUTTING_DETAILS = 8
 SCAN_ONLY = (
     "This is a scan, not a model's analysis. It gives the located code and what rules found in it; a detail is called "
@@ -62,7 +59,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
         located and f"Located in the code: {'; '.join(located)}.",
         absent and f"Not found in it: {'; '.join(absent)}.",
         f"The comparison found {counted(differing, 'discrepancy', 'discrepancies')} and {tally}."
-        if study.has_model and REVIEW not in study.gaps
+        if study.has_model and (differing or not study.gaps)
         else f"The scan found {tally}.",
     ]
     blocks.append(Paragraph(claims=[Claim(text=text) for text in sentences if isinstance(text, str)]))
@@ -114,12 +111,9 @@ def _cross_cutting(wording: Wording, results: Results, omitted: list[Finding]) -
 
 
 def _questions(wording: Wording, results: Results) -> ReportSection:
-    items, asked = [], list[set[str]]()
-    for statement in (statement for statement in results.review.statements if statement.kind == "question"):
-        words = set(stems(statement.text))
-        if not any(len(words & earlier) > SAME_QUESTION * len(words) for earlier in asked):
-            items.append(wording.sentences(statement))
-            asked.append(words)
+    asked = [statement for statement in results.review.statements if statement.kind == "question"]
+    # Comparisons run apart, so two may ask one thing.
+    items = [wording.sentences(s) for n, s in enumerate(asked) if not any(repeats(s.text, e.text) for e in asked[:n])]
     for found in results.code_map.innovations:
         if not found.spans:
             items.append([Claim(text=marked(f"Is {found.innovation} implemented in another repository?", "LOW"))])

@@ -30,6 +30,7 @@ from assay.evidence.report import (
 MOST_WORDS = 600
 FEWEST_OMITTED, MOST_OMITTED = 2, 8
 MOST_VALUES = 8
+FLAGS = {"discrepancy": "**This line differs from the paper.**", "omitted": "**The paper omits a detail here.**"}
 
 
 class Chapters:
@@ -132,7 +133,7 @@ class Chapters:
         return claims
 
     def _notes(self, name: str) -> dict[str, dict[int, str]]:
-        """By file and line. A finding outranks an annotation, and that outranks the scan."""
+        """By file and line. Where a model has annotated, what the scan found to be stated is left out."""
         notes: dict[str, dict[int, str]] = {}
         annotations = self._results.said("annotation", name)
         for detail in self._results.details:
@@ -142,11 +143,11 @@ class Chapters:
             if statement.at:
                 notes.setdefault(statement.at.file, {})[statement.at.line] = statement.text
         for finding in reversed(self._results.findings):
-            if finding.file and finding.line and finding.kind in ("omitted", "discrepancy"):
+            if finding.file and finding.line and finding.kind in FLAGS and finding.innovation in (name, None):
                 known = notes.setdefault(finding.file, {}).get(finding.line, "")
-                flag = "**Differs from the paper.**" if finding.kind == "discrepancy" else "**Not in the paper.**"
-                scanned = finding.summary.partition(". The paper")[0] if finding.found_by == "scan" else ""
-                notes[finding.file][finding.line] = f"{flag} {scanned or known}".strip()
+                scanned = f"**Not in the paper.** {finding.summary.partition('. The paper')[0]}"
+                flagged = f"{known} {FLAGS[finding.kind]}".strip()
+                notes[finding.file][finding.line] = scanned if finding.found_by == "scan" else flagged
         return notes
 
     def _discrepancies(self, name: str) -> list[Block]:
