@@ -15,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,6 +56,9 @@ class Place:
         with closing(sqlite3.connect(self.root / "home" / "assay.db")) as database:
             return [row[0] for row in database.execute(query)]
 
+    def calls(self) -> int:
+        return len(self.ask("SELECT id FROM model_calls"))
+
     def states(self) -> list[str]:
         return sorted(run["state"] for run in json.loads(self.start("runs", "--json").communicate()[0]))
 
@@ -74,6 +78,11 @@ class Bench:
         return Place(self.scratch / name, self.env)
 
 
+def slowly(request: Any) -> Any:
+    time.sleep(LATENCY)
+    return heron_writer(request)
+
+
 def ended_well(command: subprocess.Popen[str]) -> bool:
     errors = command.communicate()[1]
     if command.returncode:
@@ -88,36 +97,43 @@ def under_way(command: subprocess.Popen[str]) -> subprocess.Popen[str]:
     return command
 
 
-def kills(bench: Bench, count: int, seed: int) -> dict[str, bool]:
-    clean, chance = bench.place("clean"), random.Random(seed)
-    command, began = under_way(clean.start("research", RELEASE)), time.monotonic()
-    assert ended_well(command)
-    span, needed = time.monotonic() - began, len(clean.ask("SELECT id FROM model_calls"))
-    trials: list[dict[str, bool]] = []
-    lost = attempts = 0
-    while len(trials) < count:
-        attempts += 1
-        place, moment, before = bench.place(f"kill-{attempts}"), chance.uniform(0, span), len(bench.model.requests)
+def kill_once(bench: Bench, name: str, moment: float, clean: Place) -> dict[str, bool] | None:
+    """None if the run ended before the moment came. Each trial has a model of its own, to count its calls."""
+    with ScriptedModel(slowly) as model:
+        place = Place(bench.scratch / name, bench.env | model.env)
         command = under_way(place.start("research", RELEASE))
         time.sleep(moment)
         command.kill()
         command.communicate()
-        if command.returncode == 0:  # it had ended, so the machine is faster now
-            span = moment
-            continue
-        time.sleep(2 * LATENCY)
-        stored, asked = len(place.ask("SELECT id FROM model_calls")), len(bench.model.requests)
-        lost += asked - before - stored
-        trial = {"not shown as running": "running" not in place.states()}
-        trial["rerun succeeds"] = place.succeeds("research", RELEASE)
-        trial["same report"] = place.report() == clean.report()
-        trial["no finished call repeated"] = len(bench.model.requests) - asked == needed - stored
-        trial["store intact"] = place.store_is_intact()
-        trials.append(trial)
-        wrong = ", ".join(name for name, held in trial.items() if not held)
-        verdict = f"FAILED {wrong}" if wrong else "ok"
-        print(f"  killed at {moment:4.1f} s, with {stored} of {needed} calls stored: {verdict}")
-    print(f"  {lost} calls were in flight at a kill, and were made again")
+        if command.returncode == 0:
+            return None
+        checks = {"not shown as running": "running" not in place.states()}
+        stored, needed, asked = place.calls(), clean.calls(), len(model.requests)
+        checks["rerun succeeds"] = place.succeeds("research", RELEASE)
+        checks["same report"] = place.report() == clean.report()
+        checks["no finished call repeated"] = len(model.requests) - asked == needed - stored
+        checks["store intact"] = place.store_is_intact()
+    wrong = ", ".join(check for check, held in checks.items() if not held)
+    calls = f"{stored} of {needed} calls stored and {asked - stored} in flight"
+    print(f"  killed at {moment:4.1f} s, with {calls}: {f'FAILED {wrong}' if wrong else 'ok'}")
+    return checks
+
+
+def kills(bench: Bench, count: int, seed: int, jobs: int) -> dict[str, bool]:
+    clean = bench.place("clean")
+    command, began = under_way(clean.start("research", RELEASE)), time.monotonic()
+    assert ended_well(command)
+    span = time.monotonic() - began
+
+    def trial(number: int) -> dict[str, bool]:
+        chance, moment, checks = random.Random(f"{seed}-{number}"), span, None
+        while checks is None:
+            moment = chance.uniform(0, moment)
+            checks = kill_once(bench, f"kill-{number}-{moment}", moment, clean)
+        return checks
+
+    with ThreadPoolExecutor(jobs) as pool:
+        trials = list(pool.map(trial, range(count)))
     return {f"{name} ({sum(t[name] for t in trials)}/{count})": all(t[name] for t in trials) for name in trials[0]}
 
 
@@ -136,7 +152,7 @@ def crowd(bench: Bench) -> dict[str, bool]:
         ),
         "every report is stored and indexed": sorted(place.ask("SELECT subject FROM reports")) == names
         and all(name in index for name in names),
-        "every call is recorded": len(place.ask("SELECT id FROM model_calls")) == len(bench.model.requests) - before,
+        "every call is recorded": place.calls() == len(bench.model.requests) - before,
         "store intact": place.store_is_intact(),
     }
 
@@ -160,10 +176,6 @@ def twins(bench: Bench) -> dict[str, bool]:
 
 @contextmanager
 def set_up() -> Iterator[Bench]:
-    def slowly(request: Any) -> Any:
-        time.sleep(LATENCY)
-        return heron_writer(request)
-
     with (
         tempfile.TemporaryDirectory() as scratch,
         FakeWeb() as web,
@@ -179,9 +191,10 @@ def main() -> int:
     parser.add_argument("--only", choices=["kills", "crowd", "twins"])
     parser.add_argument("--kills", type=int, default=20, metavar="N")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="kill trials at once")
     options = parser.parse_args()
     parts: dict[str, Callable[[Bench], dict[str, bool]]] = {
-        "kills": lambda bench: kills(bench, options.kills, options.seed),
+        "kills": lambda bench: kills(bench, options.kills, options.seed, options.jobs),
         "twins": twins,
         "crowd": crowd,
     }

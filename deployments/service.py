@@ -21,6 +21,8 @@ from assay.store.database import Store
 from deployments.prefect_api import NO_CALLS_HOME, prefect_home, running_server, server_file, wait_for
 from deployments.terminal import say
 
+WARNINGS_ONLY = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING"}  # the UI has the whole log
+
 
 def serve(settings: Settings, host: str, port: int, *, cron: str, pool: bool) -> None:
     """Returns when told to stop. With PREFECT_API_URL set, that server is used and none is started."""
@@ -30,6 +32,8 @@ def serve(settings: Settings, host: str, port: int, *, cron: str, pool: bool) ->
     home = prefect_home(settings)
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     _pin_paths(settings, store)
+    for name, value in (NO_CALLS_HOME | WARNINGS_ONLY).items():
+        os.environ.setdefault(name, value)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
@@ -61,8 +65,6 @@ def _pin_paths(settings: Settings, store: Store) -> None:
     os.environ |= {"ASSAY_HOME": str(settings.home), "ASSAY_REPORTS": str(settings.reports_folder)}
     if store.is_sqlite and settings.database_url:
         os.environ["ASSAY_DATABASE_URL"] = f"sqlite:///{Path(store.engine.url.database or '').absolute()}"
-    for name, value in NO_CALLS_HOME.items():
-        os.environ.setdefault(name, value)
 
 
 @contextmanager
