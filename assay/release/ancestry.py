@@ -1,6 +1,6 @@
 """What the configs along a family's timeline show: what each release added, and where each mechanism came in."""
 
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pydantic import BaseModel
 
@@ -43,7 +43,9 @@ def trace_ancestry(context: Context, scope: Scope) -> Ancestry:
         except AssayError:
             return None
 
-    ids = [step.id for step in scope.lineage.timeline if step.role == "earlier"][-MOST_GENERATIONS:]
+    # What came between the predecessor and the release is a side branch.
+    before = takewhile(lambda step: step.role == "earlier", scope.lineage.timeline if scope.predecessor else [])
+    ids = [step.id for step in before][-MOST_GENERATIONS:]
     line = [repo for repo in [*in_parallel(earlier, ids), scope.predecessor, scope.release] if repo and repo.config]
     if not scope.release.config:
         return Ancestry()
