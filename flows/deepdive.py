@@ -2,12 +2,12 @@
 
 from prefect import flow, unmapped
 from prefect.client.schemas.objects import State
-from prefect.states import Completed, Failed
+from prefect.states import Completed
 
 from flows.forms import Dollars, Texts
 from tasks import deepdive as stages
 from tasks.deepdive_form import confirm
-from tasks.runtime import flow_run_id, output_folder, recorded_run, thread_pool
+from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
 
 
 @flow(name="deepdive", flow_run_name="deepdive {paper} {code}", task_runner=thread_pool())
@@ -51,5 +51,5 @@ def deepdive(
         stages.review(run_id)
         dived = stages.publish(run_id)
     if dived.gaps:
-        return Failed(name="Partial", message=f"Published, but could not: {'; '.join(dived.gaps)}.", data=dived)
+        return short_of_done("Partial", f"Published, but could not: {'; '.join(dived.gaps)}.", dived)
     return Completed(message=f"Published {dived.report}.", data=dived)

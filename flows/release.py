@@ -3,7 +3,7 @@
 from prefect import flow
 from prefect.client.schemas.objects import State
 from prefect.futures import PrefectFuture
-from prefect.states import Completed, Failed
+from prefect.states import Completed
 
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
@@ -12,7 +12,7 @@ from tasks.critique import refine, review_claims, review_completeness
 from tasks.mail import mailed, prepare_mail
 from tasks.package import package
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
-from tasks.runtime import flow_run_id, output_folder, recorded_run, thread_pool
+from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
 from tasks.scope import scope
 from tasks.synthesize import synthesize
 from tasks.triangulate import triangulate
@@ -93,10 +93,10 @@ def _critique_and_refine(run_id: str, parts: list[str]) -> list[PrefectFuture[No
 
 def _final_state(published: Published) -> State[Published]:
     if published.state == "draft":
-        return Failed(name="Draft", message=f"A gate failed. The draft is in {published.folder}.", data=published)
+        return short_of_done("Draft", f"A gate failed. The draft is in {published.folder}.", published)
     if published.state == "partial":
         failed = ", ".join(published.failed_clusters)
-        return Failed(name="Partial", message=f"Published without: {failed}. Retry redoes only that.", data=published)
+        return short_of_done("Partial", f"Published without: {failed}. Retry redoes only that.", published)
     if published.mail_error:
-        return Failed(name="Unsent", message=f"Published, but not mailed. {published.mail_error}", data=published)
+        return short_of_done("Unsent", f"Published, but not mailed. {published.mail_error}", published)
     return Completed(message=f"Published in {published.folder}.", data=published)

@@ -4,13 +4,13 @@ from typing import Literal
 
 from prefect import flow, unmapped
 from prefect.client.schemas.objects import State
-from prefect.states import Completed, Failed
+from prefect.states import Completed
 
 from assay.xray.publishing import Explained
 from assay.xray.subject import checked_request, is_topic
 from flows.forms import Dollars
 from tasks import xray as stages
-from tasks.runtime import flow_run_id, output_folder, recorded_run, thread_pool
+from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
 
 
 @flow(name="xray", flow_run_name="xray {subject}", task_runner=thread_pool())
@@ -55,5 +55,5 @@ def xray(
             stages.review_claims(run_id)
         explained = stages.publish(run_id, options)
     if explained.gaps:
-        return Failed(name="Partial", message=f"Published without: {'; '.join(explained.gaps)}.", data=explained)
+        return short_of_done("Partial", f"Published without: {'; '.join(explained.gaps)}.", explained)
     return Completed(message=f"Published {explained.path}.", data=explained)

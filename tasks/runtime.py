@@ -15,6 +15,7 @@ from prefect.client.schemas.objects import State
 from prefect.context import TaskRunContext
 from prefect.exceptions import PrefectException
 from prefect.runtime import deployment, flow_run
+from prefect.states import Failed
 from prefect.task_runners import ThreadPoolTaskRunner
 from pydantic import BaseModel
 
@@ -67,6 +68,11 @@ def output_folder(out: str, *, served: bool = False) -> Path:
 def name_flow_run(name: str) -> None:
     with get_client(sync_client=True) as client:
         client.set_flow_run_name(uuid.UUID(flow_run.id), name)
+
+
+def short_of_done(name: str, message: str, result: Result) -> State[Result]:
+    """A failed state, so that the UI offers Retry. A command reads its result; Prefect's runner would choke on one."""
+    return Failed(name=name, message=message, data=None if deployment.id else result)
 
 
 def is_first_try() -> bool:
