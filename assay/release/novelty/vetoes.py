@@ -126,7 +126,9 @@ class Vetoes:
             for name in VERSIONED_NAME.findall(match[1]):
                 words = parse_model(name).words
                 if same_model(name, self.predecessor) or words == parse_model(self.predecessor).words:
-                    return self.predecessor
+                    # A variant of the same generation, such as its thinking model, is another release.
+                    variant = set(parse_model(name).tags) - {"base", "chat", *parse_model(self.predecessor).tags}
+                    return str(name) if variant else self.predecessor
                 if words[:1] == parse_model(own).words[:1] and _version(name) < _version(own):
                     return str(name)
         return ""
