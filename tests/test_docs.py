@@ -19,3 +19,11 @@ def test_links_and_paths_lead_somewhere(page):
     links = [page.parent / link for link in re.findall(r"\]\((?!https?:|#)([\w./-]+)", text)]
     paths = [ROOT / path for path in re.findall(r"[` ]((?:assay|benchmarks|scripts)/[\w./-]*[\w/])", text)]
     assert [path for path in [*links, *paths] if not path.exists()] == []
+
+
+def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python-api.md").read_text("utf-8"), re.S)
+    (tmp_path / "notes.md").write_text("The warm-up lasts 1,200 steps.")
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    assert re.match(r"1 (contradicted|unsupported) ", capsys.readouterr().out)

@@ -48,6 +48,7 @@ _COINED = re.compile(r"\([A-Za-z]*[A-Z][\w-]*[A-Z]s?\)")
 _WORD = re.compile(r"[a-z0-9]+(?:\.\d+)?|[\u4e00-\u9fff]")
 SHORTEST, LONGEST = 7, 75
 WORTH_KEEPING = 2.0
+RESTATED = 0.4
 REPEAT = 0.65  # the share of a sentence's words that, found in one other sentence, make it a repeat
 
 
@@ -73,6 +74,15 @@ def best_of(facts: list[Fact], limit: int, already: Iterable[str] = ()) -> list[
             kept.append(index)
             said.append(words)
     return [facts[index] for index in sorted(kept)]
+
+
+def closest_sentence(text: str, items: Iterable[Evidence]) -> Claim | None:
+    """The sentence of these passages that `text` restates, if it restates one."""
+    wanted = _words(text)
+    sentences = [(item.id, s) for item in items if item.kind == "passage" for s in split_sentences(item.text)]
+    name, sentence = max(sentences, key=lambda pair: len(wanted & _words(pair[1])), default=("", ""))
+    close = len(wanted & _words(sentence)) > RESTATED * len(wanted) and len(sentence.split()) <= LONGEST
+    return Claim(text=sentence, evidence=[name]) if close else None
 
 
 def topic_of(sentence: str, context: str) -> Topic:

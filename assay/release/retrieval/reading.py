@@ -16,6 +16,7 @@ from assay.llm.messages import batches, estimate_tokens
 from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.release.retrieval.briefs import Brief, Fact, Topic
+from assay.release.retrieval.excerpts import closest_sentence
 
 PROMPT = Prompt("assay.release", "read", "subject", "focus", "most", "evidence")
 CALL_TOKENS = 16_000  # small models read closely only so far
@@ -70,6 +71,7 @@ def read_into(
 def checked_facts(
     dossier: Dossier, checker: Checker, reported: list[Reported], section: str
 ) -> tuple[list[Fact], list[AuditRow]]:
+    """A finding that fails gives way to the source's sentence that it restated, so that the fact is not lost."""
     facts, rejected = [], []
     for finding in reported:
         claims = claims_from(dossier, [Sentence(text=finding.text, evidence=finding.evidence)])
@@ -79,4 +81,6 @@ def checked_facts(
                 facts.append(Fact(claim=line.published(), topic=finding.topic, weight=finding.weight))
             else:
                 rejected.append(audit_row(section, line, "removed", "It cites nothing." if check.publishable else ""))
+                if original := closest_sentence(claim.text, [dossier.evidence[name] for name in claim.evidence]):
+                    facts.append(Fact(claim=original, topic=finding.topic, weight=finding.weight))
     return facts, rejected

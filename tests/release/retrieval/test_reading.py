@@ -68,3 +68,12 @@ def test_rules_pick_sentences_with_substance_once():
     """.replace("    ", "")
     (fact,) = excerpts_of(dossier_of(card=card).evidence.values(), 10)
     assert (fact.topic, fact.claim.evidence) == ("training", ["card.1"])
+
+
+def test_a_garbled_finding_gives_way_to_the_sentence_that_it_restated(scripted):
+    source = "The warm-up stage lasts 1,200 steps."
+    garbled = {"text": "The warm-up stage lasts 2,100 steps.", "evidence": ["paper.1"], "topic": "training"}
+    invented = {"text": "Zibbleform cuts latency by 41%.", "evidence": ["paper.1"], "topic": "training"}
+    gateway, _ = scripted(lambda _: {"findings": [garbled, invented]})
+    brief, _ = read(gateway, dossier_of(paper=f"# Training\n\nWe train in stages. {source}"))
+    assert ([fact.claim.text for fact in brief.findings], len(brief.rejected)) == ([source], 2)
