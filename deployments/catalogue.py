@@ -1,6 +1,8 @@
 """The deployments that `assay serve` offers. prefect.yaml lists the same ones for a work pool."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
 HOURLY = "17 * * * *"
 POOL = "assay"
@@ -13,6 +15,10 @@ class Offer:
     entrypoint: str
     at_once: int
     cron: str | None = None
+
+    def flow(self) -> Any:
+        module, _, name = self.entrypoint.rpartition(".")
+        return getattr(import_module(module), name)
 
 
 OFFERS = [

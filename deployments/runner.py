@@ -5,7 +5,6 @@ import signal
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
-from pkgutil import resolve_name
 from typing import Any
 from uuid import UUID
 
@@ -50,7 +49,7 @@ def run_deployments(server: Server, ready: Callable[[], object], *, cron: str, p
 
 def _deployment(offer: Offer, cron: str) -> RunnerDeployment:
     """The schedule, limit and defaults that were set in the UI outlast a restart."""
-    flow = resolve_name(offer.entrypoint)
+    flow = offer.flow()
     settable: dict[str, Any] = {"concurrency_limit": offer.at_once}
     if offer.cron:
         settable["schedules"] = [Cron(cron or offer.cron, slug="check")]

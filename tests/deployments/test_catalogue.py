@@ -1,5 +1,4 @@
 from pathlib import Path
-from pkgutil import resolve_name
 
 import pytest
 import yaml
@@ -18,7 +17,7 @@ def test_prefect_yaml_deploys_what_serve_serves():
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: offer.name)
 def test_every_field_of_a_form_is_described_and_the_server_takes_its_defaults(offer):
-    flow = resolve_name(offer.entrypoint)
+    flow = offer.flow()
     assert flow.name == offer.name
     fields = flow.parameters.properties
     assert all(field.get("description") for field in fields.values())
