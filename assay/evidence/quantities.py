@@ -15,6 +15,7 @@ TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: value for value, word in enumerate(SMALL.split())}
 NUMBER_WORDS |= {word: 20 + 10 * index for index, word in enumerate(TENS.split())}
 PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
+PARTS |= {"seventh": 7, "ninth": 9, "twelfth": 12, "sixteenth": 16, "twentieth": 20}
 MULTIPLES = {"twice": 2, "doubl": 2, "tripl": 3, "quadrupl": 4, "halv": 0.5}
 SCALES = {"k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9, "t": 1e12, "dozen": 12, "hundred": 100, "thousand": 1e3}
 SCALES |= {"million": 1e6, "billion": 1e9, "trillion": 1e12}
@@ -74,8 +75,8 @@ FACTOR = re.compile(r"factor of $")
 HEDGE_WORDS: dict[Hedge, str] = {
     "about": r"\b(?:about|around|roughly|approximately|approx\.|nearly|almost|some|close to|near|circa|estimated"
     r"|just (?:under|over|above|below|short of))(?: an?)?|[~≈∼]|\\sim|\\approx|约|近",
-    "over": r"\b(?:over|(?<!no )more than|at least|above|exceed(?:s|ing)?|upwards of|beyond)|[>≥]|超过",
-    "under": r"\b(?:under|less than|fewer than|below|at most|no more than|within)|[<≤]|不到",
+    "over": r"\b(?:over|(?<!no )more than|at least|above|(?<!not )exceed(?:s|ing)?|upwards of|beyond)|[>≥]|超过",
+    "under": r"\b(?:under|less than|fewer than|below|at most|no more than|not exceed(?:ing)?|within)|[<≤]|不到",
 }
 HEDGES = [(hedge, re.compile(rf"(?:{words})\s?[$€£]?\s?$", re.IGNORECASE)) for hedge, words in HEDGE_WORDS.items()]
 # What stands before or after digits that are part of a name, a version, a date or a cross-reference.
@@ -85,10 +86,11 @@ NAME_BEFORE = re.compile(
     r"|[第图表式]\s?)$"
 )
 COUNT_BEFORE = re.compile(r"\b(?:top|rank|sub|best-of)-$", re.IGNORECASE)
-NAME_AFTER = re.compile(r"[A-Za-z_]|\.\d|-[A-Z]\w*\d|-(?:Base|Instruct|Chat)\b")
+NAME_AFTER = re.compile(r"(?!(?:st|nd|rd|th) percentile)[A-Za-z_]|\.\d|-[A-Z]\w*\d|-(?:Base|Instruct|Chat)\b")
 NOT_FIGURES = re.compile(
     r"https?://\S+|\b\d{4}\.\d{4,5}(?:v\d+)?\b|\b\d{4}[-/.]\d\d?[-/.]\d\d?\b|(?<![\w=:] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]"
     r"|(?<=[a-zA-Z)] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<!\w)\(\d\)(?= \w)"
+    r"|(?<=\bany )one\b"
     r"|\([01]\d-[0-3]\d\)|\b2\d/\d\d?[~∼–-]2\d/\d\d?\b|\b2\d[01]\d[–-]2\d[01]\d\b"  # dates of snapshots
 )
 RANGE = re.compile(r"\s?(?:[-–~]|to|and|or)\s?")

@@ -30,6 +30,8 @@ class BenchmarkMention:
     name: str
     variants: tuple[str, ...] = ()
     """What the name may be short for, where no score has the name itself."""
+    is_guess: bool = False
+    """Described in other words, or named only by its family."""
 
 
 def _parts(text: str) -> list[str]:
@@ -97,7 +99,9 @@ class Benchmarks:
         for words, name in sorted(self._long_names, key=lambda entry: -len(entry[0] & terms)):
             if len(words & terms) >= max(3, len(words) * 0.7):
                 places = [m for m in re.finditer(r"[\w-]+", text) if term_set(m[0]) & words]
-                yield BenchmarkMention(places[0].start() if places else 0, places[0].end() if places else 0, name)
+                yield BenchmarkMention(
+                    places[0].start() if places else 0, places[0].end() if places else 0, name, is_guess=True
+                )
 
     def _refine(self, text: str, mention: BenchmarkMention, low: int, high: int) -> BenchmarkMention:
         before = CLAUSE_END.split(text[max(low, mention.start - REACH) : mention.start])[-1]
@@ -115,7 +119,8 @@ class Benchmarks:
         parts = [name for name in self._parts if benchmark_named(name).part_of == mention.name]
         is_catalogued = mention.name in self._scored or bool(find_benchmarks(mention.name))
         variants = same + (parts if is_catalogued and (parts or mention.name in self._scored) else longer)
-        return replace(mention, variants=tuple(variants))
+        is_guess = mention.is_guess or (mention.name not in self._scored and len(variants) > 1)
+        return replace(mention, variants=tuple(variants), is_guess=is_guess)
 
 
 def benchmark_of(text: str, figure: Quantity, mentions: Sequence[BenchmarkMention]) -> BenchmarkMention | None:

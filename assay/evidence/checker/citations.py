@@ -122,9 +122,25 @@ class Citations:
             rival = max(self._works, key=lambda work: self._tie(work, terms, closely=True))
             if self._tie(rival, terms, closely=True) >= max(ENOUGH + 1, 2.2 * self._tie(own, terms)):
                 return _misattributed(citation, own, rival, "this")
+        if reading.is_bare and (doubt := self._doubt(citation, own, terms)):
+            return doubt
         places = [place for _, place in own.anchors]
         places = [place for place in places if place in reading.cited] or [*own.evidence, *places]
         return supported(f"{citation.text} is {own}.", *places[:1])
+
+    def _doubt(self, citation: Cited, own: Work, terms: frozenset[str]) -> Check | None:
+        """With no place cited, the sources must tie the work to what it is credited with, as well as any other."""
+        terms = frozenset(filter(self._lexicon.count, terms))
+        tie = self._tie(own, terms)
+        rival = max(self._works, key=lambda work: self._tie(work, terms))
+        if (terms and not tie and own.anchors and not own.evidence) or (
+            not rival.evidence and self._tie(rival, terms) >= max(tie + ENOUGH, 1.7 * tie)
+        ):
+            return unsupported(
+                f"{citation.text} is {own}, which the sources do not cite for this.",
+                *(place for _, place in own.anchors[:1]),
+            )
+        return None
 
     def _tie(self, work: Work, terms: frozenset[str], *, closely: bool = False) -> float:
         """How much of the terms the sources tie to a work. `closely`: only in the words right before a citation."""

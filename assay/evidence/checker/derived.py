@@ -10,10 +10,11 @@ from itertools import permutations
 
 from assay.evidence.checker.directions import direction_of
 from assay.evidence.checker.facts import Fact
-from assay.evidence.checker.figures import Binding
+from assay.evidence.checker.figures import BESIDE, Binding
 from assay.evidence.checker.models import OWN, PREDECESSOR
 from assay.evidence.checker.reading import contradicted, supported
 from assay.evidence.checker.wording import is_reversed
+from assay.evidence.checker.words import term_set
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity, show
 
@@ -24,7 +25,8 @@ DIFFERENCE = re.compile(
     r"\b(?:by|(?:more|fewer|less)(?! than \d)|extra|additional|remain\w*|other|rest|leav\w+|adds?|gap|difference)\b",
     re.IGNORECASE,
 )
-RATE = re.compile(r"\b(?:per|each|every|shar\w+|ratio|apiece|one in|for every)\b|每", re.IGNORECASE)
+RATE = re.compile(r"\b(?:per|each(?= \w)|every|shar\w+|ratio|apiece|one in|for every)\b|每", re.IGNORECASE)
+RATE_WORDS = term_set("per each every")
 MOST_INPUTS, ENOUGH_FOR_AN_INPUT, ENOUGH_FOR_A_PAIR, NEAR_THE_BEST = 20, 0.15, 0.33, 0.8
 
 
@@ -87,7 +89,14 @@ def from_the_sources(binding: Binding) -> Check | None:
         ):
             continue
         for value, working in results(figure, sentence.text, a.figure.value, b.figure.value):
-            if not figure.admits(value) or ("×" in working and not (a.counted and b.counted)):
+            if not figure.admits(value) or ("×" in working and not _multiply(binding, a, b)):
+                continue
+            if (
+                not figure.unit
+                and binding.reading.is_bare
+                and "/" in working
+                and (fit < best * 0.95 or not _divides(binding, a, b))
+            ):
                 continue
             if figure.unit in ("times", "percent") and is_reversed(sentence, figure, a, b):
                 places = " and ".join(f"[{fact.evidence.id}] has {fact.figure.text}" for fact in (a, b))
@@ -110,6 +119,18 @@ def _from_a_multiple(binding: Binding, inputs: list[Fact]) -> Check | None:
                     f"{binding.figure.text} follows from {fact.figure.text} in [{fact.evidence.id}].", fact.evidence.id
                 )
     return None
+
+
+def _multiply(binding: Binding, a: Fact, b: Fact) -> bool:
+    """Two counts. Some `two` stands near almost any figure, so that takes a citation."""
+    return bool(a.counted and b.counted) and not (binding.reading.is_bare and (a.figure.spelled or b.figure.spelled))
+
+
+def _divides(binding: Binding, whole: Fact, parts: Fact) -> bool:
+    """Whether the sentence names the divisor too: a word of it belongs to that figure and not to the other."""
+    return any(
+        parts.words.get(word, 0) >= BESIDE > whole.words.get(word, 0) + 0.2 for word in binding.near.keys() - RATE_WORDS
+    )
 
 
 def _joint_fit(binding: Binding, a: Fact, b: Fact) -> float:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 from assay.evidence.checker import illustrations
+from assay.evidence.checker.assertions import Assertions
 from assay.evidence.checker.citations import Citations
 from assay.evidence.checker.comparisons import Comparisons
+from assay.evidence.checker.facts import Facts
 from assay.evidence.checker.formulas import check_written_sums
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.names import Names
@@ -29,10 +31,12 @@ class Checker:
         self._dossier = dossier
         self._lexicon = Lexicon(dossier)
         self._book = Scorebook(dossier, self._lexicon)
-        self._weighing = Weighing(dossier, self._lexicon, self._book)
+        facts = Facts(dossier, self._lexicon)
+        self._weighing = Weighing(dossier, self._lexicon, self._book, facts)
         self._names = Names(dossier, self._lexicon)
         self._citations = Citations(dossier, self._lexicon)
         self._wording = Wording(dossier, self._lexicon)
+        self._assertions = Assertions(dossier, self._lexicon, facts)
 
     def check_paragraph(self, claims: Sequence[Claim]) -> list[Check]:
         """A verdict for each sentence. Those before it say what `it` means, and which benchmark is under discussion."""
@@ -93,7 +97,9 @@ class Checker:
         sentence = self._lexicon.read_claim(text[: LONGEST_SENTENCE + 1])
         continues = bool(earlier) and earlier[0].illustrative and not (sentence.benchmarks or sentence.releases)
         illustrative = illustrations.opens_illustration(text) or continues
-        return Reading(sentence, cited, earlier, claim.formula, illustrative=illustrative)
+        return Reading(
+            sentence, cited, earlier, claim.formula, illustrative=illustrative, is_stated=claim.grade == "stated"
+        )
 
     def _check(self, reading: Reading, *, is_label: bool = False) -> Check:
         if len(reading.text) > LONGEST_SENTENCE or len(reading.sentence.figures) > MOST_FIGURES:
@@ -108,4 +114,6 @@ class Checker:
             *self._names.check(reading, is_label=is_label),
             *(() if reading.quotation or is_label else self._wording.check(reading)),
         ]
+        if not is_label:
+            findings += self._assertions.check(reading, is_borne_out=combine(findings).verdict != "unchecked")
         return combine(findings)

@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from assay.documents.model import Cell, Table
 from assay.documents.sentences import split_sentences
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import Models
 from assay.evidence.checker.sentence import Sentence, Weights, figure_term, weigh
+from assay.evidence.checker.stages import Stage, stage_at, stage_of, stage_of_section
 from assay.evidence.checker.words import CONFIG_MEANINGS, COUNTED, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Evidence
@@ -40,6 +41,7 @@ class Fact:
     also_named: Models = frozenset()
     sentence: Sentence | None = None
     is_score: bool = False
+    stage: Stage = field(default_factory=Stage)
 
 
 class Facts:
@@ -52,15 +54,10 @@ class Facts:
             if holding.subject
         }
         self.all: list[Fact] = []
-        lead_in, section = frozenset[str](), ("", "")
-        for item in dossier.evidence.values():
+        for item, lead_in in with_lead_ins(dossier):
             if item.kind == "config":
                 self.all += self._of_config(item)
-            elif item.kind not in ("table", "cell") and not item.text.startswith("@"):  # BibTeX measures nothing
-                # A run-in heading holds until the next one, or the end of the section.
-                carried = lead_in if section == (item.source, item.context) and item.source else frozenset[str]()
-                heading = RUN_IN_HEADING.match(item.text)
-                lead_in, section = term_set(heading[0]) if heading else carried, (item.source or "", item.context)
+            elif not item.text.startswith("@"):  # BibTeX measures nothing
                 self.all += self._of_text(item, item.text, lead_in)
         for holding in dossier.holdings:
             for table in holding.document.tables:
@@ -105,7 +102,7 @@ class Facts:
         for figure in find_quantities(item.text.partition(": ")[2].replace("[", " "))[:64]:
             yield Fact(figure, item, item.source or "", words, owner=owner)
 
-    def _of_text(self, item: Evidence, text: str, lead_in: frozenset[str] = frozenset()) -> Iterator[Fact]:
+    def _of_text(self, item: Evidence, text: str, lead_in: str = "") -> Iterator[Fact]:
         if not find_quantities(text):
             return
         text = UNIT_IN_KEY.sub(lambda match: f": {match[2]} {match[1].upper()}", text)
@@ -113,12 +110,14 @@ class Facts:
         sentences = [self._lexicon.read(piece[:LONGEST_SENTENCE]) for piece in pieces]
         outer, _, heading = item.context.rpartition(" > ")
         setting = weigh(
-            (term_set(text), PASSAGE), (term_set(outer), OUTER_HEADING), (term_set(heading) | lead_in, HEADING)
+            (term_set(text), PASSAGE),
+            (term_set(outer), OUTER_HEADING),
+            (term_set(heading) | term_set(lead_in), HEADING),
         )
         subject = self._subjects.get(item.source or "", frozenset())
-        topic = self._topic(heading) or subject
+        topic = self._topic(heading) or self._topic(outer.rpartition(" > ")[2]) or subject
         before = frame = antecedent = frozenset[str]()
-        for sentence in sentences:
+        for sentence, stage in zip(sentences, staged(pieces, item, lead_in), strict=True):
             named = frozenset(key for mention in sentence.releases for key in mention.models)
             frame = sentence.frame or frame
             wider = _greatest(setting, weigh((before, SENTENCE_BEFORE), (frame, HEADING)))
@@ -132,7 +131,8 @@ class Facts:
                 words = _greatest(wider, sentence.around(figure))
                 if ends := sentence.span(figure):
                     words["start" if figure == ends[0] else "end"] = HEADING + 0.2
-                yield Fact(figure, item, item.id, words, sentence.counted(figure), owner, also, sentence)
+                here = stage_at(sentence.text, figure.start).within(stage)
+                yield Fact(figure, item, item.id, words, sentence.counted(figure), owner, also, sentence, stage=here)
             before = sentence.words
             antecedent = next((m.models for m in sentence.releases if not m.governed), antecedent)
 
@@ -160,9 +160,17 @@ class Facts:
             item = dossier.evidence[f"{alias}.{cell.id}"]
             owner = frozenset(key for header in headers for mention in header.releases for key in mention.models)
             owner = owner or columns.get(cell.column, frozenset())
+            stage = stage_of(" | ".join(cell.row_headers + cell.column_headers))
             for figure, words, counted in self._of_cell(cell, headers):
                 yield Fact(
-                    figure, item, whole.id, setting | words, counted, owner or subject, is_score=item.id in self._scored
+                    figure,
+                    item,
+                    whole.id,
+                    setting | words,
+                    counted,
+                    owner or subject,
+                    is_score=item.id in self._scored,
+                    stage=stage,
                 )
 
     def _columns(self, name: str, table: Table) -> dict[int, Models]:
@@ -191,6 +199,29 @@ class Facts:
                 name = next(filter(None, unit.groups()))
                 for measured in find_quantities(f"{figure.text} {name.lower() if len(name) > 3 else name}")[:1]:
                     yield replace(measured, text=figure.text), words, counted
+
+
+def with_lead_ins(dossier: Dossier) -> Iterator[tuple[Evidence, str]]:
+    """All but tables, each with its run-in heading, which holds until the next one or the end of the section."""
+    lead_in, section = "", ("", "")
+    for item in dossier.evidence.values():
+        if item.kind not in ("table", "cell"):
+            carried = lead_in if section == (item.source, item.context) and item.source else ""
+            heading = RUN_IN_HEADING.match(item.text)
+            lead_in, section = heading[0] if heading else carried, (item.source or "", item.context)
+            yield item, lead_in
+
+
+def staged(sentences: Iterable[str], item: Evidence, lead_in: str) -> Iterator[Stage]:
+    """The stage that each of a passage's sentences is about, unless it says otherwise."""
+    headed = stage_of_section(f"{item.context} > {lead_in}")
+    running = Stage()
+    for sentence in sentences:
+        # Under a heading that names one stage exactly, a mention of another is in passing.
+        is_exact = any("/" in kind for kind in headed.kinds)
+        stage = running.within(headed) | Stage(headed.kinds)
+        yield replace(stage, kinds=headed.kinds) if is_exact else stage
+        running = stage_at(sentence, len(sentence)).within(running)
 
 
 def _greatest(first: Weights, second: Weights) -> Weights:

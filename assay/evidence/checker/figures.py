@@ -13,16 +13,21 @@ from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
 from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported, where
 from assay.evidence.checker.sentence import PART_OF, Weights
-from assay.evidence.checker.words import ALTERNATIVES
+from assay.evidence.checker.stages import Accord, stage_at, without_stages
+from assay.evidence.checker.words import ALTERNATIVES, term_set
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
 
 # Shares of the claim's words, weighted by rarity and nearness, that a place must have.
 ENOUGH_FOR_A_PRECISE_VALUE, ENOUGH_FOR_A_ROUND_VALUE, ENOUGH_TO_CONTRADICT = 0.12, 0.22, 0.5
+ENOUGH_FOR_A_LOOSE_MATCH = 0.33  # `half`, or a score whose benchmark the claim does not name
 # How much better another value must fit: little where the two stand side by side, more across the dossier.
 LEAD_OF_A_NEIGHBOUR, LEAD_OF_A_STRANGER, LEAD_OVER_A_CITATION = 0.025, 0.1, 0.04
 # Weights of a word: next to a figure, in its clause, in the sentence before.
 BESIDE, NEAR, EARLIER_SENTENCE = 0.75, 0.6, 0.2
+RARE = 3.5  # the rarity of a word that tells places apart
+MULTIPLIERS = term_set("factor scale ratio multiplier")
+EARLIER = term_set("start first original default native before previous earlier old minimum base")
 
 
 @dataclass(frozen=True)
@@ -54,19 +59,35 @@ class Binding:
         if said.baseline and not said.attached:
             self.named |= {OWN, PREDECESSOR, *(key for mention in sentence.releases for key in mention.models)}
         self.assumed = self.named or reading.topic
+        self.stage = stage_at(sentence.text, figure.start)
+        self._stage_terms = sentence.words - term_set(without_stages(sentence.text)) if reading.is_bare else frozenset()
 
     def fit(self, words: Weights) -> float:
         """The share of the claim's words that a place has, weighted by rarity and by nearness on both sides."""
         return sum(weight * words[word] for word, weight in self._weights.items() if word in words) / self._total
 
     def share(self, fact: Fact) -> float:
-        return self.fit(fact.words) * self._ownership(fact)
+        return self.fit(self._words(fact)) * self._ownership(fact)
+
+    def _words(self, fact: Fact) -> Weights:
+        """A place in the stage that the claim names has that stage's words, however far off its heading is."""
+        if not self._stage_terms or self._accord(fact) != Accord.SAME:
+            return fact.words
+        return fact.words | {
+            term: max(BESIDE, fact.words.get(term, 0)) for term in self._stage_terms & term_set(self.reading.text)
+        }
 
     @cached_property
     def match(self) -> Fit | None:
         """The place that best bears the figure out. A cited one needs no words in common, since the writer chose it."""
         fits = [fit for fit in self._same_value if fit.fact in self._is_cited or self._is_enough(fit)]
-        return max(fits, key=lambda fit: fit.share + 0.15 * (fit.fact in self._is_cited), default=None)
+        return max(fits, key=self._preference, default=None)
+
+    def _preference(self, fit: Fit) -> float:
+        return fit.share + 0.15 * (fit.fact in self._is_cited) + 0.1 * self._accord(fit.fact)
+
+    def _accord(self, fact: Fact) -> Accord:
+        return self.stage.accord(fact.stage)
 
     @cached_property
     def _same_value(self) -> list[Fit]:
@@ -82,15 +103,20 @@ class Binding:
         is_precise = len(re.sub(r"\D", "", self.figure.text).strip("0")) >= 3
         is_of_another = OWN not in self.named and self.named & fit.fact.owner
         enough = ENOUGH_FOR_A_PRECISE_VALUE if is_precise or is_of_another else ENOUGH_FOR_A_ROUND_VALUE
+        is_loose = (self.figure.spelled and self.figure.unit) or (
+            _tells_of_a_score(fit.fact) and not self.reading.sentence.benchmarks
+        )
+        if is_loose and self.reading.is_bare:
+            enough = ENOUGH_FOR_A_LOOSE_MATCH
         return fit.share >= enough * (1.2 if self.reading.cited else 1) and self._is_measure(fit.fact)
 
     def _pooled(self, match: Fit) -> Weights:
         """A value that is stated in several places is described by all of them."""
-        words = dict(match.fact.words)
+        words = dict(self._words(match.fact))
         for fit in self._same_value:
             is_repeat = fit.fact.figure.value == match.fact.figure.value and fit.fact.counted == match.fact.counted
             if is_repeat and fit.share >= 0.7 * match.share and len(f"{self.figure.value:.0f}".strip("0")) > 1:
-                words |= {word: max(words.get(word, 0), fit.fact.words.get(word, 0)) for word in self._weights}
+                words |= {word: max(words.get(word, 0), weight) for word, weight in fit.fact.words.items()}
         return words
 
     @cached_property
@@ -102,10 +128,13 @@ class Binding:
     def check(self) -> Check:
         match, rivals = self.match, self.rivals
         if match:
-            better = next((rival for rival in rivals if self._outranks(rival, match)), None)
+            better = next((rival for rival in rivals if self._outranks(rival, match)), self._named_cell(match))
             if not better:
                 return supported(f"{self.figure.text} is in {where(match.fact.evidence)}.", match.fact.evidence.id)
-            is_doubted_from_afar = match.fact in self._is_cited and not _same_part(better.fact, match.fact)
+            is_plausible = match.fact in self._is_cited or (
+                match.share >= ENOUGH_FOR_A_LOOSE_MATCH and better.fact.sentence
+            )
+            is_doubted_from_afar = is_plausible and not _same_part(better.fact, match.fact)
             is_clear = better.share > match.share * 1.4 and not is_doubted_from_afar
             elsewhere = f"{self.figure.text} is said of something else in {where(match.fact.evidence)}"
             return self._objection(better, elsewhere, clear=is_clear)
@@ -115,13 +144,32 @@ class Binding:
             return self._objection(rivals[0], missing, clear=True)
         return unsupported(f"{missing}; cite the place, give a formula, or drop the figure.")
 
+    def _named_cell(self, match: Fit) -> Fit | None:
+        """Another cell of the match's table whose headers have all of the claim's words that its own do, and more."""
+        if match.fact.evidence.kind != "cell" or not self.reading.is_bare:
+            return None
+
+        def named(fact: Fact) -> set[str]:
+            return {word for word in self.near if fact.words.get(word) == 1 and self.lexicon.rarity(word) >= RARE}
+
+        ours = named(match.fact)
+        cells = [f for f in self.facts.cited([match.fact.place]) if f.evidence.kind == "cell" and self._ownership(f)]
+        others = [f for f in cells if named(f) > ours and f.figure.unit == match.fact.figure.unit]
+        is_also_there = any(self.figure.restates(fact.figure) for fact in others)
+        return Fit(others[0], match.share) if others and not is_also_there else None
+
     def _objection(self, rival: Fit, lead: str, *, clear: bool) -> Check:
         fact = rival.fact
         quoted = excerpt(fact.sentence.text, fact.figure.start) if fact.sentence else excerpt(fact.evidence.text)
         reason = f"{lead}; {where(fact.evidence)} has {fact.figure.text}: {quoted}"
         # A figure that the writer may have worked out is not refuted by a printed one: a formula could still rescue it.
         is_derived = self.figure.unit in ("percent", "times", "points", "bytes") and not self.match
-        if clear and rival.share >= ENOUGH_TO_CONTRADICT and not is_derived:
+        # Nor is one that may be a part of what the rival counts, or that is said in passing.
+        is_narrower = any(
+            self.near[word] >= BESIDE and word not in fact.words for word in self.reading.sentence.phrase(self.figure)
+        )
+        is_in_passing = self.figure.spelled and self.figure.value <= 2
+        if clear and rival.share >= ENOUGH_TO_CONTRADICT and not (is_derived or is_narrower or is_in_passing):
             return contradicted(reason, fact.figure.text, fact.evidence.id)
         return unsupported(reason, fact.evidence.id)
 
@@ -138,6 +186,8 @@ class Binding:
         """The same model, the same thing counted, over the same period."""
         if not self._ownership(fact) or self._is_of_the_alternative(fact):
             return False
+        if self.reading.is_bare and not self._is_in_the_same_role(fact):
+            return False
         if self.counted and fact.counted and self.counted != fact.counted:
             return fact.words.get(self.counted, 0) >= 0.5 or self.near.get(fact.counted, 0) >= NEAR
         periods = {
@@ -145,6 +195,26 @@ class Binding:
             fact.sentence.period(fact.figure) if fact.sentence else "",
         }
         return len(periods - {""}) < 2
+
+    def _is_in_the_same_role(self, fact: Fact) -> bool:
+        """Not of another stage, not a count where a multiple is claimed, and not what something was changed from."""
+        if self._accord(fact) == Accord.CONFLICT or (self.stage.kinds and fact.evidence.kind in ("computed", "config")):
+            return False
+        if (
+            self.figure.unit == "times"
+            and not fact.figure.unit
+            and not any(fact.words.get(w, 0) >= NEAR for w in MULTIPLIERS)
+        ):
+            return False
+        if self.figure.spelled and self.figure.unit and self._ownership(fact) < 1:
+            return False
+        ends = fact.sentence.span(fact.figure) if fact.sentence else None
+        if not ends or fact.figure != ends[0] or OWN not in self.assumed:
+            return True
+        sentence = self.reading.sentence
+        return bool(
+            sentence.counterpart(self.figure) or sentence.owner(self.figure).baseline or EARLIER & sentence.words
+        )
 
     def _is_of_the_alternative(self, fact: Fact) -> bool:
         """Whether the claim says `prefill` of a figure that the place gives for `decoding`."""
@@ -175,7 +245,12 @@ class Binding:
             return False
         if fact.sentence and (end := fact.sentence.counterpart(other)) and self.figure.restates(end):
             return False  # the other end of a range
-        if fact.sentence and fact.sentence.benchmarks and not (self.reading.sentence.benchmarks or fact.counted):
+        is_margin = self.reading.text[: self.figure.start].endswith("±")
+        if self._accord(fact) == Accord.CONFLICT or (is_margin and "±" + other.text not in fact.evidence.text):
+            return False
+        if _tells_of_a_score(fact) and not (
+            self.reading.sentence.benchmarks or (self.match and _tells_of_a_score(self.match.fact))
+        ):
             return False  # a score, where the claim names no benchmark
         if other.spelled and other.value <= 2:
             return False
@@ -194,14 +269,18 @@ class Binding:
         theirs, ours = rival.fact, match.fact
         small, large = sorted(abs(fact.figure.value) for fact in (theirs, ours))
         is_the_whole = re.search(r"% of (?:the|its|all) $", self.reading.text[: self.figure.start])
-        if large > small * 1e4 > 0 or (is_the_whole and ours in self._is_cited):
+        if large > small * 1e4 or (is_the_whole and ours in self._is_cited):
             return False
         in_one_sentence = theirs.sentence is not None and theirs.sentence is ours.sentence
         if in_one_sentence and self._names_the_rival(theirs, ours):
             return True
-        if self._is_spoken_for(theirs):
+        if self._is_spoken_for(theirs) or (in_one_sentence and self._names_the_rival(ours, theirs)):
             return False
-        words = ours.words if theirs.place == ours.place else self._pooled(match)
+        words = self._words(ours) if theirs.place == ours.place else self._pooled(match)
+        if self._accord(theirs) < self._accord(ours):
+            return False
+        if self.reading.is_bare and self._casts_doubt(rival, match, words):
+            return True
         lead = rival.share - self.fit(words) * self._ownership(ours)
         against = self.fit({word: max(0, weight - theirs.words.get(word, 0)) for word, weight in ours.words.items()})
         is_neighbour, is_parallel = _same_part(theirs, ours), self._measure_the_same(theirs, ours)
@@ -214,6 +293,25 @@ class Binding:
         if ours in self._is_cited:
             needed += LEAD_OVER_A_CITATION * (1 if is_neighbour else 3)
         return lead > needed
+
+    def _casts_doubt(self, rival: Fit, match: Fit, words: Weights) -> bool:
+        """Without a citation, a rival need not fit better: only about as well, and with something the match lacks."""
+        theirs, ours = rival.fact, match.fact
+        if not self._measure_the_same(theirs, ours) and not (theirs.figure.unit or theirs.counted):
+            return False
+        accord = max(self._accord(fit.fact) for fit in self._same_value if self._is_enough(fit))
+        if self._accord(theirs) > accord or self._ownership(theirs) > self._ownership(ours):
+            return rival.share >= 0.8 * match.share
+        is_configured = any(fit.fact.evidence.kind == "config" for fit in self._same_value)
+        if theirs.evidence.kind == "config" and not is_configured and rival.share >= match.share:
+            return True
+        return rival.share >= 0.9 * match.share and any(
+            weight >= NEAR
+            and self.lexicon.rarity(word) >= RARE
+            and theirs.words.get(word, 0) >= 0.7
+            and word not in words
+            for word, weight in self.near.items()
+        )
 
     def _measure_the_same(self, first: Fact, second: Fact) -> bool:
         if first.counted and first.counted == second.counted and _same_part(first, second):
@@ -240,13 +338,21 @@ class Binding:
         def nearness(figure: Quantity) -> float:
             return sum(w**2 * fact.words.get(word, 0) for word, w in self.reading.sentence.around(figure).items())
 
-        others = (other for other in self.reading.sentence.figures if other.restates(fact.figure))
+        others = (
+            other
+            for other in self.reading.sentence.figures
+            if other.restates(fact.figure) or fact.figure.text.startswith(f"{other.text} ")
+        )
         text = self.reading.text
         return any(
             PART_OF.fullmatch(text, other.end, max(other.end, self.figure.start))  # `8 of 256` share all their words
             or nearness(other) >= 0.8 * nearness(self.figure)
             for other in others
         )
+
+
+def _tells_of_a_score(fact: Fact) -> bool:
+    return bool(fact.sentence and fact.sentence.benchmarks and not fact.counted)
 
 
 def _same_part(first: Fact, second: Fact) -> bool:

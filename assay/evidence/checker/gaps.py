@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from assay.evidence.checker.benchmarks import BenchmarkMention
 from assay.evidence.checker.directions import direction_of
-from assay.evidence.checker.models import ModelMention, Models
+from assay.evidence.checker.models import OWN, ModelMention, Models
 from assay.evidence.checker.reading import Outcome, Reading, contradicted, supported, unsupported
-from assay.evidence.checker.scorebook import Pair, Scorebook, sole_setting, stated_tags
+from assay.evidence.checker.scorebook import Entry, Pair, Scorebook, label_terms, sole_setting, stated_tags
 from assay.evidence.quantities import Quantity, show
 from assay.evidence.scores import lower_is_better
 
@@ -16,6 +16,10 @@ STATISTIC = re.compile(
     r"\b(?:average (?:of|over|across)|mean|noise|standard error|interval|margin of error|sampling)\b"
 )
 ANOTHER_CLAUSE = re.compile(r",| and ")
+BASELINE = re.compile(
+    r"\b(?:over|than|from|against|versus|compared (?:with|to)|relative to"
+    r"|short of|ahead of|behind) (?:(?! to | on | by )[^,;])+"
+)
 UNIT_NAMES = {"percent": "%", "times": " times"}
 
 
@@ -38,20 +42,54 @@ def compared_pairs(
     named = min((mention for mention in mentions if mention.models != subject), key=distance, default=None)
     rivals = named.models if named else unnamed_rivals - subject
     firsts, everyone = book.meant(reading, benchmark, subject, sole_setting(reading.text)), book.on(benchmark)
+    if not named and (ablated := _ablated(reading.text, everyone)):
+        return ablated
     pairs = book.pairs(firsts, [entry for entry in everyone if entry.model in rivals])
     if named:
         return pairs
     in_two_settings = [
         (first, second)
-        for first in firsts
+        for first in dict.fromkeys([*firsts, *(e for e in everyone if e.model in subject)])
         for second in everyone
         if second.model in subject
         and first.score.benchmark == second.score.benchmark
         and (first.labels, first.facets) != (second.labels, second.facets)
     ]
+    fit = {pair: _orientation(reading.text, pair) for pair in in_two_settings}
+    if (best := max(fit.values(), default=0)) > 0:
+        return [pair for pair in in_two_settings if fit[pair] == best] + pairs
+    in_two_settings = [pair for pair in in_two_settings if pair[0] in firsts]
     if stated_tags(reading.text):
         return in_two_settings + pairs
     return pairs + [(first, second) for first, second in in_two_settings if first.table == second.table]
+
+
+def _ablated(text: str, entries: list[Entry]) -> list[Pair]:
+    """An ablation's row and the full model's, with the one that the sentence arrives at first."""
+    rows = [(entry, entry.variant) for entry in entries if entry.variant and entry.variant.is_mentioned(text)]
+    return [
+        (row, full) if variant.is_meant(text) else (full, row)
+        for row, variant in rows
+        for full in entries
+        if full.table == row.table and full.model == OWN
+    ]
+
+
+def _orientation(text: str, pair: Pair) -> int:
+    """How well a text puts the first score's setting as the result, and the second's as the starting point."""
+    baseline, result = " ".join(BASELINE.findall(text)), BASELINE.sub(" ", text)
+
+    def says(part: str, entry: Entry, other: Entry) -> bool:
+        tags = set(entry.facets.values()) - set(other.facets.values())
+        words = entry.labels - other.labels
+        is_denied = any(
+            other.facets.get(facet) == tag != entry.facets.get(facet) for facet, tag in sole_setting(part).items()
+        )
+        return not is_denied and bool(tags & set(stated_tags(part)) or words & label_terms(part))
+
+    first, second = pair
+    agreeing = says(result, first, second) + says(baseline, second, first)
+    return agreeing - says(result, second, first) - says(baseline, first, second)
 
 
 def check_gap(figure: Quantity, reading: Reading, pairs: list[Pair]) -> Outcome | None:

@@ -29,7 +29,8 @@ def is_incidental(binding: Binding) -> bool:
         return True
     if figure.spelled and not figure.unit:
         if figure.value <= 2:
-            return not (binding.counted in PARTS_OF_A_MODEL and closeness >= 0.5)
+            is_of_a_stage = figure.value == 2 and binding.reading.is_bare and binding.named and binding.stage
+            return not (binding.counted in PARTS_OF_A_MODEL and (closeness >= 0.5 or is_of_a_stage))
         is_of_a_model = binding.counted in PARTS_OF_A_MODEL and bool(binding.named)
         return figure.value <= 12 and not is_of_a_model and closeness < 0.35
     if figure.spelled and figure.unit in ("times", "percent"):

@@ -12,6 +12,7 @@ from assay.evidence.checker.sentence import Sentence
 from assay.evidence.checker.words import STOPWORDS, Term, find_terms, flatten, stem, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.quantities import Quantity, find_quantities
+from assay.evidence.scores import benchmark_named
 
 ACRONYM = r"[A-Z][A-Za-z]*[A-Z][A-Za-z]*"
 ACRONYM_AFTER = re.compile(rf"[(（]({ACRONYM}?)s?(?:\s\d+)?[),;）]")
@@ -47,6 +48,10 @@ class Lexicon:
         count = self._counts.get(term)
         return min(4.0, max(1.5, math.log(self._size / count))) if count else UNKNOWN_RARITY
 
+    def count(self, term: str) -> int:
+        """How many places have the word, in any of its forms."""
+        return self._counts[term]
+
     def mass(self, terms: Iterable[str]) -> float:
         return sum(map(self.rarity, terms))
 
@@ -55,7 +60,7 @@ class Lexicon:
         flat = flatten(name)
         forms = {
             flat,
-            flat.removesuffix("s"),
+            flat.removesuffix("s").strip(),
             f"{flat}s",
             flat.replace(" ", ""),
             flatten(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", name)),
@@ -128,7 +133,8 @@ def _inside(position: int, spans: list[tuple[int, int]]) -> bool:
 def _records(dossier: Dossier) -> Iterator[str]:
     """What a dossier says outside its evidence: titles, authors, headings, references, links and metadata."""
     yield from filter(None, [dossier.model_id, dossier.predecessor_id])
-    yield from {score.benchmark for score in dossier.scores}
+    for name in sorted({score.benchmark for score in dossier.scores}):
+        yield from [name, benchmark_named(name).long_name]
     for holding in dossier.holdings:
         source, document = holding.source, holding.document
         yield from [source.url, source.link, source.title, *source.authors, str(source.published or "")]

@@ -24,6 +24,7 @@ EFFORTS = frozenset({"low", "medium", "high", "xhigh", "max"})
 BY_SIZE = re.compile(
     r"\b[Tt]he (?:larger |smaller )?(\d+(?:\.\d+)?[BMKk])(?: [a-z]+)? (?:model|variant|version|checkpoint|sibling)\b"
 )
+COMPOUND_NAME = re.compile(r"[a-z][A-Z][a-z]+-$")
 JOINER = re.compile(r"[-‑_ ]?")
 ROLES = {
     OWN: r"\b(?:(?:the|this) (?:new(?:er)?|released|final|current) (?:model|release|version|checkpoint)"
@@ -37,7 +38,7 @@ ROLE_PATTERNS = {key: re.compile(pattern, re.IGNORECASE) for key, pattern in ROL
 # After these words a model is what something is compared with or taken from, not what the sentence is about.
 GOVERNED = re.compile(
     r"(?:\b(?:than(?: for| in)?|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following"
-    r"|upon|after|of"
+    r"|upon|after|of|as in"
     r"|(?<!agree )(?<!differ )on|by"
     r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
     r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
@@ -144,7 +145,10 @@ class Roster:
         index = 0
         while index < len(tokens):
             first, run = tokens[index], []
-            if first[0].lower() in self._tokens:
+            ends_another_name = len(first[0]) <= 4 and COMPOUND_NAME.search(
+                text[max(0, first.start() - 24) : first.start()]
+            )
+            if first[0].lower() in self._tokens and not ends_another_name:
                 run = self._run(text, tokens[index : index + 9])
             models = self._resolve([token[0] for token in run]) if run else None
             if models:
@@ -164,13 +168,15 @@ class Roster:
             joiner, word = JOINER.fullmatch(text, run[-1].end(), token.start()), token[0].lower()
             if not joiner:
                 break
-            if NOT_IDENTITY.fullmatch(word) and joiner[0] != " ":
+            if NOT_IDENTITY.fullmatch(word):
                 run.append(token)
             elif any(seen | {word} <= name for name in self._names):
                 run.append(token)
                 seen.add(word)
             else:
                 break
+        while len(run) > 1 and NOT_IDENTITY.fullmatch(run[-1][0].lower()) and text[run[-1].start() - 1] == " ":
+            run.pop()  # a setting, after the name
         return run
 
     def _resolve(self, written: list[str]) -> Models | None:
@@ -251,7 +257,9 @@ def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> 
             return Attribution((old if baseline else new).models, baseline, attached=baseline)
     subjects = [mention for mention in earlier if not mention.governed][-1:]
     if later and not earlier and not later[0].governed and not PRONOUN.search(text, 0, figure.start):
-        subjects = [] if re.search(r"\d\.\d|\bwh(?:ere|ile)", text[figure.end : later[0].start]) else later[:1]
+        subjects = (
+            [] if re.search(r"\d\.\d|\bwh(?:ere|ile)|, (?:and|but) ", text[figure.end : later[0].start]) else later[:1]
+        )
     return Attribution(subjects[0].models if subjects else frozenset(), baseline)
 
 

@@ -89,7 +89,11 @@ class Names:
             return True
         is_plain = word.isalpha() and word[1:].islower()
         return is_plain and (
-            word.lower() in STOPWORDS or self._lexicon.has(word) or is_english(word) or is_english(stem(word))
+            word.lower() in STOPWORDS
+            or self._lexicon.has(word)
+            or is_english(word)
+            or is_english(stem(word))
+            or self._lexicon.count(stem(word)) > 0
         )
 
     def _markup(self, text: str) -> Iterator[Check]:

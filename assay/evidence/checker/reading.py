@@ -21,6 +21,8 @@ class Reading:
     established: list[float] = field(default_factory=list)
     """The values in this sentence that have been borne out, or that an illustration supposes."""
     illustrative: bool = False
+    is_stated: bool = True
+    """Given as what the sources say, not as an explanation or a guess."""
     quotation: Sentence | None = None
     """What a reviewer quotes in its support, once found in `quoted_from`."""
     quoted_from: str = ""
@@ -28,6 +30,11 @@ class Reading:
     @property
     def text(self) -> str:
         return self.sentence.text
+
+    @property
+    def is_bare(self) -> bool:
+        """Nobody has said where it stands, so only its own words can tie it to a place."""
+        return not (self.cited or self.quotation or self.formula)
 
     @property
     def topic(self) -> Models:

@@ -11,6 +11,7 @@ from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
 from assay.evidence.checker.reading import Reading
 from assay.evidence.checker.sentence import figure_term
+from assay.evidence.checker.variants import Variant, variant_of
 from assay.evidence.checker.words import VOCABULARY, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
@@ -21,6 +22,7 @@ from assay.evidence.scores.conditions import METRIC, facet_of, metric_kind, tags
 Setting = dict[str, str]
 SETTING_PHRASES = [(tag, re.compile(pattern, re.IGNORECASE)) for tag, pattern in VOCABULARY["settings"].items()]
 RELEASED = re.compile(r"\b(?:released|final|shipped|published|open-sourced)\b", re.IGNORECASE)
+SET_ASIDE = re.compile(r"\b(?:rather than|instead of|as opposed to) [^,;]*")
 EXPERIMENT = {
     word[:4] for word in term_set("ablation experiment comparison baseline controlled matched run small study")
 }
@@ -56,6 +58,8 @@ class Entry:
     labels: frozenset[str]
     """The terms of its row and column headers and of its setting."""
     surroundings: frozenset[str]
+    variant: Variant | None = None
+    """For a row that gives the release with one ingredient changed."""
 
     @property
     def qualifiers(self) -> frozenset[str]:
@@ -88,8 +92,11 @@ class Scorebook:
             model = score.whose if score.whose in (OWN, PREDECESSOR) else lexicon.roster.key(score.model)
             headers = f"{cell.text.rpartition(': ')[0] if cell else ''} | {score.setting} | {score.metric}"
             surroundings = label_terms(cell.context if cell else "")
+            variant = variant_of(score.model) if score.whose == "experiment" else None
+            if variant and lexicon.roster.key(variant.of) != OWN:
+                variant = None
             entry = Entry(
-                score, model, table_of(score), conditions_of(score).facets, label_terms(headers), surroundings
+                score, model, table_of(score), conditions_of(score).facets, label_terms(headers), surroundings, variant
             )
             self._by_benchmark[score.benchmark].append(entry)
             self.tables[entry.table].append(entry)
@@ -101,6 +108,9 @@ class Scorebook:
         self, reading: Reading, benchmark: BenchmarkMention, models: Models, setting: Setting, stretch: str = ""
     ) -> list[Entry]:
         """The scores that fit all that the sentence says. `stretch` is the part of it that may name a row or column."""
+        varied = [e for e in self.on(benchmark) if e.variant and e.variant.is_meant(stretch or reading.text)]
+        if varied and OWN in models:
+            return varied
         entries = [e for e in self.on(benchmark) if e.model in models and not _conflicts(e, setting, reading)]
         for facet, tag in setting.items():
             if facet == "stage" and tag == "chat":
@@ -112,7 +122,7 @@ class Scorebook:
         metric = setting.get("metric", "")
         if metric:
             entries = [entry for entry in entries if metric_kind(entry.score.metric) in (metric, "")] or entries
-        words = label_terms(stretch or reading.text)
+        words = label_terms(SET_ASIDE.sub("", stretch or reading.text))
         if named := [entry for entry in entries if entry.qualifiers and entry.qualifiers <= words]:
             fullest = [entry for entry in named if not any(entry.qualifiers < other.qualifiers for other in named)]
             entries = [entry for entry in entries if any(other.qualifiers <= entry.qualifiers for other in fullest)]
@@ -123,6 +133,8 @@ class Scorebook:
         paragraph = " ".join(part.text for part in [reading, *reading.earlier])
         results = [other for other in others if not other.is_experiment]
         peers = [peer for peer in results if peer.model == entry.model and peer.score.value != entry.score.value]
+        if entry.variant:
+            return ""  # it is only meant where the sentence says so
         if entry.is_experiment:
             usual = frozenset[str]().union(*(peer.surroundings | peer.labels for peer in peers))
             telling = (entry.surroundings | entry.labels) - usual | EXPERIMENT
@@ -165,7 +177,7 @@ class Scorebook:
         if entry.table != other.table or entry.model != other.model or entry.score.benchmark != other.score.benchmark:
             return False
         mine, theirs = entry.labels - other.labels, other.labels - entry.labels
-        return bool(theirs & words) and not mine & words and (bool(mine) or theirs <= words)
+        return bool(theirs & words) and not mine & words and (bool(mine) or {w for w in theirs if w.isalpha()} <= words)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from assay.evidence.checker.benchmarks import BenchmarkMention, benchmark_of
 from assay.evidence.checker.gaps import STATISTIC, check_gap, compared_pairs
 from assay.evidence.checker.models import LISTED, OWN, PREDECESSOR, Models, Roster, attribute, is_baseline
 from assay.evidence.checker.reading import Outcome, Reading, contradicted, supported, unsupported
-from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, sole_setting
+from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, label_terms, sole_setting
 from assay.evidence.checker.sentence import Sentence, figure_term
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
@@ -30,7 +30,10 @@ GAP_AFTER = re.compile(
 SEGMENT_END = re.compile(r"[,;，；(]|\b(?:and|but|while|whereas|against|versus|to)\b")
 CONTRAST = re.compile(r"\b(?:against|versus|whereas)\b")
 SHARED = re.compile(r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same as|match(?:es|ing)|as does)\b")
-BRACKETED_PAIR = re.compile(r"\([\d.,]+%? (?:against|versus|vs\.?|to) [\d.,]+%?\)")
+BARE_PAIR = re.compile(
+    r"(?:\(|[a-zA-Z\d], |\bby |\b(?:are|were) )[\d.,]+%? (?:against|versus|vs\.?|to|and) [\d.,]*\d%?(?=[),;]|\.?$)"
+)
+AS_REPORTED = re.compile(r" (?:\w+ly |first |that \w+ )?(?:reported|published|quoted|given|printed)\b")
 CONDITION = re.compile(r"(?:\([^)]*|\b[Aa]t )$")
 STAGE_IN_NAME = re.compile(r"-(?:Base|Instruct|Chat|Thinking)\b")
 SCORE_NOUN = re.compile(
@@ -40,6 +43,8 @@ SCORE_NOUN = re.compile(
 
 def could_be_score(sentence: Sentence, figure: Quantity) -> bool:
     if figure.unit not in ("", "percent", "points", "times") or figure.scale != 1:
+        return False
+    if sentence.text[: figure.start].endswith("±"):
         return False
     if figure.is_year:  # or a rating of about 2,000
         return bool(SCORING.search(sentence.text[: figure.start]) or re.search(r"(?i)rating|elo", sentence.text))
@@ -72,8 +77,14 @@ class ScoreClaim:
                 and (self.peers or CONDITION.search(self.before))
                 and self.reading.sentence.counted(self.figure) in ("", "shot", "token")
             )
-            return Outcome(Check(verdict="unchecked")) if is_condition else None
-        is_gap = GAP_BEFORE.search(self.before) or GAP_AFTER.match(self.text, self.figure.end)
+            if is_condition:
+                return Outcome(Check(verdict="unchecked"))
+            if self.peers and self.reading.is_bare and self.reading.sentence.counted(self.figure) == "shot":
+                return Outcome(unsupported(f"No table gives {self.benchmark.name} with {self.figure.text} shots."))
+            return None
+        is_gap = (
+            GAP_BEFORE.search(self.before) or GAP_AFTER.match(self.text, self.figure.end)
+        ) and not self._in_bare_pair()
         if not is_gap and self.figure.unit != "times":
             level = self._level(self.benchmark)
             if self.figure.unit != "points" or level.check.publishable or SCORING.search(self.before):
@@ -141,8 +152,14 @@ class ScoreClaim:
         said = next((each for each in ends if each.attached), ends[-1])
         named = [m for m in self.mentions if not m.governed and m.end <= self.figure.start]
         subject = (named[-1].models if named else frozenset()) or self.reading.topic
-        if self._in_bracketed_pair():
-            return subject | (self.named - subject or self._usual_rivals())
+        is_one_for_each_benchmark = len(self.reading.sentence.benchmarks) == len(self.run) > 1
+        if self._in_bare_pair() and not is_one_for_each_benchmark:
+            has_subject = bool(self.mentions) and not self.mentions[0].governed
+            return (
+                subject
+                | (frozenset() if has_subject else self.reading.topic)
+                | (self.named - subject or self._usual_rivals())
+            )
         subject = said.models or subject
         if self._is_shared():
             return subject | self.named
@@ -151,6 +168,8 @@ class ScoreClaim:
         if said.attached:
             return subject
         others = (self.named | self._earlier_models() | {OWN}) - subject or self._usual_rivals()
+        if said.baseline and self.reading.cited and AS_REPORTED.match(self.text, self.figure.end):
+            return self.named or subject  # one model, in two sources
         if said.baseline:
             return others | (subject if not self.named - subject else frozenset())
         if self._follows_a_score():
@@ -167,9 +186,9 @@ class ScoreClaim:
         """Whether the one figure is given to every model named: `both score`, `like its predecessor`."""
         return len(self.peers) == 1 and bool(SHARED.search(self.text))
 
-    def _in_bracketed_pair(self) -> bool:
+    def _in_bare_pair(self) -> bool:
         """In `trails X (24.9 against 38.2)` the figures come in either order."""
-        return any(pair.start() < self.figure.start < pair.end() for pair in BRACKETED_PAIR.finditer(self.text))
+        return any(pair.start() < self.figure.start < pair.end() for pair in BARE_PAIR.finditer(self.text))
 
     def _follows_a_score(self) -> bool:
         """Whether it is the second of two scores on one benchmark with no model between them: `91.9 to 87.6`."""
@@ -195,6 +214,8 @@ class ScoreClaim:
         if plain and not left_out:
             best = min(plain, key=self._preference)
             return Outcome(supported(f"{best}.", best.score.evidence))
+        if cited := self._in_cited_table(benchmark, models):
+            return Outcome(supported(f"{cited}.", cited.score.evidence))
         if matching and not plain:
             condition = self.book.unsaid(matching[0], self.book.on(benchmark), self.reading)
             reason = f"{matching[0]}, which is for {condition}; say so."
@@ -213,7 +234,35 @@ class ScoreClaim:
         reason = f"{right}, not {self.figure.text}.{whose}"
         if not self.reading.sentence.benchmarks:
             return Outcome(unsupported(reason, right.score.evidence), firm=bool(other))
+        if self._may_be_misread(benchmark, right):
+            return Outcome(unsupported(reason, right.score.evidence), firm)
         return Outcome(contradicted(reason, right.score.printed_value, right.score.evidence), firm, bool(other))
+
+    def _in_cited_table(self, benchmark: BenchmarkMention, models: Models) -> Entry | None:
+        """A sentence that names no model, and cites a table of others than the release, speaks of those."""
+        cited = [entry for entry in self.book.on(benchmark) if self._is_cited(entry)]
+        in_table = {entry.model for each in cited for entry in self.book.tables[each.table]}
+        if self.mentions or OWN in in_table & models:
+            return None
+        return next(filter(self._is, cited), None)
+
+    def _may_be_misread(self, benchmark: BenchmarkMention, right: Entry) -> bool:
+        """Whether the value is a real score that the sentence could mean, in words that were not understood."""
+        words = label_terms(self.text)
+        for entry in filter(self._is, self.book.on(benchmark)):
+            if not self.mentions and (entry.is_experiment or self._is_cited(entry) or len(self.peers) > 1):
+                return True
+            is_same_model = entry.model == right.model or entry.variant
+            if (
+                is_same_model
+                and entry.qualifiers != right.qualifiers
+                and not (right.qualifiers - entry.qualifiers) & words
+            ):
+                return True
+        return benchmark.is_guess
+
+    def _is_cited(self, entry: Entry) -> bool:
+        return entry.score.evidence in self.reading.cited or entry.table in self.reading.cited
 
     def _is(self, entry: Entry) -> bool:
         value = entry.score.value
@@ -223,9 +272,8 @@ class ScoreClaim:
         return figure.admits(value) or (figure.unit == "percent" and value <= 1 and figure.admits(value * 100))
 
     def _preference(self, entry: Entry) -> tuple[bool, ...]:
-        is_cited = entry.score.evidence in self.reading.cited or entry.table in self.reading.cited
         return (
-            not is_cited,
+            not self._is_cited(entry),
             entry.score.whose == "experiment",
             entry.facets.get("stage") == "base",
             entry.score.independent,

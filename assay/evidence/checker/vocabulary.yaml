@@ -8,7 +8,7 @@ stopwords: >-
   already again yet not no over under up out via through within across between during because since however thus
   therefore s t et al e g etc use using used get got take took make made come give gave model models one ones time
   times percent says say report reports paper card authors according set sets keep hold own other many much more less need require contain
-  consist employ
+  consist employ include includes comprise comprises comprising holds uses
 
 # The first of each line stands for the rest.
 synonyms:
@@ -92,6 +92,9 @@ synonyms:
   - [route, router]
   - [output, completion]
   - [ratio, proportion, fraction]
+  - [maj, majority, majority voting, majority vote]
+  - [type, task type]
+  - [sts, semantic textual similarity]
 
 # Things that are counted. A count of one is never evidence for a count of another.
 counted: >-
@@ -195,3 +198,12 @@ alternatives:
   - encoder decoder
   - minimum maximum
   - start end
+
+# Stages of training. One after a slash is a part of the one before it.
+stages:
+  pre-training: \bpre-?train(?:ing|s|ed(?! (?:\S+ )?(?:models?|checkpoints?|base)\b| (?-i:[A-Z])))?\b|weak(?:ly)?[ -]supervis\w+|预训练
+  pre-training/extension: >-
+    (?:context|length)[ -](?:length |window )?extension|long[ -]context (?:stage|phase|training|extension)|extend\w* (?:the |its )?(?:maximum )?context
+  post-training: \bpost-?train(?:ing|s)?\b|后训练
+  post-training/sft: \bSFT\b|(?<!weakly )\bsupervised (?:stage|phase|training)|\bfine[ -]?tun(?:ing|ed?)\b|instruction[ -]tuning|cold[ -]start|微调
+  post-training/rl: \bRL(?:HF|VR)?\b|reinforcement[ -]learning|强化学习

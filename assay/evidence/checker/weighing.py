@@ -27,9 +27,8 @@ NOTHING = Check(verdict="unchecked")
 
 
 class Weighing:
-    def __init__(self, dossier: Dossier, lexicon: Lexicon, book: Scorebook) -> None:
-        self._dossier, self._lexicon, self._book = dossier, lexicon, book
-        self._facts = Facts(dossier, lexicon)
+    def __init__(self, dossier: Dossier, lexicon: Lexicon, book: Scorebook, facts: Facts) -> None:
+        self._dossier, self._lexicon, self._book, self._facts = dossier, lexicon, book, facts
 
     def check(self, reading: Reading, comparisons: Comparisons) -> Iterator[Check]:
         """Printed figures first, since a derived one may be worked from them."""
@@ -71,6 +70,8 @@ class Weighing:
         ):
             return tally, True
         check = binding.check()
+        if outcome and not outcome.is_anothers and (beside := _beside_the_scores(binding)):
+            return supported(f"{figure.text} is in [{beside.evidence.id}].", beside.evidence.id), True
         if check.publishable and binding.match:
             check = against_source(reading.sentence, figure, binding.match.fact) or check
             if (
@@ -104,10 +105,14 @@ class Weighing:
         if not told:
             around = self._lexicon.read(f"{fact.evidence.context}. {fact.evidence.text}").benchmarks
             return not firm or (not is_in_a_table and {mention.name for mention in around} == {claimed.name})
+        owner = sentence.owner(figure)
         says_the_same = (
             fact in binding.cited
-            and sole_setting(source.text) == sole_setting(sentence.text)
-            and source.owner(fact.figure).models == sentence.owner(figure).models
+            and (
+                sole_setting(source.text) == sole_setting(sentence.text)
+                or (owner.baseline and not sole_setting(sentence.text))
+            )
+            and (source.owner(fact.figure).models == owner.models or (owner.baseline and not owner.attached))
             and _sign(source, fact.figure) == _sign(sentence, figure)
         )
         is_gap = firm and _sign(sentence, figure) != _sign(source, fact.figure)
@@ -122,7 +127,11 @@ class Weighing:
             return worked
         if reading.illustrative and not reading.sentence.benchmarks and illustrations.follows(figure, reading):
             return NOTHING
-        if found := derived.from_the_paragraph(binding) or (None if done else derived.from_the_sources(binding)):
+        # A value that the sources print, but of something else, was more likely misread than worked out.
+        is_misread = reading.is_bare and binding.match and binding.match.share >= 0.5
+        if found := derived.from_the_paragraph(binding) or (
+            None if done or is_misread else derived.from_the_sources(binding)
+        ):
             return found
         if is_incidental(binding):
             return NOTHING
@@ -138,6 +147,13 @@ class Weighing:
         if in_citation or self._lexicon.has(figure.text):
             return NOTHING
         return unsupported(f"No source mentions {figure.text}.")
+
+
+def _beside_the_scores(binding: Binding) -> Fact | None:
+    """A cited cell that is no score, such as a length or a cost, under a header that the sentence names."""
+    cells = (fact for fact in binding.cited if fact.evidence.kind == "cell" and not fact.is_score)
+    named = (fact for fact in cells if any(fact.words.get(word) == 1 for word in binding.near if word.isalpha()))
+    return next((fact for fact in named if binding.figure.restates(fact.figure)), None)
 
 
 def _sign(sentence: Sentence, figure: Quantity) -> int:
