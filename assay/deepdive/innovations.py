@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from assay.deepdive.model import Innovation, PaperClaims
 from assay.deepdive.paper import Paper, sentences_of
-from assay.deepdive.words import coverage, pattern, phrase, prose_stems, squeezed, stems
+from assay.deepdive.words import COINAGE, coverage, pattern, phrase, prose_stems, squeezed, stems
 from assay.documents.model import Section
 from assay.evidence.model import Claim
 
@@ -20,6 +20,8 @@ BENEFIT = re.compile(
     r"\b(?:reduc|improv|allow|enabl|avoid|achiev|outperform|without|efficien|faster|better|simpl)", re.I
 )
 BRACKETED = re.compile(r"\s*\(([A-Z][\w-]{1,11})\)")
+DEFINED = re.compile(r"(?:[A-Z][\w-]+\W{1,3}){2,}\(([A-Z]{3,8})\)")
+VERSIONED = re.compile(r"[- ][A-Za-z]?\d")
 
 
 def by_rule(paper: Paper) -> list[Innovation]:
@@ -33,7 +35,8 @@ def by_rule(paper: Paper) -> list[Innovation]:
 
     def prominence(section: Section) -> float:
         title = dict.fromkeys(prose_stems(section.title), 1.0)
-        own = [item for item in paper.parts if paper.section_of(item) == section.id]
+        announced = _is_announced(paper, section.title.partition(": ")[0])
+        own = [item for item in paper.within([section.id]) if announced or paper.section_of(item) == section.id]
         equations = sum(item.kind == "equation" for item in own)
         return (
             coverage(title, headline)
@@ -41,15 +44,17 @@ def by_rule(paper: Paper) -> list[Innovation]:
             + max((coverage(title, paper.stems[item.id]) for item in shown), default=0)
             + min(2, math.log2(1 + equations))
             + any(CLAIMING.search(item.text) for item in own)
+            + announced
+            - 2 * bool(pattern("sections", "routine").search(section.title))
             - 2 * (not own)
-            - 1.5 * (len(title) < 2)
+            - 1.5 * (len(title) < 2 and not announced)
         )
 
     titled = [section for section in paper.methods if not pattern("sections", "generic").match(section.title)]
     titles = [(s.title.partition(": ")[0], [s.id]) for s in sorted(titled, key=lambda section: -prominence(section))]
-    found = [described(paper, paper.names[-1])] if paper.names and not _is_report(paper) else []
+    found = [described(paper, paper.names[-1])] if paper.names and not _names_a_model(paper) else []
     for title, sections in titles:
-        if not any(is_named(title, known) for known in found):
+        if not any(is_named(title, known) or _only_holds(paper, title, sections, known) for known in found):
             found.append(described(paper, title, sections))
     return found[:MOST_CANDIDATES] or [described(paper, paper.names[-1] if paper.names else paper.title)]
 
@@ -61,7 +66,8 @@ def described(paper: Paper, title: str, sections: Sequence[str] = ()) -> Innovat
     innovation = Innovation(name=name, aliases=[alias for alias in dict.fromkeys(aliases) if alias != name])
     innovation.sections = list(sections) or _sections_for(paper, innovation)
     innovation.benefit = _benefit(paper, innovation)
-    innovation.terms = list(dict.fromkeys([name, *innovation.aliases, *_keywords(paper, innovation)]))[:MOST_TERMS]
+    terms = [name, *innovation.aliases, *_acronyms(paper, innovation), *_keywords(paper, innovation)]
+    innovation.terms = list(dict.fromkeys(terms))[:MOST_TERMS]
     return innovation
 
 
@@ -83,13 +89,34 @@ def is_named(name: str, innovation: Innovation) -> bool:
     return squeezed(BRACKETED.sub("", name)) in map(squeezed, [innovation.name, *innovation.aliases])
 
 
-def _is_report(paper: Paper) -> bool:
-    """A technical report's name is a model's, not a method's."""
-    return "technical report" in paper.title.lower()
+def _names_a_model(paper: Paper) -> bool:
+    """The name on a technical report, or one with a version in it, is a model's, not a method's."""
+    return "technical report" in paper.title.lower() or any(map(VERSIONED.search, paper.names))
+
+
+def _only_holds(paper: Paper, title: str, sections: Sequence[str], known: Innovation) -> bool:
+    """Whether a section stands above a known innovation's, and its title adds nothing to that one's name."""
+    above = {section.id for own in known.sections for section in paper.trail(own)}
+    return bool(above.intersection(sections)) and set(stems(title)) <= set(stems(known.name))
+
+
+def _is_announced(paper: Paper, title: str) -> bool:
+    """Whether the abstract gives a section's title an acronym, or uses a word that the title coins."""
+    abstract = " ".join(item.text for item in paper.abstract)
+    acronym = paper.other_name(title) or ""
+    coined = (word for word in COINAGE.findall(f"{title} {acronym}") if word not in " ".join(paper.names))
+    return any(re.search(rf"\b{word}\b", abstract) for word in coined)
+
+
+def _acronyms(paper: Paper, innovation: Innovation) -> list[str]:
+    """Those in its name or first spelled out in its opening: code goes by these, whatever the section is called."""
+    opening = " ".join(item.text for item in paper.within(innovation.sections)[:1])
+    found = COINAGE.findall(innovation.name) or ([] if innovation.aliases else DEFINED.findall(opening)[:1])
+    return [word for word in found if word not in " ".join(paper.names)]
 
 
 def _other_names(paper: Paper, name: str) -> list[str]:
-    if squeezed(name) in map(squeezed, paper.names):
+    if paper.is_called(name):
         return paper.names
     return [other] if (other := paper.other_name(name)) else []
 
@@ -97,7 +124,7 @@ def _other_names(paper: Paper, name: str) -> list[str]:
 def _sections_for(paper: Paper, innovation: Innovation) -> list[str]:
     titles = [set(stems(title)) for title in [innovation.name, *innovation.aliases]]
     titled = [s for s in paper.methods if any(title and title <= set(stems(s.title)) for title in titles)]
-    if squeezed(innovation.name) in map(squeezed, paper.names):
+    if paper.is_called(innovation.name):
         tops = [s for s in paper.methods if s.parent is None]
         return [s.id for s in ([s for s in titled if s in tops] or tops)[:2]]
     if titled:

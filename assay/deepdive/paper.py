@@ -96,6 +96,9 @@ class Paper:
                 return sorted(dict.fromkeys([*found, *filter(None, map(self.other_name, found[:1]))]), key=len)
         return []
 
+    def is_called(self, name: str) -> bool:
+        return squeezed(name) in map(squeezed, self.names)
+
     def _recurs(self, name: str) -> bool:
         uses = len(self.matching([re.escape(name)]))
         return uses >= min(RECURRING, len(self.parts) // 20 + 1)
@@ -107,7 +110,14 @@ class Paper:
         long = rf"((?:[A-Z][\w-]+,? (?:of )?){{2,5}})(?:\(|or ){re.escape(name)}\b"
         found = (match for item in self.parts for match in re.finditer(f"{short}|{long}", item.text))
         others = ((match[1] or match[2]).removeprefix("The ").strip(" ,") for match in found)
-        return next((other for other in others if _abbreviates(*sorted((name, other), key=len))), None)
+        spelled = (other for other in others if _abbreviates(*sorted((name, other), key=len)))
+        return next(spelled, None) or self._spelled_out(name)
+
+    def _spelled_out(self, acronym: str) -> str | None:
+        """By its initials, for a paper that writes "gated token mixing (GTM)" in lower case."""
+        words = r"[- ]".join(rf"{letter}[a-z]+" for letter in acronym) if acronym.isalpha() else "(?!)"
+        found = (re.search(rf"\b({words})\W{{1,3}}\({re.escape(acronym)}\)", item.text, re.I) for item in self.parts)
+        return next((match[1][0].upper() + match[1][1:] for match in found if match), None)
 
     def defining(self, innovation: Innovation) -> list[Evidence]:
         """The parts that define an innovation: its sections, or failing that the best matches for its name."""

@@ -14,6 +14,8 @@ from assay.evidence.quantities import find_quantities
 
 # `MoE` and `LoRA` are one word each; `MLPBlock` and `TopkRouter` are two.
 WORD = re.compile(r"[A-Z][a-z][A-Z]+(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+COINAGE = re.compile(r"\b[A-Z]\w*[A-Z]\w*[A-Z]\w*")
+"""A word with three capitals is an acronym or a made-up name."""
 REPEATED = 0.7
 ENDING = re.compile(r"(?<=\w{3})(?:ations?|ings?|ions?|ers?|ed|es|(?<!s)s|e)$")
 

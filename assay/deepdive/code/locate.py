@@ -3,17 +3,17 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from assay.deepdive.code.defaults import is_settings
+from assay.deepdive.code.mentions import citing_setting, families, path_names
 from assay.deepdive.code.outline import Symbol
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.model import Innovation
 from assay.deepdive.paper import Paper
-from assay.deepdive.words import coverage, pattern, phrase, prose_stems, rarities, squeezed, stems
+from assay.deepdive.words import COINAGE, coverage, pattern, phrase, prose_stems, rarities, squeezed, stems
 
 FILES_READ = 30
 LARGEST_HOME = 30
@@ -25,7 +25,6 @@ OPERATIONS = re.compile(
     r"[\w)\]] ?[*@/]=? ?[\w(]|\b(?:matmul|einsum|softmax|linear|sigmoid|log|exp|sum|mean|cat|concat)\w*\("
 )
 CALL = re.compile(r"(?<!def )\b(\w+)\(")
-LAYOUT_WORDS = re.compile(r"^(?:modeling|configuration|model|config)_|_(?:model|trainer|config|loss|layers?)$")
 
 
 @dataclass(frozen=True)
@@ -53,13 +52,34 @@ class Locator:
     def home(self) -> list[str]:
         """The files that are about this paper, in a repository that holds many methods."""
         programs = [path for path in self.repository.programs if not pattern("paths", "aside").search(path)]
-        names = {squeezed(name) for name in self.paper.names}
-        named = [path for path in programs if names & _path_names(path)]
         if self.is_dedicated:
             return programs
-        if not named and (arxiv_id := self.paper.holding.source.arxiv_id):
-            named = sorted(set(self.repository.matching(re.escape(arxiv_id))) & set(programs))
-        return named if len(named) <= LARGEST_HOME else []
+
+        def named(names: set[str]) -> list[str]:
+            found = [path for path in programs if names & path_names(path)]
+            return sorted(sorted(found, key=lambda path: not _is_core(path))[:LARGEST_HOME])
+
+        if found := named(set(map(squeezed, self.paper.names))):
+            return found
+        arxiv_id = self.paper.holding.source.arxiv_id
+        citing = sorted(set(self.repository.matching(re.escape(arxiv_id))) & set(programs)) if arxiv_id else []
+        if citing and len(citing) <= LARGEST_HOME and not all(map(pattern("paths", "settings").search, citing)):
+            return citing
+        return next(filter(None, map(named, families(self.paper.names))), [])
+
+    @cached_property
+    def _setting(self) -> str | None:
+        """What switches the paper's method on, where no files are its own."""
+        arxiv_id = self.paper.holding.source.arxiv_id
+        return citing_setting(self.repository, arxiv_id) if arxiv_id and not self.home else None
+
+    def _switch_of(self, innovation: Innovation) -> str | None:
+        """A pattern for what selects an innovation in shared code: a setting that is read, or its name as a choice."""
+        titles = [innovation.name, *innovation.aliases]
+        if self._setting and any(map(self.paper.is_called, titles)):
+            return rf"\.{self._setting}\b"
+        coined = "|".join(word.lower() for title in titles for word in COINAGE.findall(title))
+        return rf"""== ["'](?:{coined})["']""" if coined and not self.home else None
 
     @property
     def is_library(self) -> bool:
@@ -105,6 +125,8 @@ class Locator:
             return programs
         searches = dict.fromkeys([] if self.home else list(vocabulary)[:5], 1.0)
         searches |= {phrase(term): 3.0 for term in [innovation.name, *innovation.aliases, *innovation.terms]}
+        if switch := self._switch_of(innovation):
+            searches[switch] = 6.0
         scores: dict[str, float] = {}
         for search, weight in searches.items():
             matches = self.repository.matching(search) if search else []
@@ -112,7 +134,10 @@ class Locator:
                 in_path = bool(re.search(search, path, re.I))
                 scores[path] = scores.get(path, 0) + weight * (1 + in_path) * math.log(1 + len(programs) / len(matches))
         ranked = sorted(scores.keys() & programs, key=lambda path: (-scores[path] * self.standing(path) ** 2, path))
-        return list(dict.fromkeys([*self.home, *ranked[: FILES_READ // 4 if self.home else FILES_READ]]))
+        most = FILES_READ // 4 if self.home else FILES_READ
+        # Settings describe a method at length and compute nothing, so they would crowd out the code that does.
+        crowd = [path for path in ranked if pattern("paths", "settings").search(path)][most // 4 :]
+        return list(dict.fromkeys([*self.home, *[path for path in ranked if path not in crowd][:most]]))
 
     def _calls(self, path: str) -> Counter[str]:
         if path not in self._called:
@@ -132,16 +157,20 @@ class Locator:
         by_term = max((self._name_match(symbol, term) for term in innovation.terms), default=0)
         text = outline.text(symbol.line, symbol.end_line)
         spoken = any(phrase(title) and re.search(phrase(title), text[:OPENING], re.I) for title in titles)
+        switch = self._switch_of(innovation)
+        switched = bool(switch and re.search(switch, outline.code(symbol)))
         likeness = coverage(wanted, bag)
         apt_name = coverage(dict.fromkeys(self._own_stems(symbol.short_name), 1.0), wanted)
         focus = likeness / max(1, len(bag) / 80) ** 0.5  # a long symbol uses many words by chance
-        score = 2.5 * focus + max(by_name, 0.6 * by_term) + 0.2 * spoken + 0.25 * apt_name
+        score = 2.5 * focus + max(by_name, 0.6 * by_term) + 0.2 * spoken + 0.3 * switched + 0.25 * apt_name
         score *= 1 + 0.08 * min(3, math.log2(1 + calls))  # of many variants, the standard one is the one in use
-        if not OPERATIONS.search(outline.code(symbol)) or is_settings(outline, symbol):
+        if not OPERATIONS.search(outline.code(symbol)) or is_settings(outline, symbol) or "Config" in symbol.name:
             score *= 0.4
-        housed = bool(_path_names(symbol.file) & set(map(squeezed, titles))) and symbol.file not in self.home
+        score *= _directness(symbol, titles)
+        coined = [*titles, *filter(COINAGE.fullmatch, innovation.terms)]
+        housed = bool(path_names(symbol.file) & set(map(squeezed, coined))) and symbol.file not in self.home
         score *= self.standing(symbol.file) * (1.5 if housed else 1)
-        return Candidate(symbol, score, spoken or housed or by_name >= 0.6, likeness)
+        return Candidate(symbol, score, spoken or switched or housed or by_name >= 0.6, likeness)
 
     def _own_stems(self, name: str) -> set[str]:
         """A name's stems, less the paper's own name where a repository prefixes everything with that."""
@@ -163,7 +192,13 @@ class Locator:
         return len(explained) / (len(have) + suffixes) * max(len(found) / len(want), 0.4)
 
 
-def _path_names(path: str) -> set[str]:
-    """What a file and its folder are named for: `modeling_x.py` and `x_trainer.py` are both named for x."""
-    file = PurePosixPath(path)
-    return {squeezed(LAYOUT_WORDS.sub("", file.stem.lower())), squeezed(file.parent.name)}
+def _directness(symbol: Symbol, titles: Sequence[str]) -> float:
+    """A plain reference version defines a method better than its gradient or its port, unless that is the news."""
+    side = pattern("symbols", "secondary").search(symbol.name)
+    if side and side[0].lower() not in " ".join(titles).lower():
+        return 0.6
+    return 1.25 if pattern("symbols", "reference").search(symbol.name) else 1
+
+
+def _is_core(path: str) -> bool:
+    return any(pattern("paths", kind).search(path.rpartition("/")[2]) for kind in ("core", "settings"))

@@ -22,6 +22,7 @@ PLAIN_LAYER = re.compile(r"Linear|Dense")  # where sibling layers tie, a paper's
 INITIALISER = re.compile(r"_?(init_weights?|weights?_init|initialize_weights)")
 SHORT_CLASS = 200
 """Lines. A method of a class this short is shown with the rest of it."""
+CLOSE = 0.9
 ALIKE, LIKELY, POSSIBLE = 0.2, 1.0, 0.5
 """Without the paper's name on it, code counts as found if it uses ALIKE of the paper's vocabulary and scores LIKELY.
 In a repository that is about nothing else, POSSIBLE is enough."""
@@ -36,18 +37,30 @@ def symbol_of(repository: Repository, span: Span) -> Symbol:
 
 
 def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate]) -> Location:
-    def is_found(c: Candidate) -> bool:
-        return c.score >= POSSIBLE and (c.named or locator.is_dedicated or (c.likeness >= ALIKE and c.score >= LIKELY))
-
-    best = next(filter(is_found, candidates[:3]), None)
-    if best is None:
+    found = [c for c in candidates[:3] if c.score >= POSSIBLE and _is_found(locator, name, c, candidates)]
+    if not found:
         return Location(innovation=name, confidence="LOW")
-    close = (c.symbol for c in candidates if c.score >= 0.9 * best.score)
+    best = next((c for c in found if c.named and c.score >= CLOSE * found[0].score), found[0])
+    # A small helper scores well by being small. If its class is nearly as apt and says twice as much, it is the class.
+    owners = (c for c in found if c.symbol.holds(best.symbol) and c.likeness >= 2 * best.likeness)
+    best = next((c for c in owners if c.score >= CLOSE * best.score), best)
+    close = (c.symbol for c in candidates if c.score >= CLOSE * best.score)
     rivals = [symbol for symbol in close if symbol.file == best.symbol.file]
     main = _apart(_with_its_class(locator.repository, symbol) for symbol in [best.symbol, *rivals])
+    main = _apart([*_completions(locator.repository, best.symbol), *main])
     main.sort(key=lambda symbol: not PLAIN_LAYER.fullmatch(symbol.name))
     spans = surroundings(locator, main[: MOST["main"]], [], candidates)
     return Location(innovation=name, spans=spans, confidence="HIGH" if best.named else "LOW")
+
+
+def _is_found(locator: Locator, name: str, one: Candidate, candidates: Sequence[Candidate]) -> bool:
+    if one.named or locator.is_dedicated or (locator.paper.is_called(name) and one.symbol.file in locator.home):
+        return True
+    if locator.is_library and not locator.home:  # among many methods, some long class or a dozen copies have the words
+        tied = any(other.symbol.file != one.symbol.file and other.score >= CLOSE * one.score for other in candidates)
+        if tied or one.symbol.size > SHORT_CLASS:
+            return False
+    return one.likeness >= ALIKE and one.score >= LIKELY
 
 
 def surroundings(
@@ -101,6 +114,18 @@ def setup_spans(locator: Locator, locations: Sequence[Location], chosen: Sequenc
 def _with_its_class(repository: Repository, symbol: Symbol) -> Symbol:
     owner = repository.outline(symbol.file).named(symbol.name.rpartition(".")[0])
     return owner if owner and owner.size <= SHORT_CLASS else symbol
+
+
+def _completions(repository: Repository, symbol: Symbol) -> list[Symbol]:
+    """A base class may hold a method's parameters and leave the forward pass to a subclass: the plainest of those."""
+    outline = repository.outline(symbol.file)
+    base = symbol.name.rpartition(".")[0] if symbol.kind == "method" else symbol.name
+
+    def runs(name: str) -> bool:
+        return any(outline.named(f"{name}.{method}") for method in ("forward", "call", "__call__"))
+
+    heirs = [] if runs(base) else [s for s in outline.symbols if base in s.bases and runs(s.name)]
+    return sorted(heirs, key=lambda heir: not PLAIN_LAYER.fullmatch(heir.name))[:1]
 
 
 def _apart(symbols: Iterable[Symbol], taken: Sequence[Symbol] = ()) -> list[Symbol]:
@@ -168,11 +193,16 @@ def _settings(locator: Locator, files: Sequence[str]) -> list[Symbol]:
         found for path in files for found in repository.imported_by(path) if pattern("paths", "settings").search(found)
     ]
     loose = [] if locator.is_library else _best_files(locator, repository.programs, "training", "settings")
-    own = PLAIN_SETTINGS.union(*(stems(PurePosixPath(path).stem) for path in files), *map(stems, locator.paper.names))
+    papers = PLAIN_SETTINGS.union(*map(stems, locator.paper.names))
+    own = papers.union(*(stems(PurePosixPath(path).stem) for path in files))
+
+    def oddness(symbol: Symbol) -> tuple[bool, ...]:
+        return bool(re.search(r"\d$", symbol.name)), "base" not in symbol.name, not set(stems(symbol.name)) <= papers
+
     for paths in (files, [*near, *loose]):
         symbols = [s for path in paths for s in repository.outline(path).symbols if set(stems(s.name)) <= own]
         found = [s for s in symbols if s.kind != "method" and _leads_to_settings(repository, s)]
-        if found := sorted(found, key=lambda s: (bool(re.search(r"\d$", s.name)), "base" not in s.name))[:1]:
+        if found := sorted(found, key=oddness)[:1]:
             break
     scripts = [repository.outline(path) for path in [*loose, *_settings_files(locator)]]
     return found + [o.whole for o in scripts if sum(1 for _ in defaults_in(o, 1, len(o.lines))) >= 4][:3]

@@ -1,0 +1,71 @@
+"""Locating a method in a library of many."""
+
+import pytest
+
+from assay.deepdive.code.mentions import citing_setting, families
+from assay.deepdive.innovations import by_rule
+from tests.support import tern
+
+LIBRARY = {f"lib/other{n}/ops.py": f"def unrelated_{n}(a):\n    return a + {n}\n" for n in range(40)}
+BODY = "    gate = sigmoid(x @ w)\n    return gate * x + (1 - gate) * x.mean(1)\n"
+LAYER = "class {}:\n    def forward(self, x, w):\n" + BODY.replace("    ", "        ")
+
+
+def located(run_dive, files, **inputs):
+    return [span.symbol for span in run_dive(code=LIBRARY | files, **inputs).code_map.innovations[0].main]
+
+
+def test_the_reference_version_comes_before_gradients_and_kernels(run_dive):
+    names = ["gtm_bwd", "gtm_kernel", "fused_gtm", "naive_gtm"]
+    code = "".join(f"def {name}(x, w):\n{BODY}\n\n" for name in names)
+    assert located(run_dive, {"lib/gtm/ops.py": code})[0] == "naive_gtm"
+
+
+def test_a_method_that_is_only_a_choice_in_shared_code_is_found(run_dive):
+    code = f'def combine(x, w, kind):\n    if kind == "gtm":\n        x = x * w\n{BODY}'
+    assert located(run_dive, {"lib/shared/ops.py": code}) == ["combine"]
+
+
+def test_a_base_class_is_shown_with_the_subclass_that_runs_it(run_dive):
+    base = "class GatedTokenMixer:\n    def build(self, w):\n        self.gate = w * 2\n\n\n"
+    code = base + "class Linear(GatedTokenMixer):\n    def forward(self, x):\n        return x\n"
+    assert located(run_dive, {"lib/tern/layer.py": code}) == ["Linear", "GatedTokenMixer"]
+
+
+def test_words_that_many_models_share_locate_nothing(run_dive):
+    many = {f"lib/more{n}/ops.py": "" for n in range(300)}
+    copies = {f"lib/{name}/model.py": LAYER.format(f"{name}Gate") for name in ("Auk", "Crow")}
+    assert located(run_dive, many | copies) == []
+
+
+def test_a_folder_named_for_the_models_family_is_home(open_dive):
+    paper = tern.PAPER.replace("Tern", "Tern-2")
+    study = open_dive(code=LIBRARY | {"lib/tern/modeling_tern.py": LAYER.format("Block")}, paper=paper).study
+    assert study.locator.home == ["lib/tern/modeling_tern.py"]
+    assert by_rule(study.paper)[0].name == "Gated Token Mixer"
+
+
+@pytest.mark.parametrize(
+    ("name", "cut"), [("Tern-2 7B", ["tern2", "tern"]), ("Tern2.5", ["tern2", "tern"]), ("T5", [])]
+)
+def test_families(name, cut):
+    assert list(families([name])) == [{family} for family in cut]
+
+
+def test_the_setting_that_cites_a_paper(open_dive):
+    docstring = f'''"""
+    Args:
+        hidden_size (int):
+            The width.
+        num_gates (int):
+            How many gates to use, as in
+            arXiv:{tern.ARXIV_ID}.
+    """'''
+    repository = open_dive(code={"config.py": f"class Config:\n    {docstring}\n"}).study.repository
+    assert citing_setting(repository, tern.ARXIV_ID) == "num_gates"
+    assert citing_setting(repository, "2501.90011") is None
+
+
+def test_an_acronym_is_spelled_out_from_lower_case(open_dive):
+    paper = tern.PAPER.replace("\\end{abstract}", "It uses slow key decay (SKD).\\end{abstract}")
+    assert open_dive(paper=paper).study.paper.other_name("SKD") == "Slow key decay"
