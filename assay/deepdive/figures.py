@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.grounding import admitted
-from assay.deepdive.model import FigureAnalysis, FigureField, Innovation, Span
+from assay.deepdive.model import Confidence, FigureAnalysis, FigureField, Innovation, Span
 from assay.deepdive.paper import Paper, sentences_of
 from assay.deepdive.study import Study
 from assay.deepdive.words import prose_stems, stems
@@ -72,9 +72,8 @@ def with_reading(
             if len(label) <= LONGEST_FIELD and (admitted(study, label) or _is_in_code(study, label)):
                 wanted = set(prose_stems(label))
                 borne = [name for name in texts if wanted and wanted <= paper.stems[name].keys()][:1]
-                fields.append(
-                    FigureField(kind=kind, text=label, confidence="MEDIUM" if borne else "LOW", evidence=borne)
-                )
+                confidence: Confidence = "MEDIUM" if borne and figure.seen else "LOW"  # unseen, it is a guess
+                fields.append(FigureField(kind=kind, text=label, confidence=confidence, evidence=borne))
     return figure.model_copy(update={"fields": fields})
 
 

@@ -13,7 +13,11 @@ Role = Literal["main", "variant", "part", "caller", "settings"]
 Cause = Literal["likely bug", "glossed over", "changed after publication", "demo shortcut"]
 
 
-class Innovation(BaseModel):
+class Editable(BaseModel, extra="forbid"):
+    """A misspelt field is an error, or the edit would be dropped without a word."""
+
+
+class Innovation(Editable):
     name: str = Field(min_length=1)
     aliases: list[str] = []
     benefit: Claim | None = None
@@ -23,7 +27,7 @@ class Innovation(BaseModel):
     """What to search the code for."""
 
 
-class PaperClaims(BaseModel):
+class PaperClaims(Editable):
     innovations: list[Innovation] = Field(min_length=1)
     """Those to go deep on."""
     others: list[Innovation] = []
@@ -39,14 +43,14 @@ class Hyperparameter(BaseModel):
     evidence: str
 
 
-class CopiedEquation(BaseModel):
+class CopiedEquation(Editable):
     evidence: str
     number: str = ""
     latex: str = ""
     text: str = ""
 
 
-class Specification(BaseModel):
+class Specification(Editable):
     innovation: str
     mechanism: list[Claim] = []
     motivation: list[Claim] = []
@@ -56,7 +60,7 @@ class Specification(BaseModel):
     """The evidence id of the figure that shows it."""
 
 
-class FigureField(BaseModel):
+class FigureField(Editable):
     kind: Literal["component", "connection", "shape"]
     text: str
     confidence: Confidence
@@ -66,7 +70,7 @@ class FigureField(BaseModel):
     """`file:line`, where only the code bears it out."""
 
 
-class FigureAnalysis(BaseModel):
+class FigureAnalysis(Editable):
     innovation: str
     figure: str
     caption: str
@@ -77,7 +81,7 @@ class FigureAnalysis(BaseModel):
     fields: list[FigureField] = []
 
 
-class Span(BaseModel, frozen=True):
+class Span(BaseModel, frozen=True, extra="forbid"):
     file: str
     line: int = Field(ge=1)
     end_line: int = Field(ge=1)
@@ -88,7 +92,7 @@ class Span(BaseModel, frozen=True):
         return self.file == other.file and self.line <= other.end_line and other.line <= self.end_line
 
 
-class Location(BaseModel):
+class Location(Editable):
     """Where an innovation is implemented. With no spans, it is not in this code."""
 
     innovation: str
@@ -100,7 +104,7 @@ class Location(BaseModel):
         return [span for span in self.spans if span.role == "main"]
 
 
-class CodeMap(BaseModel):
+class CodeMap(Editable):
     innovations: list[Location]
     others: list[Location] = []
     setup: list[Span] = []
@@ -110,7 +114,7 @@ class CodeMap(BaseModel):
         return [*(span for found in [*self.innovations, *self.others] for span in found.spans), *self.setup]
 
 
-class Finding(BaseModel):
+class Finding(Editable):
     kind: Literal["implementation", "omitted", "discrepancy", "missing"]
     innovation: str | None = None
     """None for what cuts across the innovations."""

@@ -1,7 +1,7 @@
 """Each stage leaves a JSON file in the report's folder. One that the user has edited stands in for its stage."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -20,6 +20,8 @@ Value = TypeVar("Value")
 RECORD = ".stages.json"
 """Which paper the folder is for, and a hash of each stage's file as it was written."""
 TITLE_WORDS = 6
+CITING = ("evidence", "paper", "figure", "sections")
+"""The fields that hold ids of the paper's parts."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class StageFiles:
     def __init__(self, out: Path, paper: Paper) -> None:
         source = paper.holding.source
         self._paper = source.arxiv_id or paper.title
+        self._ids = {*paper.evidence, *(section.id for section in paper.document.sections)}
         self.name = safe_name(paper.names[0] if paper.names else " ".join(paper.title.split()[:TITLE_WORDS]), 48)
         self.folder = out / self.name
         if self._record().get("paper", self._paper) != self._paper:  # two papers may share a name
@@ -57,11 +60,18 @@ class StageFiles:
             raise UnreadableError(f"Cannot read {path}: {error.strerror}.") from None
         except ValidationError as error:
             first = error.errors()[0]
-            problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), first["msg"]]))
+            message = "no such field" if first["type"] == "extra_forbidden" else first["msg"]
+            problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), message]))
             raise UnreadableError(
                 f"{path} is not valid ({problem}). Mend it, or delete it to have it made again."
             ) from None
-        return None if self._record().get(stage.file) == _hash(stage, value) else value
+        if self._record().get(stage.file) == _hash(stage, value):
+            return None
+        if stray := next((name for name in _ids_in(stage.shape.dump_python(value)) if name not in self._ids), None):
+            raise UnreadableError(
+                f"{path}: the paper has no part {stray!r}. Mend it, or delete it to have it made again."
+            )
+        return value
 
     def write(self, stage: Stage[Value], value: Value, *, as_edited: bool = False) -> None:
         """An edited file that must give way is kept beside the new one. `as_edited` makes the next run honour this."""
@@ -101,6 +111,15 @@ class StageFiles:
             return dict(json.loads((self.folder / RECORD).read_bytes()))
         except (OSError, ValueError, TypeError):
             return {}
+
+
+def _ids_in(value: object, field: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from (name for key, entry in value.items() for name in _ids_in(entry, key))
+    elif isinstance(value, list):
+        yield from (name for entry in value for name in _ids_in(entry, field))
+    elif isinstance(value, str) and value and field in CITING:
+        yield value
 
 
 def _hash(stage: Stage[Value], value: Value) -> str:

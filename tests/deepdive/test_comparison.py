@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from assay.deepdive.figures import FigureReading, with_reading
 from tests.support.model import ScriptedModel
 
 MIXER = "tern/mixer.py"
@@ -135,7 +136,12 @@ def test_only_printed_values_and_corroborated_fields_are_trusted(replies, run_di
     dive = run_dive()
     assert [given.value for given in dive.specifications[0].hyperparameters] == ["500"]
     fields = [(field.text, field.confidence, field.in_code) for field in dive.figures[0].fields]
-    assert fields == [("gate", "MEDIUM", None), ("keepdim", "LOW", f"{MIXER}:19")]
+    assert not dive.figures[0].seen
+    assert [field[:2] for field in fields] == [("gate", "LOW"), ("keepdim", "LOW")]
+    assert fields[1][2] == f"{MIXER}:19"
+    seen = dive.figures[0].model_copy(update={"seen": True})
+    read = with_reading(dive.study, dive.claims.innovations[0], seen, FigureReading(components=["gate", "keepdim"]))
+    assert [field.confidence for field in read.fields] == ["MEDIUM", "LOW"]
 
 
 def test_a_rerun_asks_nothing(replies, run_dive):

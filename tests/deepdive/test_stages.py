@@ -62,6 +62,7 @@ def test_edited_findings_and_specifications_reach_the_report(run_dive):
     [
         (lambda c: c["setup"][0].update(file="../paper.tex"), "is not a source file"),
         (lambda c: c["setup"][0].update(end_line=900), "has no lines"),
+        (lambda c: c.update(setpu=c.pop("setup")), "setpu: no such field"),
         (lambda c: c.pop("innovations"), "innovations: Field required"),
     ],
 )
@@ -71,6 +72,12 @@ def test_a_broken_edit_is_named_and_kept(run_dive, change, message):
     with pytest.raises(UnreadableError, match=f"code_map.json.*{message}"):
         run_dive()
     assert path.read_bytes() == saved
+
+
+def test_an_edit_that_cites_no_part_of_the_paper_is_refused(run_dive):
+    edit(run_dive(), "findings.json", lambda rows: rows[0].update(paper=["paper.999"]))
+    with pytest.raises(UnreadableError, match=r"findings.json: the paper has no part 'paper.999'"):
+        run_dive()
 
 
 def test_two_papers_of_one_name_get_two_folders(run_dive):
