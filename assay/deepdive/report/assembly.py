@@ -1,7 +1,7 @@
 """The report tree: TL;DR, Setup, a chapter an innovation, cross-cutting findings and open questions."""
 
 from assay.deepdive.model import Finding
-from assay.deepdive.report.chapter import Chapters
+from assay.deepdive.report.chapter import FURTHER, Chapters
 from assay.deepdive.report.results import Results
 from assay.deepdive.report.wording import Wording, counted, marked, split
 from assay.deepdive.study import Study
@@ -32,9 +32,7 @@ def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
     weighty, minor = results.omitted(None)
     told, untold = split(weighty, CROSS_CUTTING_DETAILS)
     sections += [*_cross_cutting(wording, results, told), _questions(wording, results)]
-    if further := [*untold, *chapters.left_over, *minor]:
-        table = wording.table(further, "Further details that the paper omits.")
-        sections.append(ReportSection(title="Further details", blocks=[table]))
+    sections += _further(wording, [*untold, *chapters.left_over, *minor])
     code = results.pairing.code
     report = Report(
         title=f"{'Deep dive' if study.has_model else 'Code scan'}: {study.paper.title}",
@@ -108,6 +106,13 @@ def _cross_cutting(wording: Wording, results: Results, omitted: list[Finding]) -
     }
     sections = [ReportSection(title=title, level=2, blocks=blocks) for title, blocks in parts.items() if blocks]
     return [ReportSection(title="Cross-cutting findings", blocks=[] if sections else [Notice(text="None.")]), *sections]
+
+
+def _further(wording: Wording, findings: list[Finding]) -> list[ReportSection]:
+    blocks = [block for found in findings if found.kind == "discrepancy" for block in wording.discrepancy(found)]
+    if omitted := [found for found in findings if found.kind != "discrepancy"]:
+        blocks.append(wording.table(omitted, "Further details that the paper omits."))
+    return [ReportSection(title=FURTHER, blocks=blocks)] if blocks else []
 
 
 def _questions(wording: Wording, results: Results) -> ReportSection:

@@ -28,7 +28,10 @@ from assay.evidence.report import (
 )
 
 MOST_WORDS = 600
-FEWEST_OMITTED, MOST_OMITTED = 2, 8
+MOST_OMITTED = 8
+CUTS = (("omitted", 2), ("differing", 1), ("omitted", 0), ("steps", 2))
+"""What a long chapter gives up, in order, and how few of each may be left."""
+FURTHER = "Further details"
 MOST_VALUES = 8
 FLAGS = {"discrepancy": "**This line differs from the paper.**", "omitted": "**The paper omits a detail here.**"}
 
@@ -40,25 +43,22 @@ class Chapters:
         self._wording, self._results, self._study = wording, results, wording.study
         self._shown: set[object] = set()
         self.left_over: list[Finding] = []
-        """Omitted details for which a chapter had no room."""
+        """Discrepancies and omitted details for which a chapter had no room."""
 
     def chapter(
         self, number: int, innovation: Innovation, specification: Specification, location: Location
     ) -> list[ReportSection]:
-        name, results, wording = innovation.name, self._results, self._wording
+        name = innovation.name
         equations = self._equations(specification)
         implementation = self._implementation(location, [block for block in equations if isinstance(block, Formula)])
         beside = any(isinstance(block, Code) and block.beside for block in implementation)
         equations = [block for block in equations if not (beside and isinstance(block, Formula))]
-        steps = [wording.sentences(step) for step in results.said("step", name)]
+        claim = [*self._claim(innovation, specification), *equations, *self._figure(name)]
         parts: dict[str, list[Block]] = {
-            "The paper's claim": [*self._claim(innovation, specification), *equations, *self._figure(name)],
+            "The paper's claim": claim,
             "The real implementation": implementation,
-            "Details the paper omits": [],
-            "Discrepancies": self._discrepancies(name) if location.spans else [],
-            "Reproduction checklist": [Bullets(items=steps)] if steps else [],
+            **self._findings(name, MOST_WORDS - words_in([*claim, *implementation]), located=bool(location.spans)),
         }
-        parts["Details the paper omits"] = self._omitted(name, sum(map(_words, parts.values())))
         sections = [ReportSection(title=title, level=2, blocks=blocks) for title, blocks in parts.items() if blocks]
         return [ReportSection(title=f"Innovation {number}: {name}"), *sections]
 
@@ -150,21 +150,34 @@ class Chapters:
                 notes[finding.file][finding.line] = scanned if finding.found_by == "scan" else flagged
         return notes
 
-    def _discrepancies(self, name: str) -> list[Block]:
-        blocks = [b for finding in self._results.found("discrepancy", name) for b in self._wording.discrepancy(finding)]
+    def _findings(self, name: str, room: int, *, located: bool) -> dict[str, list[Block]]:
+        """As many as there are words left for. The other findings are told at the report's end."""
+        wording, differing = self._wording, self._results.found("discrepancy", name)
+        omitted, minor = self._results.omitted(name)
+        steps = [wording.sentences(step) for step in self._results.said("step", name)]
+        kept = {"omitted": min(MOST_OMITTED, len(grouped(omitted))), "differing": len(differing), "steps": len(steps)}
+
+        def parts() -> dict[str, list[Block]]:
+            told = self._discrepancies(name, differing, kept["differing"]) if located or differing else []
+            return {
+                "Details the paper omits": wording.bullets(split(omitted, kept["omitted"])[0]),
+                "Discrepancies": told,
+                "Reproduction checklist": [Bullets(items=steps[: kept["steps"]])] if steps else [],
+            }
+
+        for kind, fewest in CUTS:
+            while kept[kind] > fewest and sum(map(words_in, parts().values())) > room:
+                kept[kind] -= 1
+        self.left_over += [*differing[kept["differing"] :], *split(omitted, kept["omitted"])[1], *minor]
+        return parts()
+
+    def _discrepancies(self, name: str, findings: Sequence[Finding], told: int) -> list[Block]:
+        blocks = [block for finding in findings[:told] for block in self._wording.discrepancy(finding)]
+        if untold := len(findings) - told:
+            blocks.append(Notice(text=f"See {FURTHER} for {untold} more."))
         compared = any(self._results.said(kind, name) for kind in ("annotation", "omitted", "step"))
         cleared = compared and REVIEW not in self._study.gaps
         return blocks or ([Notice(text="None was found that survived review.")] if cleared else [])
-
-    def _omitted(self, name: str, words: int) -> list[Block]:
-        """As many as the chapter has room for."""
-        (findings, minor), room = self._results.omitted(name), 0
-        for alike in grouped(findings)[:MOST_OMITTED]:
-            words += len(alike[0].summary.split()) + 1 + len(alike)
-            room += room < FEWEST_OMITTED or words <= MOST_WORDS
-        kept, rest = split(findings, room)
-        self.left_over += rest + minor
-        return self._wording.bullets(kept)
 
     def _is_new(self, name: str) -> bool:
         new = name not in self._shown
@@ -188,8 +201,8 @@ def _uncorroborated(figure: FigureAnalysis) -> list[Block]:
     return [Paragraph(claims=[claim])] if low else []
 
 
-def _words(blocks: Sequence[Block]) -> int:
+def words_in(blocks: Sequence[Block]) -> int:
     texts = [claim.text for block in blocks for group in claim_groups(block) for claim in group]
     texts += [note for block in blocks if isinstance(block, Code) for note in block.annotations.values()]
-    texts += [block.text for block in blocks if isinstance(block, Quotation)]
+    texts += [block.text for block in blocks if isinstance(block, Quotation | Notice)]
     return sum(len(text.split()) for text in texts)

@@ -1,0 +1,44 @@
+import pytest
+
+from assay.deepdive.model import Finding
+from assay.deepdive.report.assembly import build_report
+from assay.deepdive.report.chapter import FURTHER, MOST_WORDS, words_in
+from assay.deepdive.report.files import publish_dive
+from assay.errors import AssayError
+from assay.store.runs import start_run
+
+
+def finding(summary, kind="discrepancy"):
+    return Finding(kind=kind, innovation="Gated Token Mixer", file="tern/mixer.py", line=13, summary=summary)
+
+
+def test_a_long_chapter_keeps_to_its_words_and_loses_no_finding(run_dive):
+    dive = run_dive()
+    dive.findings[:0] = [finding(f"Number {n} differs{' greatly' * 90}.") for n in range(9)]
+    sections = build_report(dive.study, dive.results())[0].sections
+    titles = [section.title for section in sections]
+    chapter = sections[titles.index("Innovation 1: Gated Token Mixer") : titles.index("Cross-cutting findings")]
+
+    assert MOST_WORDS - 120 < sum(words_in(section.blocks) for section in chapter) <= MOST_WORDS
+    told = "".join(section.model_dump_json() for section in [*chapter, sections[titles.index(FURTHER)]])
+    assert [told.count(f"Number {n} differs") for n in range(9)] == [1] * 9
+
+
+def test_a_report_that_fails_a_gate_is_a_draft_until_that_is_waived(run_dive):
+    dive = run_dive()
+
+    def published(run_id):
+        start_run(dive.study.context.store, run_id, "deepdive", "Tern", {})
+        return publish_dive(dive.study, dive.results(), dive.files, run_id)
+
+    report = published("first")
+    good, draft = report.read_bytes(), report.parent / "draft" / report.name
+    dive.findings.insert(0, finding("The gate follows Blorvath et al.", "omitted"))
+    with pytest.raises(AssayError, match=r"citation-integrity.*Blorvath"):
+        published("second")
+    assert report.read_bytes() == good
+    assert "**Draft.**" in draft.read_text("utf-8")
+
+    (report.parent / "validation_waivers.md").write_text("## citation-integrity\nJustification: I know that paper.\n")
+    assert "I know that paper." in published("third").read_text("utf-8")
+    assert not draft.exists()
