@@ -92,15 +92,8 @@ class Fetcher:
         address, for one that the user typed. An answer that is not `sound` counts as a fault and is never cached.
         """
         address = web_address(url).copy_merge_params(params) if params else web_address(url)
-        request = Request(address, limit, headers or {}, credentials or {}, byte_range, None, trusted, sound)
+        request = Request(address, limit, headers or {}, credentials or {}, byte_range, trusted, sound)
         return self._fetch(str(address) if params else url, request, timedelta.max if immutable else max_age)
-
-    def post(
-        self, url: str, body: Any, *, credentials: Mapping[str, str] | None = None, max_age: timedelta = timedelta(0)
-    ) -> Fetched:
-        """Sends and expects JSON. It may be repeated, so it is for queries only."""
-        request = Request(web_address(url), LARGEST_DOWNLOAD, credentials=credentials or {}, body=body, sound=is_json)
-        return self._fetch(url, request, max_age)
 
     def keep(self, fetched: Fetched, form: Form, **fields: Any) -> Source:
         """Makes an answer citable. `fields` are the Source's other fields."""
@@ -108,7 +101,7 @@ class Fetcher:
         return keep_source(self.store, fetched.content, **(known | fields))
 
     def _fetch(self, url: str, request: Request, max_age: timedelta) -> Fetched:
-        key = fingerprint(str(request.address), request.byte_range, request.body, dict(request.headers))
+        key = fingerprint(str(request.address), request.byte_range, dict(request.headers))
         with self._in_flight.setdefault(key, threading.Lock()):  # two threads that want one paper download it once
             cached = self._recall(key, url)
             if cached and "absent" in cached.headers:
@@ -128,7 +121,7 @@ class Fetcher:
         return Fetched(url, content, row.headers, row.fetched_at)
 
     def _ask(self, key: str, url: str, request: Request, cached: Fetched | None, *, remember_absence: bool) -> Fetched:
-        if cached and request.body is None:
+        if cached:
             held = {asks: value for name, asks in _VALIDATORS.items() if (value := cached.headers.get(name, ""))}
             conditions = {name: value for name, value in held.items() if value.isascii()}
             request = replace(request, headers={**request.headers, **conditions})

@@ -34,7 +34,6 @@ class Request:
     headers: Mapping[str, str] = field(default_factory=dict)
     credentials: Mapping[str, str] = field(default_factory=dict, repr=False)
     byte_range: tuple[int, int] | None = None
-    body: Any = None
     trusted: bool = False
     sound: Callable[[bytes], bool] | None = None
 
@@ -129,10 +128,9 @@ class Transport:
         if request.byte_range:
             headers |= {"Range": "bytes={}-{}".format(*request.byte_range), "Accept-Encoding": "identity"}
         with self._client.stream(
-            "GET" if request.body is None else "POST",
+            "GET",
             way.target,
             headers=headers,
-            json=request.body,
             extensions={"trace": _peer_guard(address)} if guarded and not way.known else None,
         ) as response:
             kept = {name: response.headers[name] for name in _KEPT_HEADERS if name in response.headers}

@@ -142,13 +142,6 @@ def test_a_range_is_exact_whether_or_not_the_host_honours_it(web, fetcher, url):
     assert [fetcher.get(url, byte_range=span).content for span in ((2, 4), (8, 99))] == [b"234", b"89"]
 
 
-def test_posts_are_cached_by_their_body(web, fetcher):
-    web.serve(PAGE, {"hits": []})
-    for query in ("a", "b", "a"):
-        assert fetcher.post(PAGE, {"q": query}, max_age=timedelta(hours=1)).json() == {"hits": []}
-    assert [seen.body for seen in web.requests] == [b'{"q":"a"}', b'{"q":"b"}']
-
-
 @pytest.mark.parametrize("location", [PAGE, "page", "/page", "/docs.example/page", "{mirror}/docs.example/page"])
 def test_redirects_stay_on_the_mirror(web, fetcher, location):
     web.serve("docs.example/old", status=307, headers={"Location": location.format(mirror=web.url)})
