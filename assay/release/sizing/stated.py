@@ -26,7 +26,7 @@ PHRASES: dict[What, tuple[str, ...]] = {
     "total": (rf"{SIZE}[ -](in total\b|total\b|param\w*(?! (are |is )?activ| per| vision| encoder))",),
     "active": (rf"{SIZE} (param\w* )?(are |is )?activ(e|ated)\b",),
     "context": (
-        rf"context (length|window|size)s?( support)? (of|up to|is) (up to )?{LENGTH}",
+        rf"context( length| window| size)?s?( support)? (of|up to|is) (up to )?{LENGTH}",
         rf"{LENGTH}([ -]tokens?)? (context|上下文)",
     ),
 }
@@ -35,6 +35,7 @@ NAME_GOES_ON = re.compile(r"(?: (?:\d+(?:\.\d+)?[BM]?|[A-Z][\w.]*\w)\b(?! ?(?:pa
 NAME_TOTAL = re.compile(r"(?i)(?<![a-z0-9.])(?<!\d_)(?P<number>\d+(?:\.\d+)?)(?P<unit>[mbt])(?![a-z0-9])")
 NAME_ACTIVE = re.compile(r"(?i)(?<![a-z0-9])a(?P<number>\d+(?:\.\d+)?)(?P<unit>[mb])(?![a-z0-9])")
 COUNTS_EXPERTS = re.compile(r"(?i)[-_]\d+e(?![a-z0-9])")  # in `17B-16E`, the size is the active one
+NAME_ROUNDING = 0.15
 SMALLEST_NAMED = 10**7  # a smaller `1M` is a context length
 
 
@@ -104,10 +105,10 @@ def _in_line(text: str, evidence: str) -> Iterator[Statement]:
 
 def _in_prose(text: str, evidence: str, model_id: str) -> Iterator[Statement]:
     """A figure belongs to the last model named before it, in its sentence or in one that it continues."""
-    own = False
-    for sentence in split_sentences(text):
-        names = list(_names(sentence, model_id))
-        own = own and sentence.startswith(("It ", "It's ", "The model ", "This model "))
+    own, sizeless = True, _gives_own_size(text, model_id)
+    for number, sentence in enumerate(split_sentences(text)):
+        names = list(_names(sentence, model_id, sizeless))
+        own = own and sentence.startswith(("It ", "It's ", "The model ", "This model ") if number else "This model ")
         for what, phrases in PHRASES.items():
             for match in (match for phrase in phrases for match in re.finditer(phrase, sentence, re.I)):
                 if [own, *(is_own for start, is_own in names if start < match.start())][-1]:
@@ -115,7 +116,14 @@ def _in_prose(text: str, evidence: str, model_id: str) -> Iterator[Statement]:
         own = names[-1][1] if names else own
 
 
-def _names(sentence: str, model_id: str) -> Iterator[tuple[int, bool]]:
+def _gives_own_size(text: str, model_id: str) -> bool:
+    """Whether a passage's only size is the one in the model's name. It may then leave the size out of the name."""
+    sizes = {_statement("total", match, None).value for match in re.finditer(SIZE, text, re.I)}
+    named = next((statement.value for statement in _in_name(model_id) if statement.what == "total"), 0)
+    return len(sizes) == 1 and abs(sizes.pop() - named) <= NAME_ROUNDING * named
+
+
+def _names(sentence: str, model_id: str, sizeless: bool) -> Iterator[tuple[int, bool]]:
     """Where each model's name starts, and whether it is this model's."""
     family = parse_name(model_id).family.partition("-")[0]
     end = 0
@@ -125,7 +133,7 @@ def _names(sentence: str, model_id: str) -> Iterator[tuple[int, bool]]:
         if word[0].rpartition("/")[2].lower().startswith(family):
             rest = NAME_GOES_ON.match(sentence, word.end())  # as in `Acme 2 Large`
             end = rest.end() if rest else word.end()
-            yield word.start(), is_same_model(sentence[word.start() : end], model_id)
+            yield word.start(), is_same_model(sentence[word.start() : end], model_id, size_optional=sizeless)
         elif word[0][0].isupper() and any(map(str.isdigit, word[0])):
             yield word.start(), is_same_model(f"{family}-{word[0]}", model_id)  # `the X2 model`
 

@@ -55,3 +55,19 @@ def test_the_advertised_context_beats_the_configs():
 def test_without_a_config_the_size_is_as_stated():
     sizing = size_model("lab/Wren-7B", None, statements=statements_about("lab/Wren-7B", None, "card"))
     assert sizing.as_metadata() == {"total": 7 * 10**9, "active": None, "basis": "stated"}
+
+
+@pytest.mark.parametrize(
+    "card",
+    [
+        "Wren-2 has 8.2 billion parameters and a 128k context window.",
+        "This model has 8.2B parameters. It supports a context of up to 128K tokens.",
+    ],
+)
+def test_a_card_need_not_spell_out_the_whole_name(card):
+    assert stated("Wren-2-8B-Instruct", card) == {"total": "8.2B", "context": "128K"}
+
+
+def test_a_familys_figures_are_not_one_members():
+    card = "Wren-2 has a 128k context window, and comes with 1B, 8B or 27B parameters."
+    assert stated("Wren-2-1B", card) == {"total": "1B"}
