@@ -45,15 +45,15 @@ def trace_ancestry(context: Context, scope: Scope) -> Ancestry:
 
     # What came between the predecessor and the release is a side branch.
     before = takewhile(lambda step: step.role == "earlier", scope.lineage.timeline if scope.predecessor else [])
-    ids = [step.id for step in before][-MOST_GENERATIONS:]
-    line = [repo for repo in [*in_parallel(earlier, ids), scope.predecessor, scope.release] if repo and repo.config]
     if not scope.release.config:
         return Ancestry()
-    shown = {repo.id: [technique.name for technique in techniques_in(repo.config_values)] for repo in line}
-    found = Ancestry(evidence=[_step(before, after, shown) for before, after in pairwise(line)])
+    ids = [step.id for step in before][-MOST_GENERATIONS:]
+    line = [repo for repo in [*in_parallel(earlier, ids), scope.predecessor, scope.release] if repo and repo.config]
+    shown = list(map(_mechanisms, line))
+    found = Ancestry(evidence=[_step(before, after) for before, after in pairwise(line)])
     for technique in techniques_in(scope.release.config_values):
         first = len(line) - 1
-        while first and technique.name in shown[line[first - 1].id]:
+        while first and technique.name in shown[first - 1]:
             first -= 1
         title = f"{technique.name} ({technique.acronym})" if technique.acronym else technique.name
         since = f", as do the family's configs back to that of {line[first].name}" * (first < len(line) - 1)
@@ -67,13 +67,17 @@ def trace_ancestry(context: Context, scope: Scope) -> Ancestry:
     return found
 
 
-def _step(before: Repo, after: Repo, shown: dict[str, list[str]]) -> Evidence:
+def _mechanisms(repo: Repo) -> list[str]:
+    return [technique.name for technique in techniques_in(repo.config_values)]
+
+
+def _step(before: Repo, after: Repo) -> Evidence:
     changes = diff_configs(before.config_values, after.config_values).changes
     text = f"The config of {after.name} is the same as that of {before.name}"
     if changes:
         text = f"The config of {after.name} has {plural(len(changes), 'change')} from that of {before.name}"
-    added = [name for name in shown[after.id] if name not in shown[before.id]]
-    gone = [name for name in shown[before.id] if name not in shown[after.id]]
+    was, now = _mechanisms(before), _mechanisms(after)
+    added, gone = [name for name in now if name not in was], [name for name in was if name not in now]
     moves = [f"{verb} {', '.join(names)}" for verb, names in (("adds", added), ("no longer shows", gone)) if names]
     text += f": it {', and '.join(moves)}." if moves else "."
     formula = " against ".join(repo.config.url for repo in (after, before) if repo.config)
