@@ -39,7 +39,7 @@ FIELDS = {
 }
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 NAME_PARTS = re.compile(r"\s*[()]\s*|\s+[-–—]\s+|:\s+")
-NOTES_RATIO = 2
+NOTES_COVERAGE, NOTES_RATIO = "notes-coverage", 2
 
 
 class ReleaseDraft(Draft):
@@ -104,9 +104,9 @@ def novelty(draft: ReleaseDraft) -> Iterator[Fault]:
     titles += [str(entry).split(" - ")[0] for entry in _listed(draft.field("novelty.genuinely_novel_this_release"))]
     prose = plain(" ".join(p.text for p in paragraphs(draft.report) if _key(p.section) == _key(WHATS_NEW)))
     for technique, aliases in draft.inherited.items():
-        names = {part for name in (technique, *aliases) for part in (name, *NAME_PARTS.split(name)[:1]) if part}
+        names = _spellings([technique, *aliases])
         for title in titles:
-            if {_key(part) for part in (title, *NAME_PARTS.split(title))} & (set(map(_key, names)) - {""}):
+            if names_one_of(title, [technique, *aliases]):
                 yield Fault(f"{excerpt(title)} is listed as new, but is inherited ({technique}).", WHATS_NEW)
         spelled = "|".join(map(re.escape, sorted(names)))
         announced = (
@@ -114,6 +114,15 @@ def novelty(draft: ReleaseDraft) -> Iterator[Fault]:
         )
         if names and re.search(announced, prose, re.IGNORECASE):
             yield Fault(f"The text says that this release introduces {technique}, which is inherited.", WHATS_NEW)
+
+
+def names_one_of(title: str, names: list[str]) -> bool:
+    """Whether a title, or its acronym or subtitle, is one of a technique's names."""
+    return bool({_key(part) for part in (title, *NAME_PARTS.split(title))} & (set(map(_key, _spellings(names))) - {""}))
+
+
+def _spellings(names: list[str]) -> set[str]:
+    return {part for name in names for part in (name, *NAME_PARTS.split(name)[:1]) if part}
 
 
 def conflicts(draft: ReleaseDraft) -> Iterator[Fault]:
@@ -168,7 +177,7 @@ GATES: tuple[Gate[ReleaseDraft], ...] = (
     *SHARED_GATES,
     Gate("novelty", "error", novelty),
     Gate("conflicts", "error", conflicts),
-    Gate("notes-coverage", "error", notes_coverage),
+    Gate(NOTES_COVERAGE, "error", notes_coverage),
     Gate("section-coverage", "warning", section_coverage),
     Gate("glossary-acronyms", "warning", glossary_acronyms),
 )

@@ -34,6 +34,9 @@ CHANGE = re.compile(
 PROPOSING = re.compile(r"\bwe (?:\w+ )?(?:propose|pioneer|devise)", re.IGNORECASE)
 COMPONENT = re.compile(r"\b(?:powered by|driven by|components?:)\s+")
 DEFINITION = re.compile(r"((?:[^\W_][\w-]*\s+){1,7})\(([A-Za-z]?[A-Z][\w-]{1,9}?)s?[),;]")
+# Chinese text gives a technique's English name in brackets after its own.
+GLOSS = re.compile(r"(?<=[\u4e00-\u9fff]) ?[(（]([A-Z][A-Za-z -]{5,60})[,，] ?([A-Z][A-Za-z-]{1,8}[A-Z]|[A-Z]{2})[)）]")
+PROPOSING_GLOSSED = re.compile(rf"我们[^，。]{{0,6}}(?:提出|设计|首创)[^，。(（]{{1,24}}{GLOSS.pattern}")
 APPOSITIVE = re.compile(r"(?:\s*\([^)]*\))?,\s+(?=an?\s|[A-Z])")
 # What authors also introduce, and is no technique.
 ARTEFACT = re.compile(r"(?:bench(?:mark)?|eval|data ?set|corpus|suite|model|library|toolkit)s?$", re.IGNORECASE)
@@ -44,6 +47,7 @@ LONGEST_NAME = 6
 
 def coined_names(text: str) -> Iterator[str]:
     """The objects of "we propose" and the like, and what stands in apposition to them."""
+    yield from (match[1] for match in PROPOSING_GLOSSED.finditer(text) if is_technique(match[1]))
     for cue in [*COINING.finditer(text), *NAMING.finditer(text)]:
         name, end = _noun_phrase(text, cue.end())
         second = APPOSITIVE.match(text, end)
@@ -61,6 +65,7 @@ def component_names(text: str) -> Iterator[str]:
 
 def definitions(text: str) -> Iterator[tuple[str, str]]:
     """Each long name with the acronym in brackets after it."""
+    yield from GLOSS.findall(text)
     for match in DEFINITION.finditer(text):
         words, acronym = match[1].split(), match[2]
         if sum(map(str.isupper, acronym)) < 2:

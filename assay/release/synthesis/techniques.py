@@ -12,6 +12,7 @@ from assay.evidence.lookup import shown
 from assay.evidence.prose import Sentence, WrittenParagraph, known_ids, subject_line
 from assay.llm.messages import Message, estimate_tokens, fitting
 from assay.llm.prompts import Prompt
+from assay.release.gates import names_one_of
 from assay.release.measuring import Measures
 from assay.release.novelty import Candidate, Vetoes
 from assay.release.novelty.model import Area
@@ -43,8 +44,9 @@ class Judgment(BaseModel):
 
 def techniques_by_rule(measures: Measures) -> Notes:
     kept = [candidate for candidate in measures.candidates if candidate.is_new or candidate.status == "inherited"]
-    new = [candidate for candidate in kept if candidate.is_new][:MOST_NEW]
-    return Notes(techniques=[_dated(_from_rule(c), measures) for c in kept if c in new or not c.is_new])
+    techniques = [_dated(_from_rule(candidate), measures) for candidate in kept]
+    old = [technique for technique in techniques if technique.status == "inherited"]
+    return Notes(techniques=[*[technique for technique in techniques if _is_new(technique, old)][:MOST_NEW], *old])
 
 
 def judge_techniques(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> Notes:
@@ -62,12 +64,17 @@ def judge_techniques(editor: Editor, measures: Measures, briefs: Sequence[Brief]
     if judgment.techniques and not pairs:
         remark = "Novelty was decided by rule: none of the techniques that the model named is in the sources."
         return by_rule.model_copy(update={"remarks": [remark]})
-    new = [pair for pair in pairs.values() if pair[0].status != "inherited"][:MOST_NEW]
     old = [technique for technique, _ in pairs.values() if technique.status == "inherited"]
     named = [technique for technique, _ in pairs.values()]
     old += [technique for technique in by_rule.inherited if not any(_same(technique.names, t.names) for t in named)]
+    new = [pair for pair in pairs.values() if _is_new(pair[0], old)][:MOST_NEW]
     summaries = editor.draft("novelty", [WrittenParagraph(sentences=[judged.summary]) for _, judged in new])
     return Notes(techniques=[*(technique for technique, _ in new), *old], summaries=summaries)
+
+
+def _is_new(technique: Technique, old: list[Technique]) -> bool:
+    """One that also goes by an inherited name would fail the novelty gate, which no fallback of its prose mends."""
+    return technique.status != "inherited" and not any(names_one_of(technique.title, other.names) for other in old)
 
 
 def _messages(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> list[Message]:
