@@ -8,7 +8,7 @@ from assay.release.run import ReleaseRun, options_to_retry
 from assay.release.scope import Scope, mend_scope, pin_release, settle_scope
 from assay.render.folder import check_writable
 from assay.sources.code import open_code
-from assay.store.runs import rename_run
+from assay.store.runs import drop_briefs, rename_run
 from tasks.runtime import opened_store, output_folder, stage_task, state_of, step, will_be_retried
 
 
@@ -22,7 +22,10 @@ def scope(run_id: str) -> None:
             open_code(run.context.fetcher, options.code)  # a wrong address should fail before money is spent
         if found := run.saved("scope", Scope):
             check_writable(report_folder(options.out, found.release.id))
-            found = mend_scope(run.context, found)
+            before, found = found, mend_scope(run.context, found)
+            if found.contents != before.contents:
+                # Other clusters read these too. Those whose text is the same are answered from the memo.
+                drop_briefs(run.store, run_id, keep=[])
         else:
             release = pin_release(run.context, options.model, has_paper=bool(options.papers))
             check_writable(report_folder(options.out, release.id))

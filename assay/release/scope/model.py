@@ -27,6 +27,13 @@ class Scope(BaseModel):
     named_papers: list[str] = []
 
     @property
+    def contents(self) -> list[str]:
+        """The hashes of all its sources."""
+        repos = [repo for repo in (self.release, self.predecessor) if repo]
+        files = [source for repo in repos for source in (repo.card, repo.config) if source]
+        return [source.sha256 for source in (*files, *self.papers, *self.predecessor_papers)]
+
+    @property
     def notes(self) -> list[str]:
         """What was looked for and is absent."""
         repos = [*self.release.notes, *(self.predecessor.notes if self.predecessor else [])]
