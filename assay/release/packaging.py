@@ -116,5 +116,5 @@ def _material(run: ReleaseRun) -> Material:
         completion=completion,
         code=code.blocks,
         notices=notices_for(run.store, run.id),
-        remarks=[remark for remark in [fallback, code.remark, *run.notes.remarks] if remark],
+        remarks=list(dict.fromkeys(filter(None, [fallback, code.remark, *run.notes.remarks]))),
     )
