@@ -11,6 +11,7 @@ from assay.errors import UnreadableError
 
 MAX_DEPTH = 64
 _STRING = r'"(?:[^"\\]|\\.)*"'
+_UNSTORABLE_ESCAPE = re.compile(r"\\ud[89a-f]", re.I)
 _TOKEN = re.compile(rf"({_STRING})(\s*:)?|[{{}}\[\]]")
 
 
@@ -62,7 +63,14 @@ def _parse(text: str) -> dict[str, Any]:
         raise UnreadableError("The config must be a JSON object of keys and values.")
     if _too_deep(config, MAX_DEPTH):
         raise UnreadableError(f"The config is nested more than {MAX_DEPTH} levels deep.")
-    return config
+    return _storable(config) if _UNSTORABLE_ESCAPE.search(text) else config
+
+
+def _storable(config: dict[str, Any]) -> dict[str, Any]:
+    """JSON can spell half a character, which no store can hold."""
+    text = json.dumps(config, ensure_ascii=False).encode("utf-8", "replace")
+    mended: dict[str, Any] = json.loads(text)
+    return mended
 
 
 def _too_deep(value: Any, room: int) -> bool:
@@ -78,8 +86,7 @@ def _unwrapped(item: dict[str, Any]) -> Any:
 
 
 def _shown(value: Any) -> str:
-    text = value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
-    return text.encode("utf-8", "replace").decode()  # JSON can spell half a character, which cannot be stored
+    return value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
 
 
 def _key_lines(text: str) -> Iterator[tuple[str, int]]:

@@ -86,4 +86,4 @@ def _table(dossier: Dossier, name: str) -> list[str]:
 
 def _plain(text: str) -> str:
     """One line in which no tag, link or image is live."""
-    return " ".join(text.split()).replace("<", "&lt;").replace("](", "]\\(")
+    return " ".join(text.split()).replace("<", "&lt;").replace("](", "]\\(").replace("![", "!\\[")
