@@ -1,9 +1,12 @@
 """Locating a method in a library of many."""
 
+import json
+
 import pytest
 
 from assay.deepdive.code.mentions import citing_setting, families
 from assay.deepdive.innovations import by_rule
+from assay.errors import UnreadableError
 from tests.support import tern
 
 LIBRARY = {f"lib/other{n}/ops.py": f"def unrelated_{n}(a):\n    return a + {n}\n" for n in range(40)}
@@ -69,3 +72,16 @@ def test_the_setting_that_cites_a_paper(open_dive):
 def test_an_acronym_is_spelled_out_from_lower_case(open_dive):
     paper = tern.PAPER.replace("\\end{abstract}", "It uses slow key decay (SKD).\\end{abstract}")
     assert open_dive(paper=paper).study.paper.other_name("SKD") == "Slow key decay"
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_notebook_whose_cells_are_single_strings_is_read(run_dive, indent):
+    cells = [{"cell_type": "markdown", "source": "# Demo"}, {"cell_type": "code", "source": tern.CODE["tern/mixer.py"]}]
+    dive = run_dive(code={"demo.ipynb": json.dumps({"cells": cells}, indent=indent)})
+    assert dive.code_map.innovations[0].main[0].symbol == "GatedTokenMixer"
+
+
+@pytest.mark.parametrize("content", [b"", bytes(range(256)) * 4])
+def test_files_with_no_code_in_them_are_an_error_not_a_finding(open_dive, content):
+    with pytest.raises(UnreadableError, match="holds no source code"):
+        open_dive(code={"model.py": content})

@@ -196,4 +196,13 @@ def _notebook_code(lines: list[str]) -> list[str]:
         if not in_source and (key := NOTEBOOK_KEY.match(line)):
             in_code = key[2] == "code" if key[1] == "cell_type" else in_code
             in_source = bool(key[3])
-    return kept
+    return kept if any(kept) else _cells_joined("\n".join(lines)) or kept
+
+
+def _cells_joined(text: str) -> list[str]:
+    """Other tools save a cell, or the whole notebook, on one line. Its code is then numbered from the first cell."""
+    try:
+        cells = ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return []
+    return ["" if line.startswith(("!", "%")) else line for cell in cells for line in LINE_END.split(cell)]

@@ -19,11 +19,11 @@ class Repository:
         self.files = codebase.files()
         self.programs = [path for path in self.files if path.lower().endswith(PROGRAMS)]
         self.settings_files = [path for path in self.files if path.lower().endswith(SETTINGS)]
-        if not self.programs:
-            raise UnreadableError(f"{codebase.name} holds no source code. Give --code the folder or repo that does.")
         self._known = set(self.files)
         self._outlines: dict[str, Outline] = {}
         self._matches: dict[str, list[str]] = {}
+        if not any(any(self.outline(path).lines) for path in self.programs):
+            raise UnreadableError(f"{codebase.name} holds no source code. Give --code the folder or repo that does.")
 
     def __contains__(self, path: str) -> bool:
         return path in self._known
