@@ -8,10 +8,11 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from assay.evidence.checker.facts import Fact, Facts
+from assay.evidence.checker.facts import PASSAGE, Fact, Facts
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
 from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported, where
+from assay.evidence.checker.scorebook import Setting, sole_setting
 from assay.evidence.checker.sentence import PART_OF, Weights
 from assay.evidence.checker.stages import Accord, stage_at, without_stages
 from assay.evidence.checker.words import ALTERNATIVES, term_set
@@ -26,6 +27,7 @@ LEAD_OF_A_NEIGHBOUR, LEAD_OF_A_STRANGER, LEAD_OVER_A_CITATION = 0.025, 0.1, 0.04
 # Weights of a word: next to a figure, in its clause, in the sentence before.
 BESIDE, NEAR, EARLIER_SENTENCE = 0.75, 0.6, 0.2
 RARE = 3.5  # the rarity of a word that tells places apart
+CLAUSE = re.compile(r";|, (?:and|but|while|whereas) ")
 MULTIPLIERS = term_set("factor scale ratio multiplier")
 EARLIER = term_set("start first original default native before previous earlier old minimum base")
 
@@ -197,13 +199,17 @@ class Binding:
         return len(periods - {""}) < 2
 
     def _is_in_the_same_role(self, fact: Fact) -> bool:
-        """Not of another stage, not a count where a multiple is claimed, and not what something was changed from."""
+        """Not of another stage or setting, not a count given as a multiple, and not a value since replaced."""
         if self._accord(fact) == Accord.CONFLICT or (self.stage.kinds and fact.evidence.kind in ("computed", "config")):
             return False
         if (
             self.figure.unit == "times"
             and not fact.figure.unit
             and not any(fact.words.get(w, 0) >= NEAR for w in MULTIPLIERS)
+        ):
+            return False
+        if fact.sentence and _differ(
+            _setting(self.reading.text, self.figure), _setting(fact.sentence.text, fact.figure)
         ):
             return False
         if self.figure.spelled and self.figure.unit and self._ownership(fact) < 1:
@@ -302,6 +308,9 @@ class Binding:
         accord = max(self._accord(fit.fact) for fit in self._same_value if self._is_enough(fit))
         if self._accord(theirs) > accord or self._ownership(theirs) > self._ownership(ours):
             return rival.share >= 0.8 * match.share
+        has_more = any(theirs.words.get(word, 0) >= 0.7 and words.get(word, 0) <= PASSAGE for word in self.near)
+        if has_more and rival.share >= match.share and _same_part(theirs, ours):
+            return True
         is_configured = any(fit.fact.evidence.kind == "config" for fit in self._same_value)
         if theirs.evidence.kind == "config" and not is_configured and rival.share >= match.share:
             return True
@@ -349,6 +358,15 @@ class Binding:
             or nearness(other) >= 0.8 * nearness(self.figure)
             for other in others
         )
+
+
+def _setting(text: str, figure: Quantity) -> Setting:
+    """What the figure's own clause says of tools, thinking and the like."""
+    return sole_setting(CLAUSE.split(text[: figure.start])[-1] + CLAUSE.split(text[figure.start :])[0])
+
+
+def _differ(first: Setting, second: Setting) -> bool:
+    return any(first[facet] != second[facet] for facet in first.keys() & second.keys() & {"mode", "tools", "effort"})
 
 
 def _tells_of_a_score(fact: Fact) -> bool:

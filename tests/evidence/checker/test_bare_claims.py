@@ -23,6 +23,10 @@ We run 3 epochs over 410K examples. Transcripts are filtered with a rubric grade
 
 In the first stage, a verifier scores 7,200 puzzles. In the second stage, a preference model ranks 9,100 dialogues.
 
+## Serving
+
+We allow 900 steps without tools, and 2,500 steps with tools.
+
 ## Ablations
 
 | Model | MMLU | GSM8K |
@@ -74,6 +78,7 @@ class TestRecipe:
             ("Plover-2-9B sees 410K examples during {}.", "SFT", "RL"),
             ("The {} RL stage ranks 9,100 dialogues.", "second", "first"),
             ("Plover-2-9B filters transcripts with a rubric grader during {}.", "fine-tuning", "pre-training"),
+            ("Without tools, Plover-2-9B is allowed {} steps.", "900", "2,500"),
             ("Plover-2-9B supports {} languages.", "47", "12"),
             ("Without the replay buffer, Plover-2-9B scores {} on MMLU.", "70.1", "73.5"),
             ("Removing the replay buffer {} MMLU by 3.4 points.", "lowers", "raises"),
