@@ -49,9 +49,7 @@ class Line(BaseModel):
     def published(self) -> Claim:
         """The claim, citing first the very cells and passages that decided it."""
         deciding = self.check.evidence if self.check.verdict == "supported" else []
-        coarser = {name.rpartition(".")[0] for name in deciding}
-        cited = [name for name in self.claim.evidence if name not in coarser]
-        return self.claim.model_copy(update={"evidence": list(dict.fromkeys([*deciding, *cited]))})
+        return self.claim.model_copy(update={"evidence": list(dict.fromkeys([*deciding, *self.claim.evidence]))})
 
 
 class DraftParagraph(BaseModel):

@@ -25,8 +25,9 @@ class Measures(BaseModel):
 
     @property
     def oddities(self) -> list[Claim]:
-        """What does not add up."""
-        return [*self.anatomy.oddities, *self.triangulation.oddities]
+        """What does not add up. A context length that differs from the config's is common, so it comes last."""
+        found = [*self.anatomy.oddities, *self.triangulation.oddities]
+        return sorted(found, key=lambda claim: "calc.gap-context" in claim.evidence)
 
     def added_to(self, dossier: Dossier) -> Dossier:
         computed = [*self.anatomy.evidence, *self.ancestry.evidence, *self.triangulation.evidence]

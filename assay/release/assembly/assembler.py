@@ -1,7 +1,9 @@
 """Puts a release's bundle together, and falls back where a gate fails."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from statistics import fmean
 from typing import Any
 
 from assay.evidence.gates import Finding, blocking
@@ -14,6 +16,7 @@ from assay.release.assembly.metadata import RunFacts, metadata_of
 from assay.release.assembly.sections import Sections
 from assay.release.assembly.terms import glossary_grid, glossary_terms
 from assay.release.bundle import Bundle, validate
+from assay.release.gates import GLOSSARY, NOTES_COVERAGE, WHATS_NEW
 from assay.release.synthesis.files import brief_markdown, notes_markdown
 from assay.release.synthesis.notes import Group
 from assay.release.writing.parts import BODY, SUMMARY
@@ -22,7 +25,7 @@ from assay.store.database import Store
 from assay.store.memo import get_blob
 
 AUDIT_VERSION = 1
-GLOSSARY, WHATS_NEW = "Glossary of Terms", "What's New in This Release"
+_METRIC = re.compile(r"\(([^()]*)\)")
 
 
 def gated_bundle(
@@ -31,13 +34,13 @@ def gated_bundle(
     """A section that fails a gate gives up its prose. The findings are those that stand after that."""
     bundle = assemble(store, material, run)
     findings = validate(bundle, waivers)
-    barred = {key for finding in blocking(findings) for key in _drafts_under(finding.section, material)}
-    if not barred:
-        return bundle, findings
     first = [asdict(finding) for finding in blocking(findings)]
-    bundle = assemble(store, replace(material, barred=barred), run)
-    bundle.audit["gates_before_fallback"] = first
-    return bundle, validate(bundle, waivers)
+    while barred := _drafts_to_bar(blocking(findings), material):
+        material = replace(material, barred=material.barred | barred)
+        bundle = assemble(store, material, run)
+        bundle.audit["gates_before_fallback"] = first
+        findings = validate(bundle, waivers)
+    return bundle, findings
 
 
 def assemble(store: Store, material: Material, run: RunFacts) -> Bundle:
@@ -83,6 +86,20 @@ def assemble(store: Store, material: Material, run: RunFacts) -> Bundle:
         sections_skipped=material.shards.skipped,
         originals={holding.alias: get_blob(store, holding.source.sha256) for holding in configs},
     )
+
+
+def _drafts_to_bar(errors: list[Finding], material: Material) -> set[str]:
+    """Prose that outruns the notes is no one section's fault, so the least grounded gives way, one at a time."""
+    if barred := {key for error in errors for key in _drafts_under(error.section, material)} - material.barred:
+        return barred
+    standing = [draft for key in material.drafts if (draft := material.prose(key))]
+    if standing and any(error.gate == NOTES_COVERAGE for error in errors):
+        return {min(standing, key=lambda draft: (draft.key == SUMMARY.key, _grounding(draft))).key}
+    return set()
+
+
+def _grounding(draft: Draft) -> float:
+    return fmean(line.check.verdict == "supported" for line in draft.lines())
 
 
 def _drafts_under(section: str, material: Material) -> list[str]:
@@ -153,4 +170,6 @@ def _running_text(sections: list[ReportSection]) -> str:
             texts.append(block.text)
         elif isinstance(block, Grid) and block.layout == "facts":
             texts += [entry.text for row in block.rows for entry in row]
+        elif isinstance(block, Grid):  # the metrics that its rows are labelled with
+            texts += [metric for row in block.rows for entry in row[:2] for metric in _METRIC.findall(entry.text)]
     return "\n".join(texts)

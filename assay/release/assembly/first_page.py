@@ -71,6 +71,8 @@ def _follows(material: Material) -> Entry:
     if predecessor is None:
         return Entry(text="No predecessor was found", evidence=material.cited("calc.lineage"))
     text = predecessor.id
+    if predecessor.id == material.scope.release.id and predecessor.revision:
+        text += f" at revision {predecessor.revision[:7]}"
     if diff and diff.identical:
         text += ", with an identical config: the architecture did not change"
     elif diff:

@@ -9,7 +9,7 @@ from assay.documents.sentences import split_sentences
 from assay.evidence.model import Claim, Evidence
 from assay.evidence.quantities import Quantity, find_quantities
 from assay.evidence.report import Entry, Grid
-from assay.evidence.scores import find_benchmarks
+from assay.evidence.scores import find_benchmarks, table_of
 from assay.release.assembly.material import Material
 from assay.release.retrieval.briefs import Fact
 from assay.release.retrieval.excerpts import best_of
@@ -28,6 +28,7 @@ _ON_COST = re.compile(
     r"faster|speed-?up|\breduc|\bonly\b|cheaper|efficiency|throughput|\bsav(?:es?|ing)\b|\bcosts?\b", re.I
 )
 _SHOWS_COST = re.compile(r"cost|speed|latency|throughput|efficien|FLOPs|memory|\btime\b", re.I)
+_NAME = re.compile(r"\b[A-Z][A-Za-z]*[A-Z\d]\w*")
 _NO_BOAST = re.compile(
     r"et al|\brecent|\bexisting|\bprior\b|\btraditional|\bhowever\b|\bfuture\b|\bresearch\b|[^.。!]$", re.I
 )
@@ -102,7 +103,7 @@ def _boasts(material: Material) -> Iterator[Headline]:
         Fact(claim=Claim(text=text, evidence=[item.id]), topic="benchmarks", weight=bool(_figures(text)) - rank / 10)
         for rank, item in enumerate(opening)
         for text in split_sentences(item.text)
-        if (_ON_SCORES.search(text) or _ON_COST.search(text))
+        if (_ON_SCORES.search(text) or (_ON_COST.search(text) and (_figures(text) or _names_new(material, text))))
         and not _NO_BOAST.search(text)
         and len(text) < LONGEST_BOAST
     ]
@@ -128,6 +129,10 @@ def _opens(item: Evidence) -> bool:
     )
 
 
+def _names_new(material: Material, text: str) -> bool:
+    return any(technique.mention.search(text) for technique in material.notes.new)
+
+
 def _figures(text: str) -> list[Quantity]:
     return [quantity for quantity in find_quantities(text) if not quantity.spelled and not quantity.is_year]
 
@@ -136,13 +141,30 @@ def _support(material: Material, own: list[Evidence], sentence: str) -> Evidence
     """Where the makers back a claim up. Saying it again in the conclusion is no backing."""
     later = [item for item in own if item.kind in ("table", "figure")]
     later += [item for item in own if item.kind == "passage" and not _opens(item) and not _RECAP.search(item.context)]
-    tables = [material.dossier.evidence[name] for name in material.measures.main_tables()]
-    if tables and (_ON_SCORES.search(sentence) or find_benchmarks(sentence)):
-        return tables[0]
-    if figures := [figure for figure in _figures(sentence) if figure.unit or figure.value > 100 or "." in figure.text]:
-        shared = {
-            item.id: sum(any(f.restates(q) for q in find_quantities(item.text)) for f in figures) for item in later
-        }
-        best = max(later, key=lambda item: shared[item.id], default=None)
-        return best if best and shared[best.id] * 2 >= len(figures) else None
-    return next((item for item in later if item.kind != "passage" and _SHOWS_COST.search(item.text[:200])), None)
+    on_scores = _ON_SCORES.search(sentence) or find_benchmarks(sentence)
+    figures = [figure for figure in _figures(sentence) if figure.unit or figure.value > 100 or "." in figure.text]
+    shared = {item.id: _printed(figures, item.text) for item in later if figures}
+    best = max(later, key=lambda item: shared.get(item.id, 0), default=None)
+    if best and figures and shared[best.id] * 2 >= len(figures) and (best.kind == "table" or not on_scores):
+        return best
+    if on_scores:
+        tables = [*material.measures.main_tables(), *map(table_of, material.measures.triangulation.published)]
+        named = [s for s in material.measures.triangulation.published if s.whose == "sibling" and s.model in sentence]
+        longest = max(named, key=lambda score: len(score.model), default=None)
+        if tables:
+            return material.dossier.evidence[table_of(longest) if longest else tables[0]]
+    if figures:
+        return None
+    # With no figure to look for, a table or chart of costs counts if its caption is about the same thing.
+    subject = set(_NAME.findall(sentence[1:])) - set(_NAME.findall(material.name))
+    exhibits = [item for item in later if item.kind != "passage" and _SHOWS_COST.search(item.text[:200])]
+    about = (item for item in exhibits if item.kind == "figure" or subject & set(_NAME.findall(item.text[:200])))
+    passages = (item for item in later if subject & set(_NAME.findall(item.text)) and _ON_COST.search(item.text))
+    return next(about, None) or next(passages, None)
+
+
+def _printed(figures: list[Quantity], text: str) -> int:
+    """How many of the figures the text holds. A table gives its units in its head, so values alone are compared."""
+    printed = find_quantities(text)
+    forms = [[figure, *find_quantities(figure.text.split()[0])] for figure in figures]
+    return sum(any(form.admits(other.value) for form in same for other in printed) for same in forms)

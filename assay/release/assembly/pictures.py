@@ -30,12 +30,13 @@ def timeline_picture(material: Material) -> Picture | None:
     )
 
 
-def main_figure(dossier: Dossier) -> list[str]:
-    """The id of the first figure that shows the design, else of the first of all; none without a paper."""
+def main_figure(dossier: Dossier) -> tuple[str | None, bool]:
+    """The id of the first figure that shows the design, else of the first of all; and whether it shows the design."""
     for paper in dossier.about(dossier.model_id, "paper")[:1]:
         figures = [
             f for f in paper.document.figures if f.label and (f.box or f.images) and not f.label.startswith("Table")
         ]
         figures.sort(key=lambda figure: not _SHOWS_DESIGN.search(figure.caption[:120]))
-        return [f"{paper.alias}.{figure.id}" for figure in figures[:1]]
-    return []
+        if figures:
+            return f"{paper.alias}.{figures[0].id}", bool(_SHOWS_DESIGN.search(figures[0].caption[:120]))
+    return None, False

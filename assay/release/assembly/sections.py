@@ -1,17 +1,20 @@
 """The report's sections. Each is its checked prose, or else quotations, followed by what code worked out."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from assay.evidence.exhibits import draft_blocks, exhibit
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, ReportSection
 from assay.release import anatomy, triangulation
-from assay.release.assembly.first_page import panel
+from assay.release.assembly.first_page import nothing_new, panel
 from assay.release.assembly.headlines import Headline, headlines_grid
 from assay.release.assembly.material import Material, opening_of, short_reference
 from assay.release.assembly.pictures import main_figure, timeline_picture
 from assay.release.assembly.quoting import Quoter
+from assay.release.retrieval.briefs import Brief
 from assay.release.synthesis.notes import Technique
+from assay.release.triangulation.wording import listed
 from assay.store.database import Store
 
 UNVERIFIED = "The prose written for this section could not be verified, so it quotes the sources instead."
@@ -24,10 +27,7 @@ class Sections:
         self._shown = set(material.measures.main_tables())  # they come whole under Benchmark Analysis
 
     def summary(self) -> list[ReportSection]:
-        gaps = [
-            Notice(text=f"Gap: the {brief.cluster} cluster failed. {brief.error}", tone="warning")
-            for brief in self._material.failed
-        ]
+        gaps = _gaps(self._material.failed)
         news = [Notice(text=text) for text in self._material.notices]
         return [_section("Executive Summary", [*news, panel(self._material), *gaps, *self._body("summary")])]
 
@@ -42,25 +42,26 @@ class Sections:
             rows = [self._new_row(technique) for technique in new]
             opening.append(Grid(caption="What is new", header=["Technique", "Standing", "In brief"], rows=rows))
         else:
-            opening.append(Notice(text="The sources describe no technique that is new in this release."))
+            opening.append(Notice(text=f"{nothing_new(material)}."))
         details = [_section(technique.title, self._body(technique.key, technique), level=2) for technique in taught]
         return [_section("What's New in This Release", opening), *details]
 
     def architecture(self) -> list[ReportSection]:
         found = self._material.measures.anatomy
         prose = self._body("architecture")
-        figure = next((name for name in main_figure(self._material.dossier) if name not in self._shown), None)
+        if found.diff and found.diff.identical:
+            found = found.model_copy(update={"predecessor": None})  # its column would only repeat this one
         blocks = [
-            anatomy.architecture_picture(found),
+            anatomy.architecture_picture(self._material.measures.anatomy),
             *prose,
-            exhibit(self._store, self._material.dossier, figure) if figure else None,
+            self._main_figure(of_design=True),
             anatomy.architecture_grid(found),
             anatomy.parameters_grid(found),
         ]
         return [
             _section("Architecture Deep Dive", blocks, "The sources say nothing of the architecture."),
             _section("Inherited techniques", [self._inherited()], level=2),
-            _section("What changed in the config", [anatomy.diff_grid(found)], level=2),
+            _section("What changed in the config", [anatomy.diff_grid(self._material.measures.anatomy)], level=2),
             _section("How it was trained", self._body("training"), level=2),
             _section("What the code adds to the paper", self._material.code, level=2),
         ]
@@ -70,6 +71,7 @@ class Sections:
         found = material.measures.triangulation
         tally = _paragraph([*material.stated("calc.score-tally"), *material.stated("calc.card-and-paper")])
         opening = [None if material.prose("benchmarks") else tally, *self._body("benchmarks")]
+        opening.append(self._main_figure(of_design=False))
         tables, _ = triangulation.score_grids(found, material.dossier)
         absent = "The tables follow." if tables else "The sources hold no table of scores for this model."
         return [
@@ -125,6 +127,14 @@ class Sections:
         quotes = self._quoter.technique(technique) if technique else self._quoter.part(key)
         return [Notice(text=UNVERIFIED), *quotes] if material.written and key in material.drafts else quotes
 
+    def _main_figure(self, *, of_design: bool) -> Block | None:
+        """The paper's main figure goes with the architecture if it shows that, and else with the results."""
+        name, shows_design = main_figure(self._material.dossier)
+        if name is None or shows_design != of_design or name in self._shown:
+            return None
+        self._shown.add(name)
+        return exhibit(self._store, self._material.dossier, name)
+
     def _new_row(self, technique: Technique) -> list[Entry]:
         material = self._material
         summary = material.summary_of(technique)
@@ -153,19 +163,38 @@ class Sections:
         return Grid(caption="Techniques that are not new in this release", header=header, rows=rows) if rows else None
 
 
-def _method(material: Material, checked: int, removed: int) -> list[str]:
-    texts = [
-        f"Code checked {checked:,} written claims against the sources, and a model reviewed them afresh. "
-        f"Removed: {removed:,}. The file audit.json lists each verdict."
-        if material.drafts
-        else "No model wrote or judged any of this. Code computed the figures, chose the quotations by rule, and "
-        "decided by rule what is new."
+def _gaps(failed: list[Brief]) -> list[Notice]:
+    """Clusters that failed for one cause share a notice."""
+    clusters: dict[str, list[str]] = defaultdict(list)
+    for brief in failed:
+        clusters[brief.error].append(brief.cluster)
+    return [
+        Notice(text=f"Gap: the {listed(names)} cluster{'s' * (len(names) > 1)} failed. {error}", tone="warning")
+        for error, names in clusters.items()
     ]
+
+
+def _authorship(material: Material, checked: int, removed: int) -> str:
+    if checked:
+        return (
+            f"Code checked {checked:,} written claims against the sources, and a model reviewed them afresh. "
+            f"Removed: {removed:,}. The file audit.json lists each verdict."
+        )
+    if material.drafts:
+        return "The model gave no usable prose. Code computed the figures, and chose the quotations by rule."
+    return (
+        "No model wrote or judged any of this. Code computed the figures, chose the quotations by rule, and "
+        "decided by rule what is new."
+    )
+
+
+def _method(material: Material, checked: int, removed: int) -> list[str]:
+    texts = [_authorship(material, checked, removed)]
     independent = any(row.score.whose == "own" for row in material.measures.triangulation.independent)
     texts[0] += " Scores are the makers' own" + (", except those marked independent." if independent else ".")
     absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]
     if empty := [brief.cluster for brief in material.briefs if brief.state == "empty"]:
-        absent.append(f"Nothing was found to read for: {', '.join(empty)}.")
+        absent.append(f"No source was found on these subjects: {', '.join(empty)}.")
     return [text for text in [*texts, " ".join(absent), " ".join(material.remarks)] if text]
 
 

@@ -24,8 +24,15 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
         tally = BASE_TALLY if deltas[0].of_base else TALLY
         rows.append(_fact(f"Against {found.predecessor}", _tally(deltas), [tally]))
         rows += _movers(deltas, tally)
+        if losses := [delta for delta in found.deltas if delta.verdict == "loss" and delta not in deltas]:
+            losses = sorted(losses, key=lambda delta: delta.gain)[:NAMED_ON_FIRST_PAGE]
+            text = "; ".join(f"{delta.score.benchmark} {change(delta)}" for delta in losses)
+            rows.append(_fact("Base model's real losses", text, [delta.evidence for delta in losses]))
     elif found.predecessor and any(score.whose == "own" for score in found.published):
-        rows.append(_fact(f"Against {found.predecessor}", "The sources score the two in no like setting", []))
+        shown = found.unlike[:NAMED_ON_FIRST_PAGE]
+        pairs = "; ".join(f"{new.benchmark} {old.printed_value} to {new.printed_value}" for new, old in shown)
+        text = "The sources score the two in no like setting" + (pairs and f". Across settings: {pairs}")
+        rows.append(_fact(f"Against {found.predecessor}", text, [score.evidence for pair in shown for score in pair]))
     agreement = found.agreement
     if agreement.shared:
         text = f"Agree on all {counted(agreement.shared, 'shared score')}"
@@ -40,7 +47,7 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
 def deltas_grid(found: Triangulation) -> Grid | None:
     """Every comparison with the predecessor, grouped by stage, mode and tools."""
     if not found.deltas:
-        return None
+        return _unlike_grid(found)
     groups: dict[tuple[str, ...], list[Delta]] = defaultdict(list)
     for delta in sorted(without_subscores(found.deltas), key=lambda delta: delta.of_base):
         groups[_regime(delta.score)].append(delta)
@@ -132,6 +139,20 @@ def _regime(score: Score) -> tuple[str, ...]:
     tools = facets.get("tools") or ("with tools" if "with tools" in score.setting else None)
     return tuple(
         tag for tag in (facets.get("stage"), facets.get("mode"), facets.get("effort"), tools) if tag and tag != "chat"
+    )
+
+
+def _unlike_grid(found: Triangulation) -> Grid | None:
+    def scored(score: Score) -> list[Entry]:
+        return [_cell(score), Entry(text=", ".join(filter(None, [score.setting, score.metric])) or "–")]
+
+    rows = [[Entry(text=new.benchmark), *scored(old), *scored(new)] for new, old in found.unlike]
+    header = ["Benchmark", found.predecessor, "Its setting", found.model, "Its setting"]
+    note = "Each figure is from that model's own report, in a different setting, so a gap is not the model's alone."
+    return (
+        Grid(caption=f"{found.model} beside {found.predecessor}", header=header, rows=rows, notes=[note])
+        if rows
+        else None
     )
 
 

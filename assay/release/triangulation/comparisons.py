@@ -47,6 +47,17 @@ def deltas_of(published: list[Score], by_predecessor: list[Score]) -> list[Delta
     return deltas
 
 
+def unlike_of(published: list[Score], by_predecessor: list[Score]) -> list[tuple[Score, Score]]:
+    """On each benchmark that both report, the first score of each, whatever its mode. Nothing is computed from them."""
+    pairs: dict[str, tuple[Score, Score]] = {}
+    reported = _by_benchmark(score for score in by_predecessor if score.whose == "predecessor")
+    for score in (score for score in published if score.whose == "own" and not is_average(score.benchmark)):
+        for other in reported[score.benchmark]:
+            if _is_base(score) == _is_base(other) and (score.value <= 1) == (other.value <= 1):
+                pairs.setdefault(score.benchmark, (score, other))
+    return list(pairs.values())
+
+
 def underquotes_of(dossier: Dossier, published: list[Score], scores: list[Score]) -> list[Underquote]:
     """Other models' scores that the release prints worse than any their own makers give for the same setting."""
     owners = Owners(dossier, (score.model for score in scores))

@@ -16,6 +16,8 @@ Pair = tuple[Score, Score]
 TWIN_CELLS, TWIN_SHARE = 3, 0.6
 # This many of a model's scores apart, and most of those in common, suggest another setting and no slip.
 MISMATCH_CELLS = 3
+# Two tables of one source with this many cells apart for each that agrees measure different things on purpose.
+UNRELATED_CELLS = 12
 
 
 @dataclass
@@ -93,6 +95,9 @@ def _overlap(tables: tuple[str, str], pairs: list[Pair]) -> Overlap:
     same_rows = {_labels(pair) for pair in agreeing} if twins else set()
     differing = [pair for pair in open_pairs if _labels(pair) in same_rows or _same_setting(pair)]
     overlap = Overlap([pair for pair in agreeing if twins or alike(*pair)])
+    one_source = len({table.rpartition(".")[0] for table in tables}) == 1
+    if one_source and len(differing) >= UNRELATED_CELLS * (len(agreeing) + 1):
+        return Overlap()
     for model in dict.fromkeys(pair[0].model for pair in differing):
         apart = [pair for pair in differing if pair[0].model == model]
         wide = sum(not last_digit_apart(*pair) for pair in apart)

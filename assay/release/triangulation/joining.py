@@ -2,7 +2,14 @@
 
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.scores import extract_scores
-from assay.release.triangulation.comparisons import deltas_of, dropped_from, independent_of, printed_by, underquotes_of
+from assay.release.triangulation.comparisons import (
+    deltas_of,
+    dropped_from,
+    independent_of,
+    printed_by,
+    underquotes_of,
+    unlike_of,
+)
 from assay.release.triangulation.conflicts import agreement_of, conflicts_in, overlaps_of
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.prose import misquotes_in
@@ -31,6 +38,7 @@ def triangulate(dossier: Dossier) -> Triangulation:
         independent=independent_of(published, scores),
         places={table: place for holding in dossier.holdings for table, place in _places(dossier, holding).items()},
     )
+    found.unlike = [] if found.deltas else unlike_of(published, by_predecessor)
     Statements(found).write()
     return found
 

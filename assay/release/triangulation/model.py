@@ -125,6 +125,8 @@ class Triangulation(BaseModel):
     """One score of the predecessor's for each benchmark that this release no longer reports."""
     deltas: list[Delta] = []
     """Against the predecessor."""
+    unlike: list[tuple[Score, Score]] = []
+    """Where there are no deltas: this model's and the predecessor's scores in different settings."""
     independent: list[Independent] = []
     places: dict[str, str] = {}
     """Where each table stands, by its evidence id: `Table 6 of the paper`."""

@@ -203,3 +203,25 @@ def test_a_leaderboard_entry_in_another_mode_is_not_compared():
         for s in ("thinking", "")
     ]
     assert [bool(row.delta) for row in triangulate(dossier.extended(scores=listed)).independent] == [True, False]
+
+
+def test_scores_in_different_modes_stand_side_by_side_without_a_delta():
+    found = triangulate(
+        dossier_of(
+            card=table("Benchmark|Wren-2-8B (Thinking)|Tern-9B", "MMLU|72.0|68.2", "GSM8K|90.0|75.0"),
+            prev_card=table("Benchmark|Wren-1-8B-Instruct|Tern-9B", "MMLU (0-shot)|65.0|68.2", "BBH|50.0|55.0"),
+        )
+    )
+    assert found.deltas == []
+    assert facts(found)["Against Wren-1-8B-Instruct"].endswith("Across settings: MMLU 65.0 to 72.0")
+    assert [entry.text for entry in deltas_grid(found).rows[0]] == ["MMLU", "65.0", "chat, 0-shot", "72.0", "thinking"]
+
+
+def test_two_tables_of_one_source_that_share_no_value_are_no_disagreement():
+    def scored(start):
+        rows = [f"{name}|{start + n}.0|{start + n}.3|{start + n}.6" for n, name in enumerate(names)]
+        return table("Benchmark|Wren-2-8B|Wren-1-8B|Tern-9B", *rows)
+
+    names = ["MMLU", "GSM8K", "HumanEval", "IFEval", "BBH"]
+    found = triangulate(dossier_of(card=f"## Single vector\n{scored(40)}\n\n## Many vectors\n{scored(60)}"))
+    assert found.published and not found.mismatches and not found.conflicts
