@@ -64,7 +64,7 @@ def test_markup_stays_text_and_nothing_is_loaded_or_refused(page):
     page.locator("p", has_text="javascript:b").locator(".cite a").first.hover()
     expect(page.locator("#popup")).to_contain_text(MARKUP)
     assert page.title() == "Lumen-2"
-    assert page.locator("script").count() == 1
+    assert page.locator("script:not([type='application/json'])").count() == 1
     assert page.locator("[href^=javascript], img:not([src^='data:'])").count() == 0
     assert page.evaluate("performance.getEntriesByType('resource').length") == 0
     assert page.console_messages() == page.page_errors() == []

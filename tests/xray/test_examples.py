@@ -20,6 +20,7 @@ NAMES = {"M": np.array([[1.0, 2.0], [3.0, 4.0]]), "v": np.array([1.0, -1.0]), "n
         ("(v + 1) / n ^ 2", [0.5, 0], r"\frac{v + 1}{{n}^{2}}"),
         ("softmax([0, log(3)])", [0.25, 0.75], r"\mathrm{softmax}([0, \mathrm{log}(3)])"),
         ("n * v * v", [2, 2], r"n \cdot v \odot v"),
+        ("v @ v", 2, r"v \cdot v"),
         ("mean(M, 0)", [2, 3], r"\mathrm{mean}(M, 0)"),
         ("rank(lowrank(M, 1))", 1, r"\mathrm{rank}(\mathrm{lowrank}(M, 1))"),
         ("row_index(n, n) >= 1", [[0, 0], [1, 1]], r"\mathrm{row}(n, n) \ge 1"),

@@ -87,8 +87,10 @@ class _Setter:
                 return f"{{{self.within(left, ATOM)}}}^{{{self.within(right)}}}", POWER
             case ast.BinOp(left=left, op=op, right=right) | ast.Compare(left=left, ops=[op], comparators=[right]):
                 sign, binding = SIGNS[type(op)]
-                if isinstance(op, ast.Mult) and self._is_array(left) and self._is_array(right):
-                    sign = r"\odot"  # a dot between two vectors would read as their inner product
+                if isinstance(op, ast.Mult) and self._axes(left) and self._axes(right):
+                    sign = r"\odot"
+                elif isinstance(op, ast.MatMult) and self._axes(left) == self._axes(right) == 1:
+                    sign = r"\cdot"  # between two vectors, a dot is their inner product
                 return f"{self.within(left, binding)} {sign} {self.within(right, binding + 1)}", binding
             case ast.Attribute(value=matrix):
                 return rf"{{{self.within(matrix, ATOM)}}}^{{\top}}", POWER
@@ -105,8 +107,8 @@ class _Setter:
                 return opening + self._listed(arguments) + closing, ATOM
         raise ValueError(f"{ast.unparse(node)} has not been evaluated")
 
-    def _is_array(self, node: ast.expr) -> bool:
-        return bool(self._values) and evaluate(ast.unparse(node), self._values).ndim > 0
+    def _axes(self, node: ast.expr) -> int:
+        return evaluate(ast.unparse(node), self._values).ndim if self._values else 0
 
     def _listed(self, parts: list[ast.expr]) -> str:
         return ", ".join(map(self.within, parts))

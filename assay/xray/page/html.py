@@ -70,7 +70,8 @@ class _Page(ScreenBody):
         self.text, self.cards, self._words = self.typesetter.text, self._glossing.cards, words
 
     def sections(self) -> list[str]:
-        parts, steps = [], []
+        parts: list[str] = []
+        steps = []
         for heading, section in zip(self.headings, self.report.sections, strict=False):
             # A letter may mean something else in another section, or another paper.
             self._glossing.meanings = {
