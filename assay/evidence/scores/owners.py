@@ -11,7 +11,7 @@ from assay.evidence.scores.names import ModelName, parse_model, same_brand, same
 Owner = Literal["own", "predecessor", "sibling", "baseline"]
 
 OURS = re.compile(r"\b(?:ours|this (?:model|work))\b", re.IGNORECASE)
-THINKING_EDITION = re.compile(r"(?<!non)\w-(?:thinking|reasoning)\b", re.IGNORECASE)
+THINKING_EDITION = re.compile(r"\w(?<!\bnon)-(?:thinking|reasoning)\b", re.IGNORECASE)
 # Parts of a Hub id that tables leave out: a point release, a date, the count of experts, the quantisation.
 OPTIONAL_PART = re.compile(r"-(?:v[01]\.\d+|\d{4}|\d+e|fp8|awq|gptq|int[48]|nvfp4)(?=-|$)", re.IGNORECASE)
 EXACT, SHORTENED, NO_MATCH = 2, 1, 0

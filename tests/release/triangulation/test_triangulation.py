@@ -209,12 +209,12 @@ def test_scores_in_different_modes_stand_side_by_side_without_a_delta():
     found = triangulate(
         dossier_of(
             card=table("Benchmark|Wren-2-8B (Thinking)|Tern-9B", "MMLU|72.0|68.2", "GSM8K|90.0|75.0"),
-            prev_card=table("Benchmark|Wren-1-8B-Instruct|Tern-9B", "MMLU (0-shot)|65.0|68.2", "BBH|50.0|55.0"),
+            prev_card=table("Benchmark|Wren-1-8B (Non-thinking)|Tern-9B", "MMLU|65.0|68.2", "BBH|50.0|55.0"),
         )
     )
     assert found.deltas == []
     assert facts(found)["Against Wren-1-8B-Instruct"].endswith("Across settings: MMLU 65.0 to 72.0")
-    assert [entry.text for entry in deltas_grid(found).rows[0]] == ["MMLU", "65.0", "chat, 0-shot", "72.0", "thinking"]
+    assert [entry.text for entry in deltas_grid(found).rows[0]] == ["MMLU", "65.0", "non-thinking", "72.0", "thinking"]
 
 
 def test_two_tables_of_one_source_that_share_no_value_are_no_disagreement():
