@@ -34,6 +34,7 @@ from assay.evidence.scores.surroundings import Surroundings, surroundings_of
 
 RESULT_HEADER = re.compile(r"values?|results?|performance|得分|分数", re.IGNORECASE)
 AGENT_GROUP = re.compile(r"agentic (?:tool use|search)|search agent", re.IGNORECASE)
+SIZE_CLASS = re.compile(r"tiny|mini|small|base|medium|large|xx?l|huge", re.IGNORECASE)
 BUDGET = re.compile(r"([\d.]+) ?([BT])")
 # Above any rating, and below the counts of tokens and samples that data tables hold.
 LARGEST_SCORE = 10_000
@@ -62,7 +63,7 @@ def extract_scores(dossier: Dossier) -> list[Score]:
 def _sheets(holding: Holding) -> Iterator[Sheet]:
     publisher = Owners(Dossier(model_id=holding.subject))
     for table in holding.document.tables:
-        spots = list(Layout(table, publisher.is_family).spots())
+        spots = _named_by_size(list(Layout(table, publisher.is_family).spots()))
         if not spots:
             continue
         around = surroundings_of(holding.document, table)
@@ -79,6 +80,20 @@ def _sheets(holding: Holding) -> Iterator[Sheet]:
             known = known and around.about_results
         if known or (named and (around.benchmark or around.about_results)):
             yield Sheet(holding, table, around, spots)
+
+
+def _named_by_size(spots: list[Spot]) -> list[Spot]:
+    """Beside a heading such as Large, Base is a size too, and each completes the names of the models under it."""
+    classes = {group.lower() for spot in spots for group in spot.groups if SIZE_CLASS.fullmatch(group)}
+    if "base" not in classes or len(classes) < 2:
+        return spots
+
+    def named(spot: Spot) -> Spot:
+        size = next(filter(SIZE_CLASS.fullmatch, spot.groups), "")
+        model = spot.model if size.lower() in spot.model.lower() else f"{spot.model}-{size}"
+        return replace(spot, model=model, groups=[group for group in spot.groups if group != size])
+
+    return list(map(named, spots))
 
 
 def _is_result(header: str) -> bool:

@@ -119,3 +119,15 @@ def test_ablations_and_smaller_runs_are_experiments():
 def test_tuning_after_pretraining_is_the_chat_stage():
     rows = table("Benchmark|Wren-2-8B", "MMLU|70.1")
     assert own(f"# Wren\n## SFT models after pretraining\n{rows}") == [("MMLU", "chat", 70.1)]
+
+
+def test_size_headings_complete_the_names_under_them():
+    card = table(
+        "|Model|MMLU|GSM8K",
+        "Base|Tern|40.0|20.0",
+        "Base|Wren|41.0|21.0",
+        "Large|Tern|50.0|30.0",
+        "Large|Wren|51.0|31.0",
+    )
+    assert [value for _, _, value in own(card, model="lab/Wren-base")] == [41.0, 21.0]
+    assert [value for _, _, value in own(card, model="lab/Wren-large")] == [51.0, 31.0]
