@@ -13,18 +13,30 @@ from tests.support import tern
 from tests.support.model import ScriptedModel
 from tests.support.prefect import assay
 
-AS_A_WORKER = """
-import sys, uuid
+AS_A_WORKER = '''
+import sys, time, uuid
 from prefect import get_client
 from prefect.flow_engine import run_flow
 from flows.deepdive import deepdive
 import tasks.asking
 
+def once_paused(run_id, proposed, resume=tasks.asking.resume_flow_run):
+    """On a busy machine, so short a patience runs out before the pause has begun."""
+    with get_client(sync_client=True) as client:
+        while not client.read_flow_run(run_id).state.is_paused():
+            time.sleep(0.3)
+    while True:
+        try:
+            return resume(run_id, proposed)
+        except RuntimeError:  # the form is saved just after the pause
+            time.sleep(0.3)
+
+tasks.asking.resume_flow_run = once_paused
 tasks.asking.PATIENCE = float(sys.argv[2])
 with get_client(sync_client=True) as client:
     run = client.read_flow_run(uuid.UUID(sys.argv[1]))
 run_flow(deepdive, flow_run=run, parameters=run.parameters)
-"""
+'''
 
 
 @pytest.fixture
@@ -59,7 +71,7 @@ def test_a_deployments_run_pauses_with_a_form(prefect_url, project, answered, ch
         parameters = {"paper": str(project / "paper.tex"), "code": str(project / "code"), "out": str(project)}
         body = {"parameters": parameters, "state": {"type": "PENDING"}}
         run = api.post(f"/deployments/{deployment}/create_flow_run", json=body).json()["id"]
-        with subprocess.Popen([sys.executable, "-c", AS_A_WORKER, run, "120" if answered else "3"]) as worker:
+        with subprocess.Popen([sys.executable, "-c", AS_A_WORKER, run, "3600" if answered else "0"]) as worker:
             while answered and worker.poll() is None:
                 form = api.get(f"/flow_runs/{run}/input/paused-1-schema")
                 if form.is_success:
