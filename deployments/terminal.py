@@ -43,14 +43,17 @@ class Board:
         self._stages: dict[str, dict[str, Step]] = {}
         self._lock = threading.Lock()
         self._spinner = Spinner("dots", style="cyan")
-        self._live = Live(console=self.console, get_renderable=self._table, refresh_per_second=6)
+        self._live: Live | None = None
 
     def start(self) -> None:
         if self.console.is_terminal:
+            # A restarted display would erase as many lines as it last drew, and with them the user's answer.
+            self._live = Live(console=self.console, get_renderable=self._table, refresh_per_second=6)
             self._live.start()
 
     def stop(self) -> None:
-        self._live.stop()
+        if self._live:
+            self._live.stop()
 
     @contextmanager
     def paused(self) -> Iterator[None]:
