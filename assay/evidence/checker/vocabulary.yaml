@@ -94,7 +94,6 @@ synonyms:
   - [ratio, proportion, fraction]
   - [maj, majority, majority voting, majority vote]
   - [type, task type]
-  - [each, per]
   - [sts, semantic textual similarity]
 
 # Things that are counted. A count of one is never evidence for a count of another.
