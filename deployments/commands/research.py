@@ -34,10 +34,10 @@ def research(
     from deployments.research_runs import start_research
 
     options = ResearchOptions(
-        model=_anchored(model),
+        model=_anchored_model(model),
         out=str(out.expanduser().absolute()),
         mode=mode,
-        predecessor=_anchored(predecessor),
+        predecessor=predecessor and _anchored_model(predecessor),
         papers=[_anchored(one) for one in paper or []],
         code=_anchored(code),
         no_llm=no_llm,
@@ -59,6 +59,14 @@ def retry(
     from deployments.research_runs import start_retry
 
     raise typer.Exit(start_retry(run_id, cluster or [], budget, email, strict=strict))
+
+
+def _anchored_model(typed: str) -> str:
+    """A folder named like the id may be an earlier report, so being there does not make it the model."""
+    from assay.sources.model_ids import parse_model_ref
+
+    folder = parse_model_ref(typed).folder
+    return str(folder) if folder else typed
 
 
 def _anchored(typed: str) -> str:
