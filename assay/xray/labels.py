@@ -10,6 +10,11 @@ LONGEST_LABEL, LONGEST_SYMBOL = 200, 60
 _MACRO = re.compile(r"\\[A-Za-z]+")
 _WORD = re.compile(r"[A-Za-z]{5,}")
 _NOT_IN_A_SYMBOL = re.compile(r"[$<>`\[\]:/]|\d[\d.,]{2}|^[\d\s.,]*$")
+_SCRIPT = re.compile(r"[_^](?:\{[^{}]*\}|\w)")
+# Outside its sub- and superscripts, a symbol neither relates two things nor holds a figure.
+_STATEMENT = re.compile(
+    r"[=≈≃≡≤≥＝%]|\\(?:approx|simeq|sim|equiv|cong|[lg]eq?|[lg]t|to|coloneqq)(?![A-Za-z])|\d[\s{}]*\d"
+)
 
 
 class SpecError(AssayError):
@@ -39,7 +44,7 @@ class Labels:
 
     def symbol(self, tex: str) -> str:
         tex = " ".join(printable(tex).split()).strip("$ ")
-        if len(tex) > LONGEST_SYMBOL or _NOT_IN_A_SYMBOL.search(tex):
+        if len(tex) > LONGEST_SYMBOL or _NOT_IN_A_SYMBOL.search(tex) or _STATEMENT.search(_SCRIPT.sub("", tex)):
             raise SpecError(f"“{tex[:LONGEST_SYMBOL]}” is not one short symbol in TeX.")
         self.checked(" ".join(_WORD.findall(_MACRO.sub(" ", tex))))
         return tex

@@ -58,6 +58,10 @@ def test_a_rounded_value_says_so(labels):
     [
         ({"holds": ["g > h"]}, "is false"),
         ({"title": "It scores 93.7 on Shorebench"}, "failed"),
+        ({"method": {"label": "", "steps": [step("h", "97.3")]}}, "typed, not computed"),
+        ({"baseline": {"label": "", "steps": [step("g", "abs(97.3 + 0)")]}}, "typed, not computed"),
+        ({"inputs": [step("W", "1", symbol="a+b=99")]}, "not one short symbol"),
+        ({"inputs": [step("W", "1", symbol=r"a \approx 9")]}, "not one short symbol"),
         ({"inputs": [step("W", "eye(9)")]}, "pencil and paper"),
         ({"inputs": [step("W", "1", symbol="93.7")]}, "not one short symbol"),
         ({"inputs": [step("W", "1", symbol=r"\text{Blorptron}")]}, "Blorptron"),
@@ -67,3 +71,8 @@ def test_a_rounded_value_says_so(labels):
 def test_a_false_lesson_or_label_stops_the_example(labels, change, reason):
     with pytest.raises(SpecError, match=reason):
         work_out(Example.model_validate(EXAMPLE | change), labels)
+
+
+@pytest.mark.parametrize("tex", [r"\sum_{i=1}^n x_i", "W_{12}", r"a^\top", r"\left(x\right)"])
+def test_indexes_do_not_make_a_symbol_a_statement(labels, tex):
+    assert labels.symbol(tex) == tex

@@ -104,6 +104,17 @@ def evaluate(expression: str, names: Mapping[str, Value]) -> Value:
         raise FormulaError(f"`{expression}` cannot be computed: {error}.") from None
 
 
+def variables(expression: str) -> set[str]:
+    nodes = list(ast.walk(parse(expression)))
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
+
+
+def has_typed_values(expression: str) -> bool:
+    """Whether it is a constant or spells out a vector, so that its numbers are the writer's choice."""
+    return not variables(expression) or any(isinstance(node, ast.List) for node in ast.walk(parse(expression)))
+
+
 def chosen_number(number: float) -> float:
     """A model may choose round numbers only, so that an invented measurement cannot pose as an input."""
     if number != float(f"{number:.{SIGNIFICANT_DIGITS}g}") and not float(number).is_integer():

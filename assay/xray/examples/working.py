@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, Field
 
 from assay.evidence.prose import Sentence
-from assay.xray.examples.evaluator import Value, evaluate, parse
+from assay.xray.examples.evaluator import Value, evaluate, parse, variables
 from assay.xray.examples.tex import expression_tex, is_rounded, value_tex, value_text
 from assay.xray.labels import Labels, SpecError
 
@@ -80,6 +80,9 @@ def work_out(example: Example, labels: Labels) -> Working:
     groups = [example.inputs, example.baseline.steps, example.method.steps]
     if not all(groups) or sum(map(len, groups)) > MOST_STEPS:
         raise SpecError(f"An example needs inputs, baseline steps and method steps, {MOST_STEPS} at most in all.")
+    for step in (*example.baseline.steps, *example.method.steps):
+        if not variables(step.expression):
+            raise SpecError(f"{step.name} is typed, not computed. Work it out from earlier names, or make it an input.")
     scope, transcript = Scope(labels), ["A worked example on made-up numbers."]
 
     def rows(title: str, steps: Sequence[Step]) -> list[Row]:
