@@ -36,7 +36,7 @@ def visit(browser):
         page.on("request", lambda sent: sent.url.startswith(("file:", "data:", "blob:")) or trouble.append(sent.url))
         page.on("console", lambda message: message.type == "error" and trouble.append(message.text))
         page.on("pageerror", lambda error: trouble.append(error))
-        page.add_init_script("delete window.showSaveFilePicker")
+        page.add_init_script("delete window.showOpenFilePicker")
         page.goto(path.as_uri())
         pages.append(page)
         return page
@@ -62,6 +62,50 @@ def save(page, path):
         page.get_by_role("button", name="Save notes").click()
     assert download.value.suggested_filename == path.name
     download.value.save_as(path)
+
+
+def let_pick(page, path):
+    """Stands in for the browser's file dialog, which a test cannot drive."""
+    page.expose_function("readFile", lambda: path.read_text("utf-8"))
+    page.expose_function("writeFile", lambda text: path.write_text(text, "utf-8"))
+    page.evaluate(
+        """() => { window.showOpenFilePicker = async () => [{
+            getFile: async () => ({ text: readFile }),
+            createWritable: async () => ({ write: writeFile, close() {} }) }] }"""
+    )
+
+
+def save_in_place(page, outcome="Saved"):
+    page.get_by_role("button", name="Save notes").click()
+    expect(page.locator(".reader-save")).to_contain_text(outcome)
+
+
+def test_an_old_tab_keeps_a_regenerated_page_and_another_tabs_notes(visit, path):
+    first, second = visit(path), visit(path)
+    path.write_text(path.read_text("utf-8").replace(plover.STORY[1], "Written anew."), "utf-8")
+    for page, kind in ((first, "lost"), (second, "got it")):
+        let_pick(page, path)
+        annotate(page, "A second path", kind)
+        save_in_place(page)
+    assert [note.kind for note in read_annotations(path.read_bytes())] == ["lost", "got it"]
+
+    first.get_by_role("button", name="Remove").click()
+    save_in_place(first)
+    annotate(second, plover.STORY[2], "too long")
+    save_in_place(second)
+    assert [note.kind for note in read_annotations(path.read_bytes())] == ["got it", "too long"]
+    assert "Written anew." in path.read_text("utf-8")
+
+
+def test_saving_refuses_another_pages_file(visit, path, tmp_path):
+    other, content = tmp_path / "other.html", to_html(lumen_report())
+    other.write_text(content, "utf-8")
+    page = visit(path)
+    let_pick(page, other)
+    annotate(page, "A second path", "lost")
+    save_in_place(page, "Not saved: that file is another page")
+    expect(page.get_by_role("button", name="Download a copy")).to_be_visible()
+    assert other.read_text("utf-8") == content
 
 
 def test_the_controls_redraw_their_figures_and_symbols_explain_themselves(visit, path):
@@ -116,14 +160,10 @@ def test_any_reports_page_is_annotated_by_keyboard_and_saved_in_place(visit, tmp
     files, path = {"report.html": to_html(lumen_report()).encode()}, tmp_path / "report.html"
     publish_files(tmp_path, files)
     page = visit(path)
-    page.evaluate(
-        """() => { window.showSaveFilePicker = async () => ({ createWritable: async () => (
-            { write: async (blob) => (window.written = await blob.text()), close() {} }) }) }"""
-    )
+    let_pick(page, path)
     for key in ("j", "Enter", "Control+s"):
         page.keyboard.press(key)
     expect(page.locator(".reader-save")).to_contain_text("Saved")
-    path.write_text(page.evaluate("window.written"), "utf-8")
 
     publish_files(tmp_path, files)
     assert [note.kind for note in read_annotations(path.read_bytes())] == ["highlight"]

@@ -6,14 +6,20 @@
   const ENGLISH = {
     highlight: "highlight", comment: "comment", lost: "lost", "too long": "too long", "got it": "got it",
     save: "Save notes", remove: "Remove", saved: "Saved", tools: "Annotate",
-    downloaded: "Downloaded. Put that file in place of this one.",
+    downloaded: "Downloaded. Put that file in place of this one, unless this one has changed since you opened it.",
+    copy: "Download a copy",
+    other: "Not saved: that file is another page, or its notes cannot be read. Choose this page's own file.",
+    failed: "Not saved: the file could not be read or written.",
     moved: "Notes on passages that have since changed",
     unreadable: "This page's notes are damaged or from a later version. They are kept, but cannot be shown.",
   };
   const CHINESE = {
     highlight: "高亮", comment: "评论", lost: "没看懂", "too long": "太长", "got it": "懂了",
     save: "保存批注", remove: "删除", saved: "已保存", tools: "批注",
-    downloaded: "已下载，请用它替换当前文件。",
+    downloaded: "已下载。若当前文件在打开后没有变动，请用它替换当前文件。",
+    copy: "下载副本",
+    other: "未保存：所选文件不是本页，或其批注无法读取。请选择本页的文件。",
+    failed: "未保存：无法读写该文件。",
     moved: "原文已改动的批注",
     unreadable: "本页的批注已损坏或来自更新的版本。批注仍然保留，但无法显示。",
   };
@@ -21,6 +27,7 @@
   const KINDS = ["highlight", "comment", "lost", "too long", "got it"];
   // Citation numbers change from run to run, so they are no part of a passage's words.
   const NOT_TEXT = "svg, .cite, .grade, .controls, .reader-note, .moved";
+  const BLOCK = /(\bid="assay-annotations"[^<>]*>)([^<]*)/;
 
   const pristine = document.documentElement.cloneNode(true);
   const main = document.querySelector("main");
@@ -36,9 +43,9 @@
     return made;
   }
 
-  function load() {
+  function parsed(json) {
     try {
-      const block = JSON.parse(document.getElementById("assay-annotations").textContent);
+      const block = JSON.parse(json);
       const sound = block.annotations.every((note) => typeof note.quote === "string" && KINDS.includes(note.kind));
       return block.version === VERSION && sound ? block : null;
     } catch {
@@ -46,8 +53,17 @@
     }
   }
 
-  const stored = load();
+  function snapshot(notes) {
+    return new Map(notes.map((note) => [note.id, JSON.stringify(note)]));
+  }
+
+  function newId() {
+    return [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
+  }
+
+  const stored = parsed(document.getElementById("assay-annotations")?.textContent);
   if (!stored) return main.prepend(make("p", "notice warning", words.unreadable));
+  let seen = snapshot(stored.annotations);
   let unsaved = false;
   let file = null;
   let shown = [];
@@ -202,8 +218,7 @@
   function add(kind) {
     const passage = selected();
     if (!passage) return;
-    const id = [...crypto.getRandomValues(new Uint32Array(2))].map((part) => part.toString(36)).join("");
-    const note = { id, kind, created: new Date().toISOString(), ...passage, comment: "" };
+    const note = { id: newId(), kind, created: new Date().toISOString(), ...passage, comment: "" };
     stored.annotations.push(note);
     getSelection().removeAllRanges();
     changed();
@@ -237,7 +252,8 @@
   const bar = Object.assign(make("div", "reader-save"), { hidden: true });
   const status = Object.assign(make("span", ""), { role: "status" });
   const saveButton = button(words.save, save);
-  bar.append(status, saveButton);
+  const copyButton = Object.assign(button(words.copy, download), { hidden: true });
+  bar.append(status, saveButton, " ", copyButton);
 
   function changed() {
     unsaved = true;
@@ -245,25 +261,71 @@
     status.textContent = "";
   }
 
+  // The file's notes, with what this tab has added, edited and removed since it last saw them.
+  function merged(theirs) {
+    const edited = (note) => seen.get(note.id) !== JSON.stringify(note);
+    const mine = stored.annotations.filter(edited);
+    const kept = theirs.flatMap((note) => {
+      const own = stored.annotations.find((other) => other.id === note.id);
+      if (own && edited(own)) {
+        // Where both rewrote a comment, both versions stay.
+        return edited(note) && note.comment !== own.comment ? [{ ...note, id: newId() }] : [];
+      }
+      return own || edited(note) ? [note] : [];
+    });
+    return [...kept, ...mine];
+  }
+
+  function withNotes(page, block) {
+    return page.replace(BLOCK, (_, opening) => opening + JSON.stringify(block).replaceAll("<", "\\u003c"));
+  }
+
+  function titleOf(page) {
+    return new DOMParser().parseFromString(page.match(/<title>[^<]*/)?.[0] ?? "", "text/html").title;
+  }
+
+  // Changes only the notes in the file, which may have been regenerated or annotated since this tab loaded it.
   async function save() {
-    pristine.querySelector("#assay-annotations").textContent = JSON.stringify(stored).replaceAll("<", "\\u003c");
-    const page = new Blob([`<!doctype html>\n${pristine.outerHTML}\n`], { type: "text/html" });
-    const name = decodeURIComponent(location.pathname.split("/").pop()) || "report.html";
+    if (!window.showOpenFilePicker) return download();
     try {
-      file ??= await showSaveFilePicker({ suggestedName: name });
+      // The picker for saving would empty the file before it could be read.
+      file ??= (await showOpenFilePicker())[0];
+      const page = await (await file.getFile()).text();
+      const theirs = parsed(page.match(BLOCK)?.[2]);
+      if (!theirs || titleOf(page) !== document.title) return refuse(words.other);
       const stream = await file.createWritable();
-      await stream.write(page);
+      stored.annotations = merged(theirs.annotations);
+      seen = snapshot(theirs.annotations);
+      const written = snapshot(stored.annotations);
+      unsaved = false;
+      show();
+      await stream.write(withNotes(page, { ...theirs, annotations: stored.annotations }));
       await stream.close();
-      status.textContent = words.saved;
+      seen = written;
+      if (!unsaved) settle(words.saved);
     } catch (error) {
-      file = null;
-      if (error.name === "AbortError") return;
-      // Only some browsers let a page write to a file.
-      Object.assign(make("a", ""), { href: URL.createObjectURL(page), download: name }).click();
-      status.textContent = words.downloaded;
+      refuse(error.name === "AbortError" ? "" : words.failed);
     }
+  }
+
+  function download() {
+    const page = new Blob([withNotes(`<!doctype html>\n${pristine.outerHTML}\n`, stored)], { type: "text/html" });
+    const name = decodeURIComponent(location.pathname.split("/").pop()) || "report.html";
+    Object.assign(make("a", ""), { href: URL.createObjectURL(page), download: name }).click();
+    settle(words.downloaded);
+  }
+
+  function refuse(message) {
+    file = null;
+    changed();
+    copyButton.hidden = false;
+    status.textContent = message;
+  }
+
+  function settle(message) {
     unsaved = false;
-    saveButton.hidden = true;
+    saveButton.hidden = copyButton.hidden = true;
+    status.textContent = message;
   }
 
   document.addEventListener("selectionchange", offer);
