@@ -104,9 +104,11 @@ def review_claims(run_id: str) -> None:
 def publish(run_id: str, options: XrayOptions) -> Explained:
     context = context_of(run_id)
     with step(run_id, "publish"):
+        reader = Reader(context.settings.home)
+        reader.learn()  # the old page may have been deleted during the run
         explained = publish_explanation(explanation_of(run_id), options.out, options.format, run_id)
         if options.format == "html":
-            Reader(context.settings.home).learn(explained.path)
+            reader.learn(explained.path)
     end_run(context.store, run_id, "partial" if explained.gaps else "completed")
     return explained
 

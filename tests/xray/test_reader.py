@@ -95,3 +95,14 @@ def test_a_later_or_damaged_profile_is_not_overwritten(reader, content, advice):
     with pytest.raises(UnreadableError, match=advice):
         reader.update(format="html")
     assert (reader.folder / "profile.json").read_text() == content
+
+
+def test_marks_outlast_a_page_that_is_deleted_and_written_anew(tmp_path, reader, mark):
+    got = {"kind": "got it", "concept": "rank"}
+    mark(got)
+    (tmp_path / "page.html").unlink()
+    reader.learn()
+    assert mark().known == ("rank",)
+
+    mark(got)
+    assert mark().known == (), "once its page is back, removing the mark undoes it"

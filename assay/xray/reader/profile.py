@@ -35,13 +35,15 @@ class Profile(Stored):
 
 class Log(Stored):
     pages: dict[str, list[Annotation]] = {}
-    """By path, the marks last seen in each page. They outlast the page."""
+    """By path, the marks last seen in each page."""
+    orphans: list[Annotation] = []
+    """The marks of pages that have gone. A new page at the same path does not undo them."""
     since: datetime | None = None
     """When the reader last reset it. Older marks stay in their pages and are not learnt from."""
 
     def marks(self) -> list[Annotation]:
         """Oldest first. A mark in two copies of a page counts once."""
-        unique = {mark.id: mark for marks in self.pages.values() for mark in marks}
+        unique = {mark.id: mark for marks in (self.orphans, *self.pages.values()) for mark in marks}
         return sorted(unique.values(), key=lambda mark: (mark.created, mark.id))
 
 
@@ -66,9 +68,16 @@ class Reader:
             for path in dict.fromkeys([*log.pages, *(str(page.absolute()) for page in pages)]):
                 try:
                     saved = read_annotations(Path(path).read_bytes())
+                except FileNotFoundError:
+                    if path in log.pages:
+                        log.orphans += log.pages[path]
+                        log.pages[path] = []
+                    continue
                 except (OSError, UnreadableError):
                     continue
                 log.pages[path] = [a for a in saved if a.kind in MARKS and not (log.since and a.created <= log.since)]
+            housed = {mark.id for marks in log.pages.values() for mark in marks}
+            log.orphans = [mark for mark in log.orphans if mark.id not in housed]
         return log
 
     def reset(self) -> None:
