@@ -4,7 +4,10 @@ from itertools import pairwise
 import pytest
 
 from assay.errors import AssayError
-from assay.xray.figures import Figure, draw
+from assay.render.charts import Canvas
+from assay.xray.figures import Drawing, Figure, draw
+from assay.xray.figures.lint import faults
+from assay.xray.figures.specs import Frame
 from tests.support.plover import DIAGRAM, LAYOUT, PLOT, STEPS, figure
 
 SLIDER = {"name": "w", "label": "Window w", "values": [1, 2, 3]}
@@ -63,3 +66,16 @@ def test_connectors_are_right_angled_and_pass_through_no_box(drawn):
 def test_the_lint_says_what_to_mend(drawn, spec, reason):
     with pytest.raises(AssayError, match=reason):
         drawn(spec)
+
+
+@pytest.mark.parametrize(
+    ("lefts", "reason"),
+    [([100, 140], "boxes overlap"), ([100, 100], "boxes overlap"), ([280], "box is clipped"), ([30], "crosses")],
+)
+def test_the_lint_looks_at_boxes_too(lefts, reason):
+    canvas = Canvas("Boxes", 300)
+    canvas.text(10, 25, "A label")
+    for left in lefts:
+        canvas.rect(left, 10, 60, 30, stroke="muted")
+    (fault,) = faults(Drawing(frames=[Frame(svg=canvas.svg(60))]))
+    assert reason in fault
