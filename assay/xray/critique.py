@@ -17,7 +17,7 @@ from assay.xray.writing import Written
 
 GAPS = Prompt("assay.xray", "completeness", "subject", "draft", "material")
 TRIAGE = Prompt("assay.xray", "triage", "rules", "subject", "draft", "findings", "evidence")
-MOST_GAPS = 6
+MOST_GAPS, LABEL_EVIDENCE = 6, 4
 
 
 class Slot(NamedTuple):
@@ -37,6 +37,8 @@ class Reviewed:
     claims: dict[Slot, list[Claim]] = field(default_factory=dict)
     checks: dict[str, Check] = field(default_factory=dict)
     audit: list[AuditRow] = field(default_factory=list)
+    labels: set[Slot] = field(default_factory=set)
+    """The headings and symbols that may be shown."""
 
 
 def check_prose(editor: Editor, plan: Plan, sections: Sequence[Written]) -> Slots:
@@ -85,13 +87,32 @@ def review(editor: Editor, prose: Slots, sections: Sequence[Written]) -> Reviewe
         return judge.refine(judge.review(Draft(key=key, paragraphs=list(slots.values()))))
 
     jobs = [(editor, "prose", prose), (illustrator, "captions", captions)]
-    reviewed = Reviewed()
+    reviewed = _review_labels(editor, sections)
     for (_, _, slots), draft in zip(jobs, in_parallel(refined, jobs), strict=True):
         reviewed.audit += draft.rows()
         for slot, paragraph in zip(slots, draft.paragraphs, strict=True):
             reviewed.claims[slot] = [_graded(editor, line.published(), slot in made) for line in paragraph.lines]
             reviewed.checks |= {line.claim.text: line.check for line in paragraph.lines}
     return reviewed
+
+
+def _review_labels(editor: Editor, sections: Sequence[Written]) -> Reviewed:
+    """Each is put to the reviewer as a sentence. One that fails is dropped, since a repair would not be a label."""
+    slots = _checked(editor, {slot: [sentence] for section in sections for slot, sentence in _labels(section)})
+    draft = editor.review(Draft(key="labels", paragraphs=list(slots.values())))
+    judged = zip(slots, draft.paragraphs, strict=True)
+    passed = {slot for slot, paragraph in judged if all(line.sound for line in paragraph.lines)}
+    return Reviewed(labels=passed, audit=editor.pruned(draft).audit)
+
+
+def _labels(section: Written) -> Iterator[tuple[Slot, Sentence]]:
+    plan = section.plan
+    texts = {Slot(plan.key, "title"): f"The heading of this part is: {plan.title}"} | {
+        Slot(plan.key, "symbol", number): f"${s.tex.strip('$ ')}$ stands for {s.meaning.rstrip('.')} ({s.dimensions})."
+        for number, s in enumerate(section.text.symbols)
+    }
+    for slot, text in texts.items():
+        yield slot, Sentence(text=text, evidence=plan.evidence[:LABEL_EVIDENCE], basis="explanation")
 
 
 def _graded(editor: Editor, claim: Claim, illustrates: bool) -> Claim:

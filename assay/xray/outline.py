@@ -61,6 +61,11 @@ class Plan(BaseModel):
     insight: list[Sentence]
     sections: list[Planned]
 
+    @property
+    def central(self) -> Planned:
+        """The section that explains the insight."""
+        return next((section for section in self.sections if section.role == "mechanism"), self.sections[0])
+
 
 def make_plan(editor: Editor, subject: Subject, notes: Sequence[Claim], reader: Adaptation, words: Words) -> Plan:
     prompt = PAPER if subject.sheet else TOPIC
@@ -78,10 +83,11 @@ def make_plan(editor: Editor, subject: Subject, notes: Sequence[Claim], reader: 
             sections.append(Outlined.model_validate({"key": role, "title": "", "role": role, "brief": ""}))
     planned = []
     for number, section in enumerate(in_order(sections), 1):
+        title = labels.or_else(section.title, words[section.role])
         checked = {
             "key": f"{section.role}-{number}",
-            "title": labels.or_else(section.title, words[section.role]),
-            "concepts": list(filter(None, map(labels.or_else, section.concepts))),
+            "title": title,
+            "concepts": list(filter(None, map(labels.or_else, section.concepts))) or [title],
             "evidence": known_ids(editor.dossier, section.evidence),
             "words": min(MOST_WORDS, max(FEWEST_WORDS, section.words)),
         }

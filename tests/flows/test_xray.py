@@ -92,3 +92,4 @@ def test_nothing_that_a_lying_model_says_is_shown(prefect_url, tmp_path, shared)
     assert done.returncode == 0
     assert "No explanation of this part passed the checks" in page
     assert not re.search(r"97\.31|88\.47|Zorblatt|2405\.21052|Quuxform|standin|127\.0\.0\.1", page)
+    assert plover.scripts_in(page) == plover.own_scripts()

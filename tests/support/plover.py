@@ -1,8 +1,11 @@
 """An invented paper, and a model that explains it."""
 
 import re
+from importlib.resources import files
 
 from assay.context import Context
+from assay.render.annotations import EMPTY
+from assay.render.html.shell import asset
 from assay.sources.http import Fetcher
 from assay.xray.explanation import Explanation
 from assay.xray.reader.adaptation import Adaptation
@@ -171,3 +174,12 @@ def explained(explanation):
     explanation.review_completeness()
     explanation.review_claims()
     return explanation
+
+
+def scripts_in(page):
+    return re.findall(r"<script\b.*?(?:</script>|\Z)", page, re.S | re.I)
+
+
+def own_scripts():
+    figures = (files("assay.xray.page") / "assets" / "xray.js").read_text("utf-8")
+    return [EMPTY, "<script>" + "\n".join([asset("screen.js"), asset("annotations.js"), figures]) + "</script>"]

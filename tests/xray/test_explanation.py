@@ -3,8 +3,10 @@ import json
 import re
 from functools import partial
 
+from assay.evidence.report import cited_by
 from assay.xray.notes import shards
 from assay.xray.outline import Outlined, in_order
+from assay.xray.page.assembly import build_report
 from tests.support import plover
 
 
@@ -37,6 +39,7 @@ def test_the_markdown_holds_what_was_written_checked_and_computed(explain, publi
     assert text.index("A second path") < text.index("![Figure 2]") < text.index(r"h = W x + b a^\top x")
     assert r"[13,\; 1]" in text
     assert "**Quickest test**" in text
+    assert "made-up numbers" not in text, "its plot is computed from formulas"
     assert "**Tuning budget**: Unreported" in text
     figures = set(re.findall(r"\]\((figures/.+?)\)", text))
     assert len(figures) == 7
@@ -82,3 +85,59 @@ def test_the_language_reaches_the_writers_and_the_page(explain, publish):
     page = publish(explanation, "html").read_text("utf-8")
     assert all("Simplified Chinese" in r.prompt for r in model.requests if r.fields & {"insight", "symbols"})
     assert all(part in page for part in ('lang="zh"', "如果你来实现", "结果审查", "这一部分讲的是结果。", "猜测"))
+    assert "<summary>目录</summary>" in page
+
+
+def test_typed_series_are_shown_as_made_up(explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    sections["A thin update"]["paragraphs"][2]["figure"]["spec"]["series"][0]["expression"] = "[61, 72, 88, 97.3]"
+    explanation, _ = explain(partial(plover.explainer, sections=sections))
+    for form in ("md", "html"):
+        assert "Drawn from made-up numbers" in publish(explanation, form).read_text("utf-8")
+
+
+def test_the_insight_and_the_papers_exhibits_carry_a_concept_for_marks(explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    sections["A thin update"]["paragraphs"][0]["show_evidence"].append("paper.t1")
+    explanation, _ = explain(partial(plover.explainer, sections=sections))
+    blocks = [block for section in build_report(explanation).sections for block in section.blocks]
+    marked = [blocks[0], *(block for block in blocks if cited_by(block)[:1] in (["paper.e1"], ["paper.t1"]))][:3]
+    assert {(block.type, block.concept) for block in marked} == {
+        (kind, "thin update") for kind in ("paragraph", "grid", "formula")
+    }
+    assert 'data-concept="thin update" data-passage="insight"' in publish(explanation, "html").read_text("utf-8")
+
+
+def test_only_a_search_of_the_paper_marks_an_item_unreported(explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    sections["An audit of the results"]["disclosures"] = [
+        {"item": item, "reported": reported, "sentences": [plover.said("Little is said.", basis="inferred")]}
+        for item, reported in (("seeds", False), ("tuning", True))
+    ]
+    text = publish(explain(partial(plover.explainer, sections=sections))[0], "md").read_text("utf-8")
+    assert "**Seeds**: “Each score is the mean of five runs" in text
+    assert "**Tuning budget**: Unreported" in text
+
+
+def test_a_heading_or_symbol_that_the_reviewer_rejects_is_not_shown(explain, publish):
+    def script(request):
+        if "opinions" in request.fields and "stands for the frozen weights" in request.prompt:
+            return {"opinions": [{"sentence": n, "verdict": "reject", "reason": "Untrue."} for n in range(1, 9)]}
+        return plover.explainer(request)
+
+    text = publish(explain(script)[0], "md").read_text("utf-8")
+    assert "## How it works" in text
+    assert not re.search("Too many copies|the frozen weights", text)
+
+
+def test_a_formula_is_not_shown_without_a_picture_or_example_ahead_of_it(explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    del sections["A thin update"]["paragraphs"][1:]
+    text = publish(explain(partial(plover.explainer, sections=sections))[0], "md").read_text("utf-8")
+    assert "never changes" in text
+    assert "h = W x" not in text
+
+
+def test_the_page_has_our_scripts_and_no_other(explain, publish):
+    page = publish(explain()[0], "html").read_text("utf-8")
+    assert plover.scripts_in(page) == plover.own_scripts()

@@ -8,6 +8,7 @@ from importlib.resources import files
 from assay.render.charts.canvas import PALETTE
 from assay.render.html.text import literal
 
+CONTENTS = {"en": "Contents", "zh": "目录"}
 PAGE = """<!doctype html>
 <html lang="{language}">
 <head>
@@ -21,7 +22,8 @@ PAGE = """<!doctype html>
 </head>
 <body>
 <div class="head">{header}</div>
-<nav aria-label="Contents"><details id="contents" open><summary>Contents</summary>{contents}</details></nav>
+<nav aria-label="{contents_title}">\
+<details id="contents" open><summary>{contents_title}</summary>{contents}</details></nav>
 <main>
 {main}
 </main>
@@ -57,6 +59,7 @@ def shell(
         "base-uri 'none'; form-action 'none'"
     )
     parts = {"header": header, "contents": contents, "main": main, "end": end, "style": style, "script": script}
+    parts["contents_title"] = CONTENTS.get(language, CONTENTS["en"])
     return PAGE.format(title=literal(title), language=literal(language), policy=policy, **parts)
 
 

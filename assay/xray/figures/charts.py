@@ -8,7 +8,7 @@ import numpy as np
 from assay.evidence.dossier import Dossier
 from assay.render.charts import Axis, Canvas, Series, compact, line_chart, text_width, wrap
 from assay.render.charts.scales import Scale
-from assay.xray.examples.evaluator import Value, chosen_number, evaluate
+from assay.xray.examples.evaluator import Value, chosen_number, evaluate, has_typed_values
 from assay.xray.examples.tex import expression_tex, number_text, value_text
 from assay.xray.examples.working import Scope
 from assay.xray.figures.specs import (
@@ -66,6 +66,7 @@ class _States:
         frames = [
             Frame(label=number_text(stop) if slider else "", svg=s) for stop, s in zip(self.stops, svgs, strict=True)
         ]
+        expressions = [step.expression for step in self._spec.inputs] + [s.expression for s in self._spec.series]
         ends = []
         for end in sorted({0, len(self.stops) - 1}):
             where = f"At {slider.name} = {number_text(self.stops[end])}, " if slider else ""
@@ -77,6 +78,7 @@ class _States:
             control_label=self._labels.checked(slider.label) if slider else "",
             formulas=self._formulas,
             is_illustration=True,
+            is_made_up=any(map(has_typed_values, expressions)),
             transcript=" ".join(ends),
         )
 

@@ -118,5 +118,7 @@ class Drawing(BaseModel):
     formulas: list[str] = []
     """For a figure drawn from expressions: each series' label and TeX, and each constant."""
     is_illustration: bool = False
+    is_made_up: bool = False
+    """Whether the illustration rests on values that the writer typed."""
     evidence: list[str] = []
     transcript: str = ""

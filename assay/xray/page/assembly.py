@@ -7,13 +7,13 @@ from typing import TypedDict
 
 from assay.evidence.exhibits import exhibit, quotation
 from assay.evidence.model import Claim
-from assay.evidence.report import Block, Entry, Formula, Notice, Picture, Report, ReportSection
+from assay.evidence.report import Block, Entry, Formula, Notice, Picture, Report, ReportSection, cited_by
 from assay.render.citations import with_evidence
 from assay.xray.critique import INSIGHT, Slot
 from assay.xray.explanation import Explanation
 from assay.xray.labels import Labels, SpecError
 from assay.xray.page import measured
-from assay.xray.page.blocks import Drawn, Panel, Step, Symbols, Told, Worked
+from assay.xray.page.blocks import SHOWN, Drawn, Panel, Step, Symbols, Told, Worked
 from assay.xray.writing import Advice, Written
 
 MOST_QUOTATIONS = 3
@@ -31,8 +31,10 @@ def build_report(explanation: Explanation) -> Report:
     if explanation.plan:
         shown: set[str] = set()
         insight = explanation.reviewed.claims.get(INSIGHT)
+        central = explanation.plan.central
+        about = _About(concept=central.concepts[0], passage="insight", route=central.route)
         opening: list[Block] = [
-            *([Told(claims=insight, passage="insight")] if insight else []),
+            *([Told(claims=insight, **about)] if insight else []),
             Notice(text=words["key"]),
         ]
         sections = [ReportSection(title=words["insight"], blocks=opening)]
@@ -81,7 +83,11 @@ class _Section:
             blocks.insert(first, symbols)
         blocks += [panel for panel in (self._choices(), self._advice()) if panel.labels]
         blocks += self._measured()
-        return (Step if self._plan.role == "step" else ReportSection)(title=self._plan.title, blocks=blocks)
+        title = self._plan.title if self._passed("title") else self._words[self._plan.role]
+        return (Step if self._plan.role == "step" else ReportSection)(title=title, blocks=blocks)
+
+    def _passed(self, part: str, number: int = 0) -> bool:
+        return Slot(self._plan.key, part, number) in self._explanation.reviewed.labels
 
     def _claims(self, part: str, number: int = 0) -> list[Claim]:
         return self._explanation.reviewed.claims.get(Slot(self._plan.key, part, number), [])
@@ -121,14 +127,18 @@ class _Section:
                 store = self._explanation.context.store
                 if name not in self._shown and (block := exhibit(store, self._subject.dossier, name)):
                     self._shown.add(name)
-                    yield block
+                    kind = "math" if self._is_formula(block) else "evidence"
+                    yield SHOWN[block.type].model_validate(dict(block) | self._about(kind, passage.concept))
         for slot, claims in self._explanation.reviewed.claims.items():
             if claims and slot[:2] == (self._plan.key, "addition"):
                 yield Told(claims=claims, **self._about("evidence"))
 
     def _pictures_first(self, blocks: list[Block]) -> list[Block]:
-        """A formula waits for the section's first figure or example."""
+        """A formula waits for the section's first figure or example. With neither, it is left to a later section."""
         first = next((n + 1 for n, block in enumerate(blocks) if isinstance(block, Drawn | Worked)), 0)
+        if not first:
+            self._shown.difference_update(name for b in blocks if self._is_formula(b) for name in cited_by(b))
+            return [block for block in blocks if not self._is_formula(block)]
         return [*sorted(blocks[:first], key=self._is_formula), *blocks[first:]]
 
     def _is_formula(self, block: Block) -> bool:
@@ -143,7 +153,9 @@ class _Section:
 
     def _symbols(self) -> Symbols | None:
         rows: dict[str, tuple[str, str]] = {}
-        for symbol in self._text.symbols:
+        for number, symbol in enumerate(self._text.symbols):
+            if not self._passed("symbol", number):
+                continue
             with suppress(SpecError):
                 described = self._labels.checked(symbol.dimensions), self._labels.checked(symbol.meaning)
                 rows[self._labels.symbol(symbol.tex)] = described
@@ -192,9 +204,8 @@ class _Section:
             return measured.verb_grid(sheet, self._words)
         if not sheet or self._plan.role != "audit":
             return []
-        unreported = Claim(text=f"**{self._words['unreported']}**", grade="explanation")
         written = {
-            disclosure.item: claims if disclosure.reported else [unreported, *claims]
+            disclosure.item: (disclosure.reported, claims)
             for disclosure in self._text.disclosures
             if (claims := self._claims(disclosure.item))
         }

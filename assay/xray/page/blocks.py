@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from assay.evidence.model import Claim
-from assay.evidence.report import Bullets, Grid, Paragraph, Picture, ReportSection
+from assay.evidence.report import Bullets, Formula, Grid, Paragraph, Picture, ReportSection
 from assay.xray.examples.working import Working
 from assay.xray.figures import Drawing
 from assay.xray.words import Words
@@ -36,6 +36,29 @@ class Drawn(Picture, About):
 
     drawing: Drawing
     first: int = 0
+
+    def disclaimer(self, words: Words) -> str:
+        return words["made_up_figure" if self.drawing.is_made_up else "illustration"]
+
+
+class ShownFormula(Formula, About):
+    pass
+
+
+class ShownTable(Grid, About):
+    pass
+
+
+class ShownPicture(Picture, About):
+    pass
+
+
+SHOWN: dict[str, type[ShownFormula | ShownTable | ShownPicture]] = {
+    "formula": ShownFormula,
+    "grid": ShownTable,
+    "picture": ShownPicture,
+}
+"""A source's own exhibits, by their block's type."""
 
 
 class Symbols(Grid, About):

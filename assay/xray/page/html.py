@@ -116,7 +116,7 @@ class _Page(ScreenBody):
         caption = self._caption(self._number("Figure"), drawn.caption, self._cite(drawn.evidence))
         if drawing.is_illustration:
             formulas = "".join(tag("p", self.text(formula)) for formula in drawing.formulas)
-            caption += tag("details", tag("summary", self._words["illustration"]) + formulas, "small")
+            caption += tag("details", tag("summary", drawn.disclaimer(self._words)) + formulas, "small")
         return tag("figure", tag("div", frames, "frames") + tag("div", self._controls(drawn), "controls") + caption)
 
     def _controls(self, drawn: Drawn) -> str:

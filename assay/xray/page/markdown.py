@@ -67,7 +67,7 @@ class _Writer(Writer):
             "slider": [f"{inline(drawing.control_label)}: {' · '.join(links)}"],
         }[drawing.control]
         formulas = "; ".join(map(inline, drawing.formulas))
-        return [*states, f"*{self._words['illustration']}* {formulas}" if drawing.is_illustration else ""]
+        return [*states, f"*{drawn.disclaimer(self._words)}* {formulas}" if drawing.is_illustration else ""]
 
     def _working(self, worked: Worked) -> list[str]:
         def rows(title: str, listed: list[Row]) -> list[str]:

@@ -74,9 +74,9 @@ def number_checks(subject: Subject, sheet: Sheet, words: Words) -> list[Block]:
 
 
 def disclosure_panel(
-    subject: Subject, sheet: Sheet, words: Words, written: dict[str, list[Claim]], *, titled: bool = True
+    subject: Subject, sheet: Sheet, words: Words, written: dict[str, tuple[bool, list[Claim]]], *, titled: bool = True
 ) -> Panel:
-    """Each of the four is given or marked unreported: in the writer's words if any survived, else by search."""
+    """`written` has the writer's word on whether each is reported, and why. Only a search can mark one unreported."""
 
     def searched(item: str) -> list[Claim]:
         names = [name for name in sheet.disclosures[item] if subject.dossier.evidence[name].kind != "table"]
@@ -87,9 +87,15 @@ def disclosure_panel(
         quoted = [quotation(subject.dossier, name, DISCLOSURES[item], words=0) for name in names[:2]]
         return [Claim(text=f"“{q.text}”", evidence=[q.evidence], grade="explanation") for q in quoted]
 
+    def told(item: str) -> list[Claim]:
+        reported, claims = written.get(item, (False, []))
+        if reported and any(claim.grade == "stated" for claim in claims):
+            return claims
+        return [*searched(item), *claims]
+
     return Panel(
         title=words["disclosures"] if titled else "",
         labels=[words[item] for item in DISCLOSURES],
-        items=[written.get(item) or searched(item) for item in DISCLOSURES],
+        items=[told(item) for item in DISCLOSURES],
         passage="evidence",
     )
