@@ -42,7 +42,7 @@ def start_research(options: ResearchOptions, *, strict: bool) -> int:
 def start_retry(typed: str, clusters: list[str], budget: float | None, email: str, *, strict: bool) -> int:
     from assay.release.run import options_to_retry
     from assay.store.database import Store
-    from assay.store.mails import release_mail
+    from assay.store.mails import ask_again
 
     def load(_: Board) -> Callable[[], object]:
         from flows.retry import retry
@@ -54,7 +54,7 @@ def start_retry(typed: str, clusters: list[str], budget: float | None, email: st
         run_id, options = options_to_retry(store, typed, budget)
         if email:
             _check_email(settings, email)
-            release_mail(store, run_id, email)
+            ask_again(store, run_id, email)
     return _run(settings, options, load, None, strict=strict)
 
 

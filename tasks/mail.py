@@ -5,12 +5,14 @@ from assay.mail.delivery import check_mail, deliver
 from assay.release.bundle import pdf_name, read_bundle
 from assay.release.packaging import Published
 from assay.store.mails import mail_state
+from assay.store.reports import is_watched
 from tasks.runtime import context_of, stage_task, step
 
 
 def prepare_mail(run_id: str, address: str) -> None:
+    """Nobody is there to mend the settings of a run that the watcher started, so it writes its report regardless."""
     context = context_of(run_id)
-    if address and mail_state(context.store, run_id) is None:
+    if address and mail_state(context.store, run_id) is None and not is_watched(context.store, run_id):
         check_mail(context.settings, address)
 
 

@@ -10,7 +10,7 @@ from assay.mail.letter import compose
 from assay.mail.smtp import MailError, account_from, checked_address, connected
 from assay.settings import Settings
 from assay.store.database import Store
-from assay.store.mails import claim_mail, mail_state, mark_sent, release_mail
+from assay.store.mails import claim_mail, mail_state, release_mail, settle_mail
 
 
 class UncertainMailError(AssayError):
@@ -48,6 +48,7 @@ def deliver(settings: Settings, store: Store, run_id: str, address: str, report:
             release_mail(store, run_id)
             raise
         except OSError:
+            settle_mail(store, run_id, "uncertain")
             raise UncertainMailError(run_id, address) from None
-        mark_sent(store, run_id)
+        settle_mail(store, run_id, "sent")
     return True

@@ -28,7 +28,7 @@ class Store:
         except (OSError, DBAPIError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
             raise AssayError(
-                f"Cannot open the store at {address.render_as_string()}: {cause}. "
+                f"Cannot open the store at {address.set(query={}).render_as_string()}: {cause}. "
                 "Check ASSAY_HOME and ASSAY_DATABASE_URL."
             ) from None
 

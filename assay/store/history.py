@@ -27,7 +27,7 @@ class RunSummary(BaseModel):
     cost_usd: float | None
     folder: str | None
     email: str | None
-    """`sent`, `unsent`, or `sending` when it is not known whether it went. None if none was asked for."""
+    """`unsent`, `sending`, `sent` or `uncertain`. None if none was asked for."""
 
 
 def recent_runs(store: Store, most: int, matching: str = "") -> list[RunSummary]:

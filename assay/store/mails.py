@@ -1,9 +1,15 @@
 """Which runs have had their email."""
 
+from datetime import timedelta
+from typing import Literal
+
 from sqlmodel import col, delete
 
+from assay.errors import AssayError
 from assay.store.database import Store
-from assay.store.tables import MailRow, RunRow
+from assay.store.tables import MailRow, RunRow, now
+
+LONGEST_SENDING = timedelta(minutes=10)
 
 
 def mail_state(store: Store, run_id: str) -> str | None:
@@ -21,15 +27,23 @@ def claim_mail(store: Store, run_id: str) -> bool:
         return True
 
 
-def mark_sent(store: Store, run_id: str) -> None:
+def settle_mail(store: Store, run_id: str, state: Literal["sent", "uncertain"]) -> None:
     with store.write() as session:
-        session.merge(MailRow(run_id=run_id, state="sent"))
+        session.merge(MailRow(run_id=run_id, state=state))
 
 
-def release_mail(store: Store, run_id: str, address: str | None = None) -> None:
-    """Lets the run's next try send, to a new address if one is given."""
+def release_mail(store: Store, run_id: str) -> None:
+    """For the holder of the claim, when the server has said no."""
     with store.write() as session:
         session.exec(delete(MailRow).where(col(MailRow.run_id) == run_id))
-        if address:
-            run = session.get_one(RunRow, run_id)
-            run.options = run.options | {"email": address}
+
+
+def ask_again(store: Store, run_id: str, address: str) -> None:
+    """Lets the run's next try send to this address, whatever went before."""
+    with store.write() as session:
+        if row := session.get(MailRow, run_id):
+            if row.state == "sending" and now() - row.at < LONGEST_SENDING:
+                raise AssayError(f"The email of run {run_id} is being sent. If it does not arrive, try in 10 minutes.")
+            session.delete(row)
+        run = session.get_one(RunRow, run_id)
+        run.options = run.options | {"email": address}

@@ -37,6 +37,11 @@ def stored_report(store: Store, run_id: str) -> ReportRow | None:
         return session.get(ReportRow, run_id)
 
 
+def is_watched(store: Store, run_id: str) -> bool:
+    with store.read() as session:
+        return session.get(WatchRunRow, run_id) is not None
+
+
 def notices_for(store: Store, run_id: str) -> list[str]:
     """What the watcher wants said on the first page of a run that it started."""
     with store.read() as session:

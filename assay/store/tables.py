@@ -164,7 +164,7 @@ class CitationRow(SQLModel, table=True):
 
 
 class MailRow(SQLModel, table=True):
-    """A run's one email: `sending` from the moment the server may have it, then `sent`."""
+    """A run's one email: `sending` from the moment the server may have it, then `sent` or `uncertain`."""
 
     __tablename__ = "mails"
     run_id: str = Field(primary_key=True, foreign_key="runs.id")

@@ -18,8 +18,8 @@ _ADDRESS = re.compile(r"https?://\S+")
 _BOOKKEEPING = re.compile(r"^_|_version$|_token_id$|^(?:auto_map|use_cache)$")
 
 
-def changes_since(fetcher: Fetcher, scope: Scope) -> list[str]:
-    """A sentence for each change. New badges, links, code samples and mended typos give none."""
+def changes_since(fetcher: Fetcher, scope: Scope) -> tuple[str | None, list[str]]:
+    """The present revision, and a sentence for each change. Badges, links, code samples and typos give none."""
     old, new = scope.release, pin_repo(fetcher, ModelRef(scope.release.id))
     changes = _new_papers(fetcher, scope, new) if not scope.papers or new.revision != old.revision else []
     if new.revision != old.revision:
@@ -27,7 +27,7 @@ def changes_since(fetcher: Fetcher, scope: Scope) -> list[str]:
         changes += _config_changes(old, new)
         if new.licence and new.licence != old.licence:
             changes.append(f"The licence is now {new.licence}" + f", not {old.licence}" * bool(old.licence) + ".")
-    return changes
+    return new.revision, changes
 
 
 def card_changes(old: Document, new: Document) -> list[str]:

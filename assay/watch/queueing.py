@@ -18,9 +18,10 @@ from assay.release.scope import Scope
 from assay.sources.http import Fetcher
 from assay.store.database import Store
 from assay.store.memo import fingerprint
+from assay.store.reports import stored_report
 from assay.store.runs import get_stage
 from assay.store.tables import MailRow, RunRow, SightingRow, WatchRow, WatchRunRow
-from assay.watch.allowance import Caps, dollars_left, hindrance, spent_by
+from assay.watch.allowance import IN_FLIGHT, Caps, dollars_left, hindrance, spent_by
 from assay.watch.changes import changes_since
 from assay.watch.rules import Rule
 
@@ -39,7 +40,7 @@ class Owed:
     cause: str
     notices: tuple[str, ...] = ()
     after: str | None = None
-    """The run whose report it replaces."""
+    """The release's latest run."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,9 @@ class Queued:
     tries: int
 
 
-def latest_run(session: Session, sighting: str) -> tuple[WatchRunRow, RunRow] | None:
+def latest_run(session: Session, sighting: str, *states: str) -> tuple[WatchRunRow, RunRow] | None:
     runs = select(WatchRunRow, RunRow).join(RunRow).where(WatchRunRow.sighting == sighting)
+    runs = runs.where(col(RunRow.state).in_(states)) if states else runs
     return session.exec(runs.order_by(col(WatchRunRow.queued_at).desc(), col(RunRow.started_at).desc())).first()
 
 
@@ -59,16 +61,17 @@ def owed_runs(fetcher: Fetcher, at: datetime, *, with_model: bool) -> list[Owed]
     with fetcher.store.read() as session:
         rows = _watched(session)
         owed = [Owed(row.key, "release") for row in rows if row.state == "due"]
-        latest = [(row, last) for row in rows if (last := latest_run(session, row.key))]
-    for row, (watched, run) in latest:
-        if run.state not in PUBLISHED:
+        runs = [(row, latest_run(session, row.key), latest_run(session, row.key, *PUBLISHED)) for row in rows]
+    for row, last, published in runs:
+        if not last or not published or not _is_over(*last):
             continue
-        changes = _changes(fetcher, run.id) if at - row.seen_at <= FOLLOWED_FOR else []
+        watched, run = published
+        revision, changes = _changes(fetcher, run.id) if at - row.seen_at <= FOLLOWED_FOR else (None, [])
         if changes:
             notice = f"Updated since the report of {(run.ended_at or at).date()}. {' '.join(changes)}"
-            owed.append(Owed(row.key, fingerprint(changes), (notice,), run.id))
-        elif with_model and not watched.with_model:
-            owed.append(Owed(row.key, "model", after=run.id))
+            owed.append(Owed(row.key, fingerprint(revision, changes), (notice,), last[1].id))
+        elif with_model and not _had_model(fetcher.store, watched):
+            owed.append(Owed(row.key, "model", after=last[1].id))
     return owed
 
 
@@ -78,7 +81,7 @@ def queue(store: Store, owed: Owed, caps: Caps, at: datetime) -> None:
         watch = session.get(WatchRow, row.watch) if row else None
         if not row or not watch or row.state not in ("due", "taken") or owed.after != (last[1].id if last else None):
             return  # another check, or the user, came first
-        if last and (last[0].cause == owed.cause or last[1].state not in PUBLISHED):
+        if last and (last[0].cause == owed.cause or not _is_over(*last)):
             return
         if waiting := hindrance(session, caps, at, new_run=True):
             row.detail = f"{'its refresh ' * bool(last)}waits its turn: {waiting}"
@@ -154,16 +157,28 @@ def _resumable(session: Session, sighting: str, at: datetime) -> tuple[WatchRunR
     return last if again and watched.tries < MOST_TRIES else None
 
 
+def _is_over(watched: WatchRunRow, run: RunRow) -> bool:
+    """Whether it has published, or will not be tried again."""
+    given_up = watched.tries >= MOST_TRIES and run.state not in IN_FLIGHT and not _out_of_money(run)
+    return given_up or run.state in (*PUBLISHED, "cancelled")
+
+
+def _had_model(store: Store, watched: WatchRunRow) -> bool:
+    """A model may have been set up or taken away while the run was queued. A draft is not filed, so it cannot say."""
+    report = stored_report(store, watched.run_id)
+    return bool(report.details["run"]["models"]) if report else watched.with_model
+
+
 def _out_of_money(run: RunRow) -> bool:
     return run.state == "stopped" and (run.error or "").startswith(OUT_OF_MONEY)
 
 
-def _changes(fetcher: Fetcher, run_id: str) -> list[str]:
+def _changes(fetcher: Fetcher, run_id: str) -> tuple[str | None, list[str]]:
     scope = get_stage(fetcher.store, run_id, "scope", Scope)
     try:
-        return changes_since(fetcher, scope) if scope else []
+        return changes_since(fetcher, scope) if scope else (None, [])
     except AssayError:  # the repo is gone or its host is down; the report stands, and the next check looks again
-        return []
+        return None, []
 
 
 def _siblings(session: Session, lead: str) -> list[str]:

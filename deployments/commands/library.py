@@ -84,7 +84,9 @@ def search(
 def _row(run: "RunSummary") -> list[str]:
     counts = Counter(run.clusters.values())
     failed = ", ".join(name for name, state in run.clusters.items() if state == "failed")
-    mail = {"unsent": "email not sent", "sending": "email may not have gone"}.get(run.email or "")
+    mail = {"unsent": "email not sent", "sending": "email being sent", "uncertain": "email may not have gone"}.get(
+        run.email or ""
+    )
     notes = [run.error, failed and f"failed: {failed}", run.folder and mail]
     return [
         run.id,

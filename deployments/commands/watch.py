@@ -65,7 +65,7 @@ def add(
         if rule.email:
             account_from(settings)
     except UsageError as error:
-        say(f"Its runs will not start until mail is set up where they run. {error}", "yellow")
+        say(f"Its reports will not be mailed until mail is set up where they run. {error}", "yellow")
 
 
 def remove(pattern: Pattern) -> None:

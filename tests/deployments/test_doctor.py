@@ -32,7 +32,7 @@ def test_a_refused_key_fails_without_being_shown_and_the_other_checks_go_on(web,
 
 
 def test_a_store_and_a_server_that_are_down_are_each_named(monkeypatch):
-    monkeypatch.setenv("ASSAY_DATABASE_URL", "postgresql://assay:hunter2@127.0.0.1:1/assay")
+    monkeypatch.setenv("ASSAY_DATABASE_URL", "postgresql://assay:hunter2@127.0.0.1:1/assay?password=hunter2")
     monkeypatch.setenv("PREFECT_API_URL", "http://127.0.0.1:1/api")
     code, found, said = doctor()
     assert (code, found["store"], found["server"]) == (1, "failed", "failed") and "hunter2" not in said

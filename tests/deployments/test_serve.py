@@ -13,6 +13,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -169,8 +170,8 @@ def test_set_up_by_blocks_the_watcher_gives_one_report_and_one_email_and_leaks_n
             repos = json.loads(assay("watch", "check", "--json").stdout)[0]["repos"]
             assert sorted(repo["state"] for repo in repos) == ["completed", "grouped", "skipped"]
             assert [run["name"] for run in service.runs_of("research-watched")] == [new]
+            until(lambda: any("email: done" in row["message"] for row in service.all("logs")))
             kept = [service.all(kind) for kind in ("flow_runs", "task_runs", "logs", "artifacts", "block_documents")]
-            assert any("email: done" in row["message"] for row in kept[2])
 
     assert [path.parent for path in settings.reports_folder.glob("*/*/*.pdf")] == [settings.reports_folder / new]
     assert run_facts(settings.reports_folder, new)["models"] == {"fast": "openai/both", "strong": "openai/both"}
@@ -205,7 +206,7 @@ def test_two_workers_share_postgresql_and_the_arxiv_pace_and_retry_each_others_r
         return prefect(name, "worker", "start", "--pool", "assay", "--name", name, "--limit", "1")
 
     def worker_of(run):
-        return next(name for name in ("one", "two") if run in (tmp_path / name / "log").read_text())
+        return next(name for name in ("one", "two") if f"/flow-run/{run}" in (tmp_path / name / "log").read_text())
 
     with postgres_url() as url, serving(tmp_path, "--pool") as service:
         service.set_block("assay-store", database_url=url)
@@ -233,10 +234,12 @@ def test_two_workers_share_postgresql_and_the_arxiv_pace_and_retry_each_others_r
             assert service.ended(retry)["state_name"] == "Completed"
             assert worker_of(retry) != first
         assert sorted(run["state"] for run in json.loads(assay("runs", "--json").stdout)) == ["completed", "partial"]
+        with psycopg.connect(url) as database:
+            paced = [name for (name,) in database.execute("SELECT name FROM paces")]
 
     assert len(readings(model.requests[calls:])) == 1 and len(web.asked("/src/")) == papers
     assert not any((tmp_path / name / "assay.db").exists() for name in ("one", "two"))
-    # A request can be held up on its way, which narrows one gap, so the pace is judged over four at a time.
+    # A slow machine only makes requests later, so this bound cannot fail by chance.
     times = sorted(moment for asked, moment in arrivals if asked.startswith("export.arxiv.org"))
-    assert len(times) >= 5
-    assert all(late - early > 2.5 * interval for early, late in zip(times, times[4:], strict=False))
+    assert paced == ["export.arxiv.org"] and len(times) >= 5
+    assert all(moment - arrivals[0][1] >= 0.9 * interval * turn for turn, moment in enumerate(times))

@@ -48,6 +48,7 @@ def test_a_check_researches_a_release_itself_and_a_refreshed_report_says_what_ch
     assert [run["state"] for run in listed("runs")] == ["completed"] * 2
 
 
+@pytest.mark.slow
 def test_a_mail_failure_loses_nothing_and_a_retry_sends_it(web, mailbox, prefect_url, tmp_path):
     mailbox.answer = "550 Mailbox full"
     done = assay("research", RELEASE, "--out", tmp_path, "--mode", "quick", "--email", READER)

@@ -3,12 +3,12 @@ from contextlib import suppress
 
 import pytest
 
-from assay.errors import UsageError
+from assay.errors import AssayError, UsageError
 from assay.evidence.report import Entry, Grid, Notice, Report, ReportSection
 from assay.mail.delivery import UncertainMailError, check_mail, deliver
 from assay.mail.smtp import MailAccessError, MailError, account_from
 from assay.settings import Settings
-from assay.store.mails import release_mail
+from assay.store.mails import ask_again, claim_mail
 from assay.store.runs import start_run
 from tests.support.mailbox import PASSWORD, Mailbox
 from tests.support.sample_report import para, say
@@ -70,7 +70,7 @@ def test_a_message_that_may_have_gone_is_sent_again_only_when_asked(send, mailbo
             send()
         mailbox.answer = "250 OK"
     assert len(mailbox.messages) == 1
-    release_mail(store, "run", READER)
+    ask_again(store, "run", READER)
     assert send() and len(mailbox.messages) == 2
 
 
@@ -132,3 +132,9 @@ def test_gmail_needs_only_a_user_and_an_app_password():
     assert (str(account), account.security, account.password) == ("smtp.gmail.com:587", "starttls", "abcdefghijklmnop")
     with pytest.raises(UsageError, match="unencrypted"):
         account_from(Settings(smtp_user="me@gmail.com", smtp_password="x", smtp_security="none"))
+
+
+def test_asking_again_does_not_take_over_a_message_that_is_on_its_way(send, store):
+    claim_mail(store, "run")
+    with pytest.raises(AssayError, match="being sent"):
+        ask_again(store, "run", READER)

@@ -4,8 +4,9 @@ import pytest
 
 from assay.llm.budget import OUT_OF_MONEY
 from assay.store.history import recent_runs
-from assay.store.reports import notices_for
+from assay.store.reports import notices_for, save_report
 from assay.store.runs import find_run
+from assay.store.tables import ReportRow
 from assay.watch.queueing import MOST_TRIES, abandon_try, queued_runs
 from tests.support.postgres import DATABASES, empty_store
 from tests.support.web import HERON
@@ -134,3 +135,20 @@ def test_only_a_material_change_to_the_repo_refreshes_the_report(watcher, egret,
     watcher.publish("Egret-1", **change)
     notices = [notices_for(watcher.store, run_id)[0] for run_id in watcher.check(hours=1).values()]
     assert [said in notice for notice in notices] == [True] * bool(said), notices
+
+
+def test_neither_the_same_wording_nor_a_cancelled_refresh_blocks_the_next(watcher, egret):
+    latest, card = egret, CARD
+    for benchmark, state in [("GSM8K", "completed"), ("MATH", "completed"), ("GPQA", "cancelled")]:
+        watcher.end(latest, state)
+        assert watcher.check(hours=1) == {}
+        watcher.publish("Egret-1", card := card + f"| {benchmark} | 70.2 |\n")
+        latest = watcher.check(hours=1)["Egret-1"]
+
+
+def test_a_run_that_was_queued_without_a_model_and_ran_with_one_is_not_repeated(watcher, egret):
+    watcher.end(egret)
+    blank = dict.fromkeys(("subject", "title", "kind", "folder", "markdown"), "")
+    save_report(watcher.store, ReportRow(run_id=egret, details={"run": {"models": {"fast": "m"}}}, **blank), [], [])
+    watcher.use_model()
+    assert watcher.check(hours=1) == {}
