@@ -9,6 +9,7 @@ from assay.documents.sentences import split_sentences
 from assay.evidence.checker.directions import Direction, find_directions
 from assay.evidence.checker.facts import Fact, Facts, staged, with_lead_ins
 from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.polarity import goes_against
 from assay.evidence.checker.reading import Reading, excerpt, supported, unsupported
 from assay.evidence.checker.sentence import Sentence
 from assay.evidence.checker.stages import Accord, Stage, stage_at, stage_of, without_stages
@@ -44,6 +45,8 @@ class Assertions:
         sentence = reading.sentence
         if not (reading.is_bare and reading.is_stated) or reading.illustrative or sentence.figures:
             return
+        if not sentence.benchmarks:
+            yield from self._opposed(sentence, is_borne_out=is_borne_out)
         stage = stage_of(sentence.text)
         compares = THAN.search(sentence.text) or (sentence.benchmarks and find_directions(sentence.text))
         if ((sentence.releases and stage) or stage.places) and not compares:
@@ -51,12 +54,29 @@ class Assertions:
         elif sentence.releases and not is_borne_out:
             yield from self._compared(sentence)
 
-    def _staged(self, sentence: Sentence, stage: Stage, *, is_borne_out: bool) -> Iterator[Check]:
-        """The sources' closest statement must be about that stage."""
-        terms = frozenset(filter(self._lexicon.count, sentence.words & term_set(without_stages(sentence.text))))
+    def _opposed(self, sentence: Sentence, *, is_borne_out: bool) -> Iterator[Check]:
+        """The sources' closest statements must not all go the other way, or deny what the claim asserts."""
+        terms = frozenset(filter(self._lexicon.count, sentence.words & term_set(sentence.text))) - DIRECTIONS.keys()
+        enough, fewest_denied = (SAME_STATEMENT, 2) if is_borne_out else (SAME_TOPIC, 1)
+        masses = self._masses(terms)
+        most = max(masses.values(), default=0)
+        if len(terms) < 2 or most < 10 * enough * self._lexicon.mass(terms):
+            return
+        closest = [each for each, mass in masses.items() if mass >= 0.9 * most]
+        if all(goes_against(sentence.text, each.text, terms, fewest_denied=fewest_denied) for each in closest):
+            yield unsupported(f"[{closest[0].place}] has it otherwise: {excerpt(closest[0].text)}", closest[0].place)
+
+    def _masses(self, terms: frozenset[str]) -> Counter[Statement]:
+        """Ten times the rarity of the terms that each statement has."""
         masses: Counter[Statement] = Counter()
         for term in sorted(terms):
             masses.update(dict.fromkeys(self._with_term.get(term, ()), round(10 * self._lexicon.rarity(term))))
+        return masses
+
+    def _staged(self, sentence: Sentence, stage: Stage, *, is_borne_out: bool) -> Iterator[Check]:
+        """The sources' closest statement must be about that stage."""
+        terms = frozenset(filter(self._lexicon.count, sentence.words & term_set(without_stages(sentence.text))))
+        masses = self._masses(terms)
         # The claim's rarest term is what it is about, so a statement without it is about something else.
         about = self._with_term.get(min(sorted(terms), key=self._lexicon.count, default=""), [])
         ranked = sorted(
@@ -86,6 +106,8 @@ class Assertions:
         if THAN.search(sentence.text) or (directions and (has_rival or sentence.benchmarks)):
             sized = self._by_config(sentence, directions[0]) if len(directions) == 1 else None
             yield sized or unsupported("No source bears out this comparison; cite the place, or give the figures.")
+        elif any(direction.is_merit for direction in directions):
+            yield unsupported("No source's sentence says that it gets better or worse in this way; cite the place.")
 
     def _by_config(self, sentence: Sentence, direction: Direction) -> Check | None:
         """`more layers than`: the one setting that the words describe, in both models' configs."""

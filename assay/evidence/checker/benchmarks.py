@@ -113,7 +113,8 @@ class Benchmarks:
         )
         family = [name for head in named for name in self._families.get(head, ())]
         longer = [name for name in family if named < self._parts[name]]
-        if spelled := [name for name in longer if self._parts[name] <= nearby]:
+        translated = [name for name, parts in self._parts.items() if parts - named == {"zh"} and named < parts]
+        if spelled := [name for name in [*longer, *translated] if self._parts[name] <= nearby]:
             return replace(mention, name=max(spelled, key=lambda name: len(self._parts[name])))
         same = [name for name in family if self._parts[name] == named]
         parts = [name for name in self._parts if benchmark_named(name).part_of == mention.name]

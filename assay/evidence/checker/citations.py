@@ -28,6 +28,7 @@ TITLED = re.compile(
     r"|[“\"]((?:[A-Z][\w:-]* (?:[a-z]{1,4} )*){3,}[A-Z]\w*)[,.]?[”\"]"
 )
 NAME = re.compile(r"(?<![\w-])(?=[\w.-]*(?:[A-Za-z][\d]|[a-zA-Z][A-Z]|-[A-Z]?\d))[A-Za-z]\w*(?:[-.]\w+)*")
+CITES = re.compile(r"\b(?:cites?|cited|citing|credits?|references|(?:refers|points) to) $")
 CITING = term_set(
     "inspire introduce propose describe credit due follow design work technical arxiv cite base build adopt "
     "method technique approach original inherit idea come language large preprint abs https org"
@@ -107,7 +108,8 @@ class Citations:
 
     def _is_meant(self, citation: Cited, before: str, after: str, reading: Reading) -> Check:
         """Whether what the sentence credits to a work is what the sources credit to it."""
-        credited = before if term_set(before) - CITING else PREDICATE_END.split(after.lstrip(").,"))[0]
+        is_said_before = term_set(before) - CITING and not (CITES.search(before) and term_set(after))
+        credited = before if is_said_before else PREDICATE_END.split(after.lstrip(").,"))[0]
         terms = self._lexicon.read(credited, loosely=True).words - CITING
         own = max(citation.works, key=lambda work: self._tie(work, terms))
         name = _credited_name(credited, reading)

@@ -11,6 +11,7 @@ from assay.evidence.checker.facts import Facts
 from assay.evidence.checker.formulas import check_written_sums
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.names import Names
+from assay.evidence.checker.qualifiers import Qualifiers
 from assay.evidence.checker.reading import Reading, combine, supported, unsupported
 from assay.evidence.checker.scorebook import Scorebook
 from assay.evidence.checker.weighing import Weighing
@@ -32,7 +33,8 @@ class Checker:
         self._lexicon = Lexicon(dossier)
         self._book = Scorebook(dossier, self._lexicon)
         facts = Facts(dossier, self._lexicon)
-        self._weighing = Weighing(dossier, self._lexicon, self._book, facts)
+        self._qualifiers = Qualifiers(dossier, self._lexicon)
+        self._weighing = Weighing(dossier, self._lexicon, self._book, facts, self._qualifiers)
         self._names = Names(dossier, self._lexicon)
         self._citations = Citations(dossier, self._lexicon)
         self._wording = Wording(dossier, self._lexicon)
@@ -107,9 +109,9 @@ class Checker:
             return unsupported(f"A sentence of over {limits} is not checked; split it.")
         comparisons = Comparisons(reading, self._book)
         findings = [
-            *self._weighing.check(reading, comparisons),
+            *(self._qualifiers.soften(reading, check) for check in self._weighing.check(reading, comparisons)),
             *check_written_sums(reading.text),
-            *comparisons.check(),
+            *(self._qualifiers.soften(reading, check) for check in comparisons.check()),
             *self._citations.check(reading),
             *self._names.check(reading, is_label=is_label),
             *(() if reading.quotation or is_label else self._wording.check(reading)),

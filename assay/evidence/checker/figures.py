@@ -82,8 +82,12 @@ class Binding:
     @cached_property
     def match(self) -> Fit | None:
         """The place that best bears the figure out. A cited one needs no words in common, since the writer chose it."""
-        fits = [fit for fit in self._same_value if fit.fact in self._is_cited or self._is_enough(fit)]
-        return max(fits, key=self._preference, default=None)
+        return max(self.places, key=self._preference, default=None)
+
+    @cached_property
+    def places(self) -> list[Fit]:
+        """All that print the figure in a sense that could be the claim's."""
+        return [fit for fit in self._same_value if fit.fact in self._is_cited or self._is_enough(fit)]
 
     def _preference(self, fit: Fit) -> float:
         return fit.share + 0.15 * (fit.fact in self._is_cited) + 0.1 * self._accord(fit.fact)
@@ -277,6 +281,8 @@ class Binding:
         is_the_whole = re.search(r"% of (?:the|its|all) $", self.reading.text[: self.figure.start])
         if large > small * 1e4 or (is_the_whole and ours in self._is_cited):
             return False
+        if theirs.evidence.kind == "computed" and ours.sentence and large < small * 1.1 and self.figure.hedge:
+            return False  # the makers' count and ours differ a little
         in_one_sentence = theirs.sentence is not None and theirs.sentence is ours.sentence
         if in_one_sentence and self._names_the_rival(theirs, ours):
             return True

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assay.evidence.checker.benchmarks import BenchmarkMention
-from assay.evidence.checker.directions import direction_of
+from assay.evidence.checker.directions import Direction, direction_of
 from assay.evidence.checker.models import OWN, ModelMention, Models
 from assay.evidence.checker.reading import Outcome, Reading, contradicted, supported, unsupported
 from assay.evidence.checker.scorebook import Entry, Pair, Scorebook, label_terms, sole_setting, stated_tags
@@ -20,6 +20,9 @@ BASELINE = re.compile(
     r"\b(?:over|than|from|against|versus|compared (?:with|to)|relative to"
     r"|short of|ahead of|behind) (?:(?! to | on | by )[^,;])+"
 )
+ADDS = re.compile(r"\badd(?:s|ed|ing)?\b")
+NAMED_RIVAL = re.compile(r"\b(?:behind|ahead of|than|beats|trails|leads|outperforms) [A-Z][A-Za-z]+[- ]?\d")
+COSTS = re.compile(r"\bcosts?\b")
 UNIT_NAMES = {"percent": "%", "times": " times"}
 
 
@@ -38,7 +41,9 @@ def compared_pairs(
         return bool(ANOTHER_CLAUSE.search(between)), len(between)
 
     subjects = [mention.models for mention in mentions if not mention.governed and mention.start < figure.start]
-    subject = subjects[-1] if subjects else reading.topic
+    # `Voting adds 3 points to X's score` is about X.
+    receivers = [m.models for m in mentions if reading.text[: m.start].endswith(" to ") and ADDS.search(reading.text)]
+    subject = (subjects or receivers or [reading.topic])[-1]
     named = min((mention for mention in mentions if mention.models != subject), key=distance, default=None)
     rivals = named.models if named else unnamed_rivals - subject
     firsts, everyone = book.meant(reading, benchmark, subject, sole_setting(reading.text)), book.on(benchmark)
@@ -47,6 +52,8 @@ def compared_pairs(
     pairs = book.pairs(firsts, [entry for entry in everyone if entry.model in rivals])
     if named:
         return pairs
+    if reading.is_bare and NAMED_RIVAL.search(reading.text) and len(mentions) < 2:
+        return []  # a rival that no table has
     in_two_settings = [
         (first, second)
         for first in dict.fromkeys([*firsts, *(e for e in everyone if e.model in subject)])
@@ -94,6 +101,8 @@ def _orientation(text: str, pair: Pair) -> int:
 
 def check_gap(figure: Quantity, reading: Reading, pairs: list[Pair]) -> Outcome | None:
     direction = direction_of(reading.text, figure)
+    if not direction and reading.is_bare and (cost := COSTS.search(reading.text, 0, figure.start)):
+        direction = Direction(cost[0], *cost.span(), sign=-1, is_merit=True, negated=False)
     fitting = [pair for pair in pairs if figure.admits(_gap(figure, pair)) or figure.admits(-_gap(figure, pair))]
     for first, second in fitting:
         expected = direction.expects(lower_is_better=lower_is_better(first.score)) if direction else 0

@@ -81,9 +81,15 @@ class Lexicon:
         return not is_known and name[1].lower() not in STOPWORDS and self.has(f"{name[1]} {figure.text}")
 
     def read(self, text: str, *, loosely: bool = False) -> Sentence:
-        benchmarks = self._benchmarks.find(text, loosely=loosely)
+        named = self.roster.find(text)
+        # A maker's name may open both a model's name and a benchmark's; the longer reading holds.
+        benchmarks = [
+            mention
+            for mention in self._benchmarks.find(text, loosely=loosely)
+            if not any(model.release and model.start == mention.start and model.end > mention.end for model in named)
+        ]
         titles = [(mention.start, mention.end) for mention in benchmarks]
-        models = [mention for mention in self.roster.find(text) if not _inside(mention.start, titles)]
+        models = [mention for mention in named if not _inside(mention.start, titles)]
         names = [(mention.start, mention.end) for mention in models if mention.release]
         figures = [figure for figure in find_quantities(text) if not _inside(figure.start, names + titles)]
         skipped = names + [(figure.start, figure.end) for figure in figures if figure.unit != "seconds"]

@@ -9,6 +9,7 @@ from functools import lru_cache
 from assay.evidence.checker.benchmarks import BenchmarkMention
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
+from assay.evidence.checker.polarity import denied, without_denials
 from assay.evidence.checker.reading import Reading
 from assay.evidence.checker.sentence import figure_term
 from assay.evidence.checker.variants import Variant, variant_of
@@ -17,7 +18,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.quantities import find_quantities
 from assay.evidence.scores import alike, compatible, conditions_of, table_of, take_phrases
-from assay.evidence.scores.conditions import METRIC, facet_of, metric_kind, tags_of
+from assay.evidence.scores.conditions import METRIC, SEVERAL_TRIES, facet_of, metric_kind, tags_of
 
 Setting = dict[str, str]
 SETTING_PHRASES = [(tag, re.compile(pattern, re.IGNORECASE)) for tag, pattern in VOCABULARY["settings"].items()]
@@ -26,6 +27,8 @@ SET_ASIDE = re.compile(r"\b(?:rather than|instead of|as opposed to) [^,;]*")
 EXPERIMENT = {
     word[:4] for word in term_set("ablation experiment comparison baseline controlled matched run small study")
 }
+LEAVES_OUT = re.compile(r"\b(?:w/o|without|no|non)\b", re.IGNORECASE)
+MANY_TRIES = re.compile(r"@\s?\d|\b(?:vot\w+|consensus|consistency|tries|attempts|samples|best[- ]of|majority)\b")
 UNREMARKABLE = {"stage": "chat", "tools": "no tools"}
 
 
@@ -69,6 +72,11 @@ class Entry:
     @property
     def is_experiment(self) -> bool:
         return self.score.whose == "experiment"
+
+    @property
+    def is_denial(self) -> bool:
+        """Its own label says that something is left out."""
+        return bool(LEAVES_OUT.search(f"{self.score.model} {self.score.printed_as} {self.score.setting}"))
 
     @property
     def in_setting(self) -> str:
@@ -122,7 +130,12 @@ class Scorebook:
         metric = setting.get("metric", "")
         if metric:
             entries = [entry for entry in entries if metric_kind(entry.score.metric) in (metric, "")] or entries
-        words = label_terms(SET_ASIDE.sub("", stretch or reading.text))
+        said = SET_ASIDE.sub("", stretch or reading.text)
+        if reading.is_bare and (left_out := {term[:4] for term in denied(said)}):
+            lacking = [entry for entry in entries if not left_out <= entry.labels or entry.is_denial]
+            if lacking and not any(entry.is_denial for entry in entries):
+                entries, said = lacking, without_denials(said)
+        words = label_terms(said)
         if named := [entry for entry in entries if entry.qualifiers and entry.qualifiers <= words]:
             fullest = [entry for entry in named if not any(entry.qualifiers < other.qualifiers for other in named)]
             entries = [entry for entry in entries if any(other.qualifiers <= entry.qualifiers for other in fullest)]
@@ -143,6 +156,13 @@ class Scorebook:
             return "an experiment, not the released model" if peers and not is_said else ""
         if entry.model != OWN and entry.score.evidence in reading.cited:
             return ""  # a baseline, by the name that its table gives it
+        is_pooled = _is_pooled(entry) and not all(map(_is_pooled, peers))
+        if reading.is_bare and is_pooled and not MANY_TRIES.search(without_denials(paragraph).lower()):
+            return f"several tries ({entry.score.metric})"
+        plainer = [p.qualifiers for p in peers if p.table == entry.table and p.qualifiers < entry.qualifiers]
+        extra = set(filter(str.isalpha, entry.qualifiers - max(plainer, key=len, default=entry.qualifiers)))
+        if reading.is_bare and extra and 2 * len(extra & label_terms(without_denials(paragraph))) <= len(extra):
+            return f"the setting “{entry.score.setting}”"
         for facet, plain in UNREMARKABLE.items():
             tag = entry.facets.get(facet, plain)
             has_plain = any(peer.facets.get(facet, plain) == plain for peer in peers)
@@ -201,6 +221,10 @@ def _conflicts(entry: Entry, setting: Setting, reading: Reading) -> bool:
     if setting.get("stage") == "base" and "mode" in facets:
         return True
     return any(facets.get(facet, tag) != tag for facet, tag in setting.items())
+
+
+def _is_pooled(entry: Entry) -> bool:
+    return bool(SEVERAL_TRIES.match(metric_kind(entry.score.metric)))
 
 
 def _in_line(first: Entry, second: Entry) -> bool:

@@ -33,7 +33,7 @@ synonyms:
   - [problem, question, puzzle]
   - [sequence, seq, 序列]
   - [length, len, long, 长度]
-  - [context, window, 上下文]
+  - [context, ctx, window, 上下文]
   - [dimension, dim, dimensional, dimensionality, width, wide, 维度, 维]
   - [vocabulary, vocab, 词表]
   - [kv, key-value, keys and values, key and value, key/value]
@@ -92,7 +92,7 @@ synonyms:
   - [route, router]
   - [output, completion]
   - [ratio, proportion, fraction]
-  - [maj, majority, majority voting, majority vote]
+  - [maj, majority, majority voting, majority vote, cons, self-consistency]
   - [type, task type]
   - [sts, semantic textual similarity]
 
@@ -100,6 +100,28 @@ synonyms:
 counted: >-
   token parameter layer head expert step epoch gpu node language example problem sequence stage dimension
   image frame page document benchmark task group rollout flops shot channel bit pair
+
+# Nouns that a figure counts. Those of one line may stand for each other, and never for those of another.
+unit_nouns:
+  - token position context length entry vocabulary
+  - character
+  - word
+  - parameter weight
+  - layer block
+  - head
+  - expert
+  - step update
+  - epoch pass
+  - gpu chip device
+  - node server machine
+  - language
+  - example problem sequence pair document task prompt query response rollout output image
+
+# Words that report a figure without narrowing down which one is meant.
+plain_words: >-
+  score reach achieve attain obtain post record hit manage solve resolve answer accuracy result point benchmark test
+  rate rating performance perform gap margin compared versus against total per each every all best identical same tie
+  feature support run train base chat predecessor release new old previous
 
 # What a config key means, in the words a writer would use. The key's own words always count.
 config_keys:

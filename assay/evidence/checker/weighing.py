@@ -13,6 +13,7 @@ from assay.evidence.checker.figures import Binding
 from assay.evidence.checker.formulas import check_working, workings
 from assay.evidence.checker.incidental import is_incidental
 from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.qualifiers import Qualifiers
 from assay.evidence.checker.reading import Reading, supported, unsupported
 from assay.evidence.checker.scorebook import Scorebook, sole_setting
 from assay.evidence.checker.scores import ScoreClaim
@@ -27,7 +28,10 @@ NOTHING = Check(verdict="unchecked")
 
 
 class Weighing:
-    def __init__(self, dossier: Dossier, lexicon: Lexicon, book: Scorebook, facts: Facts) -> None:
+    def __init__(
+        self, dossier: Dossier, lexicon: Lexicon, book: Scorebook, facts: Facts, qualifiers: Qualifiers
+    ) -> None:
+        self._qualifiers = qualifiers
         self._dossier, self._lexicon, self._book, self._facts = dossier, lexicon, book, facts
 
     def check(self, reading: Reading, comparisons: Comparisons) -> Iterator[Check]:
@@ -36,6 +40,8 @@ class Weighing:
         for figure in reading.sentence.figures:
             binding = Binding(figure, reading, self._facts, self._lexicon)
             check, is_final = self._as_printed(binding, comparisons)
+            if doubt := self._qualifiers.doubt(binding, check):
+                check, is_final = doubt, True
             if check.publishable:
                 reading.established.append(figure.value)
             if is_final or check.publishable:

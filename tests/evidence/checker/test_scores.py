@@ -76,3 +76,8 @@ def test_mutations_of_generated_sentences(checker, dossier, cited):
     drawn = list(cases(dossier, count=9, seed=1))
     assert {case.kind for case in drawn} == {"true", "other row", "other column", "unit", "direction"}
     assert misses(checker, drawn, cited=cited) == []
+
+
+def test_a_gap_needs_the_rival_that_it_names(check):
+    assert check("Plover-2-9B is 4.2 points behind Osprey-3 on MMLU.").verdict == "supported"
+    assert not check("Plover-2-9B is 7.5 points ahead of Heron-8 on MMLU.").publishable

@@ -1,0 +1,191 @@
+"""The words that set a claim apart from a look-alike: a unit noun, a negation, a time, a stage's name.
+
+With no citation, a place that has the claim's figure bears it out only if it accounts for these too.
+"""
+
+import re
+
+from assay.evidence.checker.benchmarks import benchmark_of
+from assay.evidence.checker.directions import find_directions
+from assay.evidence.checker.facts import CAPTION, Fact
+from assay.evidence.checker.figures import EARLIER, NEAR, Binding
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.polarity import denied, is_turned_round
+from assay.evidence.checker.reading import Reading, excerpt, unsupported
+from assay.evidence.checker.sentence import Sentence
+from assay.evidence.checker.stages import NAMED, NOT_A_NAME
+from assay.evidence.checker.words import DIRECTIONS, VOCABULARY, term_set
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Check
+from assay.evidence.quantities import Quantity
+
+UNIT_NOUNS = {term: group for group in VOCABULARY["unit_nouns"] for term in term_set(group)}
+PLAIN = term_set(VOCABULARY["plain_words"]) | DIRECTIONS.keys()
+KINDS_OF_STAGE = term_set("pre-training post-training pre post SFT RL supervised fine-tuning fine tuning learning")
+AT_THE_START = re.compile(
+    r"\b(?:(?:at|from) the (?:very )?(?:start|beginning|outset)|initially|at first|originally|early in"
+    r"|start(?:s|ed)? (?:out|off|at|from|with)|beg[ia]ns? (?:at|with)|before (?:any )?(?:RL|reinforcement|training))\b",
+    re.IGNORECASE,
+)
+AT_THE_END = re.compile(
+    r"\b(?:(?:at|by) the (?:very )?end|eventually|ultimately|finally"
+    r"|end(?:s|ed)? (?:up|at|with)|finish\w+ (?:at|with))\b",
+    re.IGNORECASE,
+)
+SETS_OUT = re.compile(r"\b(?:from|initial(?:ly)?|start\w* (?:at|with)) (?:(?:an?|about|roughly|only|just) )?$")
+INITIAL = re.compile(r"\b(?:initial(?:ly)?|start\w*|begin\w*)\b[^\d;]{0,30}$")
+ARRIVES = re.compile(r"\bfrom [^;]{0,25}\d[^;]{0,40} to (?:an? \w+ |about |roughly |over )?$")
+ENDPOINT = re.compile(r"(?<!\bup )(?<!\bset )\b(to|from) (?:an? \w+ |about |roughly |approximately |only |just )?$")
+CLAUSE_END = re.compile(r";|\b(?:and|but|while|whereas|then)\b")
+
+
+class Qualifiers:
+    def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
+        self._dossier, self._lexicon = dossier, lexicon
+        self._headings = sorted({title for item in dossier.evidence.values() for title in item.context.split(" > ")})
+
+    def doubt(self, binding: Binding, check: Check) -> Check | None:
+        """An objection to a supported figure, if no place that prints it accounts for the claim's words."""
+        if not binding.reading.is_bare or check.verdict != "supported":
+            return None
+        places = [*(fit.fact for fit in binding.places), *binding.facts.cited(check.evidence)]
+        places = [fact for fact in places if binding.figure.restates(fact.figure)]
+        if fact := _of_another_time(binding, places):
+            return _objection(binding, fact, "at another point in time")
+        if not binding.match or binding.match.fact.evidence.id not in check.evidence:
+            return None
+        # A config's bare value, or a faint echo, cannot answer for the place that the sentence retells.
+        fits = [fit.fact for fit in binding.places if fit.share >= 0.7 * binding.match.share]
+        for is_amiss, what in (
+            (_counts_another_thing, "as a count of something else"),
+            (_has_another_condition, "under another condition"),
+            (_has_another_companion, "for another length, count or benchmark"),
+            (_is_the_other_end, "as the other end of the change"),
+            (_compares_the_other_way, "with the two sides the other way round"),
+            (self._is_of_another_stage, "without that stage"),
+        ):
+            if all(is_amiss(binding, fact) for fact in [binding.match.fact, *fits]):
+                return _objection(binding, binding.match.fact, what)
+        return None
+
+    def soften(self, reading: Reading, check: Check) -> Check:
+        """A refutation that leaves one of the claim's words unexplained may be of something the claim does not say."""
+        if check.verdict != "contradicted" or not reading.is_bare or not check.evidence:
+            return check
+        sentence = reading.sentence
+        items = [self._dossier.evidence[name] for name in check.evidence if name in self._dossier.evidence]
+        told = " ".join([check.reason, *(f"{item.text} {item.context}" for item in items)])
+        named = (sentence.between(each.start, each.end) for each in sentence.benchmarks)
+        left = (sentence.words & term_set(sentence.text)).difference(PLAIN, term_set(told), *named)
+        return unsupported(check.reason, *check.evidence) if any(map(self._lexicon.count, left)) else check
+
+    def _is_of_another_stage(self, binding: Binding, fact: Fact) -> bool:
+        """The claim names a stage that has a section of its own, and the place is neither in it nor speaks of it."""
+        stages = [re.split(r"['’]s ", match[1])[-1] for match in NAMED.finditer(binding.reading.text)]
+        name = term_set(stages[0]) - NOT_A_NAME - KINDS_OF_STAGE if len(stages) == 1 else frozenset[str]()
+        headings = [heading for heading in self._headings if name and name <= term_set(heading)]
+        if not headings or name & term_set(fact.evidence.text):
+            return False
+        trail = fact.evidence.context.split(" > ")
+        is_headed = any(fact.words.get(term, 0) >= CAPTION for term in name)
+        return not is_headed and min(headings, key=lambda heading: len(term_set(heading))) not in trail
+
+
+def _objection(binding: Binding, fact: Fact, what: str) -> Check:
+    quoted = excerpt(fact.sentence.text, fact.figure.start) if fact.sentence else excerpt(fact.evidence.text)
+    return unsupported(f"[{fact.evidence.id}] gives {binding.figure.text} {what}: {quoted}", fact.evidence.id)
+
+
+def _of_another_time(binding: Binding, places: list[Fact]) -> Fact | None:
+    """A place that gives the claim's starting value as where a change ended, or the reverse, if none agrees."""
+    sentence, figure = binding.reading.sentence, binding.figure
+    clause = _clause(sentence.text, figure)
+    is_start, is_end = bool(AT_THE_START.search(clause)), bool(AT_THE_END.search(clause))
+    if is_start == is_end or sum(other.unit == figure.unit and other.text in clause for other in sentence.figures) > 1:
+        return None
+    # Where one change ends the next sets out, so only a word such as `initial` makes such a value the start.
+    agreeing, opposed = (INITIAL, ARRIVES) if is_start else (ARRIVES, SETS_OUT)
+    leads = [(fact, fact.sentence.text[: fact.figure.start]) for fact in places if fact.sentence]
+    if any(agreeing.search(lead) for _, lead in leads):
+        return None
+    if fact := next((fact for fact, lead in leads if opposed.search(lead)), None):
+        return fact
+    # A table of results gives where training ended.
+    is_a_start = any(SETS_OUT.search(lead) for _, lead in leads)
+    results = (fact for fact in places if fact.is_score and all(fact.words.get(word) != 1 for word in EARLIER))
+    return next(results, None) if is_start and not is_a_start else None
+
+
+def _counts_another_thing(binding: Binding, fact: Fact) -> bool:
+    sentence = binding.reading.sentence
+    ours = _unit_noun(sentence, binding.figure)
+    theirs = _unit_noun(fact.sentence, fact.figure) if fact.sentence else set()
+    return bool(ours and theirs and not ours & theirs)
+
+
+def _unit_noun(sentence: Sentence, figure: Quantity) -> set[str]:
+    return set() if figure.unit else {UNIT_NOUNS[term] for term in sentence.phrase(figure) if term in UNIT_NOUNS}
+
+
+def _has_another_condition(binding: Binding, fact: Fact) -> bool:
+    """One says `without` of a thing that the other has, next to the figure."""
+    source = fact.sentence
+    if not source or SETS_OUT.search(source.text[: fact.figure.start]):
+        return False
+    ours, theirs = _clause(binding.reading.text, binding.figure), _clause(source.text, fact.figure)
+    close = source.around(fact.figure)
+
+    def is_dropped(denying: str, other: str) -> bool:
+        terms = denied(denying)
+        return bool(terms) and terms <= term_set(other) and not denied(other) and " with " not in denying
+
+    return is_dropped(ours, theirs) or (
+        is_dropped(theirs, ours) and any(close.get(term, 0) >= NEAR for term in denied(theirs))
+    )
+
+
+def _has_another_companion(binding: Binding, fact: Fact) -> bool:
+    """`25% at 64K tokens`, where the source has `25% at 100K tokens`."""
+    sentence, figure, source = binding.reading.sentence, binding.figure, fact.sentence
+    if not source:
+        return False
+    ours, theirs = (
+        benchmark_of(part.text, each, part.benchmarks) for part, each in ((sentence, figure), (source, fact.figure))
+    )
+    if ours and theirs and ours.name != theirs.name and ours.name in {each.name for each in source.benchmarks}:
+        return "respectively" not in source.text and ours.name not in _clause(source.text, fact.figure)
+    for other in _companions(sentence, figure):
+        alike = [each for each in _companions(source, fact.figure) if source.counted(each) == sentence.counted(other)]
+        if alike and not any(map(other.restates, alike)):
+            return True
+    return False
+
+
+def _companions(sentence: Sentence, figure: Quantity) -> list[Quantity]:
+    """The counts of other things in a figure's clause."""
+    return [
+        other
+        for other in sentence.figures
+        if sentence.counted(other) not in ("", sentence.counted(figure))
+        and not CLAUSE_END.search(sentence.text, min(other.end, figure.end), max(other.start, figure.start))
+    ]
+
+
+def _is_the_other_end(binding: Binding, fact: Fact) -> bool:
+    """`falls to 8`, where the source's sentence has its `to` before another value of the kind."""
+    source = fact.sentence
+    claimed = ENDPOINT.search(binding.reading.text[: binding.figure.start])
+    if not source or not claimed or not find_directions(binding.reading.text):
+        return False
+    alike = [each for each in source.figures if (each.unit, source.counted(each)) == (fact.figure.unit, fact.counted)]
+    ends = [each for each in alike if (word := ENDPOINT.search(source.text[: each.start])) and word[1] == claimed[1]]
+    return bool(ends) and not any(map(binding.figure.restates, ends))
+
+
+def _compares_the_other_way(binding: Binding, fact: Fact) -> bool:
+    is_relative = binding.figure.unit in ("times", "percent", "points")
+    return bool(is_relative and fact.sentence and is_turned_round(binding.reading.text, fact.sentence.text))
+
+
+def _clause(text: str, figure: Quantity) -> str:
+    return CLAUSE_END.split(text[: figure.start])[-1] + CLAUSE_END.split(text[figure.start :])[0]
