@@ -1,7 +1,7 @@
 """The numeric and citation reviewer: a model, in a fresh context, with the powers of the verdict table.
 
 It can reject what code passed. It can rescue an unsupported sentence only with a quotation or formula that
-code confirms, and a contradicted one never.
+code confirms, and a contradicted one never. It also completes the citations of what it accepts.
 """
 
 from collections.abc import Sequence
@@ -27,6 +27,7 @@ PROMPT = Prompt("assay.evidence", "review", "subject", "evidence", "draft")
 BATCH_TOKENS = 24_000
 BATCH_SENTENCES = 70
 LEADS = 3  # passages looked up for a sentence that code could not place
+MOST_ADDED = 3  # citations that the reviewer may add to a sentence
 
 
 class Opinion(BaseModel):
@@ -137,6 +138,17 @@ class Reviewer:
             )
             if check.verdict == "supported":
                 line.check, line.review = check, "confirmed"
+        self._cite_also(opinion.evidence, line, earlier)
+
+    def _cite_also(self, names: list[str], line: Line, earlier: list[Claim]) -> None:
+        """Completes a sound sentence's citations, unless code would then judge it worse."""
+        added = [name for name in known_ids(self._dossier, names) if name not in line.published().evidence]
+        if not added or not line.sound:
+            return
+        claim = line.claim.model_copy(update={"evidence": [*line.claim.evidence, *added[:MOST_ADDED]]})
+        check = self._checker.check_paragraph([*earlier, claim])[-1]
+        if check.publishable or (line.review == "confirmed" and check.verdict != "contradicted"):
+            line.claim = claim
 
 
 def review_claims(

@@ -79,6 +79,12 @@ def test_a_reviewer_can_reject_what_code_passed(scripted, dossier):
     assert "It overstates." in draft.audit[0].reason
 
 
+def test_a_reviewer_completes_the_citations_of_what_it_accepts(scripted, dossier):
+    gateway, _ = scripted(reviewer(evidence=["card.2", "card.99"]))
+    draft = edited(gateway, dossier, paragraph("Wren-2 saw 6.4 trillion tokens, and its vision tower was frozen."))
+    assert draft.lines()[0].published().evidence == ["card.1", "card.t1", "card.2"]
+
+
 def test_without_a_usable_review_only_what_code_confirmed_is_published(scripted, dossier):
     gateway, _ = scripted(lambda _: "I cannot help with that.")
     assert texts(edited(gateway, dossier, paragraph(TRUE, ANALOGY))) == [TRUE]
