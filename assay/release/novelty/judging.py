@@ -63,6 +63,7 @@ class _Judge:
             reason=reason,
             status_evidence=shown,
             introduced_in=vetoed.introduced_in if vetoed else introduced_in,
+            featured=not sighting.config_evidence and _has_headline_and_section(sighting),
         )
 
     def longer_context(self) -> list[Candidate]:
@@ -146,6 +147,11 @@ def _opens_own_work(heading: Sentence, sighting: Sighting) -> bool:
     """Whether the paragraph under a heading that names a particular technique says "we developed" or the like."""
     paragraph = heading.passage.text
     return len(core_words(sighting.term.name)) > 3 and bool(COINING.search(paragraph)) and not heading.passage.cites
+
+
+def _has_headline_and_section(sighting: Sighting) -> bool:
+    headings = (heading for sentence in sighting.mentions for heading in sentence.headings)
+    return any(s.zone == "headline" for s in sighting.mentions) and any(map(sighting.term.pattern.search, headings))
 
 
 def _is_used(sighting: Sighting) -> bool:

@@ -35,6 +35,8 @@ class Candidate(BaseModel):
     reason: str
     status_evidence: list[str] = []
     introduced_in: str | None = None
+    featured: bool = False
+    """Whether the release's summary names it and a section is given to it, though the config does not show it."""
 
     @property
     def is_new(self) -> bool:

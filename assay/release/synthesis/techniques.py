@@ -25,6 +25,7 @@ FINDINGS_TOKENS = 10_000
 CANDIDATES_TOKENS = 3_500
 MOST_NEW = 8  # each gets a section of its own, at about 10,000 tokens of the strong model
 LONGEST_NAME = 9
+NEW_PURPOSE = " Yet this release features it: if it serves a new purpose here, list that use as a technique of its own."
 
 
 class Judged(BaseModel):
@@ -97,7 +98,8 @@ def _messages(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> li
 
 def _candidate_line(candidate: Candidate) -> str:
     ids = "".join(f" [{name}]" for name in [*candidate.evidence[:2], *candidate.status_evidence[:1]])
-    return f"- {candidate.title}: by rule {candidate.status}. {candidate.reason}{ids}"
+    doubt = NEW_PURPOSE if candidate.status == "inherited" and candidate.featured else ""
+    return f"- {candidate.title}: by rule {candidate.status}. {candidate.reason}{doubt}{ids}"
 
 
 def _borne_out(editor: Editor, vetoes: Vetoes, candidates: list[Candidate], judged: Judged) -> Technique | None:

@@ -138,3 +138,17 @@ def test_standard_practice_is_vetoed_without_a_predecessor():
 def test_a_new_benchmark_or_model_is_no_technique():
     paper = "# Wren 2\n## Introduction\nWe introduce NestQA, a new benchmark. We present FinchLM, a small model."
     assert statuses(dossier_of(paper=paper)) == {}
+
+
+@pytest.mark.parametrize(("heading", "featured"), [("Knowledge Distillation for Phones", True), ("Method", False)])
+def test_an_inherited_method_with_a_section_of_its_own_may_serve_a_new_purpose(heading, featured):
+    paper = f"""
+        # Wren 2
+        ## Introduction
+        We use knowledge distillation to give small models the skills of the large one.
+        ## {heading}
+        We use knowledge distillation on 40,000 answers of the large model.
+    """
+    dossier = dossier_of(paper=paper, prev_card="# Wren 1\n\nWe use knowledge distillation from a larger teacher.\n")
+    (candidate,) = [found for found in find_techniques(dossier) if found.name == "Knowledge distillation"]
+    assert (candidate.status, candidate.featured) == ("inherited", featured)
