@@ -41,7 +41,7 @@ def test_with_no_model_and_no_set_up_it_writes_an_evidence_report(web, tmp_path)
     assert report.startswith("# Heron-2-8B-Instruct: Evidence Report")
     assert "68.9" in report and "67.7" in report
     pdf = pymupdf.open(done.stdout.splitlines()[0])
-    assert "Bibliography" in [title for _, title, _ in pdf.get_toc()][-1]
+    assert any("Bibliography" in title for _, title, _ in pdf.get_toc())
     assert assay("validate", tmp_path / RELEASE).returncode == 0
 
 

@@ -89,6 +89,11 @@
 
   function close() {
     clearTimeout(timer);
+    hide();
+  }
+
+  // Leaves the timer running: the pointer may already rest on the next figure.
+  function hide() {
     opener?.removeAttribute("aria-describedby");
     opener = null;
     pinned = false;
@@ -127,7 +132,7 @@
     links.forEach((link, index) => link.classList.toggle("here", index === here));
     if (!opener) return;
     const box = opener.getBoundingClientRect();
-    if (box.bottom < 0 || box.top > innerHeight) close();
+    if (box.bottom < 0 || box.top > innerHeight) hide();
     else place();
   }
   addEventListener("scroll", follow, { passive: true });
