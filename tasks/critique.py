@@ -1,5 +1,7 @@
 """Critique and refine: two reviewers, each in a fresh context, and one repair."""
 
+from assay.evidence.exhibits import loose_pointers
+from assay.evidence.gates import lint_paragraph
 from assay.evidence.prose import Draft
 from assay.release.options import Mode
 from assay.release.run import ReleaseRun
@@ -36,8 +38,12 @@ def review_completeness(run_id: str) -> None:
 def refine(run_id: str, part: str) -> None:
     run = state_of(run_id, ReleaseRun)
     draft = run.needed(f"reviewed:{part}", Draft)
+
+    def lint(text: str) -> list[str]:
+        return [*lint_paragraph(text), *loose_pointers(run.store, run.dossier, draft, text)]
+
     with step(run_id, "refine", part) as outcome:
-        refined = attempt(lambda: run.editor.refine(draft), lambda _: run.editor.pruned(draft))
+        refined = attempt(lambda: run.editor.refine(draft, lint=lint), lambda _: run.editor.pruned(draft))
         run.save(f"refined:{part}", refined)
         if removed := sum(row.outcome == "removed" for row in refined.audit):
             outcome.detail = f"{removed} removed"

@@ -12,6 +12,13 @@ from assay.evidence.report import Block, Entry, Formula, Grid, Paragraph, Pictur
 from assay.store.database import Store
 
 QUOTATION_WORDS = 70
+_PANEL = re.compile(r"\([b-f]\) ")
+_CROSS_REFERENCE = re.compile(r"\b(?:Table|Figure|Section|Appendix|Fig\.|Tab\.) [A-Z\d]")
+_POINTER = re.compile(
+    r"\bas the (figure|diagram|chart|plot|equation) (?:below )?(?:shows|illustrates)"
+    r"|\bthe (figure|diagram|chart|plot|equation) below",
+    re.IGNORECASE,
+)
 
 
 def draft_blocks(store: Store, dossier: Dossier, draft: Draft, shown: set[str]) -> list[Block]:
@@ -24,6 +31,17 @@ def draft_blocks(store: Store, dossier: Dossier, draft: Draft, shown: set[str]) 
                 shown.add(name)
                 blocks.append(block)
     return blocks
+
+
+def loose_pointers(store: Store, dossier: Dossier, draft: Draft, text: str) -> list[str]:
+    """Notes for the writer on words in `text` that point at a picture or equation which the draft cannot show."""
+    notes = []
+    for pointer in _POINTER.finditer(text):
+        kind = "equation" if "equation" in pointer[0].lower() else "figure"
+        names = [name for p in draft.paragraphs for name in p.shows if dossier.evidence[name].kind == kind]
+        if not any(exhibit(store, dossier, name) for name in names):
+            notes.append(f"No {kind} can be shown here, so do without “{pointer[0]}”.")
+    return notes
 
 
 def exhibit(store: Store, dossier: Dossier, name: str) -> Block | None:
@@ -41,7 +59,7 @@ def exhibit(store: Store, dossier: Dossier, name: str) -> Block | None:
         return None
     title = holding.source.title or holding.document.title
     label = f"Equation {part.number}".strip() if isinstance(part, Equation) else part.label or "a figure"
-    said = " ".join(split_sentences(part.caption)[:1]) if isinstance(part, Figure) else ""
+    said = f"“{_opening(part.caption, 1)}”" if isinstance(part, Figure) and part.caption else ""
     caption = f"{said} Reproduced from {label} of “{title}”.".strip()
     return Picture(name=re.sub(r"\W+", "-", name), caption=caption, png=base64.b64encode(png).decode(), evidence=[name])
 
@@ -60,13 +78,19 @@ def table_grid(name: str, table: Table) -> Grid:
         ]
         for number, row in enumerate(table.rows, 1)
     ]
-    caption = " ".join(split_sentences(table.caption)[:2])
     return Grid(
-        caption=caption,
+        caption=_opening(table.caption, 2),
         header=header if any(header) else ["Item", *["Value"] * (width - 1)],
         rows=rows,
         evidence=[name],
     )
+
+
+def _opening(caption: str, count: int) -> str:
+    """Its first sentences and those on further panels, without any that point into the source by its own numbers."""
+    first, *rest = split_sentences(caption) or [""]
+    wanted = [text for number, text in enumerate(rest, 2) if number <= count or _PANEL.match(text)]
+    return " ".join([first, *(text for text in wanted if not _CROSS_REFERENCE.search(text))])
 
 
 def quotation(

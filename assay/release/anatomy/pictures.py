@@ -13,7 +13,7 @@ MOST_KEYS_NAMED = 3
 BEFORE_LAYERS = (("encoders", "vocabulary"), ("width",))
 IN_LAYERS = (("positions",), ("indexer",), ("attention", "recurrent"), ("feed-forward", "experts"), ("streams",))
 OTHER_MIXERS = re.compile(r"index|linear_|mamba_|ssm_")
-LABELS = {"vocabulary": "Token embeddings", "width": "Width of the hidden state"}
+LABELS = {"vocabulary": "Token embeddings", "width": "Numbers that stand for each token"}
 
 
 def architecture_picture(anatomy: Anatomy) -> Picture | None:

@@ -54,7 +54,7 @@ def assemble(store: Store, material: Material, run: RunFacts) -> Bundle:
         *build.benchmarks(graded),
         *build.deployment(),
         *build.lineage(),
-        *build.limitations(**claims),
+        *build.limitations(rows),
     ]
     terms = glossary_terms(material, _running_text([*opening, *body]))
     glossary = ReportSection(title=GLOSSARY, blocks=[glossary_grid(terms)])

@@ -1,10 +1,11 @@
 """The report's sections. Each is its checked prose, or else quotations, followed by what code worked out."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from assay.evidence.exhibits import draft_blocks, exhibit
 from assay.evidence.model import Claim
+from assay.evidence.prose import AuditRow
 from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, ReportSection
 from assay.release import anatomy, triangulation
 from assay.release.assembly.first_page import nothing_new, panel
@@ -19,6 +20,8 @@ from assay.store.database import Store
 
 UNVERIFIED = "The prose written for this section could not be verified, so it quotes the sources instead."
 
+NO_PAPER = "No technical report on this release could be read, so little can be said of how it was made."
+
 
 class Sections:
     def __init__(self, store: Store, material: Material) -> None:
@@ -28,6 +31,8 @@ class Sections:
 
     def summary(self) -> list[ReportSection]:
         gaps = _gaps(self._material.failed)
+        if not self._material.scope.papers:
+            gaps.append(Notice(text=NO_PAPER))
         news = [Notice(text=text) for text in self._material.notices]
         return [_section("Executive Summary", [*news, panel(self._material), *gaps, *self._body("summary")])]
 
@@ -47,10 +52,7 @@ class Sections:
         return [_section("What's New in This Release", opening), *details]
 
     def architecture(self) -> list[ReportSection]:
-        found = self._material.measures.anatomy
-        prose = self._body("architecture")
-        if found.diff and found.diff.identical:
-            found = found.model_copy(update={"predecessor": None})  # its column would only repeat this one
+        found, prose = self._anatomy_to_tabulate(), self._body("architecture")
         blocks = [
             anatomy.architecture_picture(self._material.measures.anatomy),
             *prose,
@@ -84,7 +86,7 @@ class Sections:
         ]
 
     def deployment(self) -> list[ReportSection]:
-        material, found = self._material, self._material.measures.anatomy
+        material, found = self._material, self._anatomy_to_tabulate()
         facts = [claim for name in ("task", "licence", "gated") for claim in material.stated(f"calc.hub-{name}")]
         blocks = [
             None if material.prose("deployment") else _paragraph(facts),
@@ -105,15 +107,20 @@ class Sections:
         ]
         return [_section("Lineage and Competitors", blocks, "No predecessor or peer was found.")]
 
-    def limitations(self, checked: int, removed: int) -> list[ReportSection]:
+    def limitations(self, audit: list[AuditRow]) -> list[ReportSection]:
         material = self._material
         odd = Bullets(items=[[claim] for claim in material.measures.oddities]) if material.measures.oddities else None
-        notices = [Notice(text=text) for text in _method(material, checked, removed)]
+        notices = [Notice(text=text) for text in _method(material, audit)]
         return [
             _section("Limitations & Caveats", self._body("limitations"), "The sources read state no limitations."),
             _section("What does not add up", [odd], level=2),
             _section("How far this report is verified", notices, level=2),
         ]
+
+    def _anatomy_to_tabulate(self) -> anatomy.Anatomy:
+        """Without a predecessor whose column would only repeat this model's."""
+        found = self._material.measures.anatomy
+        return found.model_copy(update={"predecessor": None}) if found.diff and found.diff.identical else found
 
     def _body(self, key: str, technique: Technique | None = None) -> list[Block]:
         material = self._material
@@ -140,9 +147,10 @@ class Sections:
         summary = material.summary_of(technique)
         brief = Entry(text=" ".join(c.text for c in summary), evidence=[name for c in summary for name in c.evidence])
         standing = Entry(text="Invented here" if technique.status == "invented" else "First in this family")
-        papers = [material.paper_of(technique) if technique.status == "adopted" else None]
-        if paper := next(filter(None, [*papers, *map(material.origin_of, technique.builds_on)]), None):
-            standing = Entry(text=f"{standing.text}; builds on {short_reference(paper)}", evidence=opening_of(paper))
+        debts = {"from": material.paper_of(technique) if technique.status == "adopted" else None}
+        debts |= {f"builds on {name.split(' (')[0]}, as in": material.origin_of(name) for name in technique.builds_on}
+        for link, paper in [(link, paper) for link, paper in debts.items() if paper][:1]:
+            standing = Entry(text=f"{standing.text}; {link} {short_reference(paper)}", evidence=opening_of(paper))
         area = Entry(text=f"A change in {technique.area}", evidence=technique.evidence[:1])
         return [Entry(text=technique.title, bold=True), standing, brief if summary else area]
 
@@ -174,11 +182,15 @@ def _gaps(failed: list[Brief]) -> list[Notice]:
     ]
 
 
-def _authorship(material: Material, checked: int, removed: int) -> str:
-    if checked:
+def _authorship(material: Material, audit: list[AuditRow]) -> str:
+    if audit:
+        outcomes = Counter(row.outcome for row in audit)
+        matched = sum(row.outcome == "published" and row.verdict == "supported" for row in audit)
         return (
-            f"Code checked {checked:,} written claims against the sources, and a model reviewed them afresh. "
-            f"Removed: {removed:,}. The file audit.json lists each verdict."
+            f"Written claims checked: {len(audit):,}. Published: {outcomes['published']:,}. "
+            f"Sent back and rewritten: {outcomes['rewritten']:,}. Removed: {outcomes['removed']:,}. "
+            f"Code matched {matched:,} of those published to the sources. The rest hold no figure or name for code to "
+            "check, and rest on a model's review alone. The file audit.json lists each verdict."
         )
     if material.drafts:
         return "The model gave no usable prose. Code computed the figures, and chose the quotations by rule."
@@ -188,8 +200,8 @@ def _authorship(material: Material, checked: int, removed: int) -> str:
     )
 
 
-def _method(material: Material, checked: int, removed: int) -> list[str]:
-    texts = [_authorship(material, checked, removed)]
+def _method(material: Material, audit: list[AuditRow]) -> list[str]:
+    texts = [_authorship(material, audit)]
     independent = any(row.score.whose == "own" for row in material.measures.triangulation.independent)
     texts[0] += " Scores are the makers' own" + (", except those marked independent." if independent else ".")
     absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]

@@ -25,6 +25,7 @@ FINDINGS_TOKENS = 10_000
 CANDIDATES_TOKENS = 3_500
 MOST_NEW = 8  # each gets a section of its own, at about 10,000 tokens of the strong model
 LONGEST_NAME = 9
+EMPTY_WORDS = {"native", "scaling", "weights", "quantization", "quantisation", "strategy", "mechanism", "method"}
 NEW_PURPOSE = " Yet this release features it: if it serves a new purpose here, list that use as a technique of its own."
 
 
@@ -67,10 +68,22 @@ def judge_techniques(editor: Editor, measures: Measures, briefs: Sequence[Brief]
         return by_rule.model_copy(update={"remarks": [remark]})
     old = [technique for technique, _ in pairs.values() if technique.status == "inherited"]
     named = [technique for technique, _ in pairs.values()]
-    old += [technique for technique in by_rule.inherited if not any(_same(technique.names, t.names) for t in named)]
+    for technique in (t for t in by_rule.inherited if not any(_same(t.names, other.names) for other in named)):
+        if twin := next((other for other in old if _say_the_same(other.name, technique.name)), None):
+            twin.aliases += technique.names
+            twin.introduced_in = twin.introduced_in or technique.introduced_in
+            twin.inherited_by = twin.inherited_by or technique.inherited_by
+        else:
+            old.append(technique)
     new = [pair for pair in pairs.values() if _is_new(pair[0], old)][:MOST_NEW]
     summaries = editor.draft("novelty", [WrittenParagraph(sentences=[judged.summary]) for _, judged in new])
     return Notes(techniques=[*(technique for technique, _ in new), *old], summaries=summaries)
+
+
+def _say_the_same(name: str, other: str) -> bool:
+    """Whether two names differ only in words that name nothing, as "YaRN scaling" and "YaRN" do."""
+    first, second = ({word for word in text.casefold().split() if word not in EMPTY_WORDS} for text in (name, other))
+    return bool(first) and first == second
 
 
 def _is_new(technique: Technique, old: list[Technique]) -> bool:

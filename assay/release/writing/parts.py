@@ -56,8 +56,9 @@ BODY = (
         "training",
         "How it was trained",
         "how the model was trained, in three to five paragraphs and about 400 words: the data, the stages in order "
-        "with their sizes, the post-training, and the compute and cost. Say what is not disclosed. Mention the new "
-        "techniques in a clause, since they have sections of their own. If little is known, be brief.",
+        "with their sizes, the post-training, and the compute and cost. Say what is not disclosed. The new "
+        "techniques have sections of their own, so give each a clause, even one that is a whole pipeline of stages. "
+        "If little is left to tell, be brief.",
         topics=("training",),
     ),
     Part(
@@ -66,7 +67,8 @@ BODY = (
         "the Benchmark Analysis, in three or four paragraphs and about 350 words. The full tables follow your text, so "
         "interpret and do not recite: where the model really gains or loses, which differences are within noise, what "
         "the settings hide, and whether anyone independent confirms it. Say in a few words what each benchmark you "
-        "name measures. Where sources disagree, give both values and places.",
+        "name measures, if the sources tell or it is common knowledge. "
+        "Where sources disagree, give both values and places.",
         topics=("benchmarks",),
         passages=2_500,
         when_quick=True,
@@ -119,10 +121,11 @@ def _teaching(technique: Technique) -> Part:
         technique.key,
         technique.title,
         f"the section on {technique.title}, which {origin}. Write two to four flowing paragraphs, about 330 words, "
-        "and fewer if the sources say little. Start from the difficulty: what the obvious solution is and why it "
-        "falls short. Then the mechanism, step by step, with an analogy and its exact settings, showing the key "
-        "equation or figure if there is one. Then the earlier work it builds on, what it trades away, and the "
-        "evidence that it works. Give the verification status once: who measured it, and on which model.",
+        "and fewer if the sources say little. Start from the difficulty, shown on a concrete case in which a first "
+        "attempt falls short. Then the mechanism, step by step, with an analogy and its exact settings, showing the "
+        "key equation or figure if there is one. Then the earlier work it builds on, what it trades away, and the "
+        "evidence that it works. Give the verification status once: who measured it, and on which model. "
+        "Other sections follow this plan too, so avoid stock phrases such as 'the obvious fix' and 'the price is'.",
         passages=4_000,
         technique=technique,
         when_quick=True,

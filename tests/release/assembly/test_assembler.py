@@ -6,7 +6,7 @@ import pytest
 
 from assay.evidence.gates import Fault, Gate
 from assay.release import gates
-from assay.release.assembly.sections import UNVERIFIED
+from assay.release.assembly.sections import NO_PAPER, UNVERIFIED
 from tests.support import model, writer
 from tests.support.stages import research
 from tests.support.web import HERON, PREDECESSOR, RELEASE
@@ -79,7 +79,7 @@ def test_a_model_that_always_fails_leaves_an_honest_evidence_report(web, scripte
     published = research(RELEASE, tmp_path, mode="quick")
     assert (published.state, published.kind) == ("partial", "evidence")
     assert text_of(published).count("Gap: ") == 1
-    assert "a model reviewed" not in text_of(published)
+    assert "Written claims checked" not in text_of(published)
     assert len(set(published.remarks)) == len(published.remarks)
 
 
@@ -100,6 +100,15 @@ def test_the_panel_does_not_take_silence_for_a_finding(web, tmp_path):
     published = research("lab/Finch-8B", tmp_path)
     assert "no predecessor to compare with" in panel_row(published, "New")
     assert "Not stated" in panel_row(published, "Licence")
+    assert NO_PAPER in text_of(published).partition("## Glossary")[0]
+
+
+def test_the_report_tells_what_code_matched_from_what_only_a_reviewer_read(web, scripted_writer, tmp_path):
+    published = research(RELEASE, tmp_path, mode="quick")
+    kept = [row for row in json.loads(text_of(published, "audit.json"))["claims"] if row["outcome"] == "published"]
+    matched = sum(row["verdict"] == "supported" for row in kept)
+    assert 0 < matched < len(kept)
+    assert f"Published: {len(kept)}." in text_of(published) and f"Code matched {matched} of" in text_of(published)
 
 
 def test_the_panel_says_when_only_precision_or_size_differs(web, tmp_path):

@@ -45,6 +45,11 @@ def test_the_predecessors_use_overrules_the_model(judge):
     assert len(notes.summaries.paragraphs) == 1
 
 
+def test_an_inherited_technique_under_a_wordier_name_is_listed_once(judge):
+    notes = judge(verdicts({"name": TWA}, {"name": f"{PQA} mechanism", "status": "inherited"}))
+    assert [(t.name, t.introduced_in) for t in notes.inherited if PQA in t.name] == [(f"{PQA} mechanism", PREDECESSOR)]
+
+
 def test_a_technique_is_never_both_new_and_inherited(judge):
     notes = judge(verdicts({"name": TWA, "status": "inherited"}, {"name": f"{TWA}: the last 4,096 tokens"}))
     assert not notes.new and not notes.summaries.paragraphs
