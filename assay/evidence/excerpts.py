@@ -1,14 +1,22 @@
 """Notes and oversized evidence, as prompts show them."""
 
+import re
+
 from assay.evidence.lookup import listing
 from assay.evidence.model import Claim, Evidence
 from assay.llm.messages import batches, estimate_tokens
 
+MOST_CELLS = 4
+_CELL = re.compile(r"\.r\d+c\d+$")
+
 
 def noted(claim: Claim) -> str:
-    """A fact with its ids, as notes and prompts show it."""
+    """A fact with all its ids, so that a writer who repeats it can cite it. Many cells give way to their table."""
+    names = claim.evidence
+    if len(names) > MOST_CELLS:
+        names = list(dict.fromkeys(_CELL.sub("", name) for name in names))
     grade = f" ({claim.grade})" if claim.grade in ("inferred", "guess") else ""
-    return " ".join([claim.text + grade, *(f"[{name}]" for name in claim.evidence[:4])])
+    return " ".join([claim.text + grade, *(f"[{name}]" for name in names)])
 
 
 def pieces(item: Evidence, room: int) -> list[Evidence]:
