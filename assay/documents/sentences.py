@@ -7,6 +7,7 @@ _LEADING = frozenset(
     "eq eqs eqn eqns fig figs tab tabs tbl sec secs sect app appx alg thm lem prop def ch ref refs vol pp "  # noqa: SIM905
     "e.g i.e cf vs v.s viz approx resp incl w.r.t a.k.a i.i.d dr mr mrs ms prof st".split()
 )
+_ALSO_WORDS = frozenset({"ms", "app", "tab", "tabs", "prop"})  # in lower case
 # The last word of a sentence only if a capital letter follows.
 _AMBIGUOUS = frozenset(
     "al etc no nos p inc ltd co corp avg acc max min std dev est ca u.s ph.d "  # noqa: SIM905
@@ -52,7 +53,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     before = text[max(start, stop.start() - 40) : stop.start()]
     word = _group(_LAST_WORD.search(before), 0)
     closed = stop.end() > stop.end("stop")
-    if word.lower() in _LEADING and word != "ms" and not closed:
+    if word.lower() in _LEADING and word not in _ALSO_WORDS and not closed:
         return False
     if word.lower() in _AMBIGUOUS:
         return following[:1].isupper()

@@ -14,6 +14,7 @@ from assay.documents.sentences import split_sentences
         ["Let $x = 1. Y$ hold.", "It costs $5.", "That is $2 an hour."],
         ["Call `a. B()` first.", "Is it fast?", "Yes!"],
         ["Details are in Appendix B.", "We use, e.g. Adam."],
+        ["They click through an app.", "See App. B for more."],
         ["It takes 20 ms.", "J. R. Smith agrees."],
         ['They call it "done."', "We do not."],
         ["1. Install it.", "Then run it."],
