@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
-_THINKING = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.S | re.I)
+_THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>|\{", re.I)
 _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|.)", re.S)
 # LaTeX written with one backslash is either invalid JSON or, worse, valid: `\theta` is a tab and "heta".
 _LATEX_NOT_ESCAPE = re.compile(r"[bfrt][a-z]|n(?:abla|eq|u|ot|orm|ewline)(?![a-z])")
@@ -18,7 +18,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 def parse_reply(text: str, shape: type[Shape]) -> Shape:
     """Raises ValueError with a message meant for the model."""
-    text = _UNSTORABLE.sub("", _ESCAPE.sub(_keep_latex, _THINKING.sub("", text)))
+    text = _after_thinking(_UNSTORABLE.sub("", _ESCAPE.sub(_keep_latex, text)))
     problem = "it holds no JSON object"
     candidates = _objects(text)
     if isinstance(candidates, str):
@@ -43,6 +43,23 @@ def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
         return [lean(value) for value in node] if isinstance(node, list) else node
 
     return dict(lean(shape.model_json_schema()))
+
+
+def _after_thinking(text: str) -> str:
+    """A closing tag inside a JSON object is a quotation, as in a report on a reasoning model."""
+    start = position = 0
+    while mark := _THINKING_ENDS.search(text, position):
+        position = mark.end()
+        if mark[0] != "{":
+            start = position
+        else:
+            try:
+                position = _DECODER.raw_decode(text, mark.start())[1]
+            except json.JSONDecodeError:
+                continue
+            except RecursionError:
+                break
+    return text[start:]
 
 
 def _objects(text: str) -> list[dict[str, Any]] | str:

@@ -15,11 +15,18 @@ class Answer(BaseModel):
         '<think>Perhaps {"text": "a much longer first guess"}</think>{"text": "ok"}',
         'I reason without an opening tag {here}.</think>\n{"text": "ok"}',
         'Here it is:\n```json\n{"text": "ok"}\n```\nAnything {else}?',
+        '<think>Perhaps {"text": "a much longer first guess"}</think>The "answer": {"text": "ok"}',
         '{"text": "ok"} I hope that helps.',
     ],
 )
 def test_the_json_is_found_among_other_text(reply):
     assert parse_reply(reply, Answer).text == "ok"
+
+
+@pytest.mark.parametrize("before", ["", "```json\n", "Here it is: ", '<think>Say {"text": "no"}.</think>\n'])
+def test_thinking_tags_that_the_reply_quotes_are_text(before):
+    text = "It reasons between <think> and </think> tags."
+    assert parse_reply(f'{before}{{"text": "{text}", "more": [{{"a": 1}}]}}', Answer).text == text
 
 
 def test_latex_with_single_backslashes_survives():
