@@ -60,7 +60,7 @@ SCALE = re.compile(
 UNITS: list[tuple[Unit, re.Pattern[str]]] = [
     (
         "points",
-        re.compile(r"[-\s]?(?:(?:percentage|absolute|rating|Elo)[- ])?(?:points?|pts?|pp)\b"),
+        re.compile(r"[-\s]?(?:(?:percentage|percentile|absolute|rating|Elo)[- ])?(?:points?|pts?|pp)\b"),
     ),
     ("points", re.compile(r"\s?个?百分点|(?= [A-Z][\w-]+ (?:rating )?points\b)")),
     ("percent", re.compile(r"\$?\s?(?:\\?[%％]|per\s?cent\b)")),
@@ -75,7 +75,8 @@ FACTOR = re.compile(r"factor of $")
 HEDGE_WORDS: dict[Hedge, str] = {
     "about": r"\b(?:about|around|roughly|approximately|approx\.|nearly|almost|some|close to|near|circa|estimated"
     r"|just (?:under|over|above|below|short of))(?: an?)?|[~≈∼]|\\sim|\\approx|约|近",
-    "over": r"\b(?:over|(?<!no )more than|at least|above|(?<!not )exceed(?:s|ing)?|upwards of|beyond)|[>≥]|超过",
+    "over": r"\b(?:over|(?<!no )(?:more|greater) than|at least|above|(?<!not )exceed(?:s|ing)?"
+    r"|upwards of|beyond)|[>≥]|超过",
     "under": r"\b(?:under|less than|fewer than|below|at most|no more than|not exceed(?:ing)?|within)|[<≤]|不到",
 }
 HEDGES = [(hedge, re.compile(rf"(?:{words})\s?[$€£]?\s?$", re.IGNORECASE)) for hedge, words in HEDGE_WORDS.items()]
@@ -90,7 +91,7 @@ NAME_AFTER = re.compile(r"(?!(?:st|nd|rd|th) percentile)[A-Za-z_]|\.\d|-[A-Z]\w*
 NOT_FIGURES = re.compile(
     r"https?://\S+|\b\d{4}\.\d{4,5}(?:v\d+)?\b|\b\d{4}[-/.]\d\d?[-/.]\d\d?\b|(?<![\w=:] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]"
     r"|(?<=[a-zA-Z)] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<!\w)\(\d\)(?= \w)"
-    r"|(?<=\bany )one\b"
+    r"|(?<=\bany )one\b|(?<=\d[BM] )one\b|\b[Zz]ero(?=-(?!shot)[a-z])"
     r"|\([01]\d-[0-3]\d\)|\b2\d/\d\d?[~∼–-]2\d/\d\d?\b|\b2\d[01]\d[–-]2\d[01]\d\b"  # dates of snapshots
 )
 RANGE = re.compile(r"\s?(?:[-–~]|to|and|or)\s?")

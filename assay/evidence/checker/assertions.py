@@ -1,6 +1,5 @@
-"""Sentences with no figure and no citation that still assert something: a stage, or which model has more."""
+"""What a sentence that cites nothing asserts apart from its figures, held against the sources' own sentences."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,17 +8,28 @@ from assay.documents.sentences import split_sentences
 from assay.evidence.checker.directions import Direction, find_directions
 from assay.evidence.checker.facts import Fact, Facts, staged, with_lead_ins
 from assay.evidence.checker.lexicon import Lexicon
-from assay.evidence.checker.polarity import goes_against
+from assay.evidence.checker.paraphrase import (
+    asserted,
+    has_another_modifier,
+    has_every_name,
+    is_on_other_terms,
+    moves_alike,
+)
+from assay.evidence.checker.polarity import goes_against, is_in_another_order
 from assay.evidence.checker.reading import Reading, excerpt, supported, unsupported
-from assay.evidence.checker.sentence import Sentence
+from assay.evidence.checker.roles import THAN, has_sides_swapped
+from assay.evidence.checker.sentence import STAGE, Sentence
+from assay.evidence.checker.specifics import SILENCE, Specifics, is_about_a_release, is_general, is_particular
 from assay.evidence.checker.stages import Accord, Stage, stage_at, stage_of, without_stages
-from assay.evidence.checker.words import DIRECTIONS, find_terms, term_set
+from assay.evidence.checker.words import DIRECTIONS, PLAIN, find_terms, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check
 
-THAN = re.compile(r"(?<!rather )(?<!other )\bthan\b")
 # Shares of the claim's words that a source's sentence must have.
-SAME_TOPIC, SAME_STATEMENT = 0.55, 0.75
+SAME_SUBJECT, SAME_TOPIC, SAME_STATEMENT = 0.4, 0.55, 0.75
+FEWEST_TERMS = 3
+MOST_TERMS = 10
+"""A longer sentence draws on several of a source's, so no one of them could bear it out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +40,8 @@ class Statement:
 
 
 class Assertions:
-    def __init__(self, dossier: Dossier, lexicon: Lexicon, facts: Facts) -> None:
-        self._lexicon, self._facts = lexicon, facts
+    def __init__(self, dossier: Dossier, lexicon: Lexicon, facts: Facts, specifics: Specifics) -> None:
+        self._dossier, self._lexicon, self._facts, self._specifics = dossier, lexicon, facts, specifics
         self._with_term: dict[str, list[Statement]] = defaultdict(list)
         for item, lead_in in with_lead_ins(dossier):
             sentences = split_sentences(item.text) if item.kind in ("passage", "figure") else []
@@ -43,28 +53,99 @@ class Assertions:
     def check(self, reading: Reading, *, is_borne_out: bool) -> Iterator[Check]:
         """`is_borne_out`: another check has already found something in the sentence to judge."""
         sentence = reading.sentence
-        if not (reading.is_bare and reading.is_stated) or reading.illustrative or sentence.figures:
+        if not (reading.is_bare and reading.is_stated) or reading.illustrative:
             return
-        if not sentence.benchmarks:
+        if SILENCE.search(sentence.text):  # no sentence of a source can bear out what it leaves unsaid
+            return
+        if _has_figures(sentence):
+            yield from self._rearranged(sentence)
+            return
+        if not (sentence.benchmarks and find_directions(sentence.text)) and not is_general(sentence):
             yield from self._opposed(sentence, is_borne_out=is_borne_out)
         stage = stage_of(sentence.text)
         compares = THAN.search(sentence.text) or (sentence.benchmarks and find_directions(sentence.text))
-        if ((sentence.releases and stage) or stage.places) and not compares:
+        is_asserted = self._specifics.is_asserted(sentence)
+        is_of_the_release = sentence.releases or (is_asserted and is_particular(sentence))
+        if ((is_of_the_release and stage) or stage.places) and not compares:
             yield from self._staged(sentence, stage, is_borne_out=is_borne_out)
-        elif sentence.releases and not is_borne_out:
+        elif stage and not compares and is_asserted:
+            yield from self._staged(sentence, stage, is_borne_out=True)  # it may be general, so only a conflict counts
+        elif not is_borne_out and (sentence.releases or (is_about_a_release(sentence) and is_asserted)):
             yield from self._compared(sentence)
+
+    def find_source(self, reading: Reading) -> Iterator[Check]:
+        """For a sentence that no other check could settle. Particulars of a release need a sentence that has them."""
+        sentence = reading.sentence
+        terms = self._terms(sentence) - PLAIN
+        if not (reading.is_bare and reading.is_stated) or reading.illustrative or is_general(sentence) or not terms:
+            return
+        ranked = self._ranked(terms)
+        for share, each in ranked if len(terms) >= FEWEST_TERMS and not sentence.figures else ():
+            if share >= SAME_STATEMENT and self._bears_out(each, sentence, terms):
+                yield supported(f"[{each.place}] says {excerpt(each.text)}", each.place)
+                return
+        if len(sentence.words & term_set(sentence.text) - PLAIN) > MOST_TERMS or not self._specifics.is_asserted(
+            sentence
+        ):
+            return
+        closest = [each for share, each in ranked if share >= max(SAME_TOPIC, 0.9 * ranked[0][0])]
+        is_altered = is_particular(sentence) and closest and all(self._differs(each, sentence) for each in closest)
+        if is_altered or is_about_a_release(sentence):
+            said = "".join(f" [{each.place}] says {excerpt(each.text)}" for each in closest[:1])
+            yield unsupported(f"No source's sentence says this; cite the place.{said}", *(e.place for e in closest[:1]))
+
+    def _bears_out(self, statement: Statement, sentence: Sentence, terms: frozenset[str]) -> bool:
+        """It has all the claim's particulars, in the claim's stage, and does not go against it."""
+        told, stage = self._told(statement), stage_of(sentence.text)
+        return (
+            not self._differs(statement, sentence)
+            and self._specifics.technical(sentence) & term_set(without_stages(sentence.text)) <= told.words
+            and self._lexicon.mass(terms & told.words) >= SAME_STATEMENT * self._lexicon.mass(terms)
+            and (not stage or stage.accord(self._stage_of(statement, terms)) >= Accord.RELATED)
+            and moves_alike(sentence, told)
+            and not goes_against(sentence.text, statement.text, terms, fewest_denied=1)
+        )
+
+    def _differs(self, statement: Statement, sentence: Sentence) -> bool:
+        told = self._told(statement)
+        return (
+            not has_every_name(sentence, self._specifics.names(sentence), told)
+            or has_another_modifier(sentence, told)
+            or is_on_other_terms(sentence, told)
+        )
+
+    def _told(self, statement: Statement) -> Sentence:
+        heading = self._dossier.evidence[statement.place].context.rpartition(" > ")[2]
+        return self._lexicon.read(f"{asserted(statement.text)} ({heading})")
 
     def _opposed(self, sentence: Sentence, *, is_borne_out: bool) -> Iterator[Check]:
         """The sources' closest statements must not all go the other way, or deny what the claim asserts."""
-        terms = frozenset(filter(self._lexicon.count, sentence.words & term_set(sentence.text))) - DIRECTIONS.keys()
+        terms = self._terms(sentence) - DIRECTIONS.keys()
         enough, fewest_denied = (SAME_STATEMENT, 2) if is_borne_out else (SAME_TOPIC, 1)
-        masses = self._masses(terms)
-        most = max(masses.values(), default=0)
-        if len(terms) < 2 or most < 10 * enough * self._lexicon.mass(terms):
-            return
-        closest = [each for each, mass in masses.items() if mass >= 0.9 * most]
-        if all(goes_against(sentence.text, each.text, terms, fewest_denied=fewest_denied) for each in closest):
-            yield unsupported(f"[{closest[0].place}] has it otherwise: {excerpt(closest[0].text)}", closest[0].place)
+        ranked = self._ranked(terms) if len(terms) > 1 else []
+        closest = [each for share, each in ranked if share >= 0.9 * ranked[0][0] and ranked[0][0] >= enough]
+        if closest and all(goes_against(sentence.text, e.text, terms, fewest_denied=fewest_denied) for e in closest):
+            yield _otherwise(closest[0])
+        elif not is_borne_out:
+            yield from self._rearranged(sentence)
+
+    def _rearranged(self, sentence: Sentence) -> Iterator[Check]:
+        """Nor may they have its words in other roles, or its events in another order."""
+        ranked = self._ranked(self._terms(sentence) - DIRECTIONS.keys())
+        closest = [each for share, each in ranked if share >= max(SAME_SUBJECT, 0.9 * ranked[0][0])]
+        if any(is_in_another_order(sentence.text, each.text) for each in closest[:1]) or (
+            closest and all(has_sides_swapped(sentence.text, each.text) for each in closest)
+        ):
+            yield _otherwise(closest[0])
+
+    def _terms(self, sentence: Sentence) -> frozenset[str]:
+        """Those that some source has."""
+        return frozenset(filter(self._lexicon.count, sentence.words & term_set(sentence.text)))
+
+    def _ranked(self, terms: frozenset[str]) -> list[tuple[float, Statement]]:
+        """The statements with the most of the terms, and the share that each has."""
+        total = 10 * self._lexicon.mass(terms)
+        return [(mass / total, each) for each, mass in self._masses(terms).most_common(12)]
 
     def _masses(self, terms: frozenset[str]) -> Counter[Statement]:
         """Ten times the rarity of the terms that each statement has."""
@@ -83,10 +164,12 @@ class Assertions:
             ((masses[each] / 10 / self._lexicon.mass(terms), each) for each in about), key=lambda entry: -entry[0]
         )
         closest = [(share, each) for share, each in ranked if share >= max(SAME_TOPIC, 0.85 * ranked[0][0])]
+        if not closest:  # the rarest term was only the writer's wording
+            closest = [(share, each) for share, each in self._ranked(terms)[:1] if share >= SAME_TOPIC]
         accords = [(stage.accord(self._stage_of(each, terms)), share, each) for share, each in closest]
         accord, share, best = max(accords, key=lambda entry: entry[:2], default=(Accord.UNSAID, 0.0, None))
         if best and accord >= Accord.RELATED:
-            if share >= SAME_STATEMENT and len(terms) > 2:
+            if share >= SAME_STATEMENT and len(terms) > 2 and self._bears_out(best, sentence, terms):
                 yield supported(f"[{best.place}] says {excerpt(best.text)}", best.place)
         elif best and (accord == Accord.CONFLICT or not is_borne_out):
             yield unsupported(
@@ -123,6 +206,23 @@ class Assertions:
         if direction.sign * (ours.figure.value - theirs.figure.value) > 0:
             return supported(both, *places)
         return unsupported(f"“{direction.word}” does not hold: {both}", *places)
+
+
+def _otherwise(statement: Statement) -> Check:
+    return unsupported(f"[{statement.place}] has it otherwise: {excerpt(statement.text)}", statement.place)
+
+
+def _has_figures(sentence: Sentence) -> bool:
+    """Apart from a citation's year, the `one` of ordinary speech, and the count in `the first of two stages`."""
+    return not all(
+        figure.is_year
+        or (figure.spelled and (figure.value == 1 or (sentence.counted(figure) == STAGE and _is_placed(sentence))))
+        for figure in sentence.figures
+    )
+
+
+def _is_placed(sentence: Sentence) -> bool:
+    return bool(stage_of(sentence.text).places)
 
 
 def _described(facts: list[Fact], terms: frozenset[str], models: frozenset[str]) -> Fact | None:

@@ -99,6 +99,8 @@ class Citations:
                 and citation.text.startswith("arXiv") != previous.text.startswith("arXiv")
             ):
                 yield _same_work(previous, citation)
+                if reading.is_bare and (doubt := _namesake(previous, citation)):
+                    yield doubt
             else:
                 start = max((other.end for other in cited[:index] if citation.start - other.end > 4), default=0)
                 yield self._is_meant(citation, text[start : citation.start], text[citation.end :], reading)
@@ -135,14 +137,25 @@ class Citations:
         terms = frozenset(filter(self._lexicon.count, terms))
         tie = self._tie(own, terms)
         rival = max(self._works, key=lambda work: self._tie(work, terms))
-        if (terms and not tie and own.anchors and not own.evidence) or (
-            not rival.evidence and self._tie(rival, terms) >= max(tie + ENOUGH, 1.7 * tie)
-        ):
+        is_outdone = not rival.evidence and self._tie(rival, terms) >= max(tie + ENOUGH, 1.7 * tie)
+        if (terms and not tie and own.anchors and not own.evidence) or is_outdone or self._is_beside_it(own, terms):
             return unsupported(
                 f"{citation.text} is {own}, which the sources do not cite for this.",
                 *(place for _, place in own.anchors[:1]),
             )
         return None
+
+    def _is_beside_it(self, own: Work, terms: frozenset[str]) -> bool:
+        """Whether a passage that cites the work cites another right after more of these words."""
+        ours = [terms & term_set(anchor) for anchor, _ in own.anchors]
+        places, best = {place for _, place in own.anchors}, max(map(self._lexicon.mass, ours), default=0)
+        theirs = (
+            terms & _last_terms(anchor, ANCHOR_TERMS)
+            for work in self._works
+            for anchor, place in work.anchors
+            if place in places and not (work.evidence or own.evidence)
+        )
+        return any(len(each) > 1 and self._lexicon.mass(each) > best + 1 for each in theirs)
 
     def _tie(self, work: Work, terms: frozenset[str], *, closely: bool = False) -> float:
         """How much of the terms the sources tie to a work. `closely`: only in the words right before a citation."""
@@ -285,6 +298,15 @@ def _same_work(first: Cited, second: Cited) -> Check:
             return supported(f"{by_id.text} is {by_id.works[0]}.")
     right = next((f"arXiv:{work.arxiv_id}" for work in by_author.works if work.arxiv_id), str(by_author.works[0]))
     return contradicted(f"{by_id.text} is {by_id.works[0]}, not {by_author.text}.", right)
+
+
+def _namesake(first: Cited, second: Cited) -> Check | None:
+    """The id is of a work by that author, but every work of the author and year given has another id."""
+    by_id, by_author = (first, second) if first.text.startswith("arXiv") else (second, first)
+    ids = {work.arxiv_id for work in by_author.works}
+    if None in ids or ids & {work.arxiv_id for work in by_id.works}:
+        return None
+    return unsupported(f"{by_id.text} is {by_id.works[0]}, but {by_author.text} is {by_author.works[0]}.")
 
 
 def _misattributed(citation: Cited, own: Work, rival: Work, what: str) -> Check:

@@ -190,7 +190,8 @@ class Comparisons:
 
     def _pairs(self, benchmark: BenchmarkMention, subject: Models, rival: Models) -> list[Pair]:
         ours = self.book.meant(self.reading, benchmark, subject, sole_setting(self.text))
-        return self.book.pairs(ours, [entry for entry in self.book.on(benchmark) if entry.model in rival])
+        theirs = [entry for entry in self.book.on(benchmark) if entry.model in rival]
+        return self.book.as_said(self.book.pairs(ours, theirs), self.reading)
 
     def _cites(self, pairs: list[Pair]) -> bool:
         return any({entry.table, entry.score.evidence} & set(self.reading.cited) for pair in pairs for entry in pair)

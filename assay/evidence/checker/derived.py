@@ -6,15 +6,16 @@ inputs must be the sentence's own or the ones its words point to.
 
 import re
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from assay.evidence.checker.directions import direction_of
 from assay.evidence.checker.facts import Fact
-from assay.evidence.checker.figures import BESIDE, Binding
+from assay.evidence.checker.figures import BESIDE, NEAR, Binding
 from assay.evidence.checker.models import OWN, PREDECESSOR
 from assay.evidence.checker.reading import contradicted, supported
+from assay.evidence.checker.stages import Accord
 from assay.evidence.checker.wording import is_reversed
-from assay.evidence.checker.words import term_set
+from assay.evidence.checker.words import stem, term_set
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity, show
 
@@ -26,6 +27,11 @@ DIFFERENCE = re.compile(
     re.IGNORECASE,
 )
 RATE = re.compile(r"\b(?:per|each(?= \w)|every|shar\w+|ratio|apiece|one in|for every)\b|每", re.IGNORECASE)
+SHARE = re.compile(r" of (?:the|its) ")
+OF_THE_WEIGHTS = re.compile(r" of (?:\S+ ){0,3}(?:parameters|weights)\b")
+IN_USE = re.compile(r"\bactiv|\b(?:per|each|every|single|given) token\b")
+NOT_IN_USE = re.compile(r"\b(?:not|idle|unused|inactive|skip\w*)\b")
+ACTIVE, TOTAL, PARAMETER = map(stem, ("active", "total", "parameter"))
 RATE_WORDS = term_set("per each every")
 MOST_INPUTS, ENOUGH_FOR_AN_INPUT, ENOUGH_FOR_A_PAIR, NEAR_THE_BEST = 20, 0.15, 0.33, 0.8
 
@@ -54,6 +60,10 @@ def results(figure: Quantity, text: str, a: float, b: float) -> Iterator[tuple[f
             yield a * b, f"{x} × {y}"
 
 
+def asks_for_a_sum(text: str) -> bool:
+    return bool(SUM.search(text) or DIFFERENCE.search(text))
+
+
 def from_the_paragraph(binding: Binding) -> Check | None:
     """From figures already borne out in this sentence or the one before."""
     reading, figure = binding.reading, binding.figure
@@ -74,6 +84,10 @@ def from_the_sources(binding: Binding) -> Check | None:
         allowed |= {OWN, PREDECESSOR} if len(allowed) < 2 else set()
     fits = [(binding.fit(fact.words), fact) for fact in binding.candidates if not fact.owner or fact.owner & allowed]
     fits = [(fit, fact) for fit, fact in fits if fit >= ENOUGH_FOR_AN_INPUT and not fact.figure.is_year]
+    if binding.reading.is_bare:
+        fits = [(fit, fact) for fit, fact in fits if _is_on_the_subject(binding, fact)]
+    if figure.unit == "percent" and (found := _active_share(binding)):
+        return found
     inputs = [
         fact for _, fact in sorted(fits, key=lambda entry: -entry[0] - 0.2 * (entry[1] in binding.cited))[:MOST_INPUTS]
     ]
@@ -109,6 +123,31 @@ def from_the_sources(binding: Binding) -> Check | None:
     return objection
 
 
+def _is_on_the_subject(binding: Binding, fact: Fact) -> bool:
+    """An input is of the stage and the benchmark that the sentence names."""
+    sentence = binding.reading.sentence
+    titles = [sentence.between(mention.start, mention.end) for mention in sentence.benchmarks]
+    is_of_it = not titles or any(all(fact.words.get(term, 0) >= NEAR for term in title) for title in titles)
+    return is_of_it and binding.accord(fact) != Accord.CONFLICT
+
+
+def _active_share(binding: Binding) -> Check | None:
+    """`a tenth of its weights run for each token`: the active parameters over all of them."""
+    text = binding.reading.text
+    if not OF_THE_WEIGHTS.match(text, binding.figure.end) or not IN_USE.search(text) or NOT_IN_USE.search(text):
+        return None
+
+    def counts(word: str, other: str) -> list[Fact]:
+        facts = (f for f in binding.facts.described_by([word]) if f.counted == PARAMETER and f.owner & binding.assumed)
+        return [fact for fact in facts if fact.words[word] >= max(BESIDE, fact.words.get(other, 0) + 0.1)]
+
+    for part, whole in product(counts(ACTIVE, TOTAL), counts(TOTAL, ACTIVE)):
+        a, b = part.figure.value, whole.figure.value
+        if part.place == whole.place and part.owner == whole.owner and a < b and binding.figure.admits(100 * a / b):
+            return supported(f"{show(a)} / {show(b)} gives {binding.figure.text}.", part.evidence.id, whole.evidence.id)
+    return None
+
+
 def _from_a_multiple(binding: Binding, inputs: list[Fact]) -> Check | None:
     """1.8 times as fast is 80% faster, and a quarter of the size is 75% smaller."""
     for fact in inputs:
@@ -118,6 +157,11 @@ def _from_a_multiple(binding: Binding, inputs: list[Fact]) -> Check | None:
                 return supported(
                     f"{binding.figure.text} follows from {fact.figure.text} in [{fact.evidence.id}].", fact.evidence.id
                 )
+        direction = direction_of(binding.reading.text, binding.figure)
+        is_share = fact.figure.unit == "percent" and fact.sentence and SHARE.match(fact.sentence.text, fact.figure.end)
+        is_cut = direction and direction.sign < 0 and direction.start >= binding.figure.end
+        if is_share and is_cut and binding.share(fact) >= 0.5 and binding.figure.admits(100 - fact.figure.value):
+            return supported(f"100 - {show(fact.figure.value)} gives {binding.figure.text}.", fact.evidence.id)
     return None
 
 

@@ -14,6 +14,7 @@ from assay.evidence.checker.names import Names
 from assay.evidence.checker.qualifiers import Qualifiers
 from assay.evidence.checker.reading import Reading, combine, supported, unsupported
 from assay.evidence.checker.scorebook import Scorebook
+from assay.evidence.checker.specifics import Specifics
 from assay.evidence.checker.weighing import Weighing
 from assay.evidence.checker.wording import Wording
 from assay.evidence.checker.words import flatten
@@ -33,12 +34,13 @@ class Checker:
         self._lexicon = Lexicon(dossier)
         self._book = Scorebook(dossier, self._lexicon)
         facts = Facts(dossier, self._lexicon)
-        self._qualifiers = Qualifiers(dossier, self._lexicon)
+        specifics = Specifics(dossier, self._lexicon)
+        self._qualifiers = Qualifiers(dossier, self._lexicon, specifics)
         self._weighing = Weighing(dossier, self._lexicon, self._book, facts, self._qualifiers)
         self._names = Names(dossier, self._lexicon)
         self._citations = Citations(dossier, self._lexicon)
         self._wording = Wording(dossier, self._lexicon)
-        self._assertions = Assertions(dossier, self._lexicon, facts)
+        self._assertions = Assertions(dossier, self._lexicon, facts, specifics)
 
     def check_paragraph(self, claims: Sequence[Claim]) -> list[Check]:
         """A verdict for each sentence. Those before it say what `it` means, and which benchmark is under discussion."""
@@ -118,4 +120,6 @@ class Checker:
         ]
         if not is_label:
             findings += self._assertions.check(reading, is_borne_out=combine(findings).verdict != "unchecked")
+            if combine(findings).verdict == "unchecked":
+                findings += self._assertions.find_source(reading)
         return combine(findings)

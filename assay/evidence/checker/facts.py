@@ -64,7 +64,9 @@ class Facts:
                 self.all += self._of_table(dossier, holding.alias, table)
         self._cited: dict[str, list[Fact]] = defaultdict(list)
         self._by_word: dict[str, list[Fact]] = defaultdict(list)
+        self._by_section: dict[tuple[str | None, str], list[Fact]] = defaultdict(list)
         for fact in self.all:
+            self._by_section[fact.evidence.source, fact.evidence.context].append(fact)
             for name in {fact.evidence.id, fact.place}:
                 self._cited[name].append(fact)
             for word, weight in fact.words.items():
@@ -76,6 +78,10 @@ class Facts:
     def cited(self, ids: Iterable[str]) -> list[Fact]:
         """A table stands for its cells."""
         return list(dict.fromkeys(fact for name in ids for fact in self._cited.get(name, ())))
+
+    def beside(self, fact: Fact) -> list[Fact]:
+        """Those of the same section, table or config."""
+        return self._by_section[fact.evidence.source, fact.evidence.context]
 
     def described_by(self, words: Iterable[str]) -> list[Fact]:
         """The facts, scores aside, that have one of these words close by."""

@@ -117,6 +117,10 @@ def check_gap(figure: Quantity, reading: Reading, pairs: list[Pair]) -> Outcome 
     is_in_points = figure.admits(abs(first.score.value - second.score.value))
     if figure.unit == "percent" and is_in_points:
         reason += f" {figure.text} is the gap in points, not percent."
+    # One model's two scores may not be the two that the sentence means: it may speak of a figure in the text.
+    is_guess = first.model == second.model and not fitting and _orientation(reading.text, (first, second)) <= 0
+    if is_guess and reading.is_bare and direction and not is_in_points:
+        return Outcome(unsupported(reason, *cells), firm=figure.unit != "percent")
     if not (direction and reading.sentence.benchmarks):
         return Outcome(unsupported(reason, *cells))
     is_plain = (figure.unit != "percent" or is_in_points) and not STATISTIC.search(reading.text)

@@ -25,13 +25,16 @@ def is_incidental(binding: Binding) -> bool:
     """`two ideas`, `between 0 and 1`, `$2d$`. The closer a source comes to saying otherwise, the less is let by."""
     figure, sentence = binding.figure, binding.reading.sentence
     closeness = binding.rivals[0].share if binding.rivals else 0
+    is_reported = binding.reading.is_bare and binding.reading.is_stated and bool(sentence.releases)
     if _is_a_number_format(figure, binding):
         return True
     if figure.spelled and not figure.unit:
         if figure.value <= 2:
-            is_of_a_stage = figure.value == 2 and binding.reading.is_bare and binding.named and binding.stage
-            return not (binding.counted in PARTS_OF_A_MODEL and (closeness >= 0.5 or is_of_a_stage))
+            is_a_count = is_reported and (figure.value == 2 or closeness >= 0.35)
+            return not (binding.counted in PARTS_OF_A_MODEL and (closeness >= 0.5 or is_a_count))
         is_of_a_model = binding.counted in PARTS_OF_A_MODEL and bool(binding.named)
+        if is_reported and closeness and binding.counted != "bit":
+            return False
         return figure.value <= 12 and not is_of_a_model and closeness < 0.35
     if figure.spelled and figure.unit in ("times", "percent"):
         # `doubling the context doubles the cache` reasons; `twice as fast as its predecessor` reports
@@ -42,4 +45,6 @@ def is_incidental(binding: Binding) -> bool:
         return False
     formula = next((m[0] for m in MATH.finditer(sentence.text) if m.start() < figure.start < m.end()), "")
     is_algebra = bool(formula) and not re.search(rf"=\s*{re.escape(figure.text)}\s*\$", formula)
-    return (abs(figure.value) in (0, 1) and closeness < 0.5) or (is_algebra and figure.value in (2, 3, 4, 0.5))
+    return (abs(figure.value) in (0, 1) and closeness < (0.25 if is_reported and not formula else 0.5)) or (
+        is_algebra and figure.value in (2, 3, 4, 0.5)
+    )

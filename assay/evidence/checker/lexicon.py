@@ -22,6 +22,7 @@ ACRONYM_BEFORE = re.compile(
 )
 LEADING_WORDS = re.compile(r"(?:[A-Za-z']+[- ]+){1,9}(?:\d+ )?$")
 NAME_BEFORE_VERSION = re.compile(r"\b([a-z]?[A-Z][A-Za-z]+) $")
+PRONOUN = re.compile(r"\b(?:an?|the) [\w-]+ $")
 UNKNOWN_RARITY = 1.5
 
 
@@ -70,7 +71,11 @@ class Lexicon:
     def read_claim(self, text: str) -> Sentence:
         """A writer paraphrases benchmarks' names, and sets a version apart from its name where a source may not."""
         sentence = self.read(text, loosely=True)
-        figures = [figure for figure in sentence.figures if not self._is_version(sentence, figure)]
+        figures = [
+            figure
+            for figure in sentence.figures
+            if not (self._is_version(sentence, figure) or _is_a_pronoun(text, figure))
+        ]
         return replace(sentence, figures=figures)
 
     def _is_version(self, sentence: Sentence, figure: Quantity) -> bool:
@@ -106,6 +111,10 @@ class Lexicon:
 
     def _is_spelled_out(self, acronym: str, text: str) -> bool:
         return any(flatten(expansion) in flatten(text) for expansion in self.expansions[acronym])
+
+
+def _is_a_pronoun(text: str, figure: Quantity) -> bool:
+    return figure.text == "one" and bool(PRONOUN.search(text[: figure.start])) and text[figure.end :][:1] in ".,;"
 
 
 def find_expansions(text: str) -> Iterator[tuple[str, str]]:

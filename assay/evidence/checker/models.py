@@ -22,7 +22,9 @@ NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|think|non|hf|den
 STAMP = re.compile(r"\d{2}|\d{4}|\d{6}|\d{8}")
 EFFORTS = frozenset({"low", "medium", "high", "xhigh", "max"})
 BY_SIZE = re.compile(
-    r"\b[Tt]he (?:larger |smaller )?(\d+(?:\.\d+)?[BMKk])(?: [a-z]+)? (?:model|variant|version|checkpoint|sibling)\b"
+    r"\b[Tt]he (?:larger |smaller )?(\d+(?:\.\d+)?[BMKk])(?: [A-Za-z]+)?"
+    r" (?:model|variant|version|checkpoint|sibling|embedder|student|one)\b"
+    r"|\b[Tt]he (\d+(?:\.\d+)?B)(?=['’]s\b|[.,;](?!\d)|$)"
 )
 COMPOUND_NAME = re.compile(r"[a-z][A-Z][a-z]+-$")
 JOINER = re.compile(r"[-‑_ ]?")
@@ -42,7 +44,8 @@ GOVERNED = re.compile(
     r"|(?<!agree )(?<!differ )on|by"
     r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
     r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
-    r" (?:that of |those of )?(?:(?:the|its) (?:(?-i:[a-z-]+) )?)?|比|于|超过)$",
+    r" (?:that of |those of )?"
+    r"(?:(?:the|its) (?:(?-i:[a-z]+ly|much|far) )?(?:(?-i:[a-z-]+) )?|(?-i:[A-Z]\w+)['’]s )?|比|于|超过)$",
     re.IGNORECASE,
 )
 PARTITIVE = re.compile(r"(?<!ahead )(?<!short )(?<!that )(?<!those )(?<!instead )\bof (?:the )?(?:[a-z-]+ )?$")
@@ -118,7 +121,11 @@ class Roster:
             return []
         spans = list(self._named(text))
         for match in BY_SIZE.finditer(text):
-            sized = {key for name, key in self._names.items() if match[1].lower() in name and self._family <= name}
+            sized = {
+                key
+                for name, key in self._names.items()
+                if (match[1] or match[2]).lower() in name and self._family <= name
+            }
             if sized:
                 spans.append((*match.span(), frozenset({OWN} & sized or sized), True))
         for keys, pattern in ROLE_PATTERNS.items():

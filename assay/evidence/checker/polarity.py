@@ -4,19 +4,26 @@ import re
 from dataclasses import dataclass
 
 from assay.evidence.checker.directions import CLAUSE, NEGATION, Direction, find_directions
-from assay.evidence.checker.words import flatten, term_set
+from assay.evidence.checker.roles import has_sides_swapped, is_mixed_up
+from assay.evidence.checker.words import find_terms, flatten, term_set
 
 DENIED = re.compile(
-    r"\b(?:without|w/o|with no|excluding) (?:(?:any|the|using|a|an) )*"
-    r"((?:(?!(?:on|in|at|for|the|it|its|and|is|to|of|by|than)\b)[\w@-]+ ?){1,2})",
+    r"\b(?:without|w/o|(?:with|and|but) no|excluding) (?:(?:any|the|using|a|an) )*"
+    r"(chain of thought|(?:(?!(?:on|in|at|for|the|it|its|and|is|to|of|by|than)\b)[\w@-]+ ?){1,2})",
     re.IGNORECASE,
 )
+GONE = r"(?:(?:left|taken) out|removed|omitted|dropped|excluded|skipped|ablated|disabled|(?:switched|turned) off)\b"
 DOES_WITHOUT = re.compile(
     r"\b(?:avoid|omit|skip|eliminat|fore?go|abandon|exclud|lack)\w*|\b(?:instead of|rather than)\b|-free\b"
 )
 LEAVES_OUT = re.compile(r"\b(?:remov|drop|discard|free|un[a-z]+ed)")
 NOT = re.compile(rf"(?!not only)(?:{NEGATION.pattern})|{DOES_WITHOUT.pattern}", re.IGNORECASE)
 SCOPE_END = re.compile(rf"{CLAUSE.pattern}|[,.(]|\b(?:because|which|that|to (?:ensure|make))\b")
+OBJECT_END = re.compile(rf"{SCOPE_END.pattern}|\b(?:in|to|from|for|of|with|used)\b")
+ADDS = re.compile(r"(?<!not )\b(?:add|introduc|keep|kept|retain|adopt)(?:e?s|e|ed|ing)?\b")
+REMOVES = re.compile(r"(?<!not )\b(?:remov|dropp?|discard|abandon)(?:e?s|e|ed|ing)?\b")
+ORDER = re.compile(r"\b(before|prior to|after(?! every| each))((?: [\w-]+){1,4})", re.IGNORECASE)
+SFT = re.compile(r"\bSFT\b|supervised fine-?tuning", re.IGNORECASE)
 LEVEL = re.compile(r"\b(?:match\w*|equal\w*|comparable|on par|than|compared|relative to|versus|over)\b")
 NAME = re.compile(r"\b[A-Za-z][a-z]*[A-Z\d][\w.-]*\w|(?<=[a-z,] )[A-Z][a-z]{2,}[\w-]*|^[A-Z][a-z]{2,}[\w-]*")
 
@@ -31,7 +38,9 @@ class Sides:
 
 def denied(text: str) -> frozenset[str]:
     """The terms of what a text says is left out: `without majority voting`."""
-    return term_set(" , ".join(DENIED.findall(text)))
+    spans = [match.span(1) for match in DENIED.finditer(text)]
+    terms = find_terms(text) if spans else ()
+    return frozenset(term.text for term in terms if any(start <= term.start < end for start, end in spans))
 
 
 def without_denials(text: str) -> str:
@@ -40,6 +49,8 @@ def without_denials(text: str) -> str:
 
 def goes_against(claim: str, source: str, terms: frozenset[str], *, fewest_denied: int) -> bool:
     """Of two sentences with these terms in common: the opposite direction, or one denies what the other asserts."""
+    if is_in_another_order(claim, source) or is_mixed_up(claim, source) or has_sides_swapped(claim, source):
+        return True
     ours, theirs = find_directions(claim), find_directions(source)
     if len(ours) == 1 and theirs:
         if is_turned_round(claim, source):
@@ -47,7 +58,11 @@ def goes_against(claim: str, source: str, terms: frozenset[str], *, fewest_denie
         alike = [each for each in theirs if each.is_merit == ours[0].is_merit] or theirs
         if " than " not in claim and all(_way(each) != _way(ours[0]) for each in alike):
             return True
-    we_deny, they_deny = _negated(claim) & terms, _negated(source) & terms
+    we_deny, they_deny = negated(claim) & terms, negated(source) & terms
+    if _added(claim) & _removed(source) & terms - _added(source) or _removed(claim) & _added(source) & terms - _removed(
+        source
+    ):
+        return True
     if we_deny and they_deny:
         return we_deny.isdisjoint(they_deny)
     if we_deny:
@@ -55,8 +70,29 @@ def goes_against(claim: str, source: str, terms: frozenset[str], *, fewest_denie
     return len(they_deny) >= fewest_denied and not (NOT.search(claim) or LEAVES_OUT.search(claim))
 
 
-def _negated(text: str) -> frozenset[str]:
+def is_in_another_order(claim: str, source: str) -> bool:
+    """Whether one says `before` a thing and the other only `after` it."""
+    ours, theirs = (
+        {
+            (term, match[1].lower() in ("before", "prior to"))
+            for match in ORDER.finditer(text)
+            for term in term_set(SFT.sub("fine-tuning", match[2]))
+        }
+        for text in (claim, source)
+    )
+    return not ours & theirs and any((term, not is_before) in theirs for term, is_before in ours)
+
+
+def negated(text: str) -> frozenset[str]:
     return term_set(" , ".join(SCOPE_END.split(text[match.end() :])[0] for match in NOT.finditer(text)))
+
+
+def _added(text: str) -> frozenset[str]:
+    return term_set(" , ".join(OBJECT_END.split(text[match.end() :])[0] for match in ADDS.finditer(text)))
+
+
+def _removed(text: str) -> frozenset[str]:
+    return term_set(" , ".join(OBJECT_END.split(text[match.end() :])[0] for match in REMOVES.finditer(text)))
 
 
 def _way(direction: Direction) -> int:

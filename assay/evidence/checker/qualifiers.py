@@ -5,22 +5,24 @@ With no citation, a place that has the claim's figure bears it out only if it ac
 
 import re
 
+from assay.evidence.checker import attachment
 from assay.evidence.checker.benchmarks import benchmark_of
-from assay.evidence.checker.directions import find_directions
+from assay.evidence.checker.directions import direction_of, find_directions
 from assay.evidence.checker.facts import CAPTION, Fact
-from assay.evidence.checker.figures import EARLIER, NEAR, Binding
+from assay.evidence.checker.figures import EARLIER, NEAR, RARE, Binding
 from assay.evidence.checker.lexicon import Lexicon
-from assay.evidence.checker.polarity import denied, is_turned_round
+from assay.evidence.checker.polarity import denied, is_in_another_order, is_turned_round
 from assay.evidence.checker.reading import Reading, excerpt, unsupported
-from assay.evidence.checker.sentence import Sentence
-from assay.evidence.checker.stages import NAMED, NOT_A_NAME
-from assay.evidence.checker.words import DIRECTIONS, VOCABULARY, term_set
+from assay.evidence.checker.roles import has_models_swapped
+from assay.evidence.checker.sentence import FRAME, Sentence
+from assay.evidence.checker.specifics import Specifics
+from assay.evidence.checker.stages import NAMED, NOT_A_NAME, Accord
+from assay.evidence.checker.words import PLAIN, VOCABULARY, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
 
 UNIT_NOUNS = {term: group for group in VOCABULARY["unit_nouns"] for term in term_set(group)}
-PLAIN = term_set(VOCABULARY["plain_words"]) | DIRECTIONS.keys()
 KINDS_OF_STAGE = term_set("pre-training post-training pre post SFT RL supervised fine-tuning fine tuning learning")
 AT_THE_START = re.compile(
     r"\b(?:(?:at|from) the (?:very )?(?:start|beginning|outset)|initially|at first|originally|early in"
@@ -34,14 +36,17 @@ AT_THE_END = re.compile(
 )
 SETS_OUT = re.compile(r"\b(?:from|initial(?:ly)?|start\w* (?:at|with)) (?:(?:an?|about|roughly|only|just) )?$")
 INITIAL = re.compile(r"\b(?:initial(?:ly)?|start\w*|begin\w*)\b[^\d;]{0,30}$")
-ARRIVES = re.compile(r"\bfrom [^;]{0,25}\d[^;]{0,40} to (?:an? \w+ |about |roughly |over )?$")
+ARRIVES = re.compile(
+    r"\b(?:from [^;]{0,25}\d|ultimately|eventually|finally)[^;]{0,40} to (?:an? \w+ |about |roughly |over )?$"
+)
 ENDPOINT = re.compile(r"(?<!\bup )(?<!\bset )\b(to|from) (?:an? \w+ |about |roughly |approximately |only |just )?$")
+ENDS_AT = re.compile(r"\b(?:end|finish)\w* (?:at|with) [a-z -]{0,30}$")
 CLAUSE_END = re.compile(r";|\b(?:and|but|while|whereas|then)\b")
 
 
 class Qualifiers:
-    def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
-        self._dossier, self._lexicon = dossier, lexicon
+    def __init__(self, dossier: Dossier, lexicon: Lexicon, specifics: Specifics) -> None:
+        self._dossier, self._lexicon, self._specifics = dossier, lexicon, specifics
         self._headings = sorted({title for item in dossier.evidence.values() for title in item.context.split(" > ")})
 
     def doubt(self, binding: Binding, check: Check) -> Check | None:
@@ -54,15 +59,32 @@ class Qualifiers:
             return _objection(binding, fact, "at another point in time")
         if not binding.match or binding.match.fact.evidence.id not in check.evidence:
             return None
+        if binding.figure.is_year or (binding.figure.spelled and binding.figure.value == 1):
+            return None
+        if fact := _of_another_stage_elsewhere(binding):
+            return _objection(binding, fact, "for another stage")
         # A config's bare value, or a faint echo, cannot answer for the place that the sentence retells.
         fits = [fit.fact for fit in binding.places if fit.share >= 0.7 * binding.match.share]
+        if binding.match.fact.evidence.kind == "config":  # a calculation only repeats it
+            fits = [fact for fact in fits if fact.evidence.kind != "computed"]
         for is_amiss, what in (
             (_counts_another_thing, "as a count of something else"),
             (_has_another_condition, "under another condition"),
             (_has_another_companion, "for another length, count or benchmark"),
             (_is_the_other_end, "as the other end of the change"),
             (_compares_the_other_way, "with the two sides the other way round"),
+            (_goes_the_other_way, "as a change in the other direction"),
             (self._is_of_another_stage, "without that stage"),
+            (attachment.has_anothers_word, "beside another figure that the sentence's words fit"),
+            (attachment.has_traded_places, "for the thing that the sentence gives its other figure"),
+            (attachment.is_not_the_peak, "below a larger value, and not as the peak"),
+            (attachment.is_another_threshold, "as another limit"),
+            (attachment.is_a_fraction, "as a measurement, not a count"),
+            (attachment.lacks_the_condition, "without the condition that opens the sentence"),
+            (attachment.is_crossed, "with the two things the other way round"),
+            (attachment.is_another_setting, "for another setting"),
+            (attachment.is_in_another_row, "in another row than the sentence's other figure"),
+            (self._lacks_a_specific, "without a name or setting that the sentence ties to it"),
         ):
             if all(is_amiss(binding, fact) for fact in [binding.match.fact, *fits]):
                 return _objection(binding, binding.match.fact, what)
@@ -78,6 +100,26 @@ class Qualifiers:
         named = (sentence.between(each.start, each.end) for each in sentence.benchmarks)
         left = (sentence.words & term_set(sentence.text)).difference(PLAIN, term_set(told), *named)
         return unsupported(check.reason, *check.evidence) if any(map(self._lexicon.count, left)) else check
+
+    def _lacks_a_specific(self, binding: Binding, fact: Fact) -> bool:
+        """The passage has nothing of a name near the figure, or of a config's setting in the figure's own phrase."""
+        sentence = binding.reading.sentence
+        if fact.evidence.kind != "passage":
+            return False
+        others = [figure for figure in sentence.figures if figure != binding.figure and not figure.is_year]
+        names = {
+            name
+            for name in self._specifics.names(sentence)
+            if binding.near[name] >= NEAR and all(sentence.around(f)[name] < binding.near[name] for f in others)
+        }
+        settings = self._specifics.settings.intersection(sentence.phrase(binding.figure)) - UNIT_NOUNS.keys()
+        names |= {
+            term
+            for term in self._specifics.technical(sentence) - UNIT_NOUNS.keys()
+            if binding.near[term] >= FRAME and self._lexicon.count(term) and self._lexicon.rarity(term) >= RARE
+            if all(sentence.around(figure)[term] <= binding.near[term] for figure in others)
+        }
+        return bool((names | settings) - binding.words_of(fact).keys())
 
     def _is_of_another_stage(self, binding: Binding, fact: Fact) -> bool:
         """The claim names a stage that has a section of its own, and the place is neither in it nor speaks of it."""
@@ -101,7 +143,8 @@ def _of_another_time(binding: Binding, places: list[Fact]) -> Fact | None:
     sentence, figure = binding.reading.sentence, binding.figure
     clause = _clause(sentence.text, figure)
     is_start, is_end = bool(AT_THE_START.search(clause)), bool(AT_THE_END.search(clause))
-    if is_start == is_end or sum(other.unit == figure.unit and other.text in clause for other in sentence.figures) > 1:
+    kinds = [(other.unit, other.spelled) for other in sentence.figures if other.text in clause]
+    if is_start == is_end or kinds.count((figure.unit, figure.spelled)) > 1:
         return None
     # Where one change ends the next sets out, so only a word such as `initial` makes such a value the start.
     agreeing, opposed = (INITIAL, ARRIVES) if is_start else (ARRIVES, SETS_OUT)
@@ -114,6 +157,26 @@ def _of_another_time(binding: Binding, places: list[Fact]) -> Fact | None:
     is_a_start = any(SETS_OUT.search(lead) for _, lead in leads)
     results = (fact for fact in places if fact.is_score and all(fact.words.get(word) != 1 for word in EARLIER))
     return next(results, None) if is_start and not is_a_start else None
+
+
+def _of_another_stage_elsewhere(binding: Binding) -> Fact | None:
+    """A place that is silent on the stage cannot bear out a figure which others give only for another stage."""
+    if not binding.stage or any(binding.accord(fit.fact) > Accord.UNSAID for fit in binding.places):
+        return None
+    same = (fact for fact in binding.facts.restated_by(binding.figure) if fact.counted == binding.counted)
+    others = (fact for fact in same if fact.sentence and binding.accord(fact) == Accord.CONFLICT)
+    return next((fact for fact in others if binding.match and binding.share(fact) >= 0.7 * binding.match.share), None)
+
+
+def _goes_the_other_way(binding: Binding, fact: Fact) -> bool:
+    """`60% larger`, where the source `reduces it by 60%`."""
+    text, figure = binding.reading.text, binding.figure
+    if figure.unit != "percent" or not fact.sentence or " than " in fact.sentence.text:
+        return False
+    ours, theirs = direction_of(text, figure), direction_of(fact.sentence.text, fact.figure)
+    if not ours or not theirs or ours.is_merit or theirs.is_merit or ours.negated or theirs.negated:
+        return False
+    return ours.sign != theirs.sign and fact.sentence.text[: fact.figure.start].endswith(" by ")
 
 
 def _counts_another_thing(binding: Binding, fact: Fact) -> bool:
@@ -139,8 +202,10 @@ def _has_another_condition(binding: Binding, fact: Fact) -> bool:
         terms = denied(denying)
         return bool(terms) and terms <= term_set(other) and not denied(other) and " with " not in denying
 
-    return is_dropped(ours, theirs) or (
-        is_dropped(theirs, ours) and any(close.get(term, 0) >= NEAR for term in denied(theirs))
+    return (
+        is_in_another_order(ours, theirs)
+        or is_dropped(ours, theirs)
+        or (is_dropped(theirs, ours) and any(close.get(term, 0) >= NEAR for term in denied(theirs)))
     )
 
 
@@ -174,17 +239,24 @@ def _companions(sentence: Sentence, figure: Quantity) -> list[Quantity]:
 def _is_the_other_end(binding: Binding, fact: Fact) -> bool:
     """`falls to 8`, where the source's sentence has its `to` before another value of the kind."""
     source = fact.sentence
-    claimed = ENDPOINT.search(binding.reading.text[: binding.figure.start])
-    if not source or not claimed or not find_directions(binding.reading.text):
+    text = binding.reading.text
+    is_a_change = find_directions(text) or AT_THE_START.search(text)
+    word = ENDPOINT.search(text[: binding.figure.start]) if is_a_change else None
+    claimed = word[1] if word else "to" if ENDS_AT.search(text[: binding.figure.start]) else ""
+    if not source or not claimed:
         return False
     alike = [each for each in source.figures if (each.unit, source.counted(each)) == (fact.figure.unit, fact.counted)]
-    ends = [each for each in alike if (word := ENDPOINT.search(source.text[: each.start])) and word[1] == claimed[1]]
+    ends = [each for each in alike if (word := ENDPOINT.search(source.text[: each.start])) and word[1] == claimed]
     return bool(ends) and not any(map(binding.figure.restates, ends))
 
 
 def _compares_the_other_way(binding: Binding, fact: Fact) -> bool:
     is_relative = binding.figure.unit in ("times", "percent", "points")
-    return bool(is_relative and fact.sentence and is_turned_round(binding.reading.text, fact.sentence.text))
+    if not is_relative or not fact.sentence:
+        return False
+    return is_turned_round(binding.reading.text, fact.sentence.text) or has_models_swapped(
+        binding.reading.sentence, binding.figure, fact.sentence, fact.figure
+    )
 
 
 def _clause(text: str, figure: Quantity) -> str:

@@ -74,6 +74,10 @@ class Entry:
         return self.score.whose == "experiment"
 
     @property
+    def is_pooled(self) -> bool:
+        return bool(SEVERAL_TRIES.match(metric_kind(self.score.metric)))
+
+    @property
     def is_denial(self) -> bool:
         """Its own label says that something is left out."""
         return bool(LEAVES_OUT.search(f"{self.score.model} {self.score.printed_as} {self.score.setting}"))
@@ -120,6 +124,8 @@ class Scorebook:
         if varied and OWN in models:
             return varied
         entries = [e for e in self.on(benchmark) if e.model in models and not _conflicts(e, setting, reading)]
+        if reading.is_bare:
+            entries = [e for e in entries if not self._is_printed_in_another_setting(e, setting)]
         for facet, tag in setting.items():
             if facet == "stage" and tag == "chat":
                 continue
@@ -156,12 +162,14 @@ class Scorebook:
             return "an experiment, not the released model" if peers and not is_said else ""
         if entry.model != OWN and entry.score.evidence in reading.cited:
             return ""  # a baseline, by the name that its table gives it
-        is_pooled = _is_pooled(entry) and not all(map(_is_pooled, peers))
+        is_pooled = entry.is_pooled and not all(peer.is_pooled for peer in peers)
         if reading.is_bare and is_pooled and not MANY_TRIES.search(without_denials(paragraph).lower()):
             return f"several tries ({entry.score.metric})"
         plainer = [p.qualifiers for p in peers if p.table == entry.table and p.qualifiers < entry.qualifiers]
-        extra = set(filter(str.isalpha, entry.qualifiers - max(plainer, key=len, default=entry.qualifiers)))
-        if reading.is_bare and extra and 2 * len(extra & label_terms(without_denials(paragraph))) <= len(extra):
+        if not plainer and len({e.qualifiers for e in peers if e.table == entry.table}) > 1:  # a breakdown
+            plainer = [p.qualifiers for p in peers if not p.qualifiers]
+        extra = entry.qualifiers - max(plainer, key=len, default=entry.qualifiers)
+        if reading.is_bare and not is_named(extra, label_terms(without_denials(paragraph))):
             return f"the setting “{entry.score.setting}”"
         for facet, plain in UNREMARKABLE.items():
             tag = entry.facets.get(facet, plain)
@@ -177,7 +185,11 @@ class Scorebook:
             others = [e for e in seconds if e is not first and e.score.benchmark == first.score.benchmark]
             close = [e for e in others if alike(first.score, e.score)]
             placed = {entry.model for entry in close}
-            close += [e for e in others if e.model not in placed and e.table == first.table and _in_line(first, e)]
+            close += [
+                e
+                for e in others
+                if e.model not in placed and e.table == first.table and in_line(first.score.evidence, e.score.evidence)
+            ]
             placed = {entry.model for entry in close}
             loose = [e for e in others if e.model not in placed and compatible(first.score, e.score)]
             found += [(first, second) for second in close + loose]
@@ -188,9 +200,40 @@ class Scorebook:
         for entries in self.tables.values():
             ours, theirs = ([entry for entry in entries if entry.model in models] for models in (first, second))
             if side_by_side := [
-                (a, b) for a in ours for b in theirs if _in_line(a, b) and a.score.printed_as == b.score.printed_as
+                (a, b)
+                for a in ours
+                for b in theirs
+                if in_line(a.score.evidence, b.score.evidence) and a.score.printed_as == b.score.printed_as
             ]:
                 yield side_by_side
+
+    def as_said(self, pairs: list[Pair], reading: Reading) -> list[Pair]:
+        """With nothing cited, a pair under a condition that the sentence does not name yields to one without."""
+        if not reading.is_bare:
+            return pairs
+        words = label_terms(" ".join(part.text for part in [reading, *reading.earlier]))
+
+        def unnamed(pair: Pair) -> int:
+            return sum(not is_named(entry.qualifiers, words) for entry in pair)
+
+        fewest = min(map(unnamed, pairs), default=0)
+        return [pair for pair in pairs if unnamed(pair) == fewest]
+
+    def twins(self, entry: Entry) -> list[Entry]:
+        """Every printing of one score."""
+        return [each for each in self.of_the_model(entry) if each.score.value == entry.score.value]
+
+    def of_the_model(self, entry: Entry) -> list[Entry]:
+        """All of that model's scores on that benchmark."""
+        return [each for each in self._by_benchmark[entry.score.benchmark] if each.model == entry.model]
+
+    def _is_printed_in_another_setting(self, entry: Entry, setting: Setting) -> bool:
+        """A table that leaves a score's setting out does not overrule one that prints the same score and states it."""
+        twins = self.twins(entry)
+        stated = (
+            (tag, {twin.facets[facet] for twin in twins if facet in twin.facets}) for facet, tag in setting.items()
+        )
+        return any(tags and tag not in tags for tag, tags in stated)
 
     def _told_apart(self, entry: Entry, other: Entry, words: frozenset[str]) -> bool:
         """Whether the sentence has the words of another row or column of the same table, and not this one's."""
@@ -205,6 +248,12 @@ def label_terms(text: str) -> frozenset[str]:
     """Headers get abbreviated, so words count by their first letters: `Retr.` is `retrieval`."""
     figures = (figure_term(figure) for figure in find_quantities(text))
     return frozenset([*(term[:4] for term in term_set(text)), *figures, *re.findall(r"@\d+", text)])
+
+
+def is_named(qualifiers: frozenset[str], words: frozenset[str]) -> bool:
+    """Whether a text's words have most of a subset's name."""
+    spelled = set(filter(str.isalpha, qualifiers))
+    return not spelled or 2 * len(spelled & words) > len(spelled)
 
 
 def _conflicts(entry: Entry, setting: Setting, reading: Reading) -> bool:
@@ -223,11 +272,7 @@ def _conflicts(entry: Entry, setting: Setting, reading: Reading) -> bool:
     return any(facets.get(facet, tag) != tag for facet, tag in setting.items())
 
 
-def _is_pooled(entry: Entry) -> bool:
-    return bool(SEVERAL_TRIES.match(metric_kind(entry.score.metric)))
-
-
-def _in_line(first: Entry, second: Entry) -> bool:
-    """In one row or one column."""
-    a, b = (re.findall(r"[rc]\d+", entry.score.evidence.rpartition(".")[2]) for entry in (first, second))
+def in_line(first: str, second: str) -> bool:
+    """Whether two cells, by their ids, are in one row or one column."""
+    a, b = (re.findall(r"[rc]\d+", name.rpartition(".")[2]) for name in (first, second))
     return len(set(a) & set(b)) == 1

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from assay.evidence.checker.benchmarks import BenchmarkMention, benchmark_of
 from assay.evidence.checker.gaps import STATISTIC, check_gap, compared_pairs
-from assay.evidence.checker.models import LISTED, OWN, PREDECESSOR, Models, Roster, attribute, is_baseline
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.models import LISTED, OWN, PREDECESSOR, Models, attribute, is_baseline
+from assay.evidence.checker.provisos import TRIES, unstated
 from assay.evidence.checker.reading import Outcome, Reading, contradicted, supported, unsupported
 from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, label_terms, sole_setting
 from assay.evidence.checker.sentence import Sentence, figure_term
@@ -55,8 +57,8 @@ def could_be_score(sentence: Sentence, figure: Quantity) -> bool:
 class ScoreClaim:
     """One figure, read as a score."""
 
-    def __init__(self, figure: Quantity, reading: Reading, book: Scorebook, roster: Roster) -> None:
-        self.figure, self.reading, self.book, self.roster = figure, reading, book, roster
+    def __init__(self, figure: Quantity, reading: Reading, book: Scorebook, lexicon: Lexicon) -> None:
+        self.figure, self.reading, self.book, self.lexicon = figure, reading, book, lexicon
         self.text, sentence = reading.text, reading.sentence
         self.before = self.text[: figure.start]
         self.peers = [other for other in sentence.figures if could_be_score(sentence, other)]
@@ -72,6 +74,11 @@ class ScoreClaim:
             return None
         if self.figure not in self.peers:  # a length or a number of shots, which the score itself is checked by
             entry = next((e for e in self.book.on(self.benchmark) if figure_term(self.figure) in e.labels), None)
+            pooled = [e for e in self.book.on(self.benchmark) if f"@{self.figure.text}" in e.labels]
+            if TRIES.match(self.text, self.figure.start) and any(
+                p.admits(e.score.value) for p in self.peers for e in pooled
+            ):
+                return Outcome(Check(verdict="unchecked"))
             is_condition = (
                 entry
                 and (self.peers or CONDITION.search(self.before))
@@ -91,7 +98,7 @@ class ScoreClaim:
                 return level
         rivals = self._earlier_models() | self._usual_rivals() | {OWN}
         pairs = compared_pairs(self.figure, self.reading, self.book, self.benchmark, self.mentions, rivals)
-        return check_gap(self.figure, self.reading, pairs)
+        return check_gap(self.figure, self.reading, self.book.as_said(pairs, self.reading))
 
     def _run(self) -> list[Quantity]:
         """The list of figures that this one stands in: `74.6 and 9.3`."""
@@ -213,6 +220,9 @@ class ScoreClaim:
         left_out = {entry.model for entry in meant} - {entry.model for entry in plain} if of_each else set()
         if plain and not left_out:
             best = min(plain, key=self._preference)
+            if proviso := self._unstated(plain):
+                reason = f"{best}, but no source gives it {proviso}."
+                return Outcome(unsupported(reason, best.score.evidence), firm=True, is_anothers=True)
             return Outcome(supported(f"{best}.", best.score.evidence))
         if cited := self._in_cited_table(benchmark, models):
             return Outcome(supported(f"{cited}.", cited.score.evidence))
@@ -226,9 +236,8 @@ class ScoreClaim:
         ) and not STATISTIC.search(self.text)
         whose = f" {self.figure.text} is {other.score.model}'s{other.in_setting}." if other and not left_out else ""
         if not meant:
-            reason = (
-                f"No source gives {self.roster.name(models)} a score of {self.figure.text} on {benchmark.name}.{whose}"
-            )
+            name = self.lexicon.roster.name(models)
+            reason = f"No source gives {name} a score of {self.figure.text} on {benchmark.name}.{whose}"
             return Outcome(unsupported(reason, *([other.score.evidence] if other else [])), firm, bool(other))
         right = min((entry for entry in meant if not left_out or entry.model in left_out), key=self._preference)
         reason = f"{right}, not {self.figure.text}.{whose}"
@@ -237,6 +246,11 @@ class ScoreClaim:
         if self._may_be_misread(benchmark, right):
             return Outcome(unsupported(reason, right.score.evidence), firm)
         return Outcome(contradicted(reason, right.score.printed_value, right.score.evidence), firm, bool(other))
+
+    def _unstated(self, entries: list[Entry]) -> str:
+        if not self.reading.is_bare or self.before.endswith("from "):
+            return ""
+        return min(unstated(self._stretch(), each, self.book, self.lexicon) for each in entries)
 
     def _in_cited_table(self, benchmark: BenchmarkMention, models: Models) -> Entry | None:
         """A sentence that names no model, and cites a table of others than the release, speaks of those."""

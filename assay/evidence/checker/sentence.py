@@ -134,6 +134,9 @@ class Sentence:
         """The terms of an opening phrase that sets the scene for all that follows: `In the second stage,`."""
         return self.between(0, self._frame_end)
 
+    def is_in_frame(self, figure: Quantity) -> bool:
+        return figure.start < self._frame_end
+
     def phrase(self, figure: Quantity) -> list[str]:
         """The terms of the noun phrase that a figure opens: `routed`, `expert` for `256 routed experts`."""
         match = NOUN_PHRASE.match(self.text, figure.end)

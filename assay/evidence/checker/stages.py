@@ -14,6 +14,7 @@ PLACES = {"first": "1", "initial": "1", "second": "2", "third": "3", "fourth": "
 MODIFIER = r"(?!(?:the|this|that|a|an|of|in|its|each|every|and|for|with|during|to|at|by|via|through|our)\b)[\w-]+"
 ORDINAL = re.compile(
     rf"\b({'|'.join(PLACES)})[ ,-]+(?:{MODIFIER} ){{0,3}}(?:stage|phase)\b|\b(?:stage|phase)[ -](\d)\b"
+    rf"|\b({'|'.join(PLACES)}) of (?:\S+ ){{1,4}}(?:stages|phases)\b"
     r"|^\((\d)\) (?=.{{0,30}}stage)",
     re.IGNORECASE,
 )
@@ -139,7 +140,8 @@ def stage_of_section(context: str) -> Stage:
     """From a trail of headings, the innermost that says."""
     stage = Stage()
     for heading in reversed(context.split(" > ")):
-        stage = _filled(stage, stage_of(heading))
+        # In `Fine-tuning: a start for RL`, the second stage is only what the first is for.
+        stage = _filled(stage, stage_of(heading.partition(" for ")[0]) or stage_of(heading))
     return stage
 
 

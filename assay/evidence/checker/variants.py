@@ -3,15 +3,17 @@
 import re
 from dataclasses import dataclass
 
+from assay.evidence.checker.polarity import GONE
 from assay.evidence.checker.words import find_terms, term_set
 
 ROW = re.compile(r"(.+?)\s\(?(?:(w/o|without|no|[-−] )|w/|with|\+)\s?(.+)", re.IGNORECASE)
 LEFT_OUT = re.compile(
     r"\b(?:w/o|without|no|not|minus|skip\w*|omit\w*|remov\w+|drop\w*|exclud\w+|ablat\w+|disabl\w+"
     r"|(?:leav\w+|left|taking) out)"
-    r"(?: [\w-]+){0,2} $",
+    r"(?: [\w-]+){0,2}[ -]$",
     re.IGNORECASE,
 )
+TAKEN_AWAY = re.compile(rf"(?:[\w-]+ ){{1,4}}{GONE}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +31,7 @@ class Variant:
         if not self.is_mentioned(text):
             return False
         start = min(term.start for term in find_terms(text) if term.text in self.terms)
-        return bool(LEFT_OUT.search(text[:start])) == self.is_removal
+        return bool(LEFT_OUT.search(text[:start]) or TAKEN_AWAY.match(text, start)) == self.is_removal
 
 
 def variant_of(label: str) -> Variant | None:

@@ -8,7 +8,7 @@ stopwords: >-
   already again yet not no over under up out via through within across between during because since however thus
   therefore s t et al e g etc use using used get got take took make made come give gave model models one ones time
   times percent says say report reports paper card authors according set sets keep hold own other many much more less need require contain
-  consist employ include includes comprise comprises comprising holds uses
+  consist employ include includes comprise comprises comprising holds uses lasts lasted lasting
 
 # The first of each line stands for the rest.
 synonyms:
@@ -42,7 +42,7 @@ synonyms:
   - [moe, mixture-of-experts, mixture of expert]
   - [attention, attn, attend, 注意力]
   - [batch, 批]
-  - [gpu, accelerator, 显卡]
+  - [gpu, gpus, accelerator, 显卡]
   - [maximum, max, peak, 最大]
   - [minimum, min, at least, smallest]
   - [average, avg, mean, 平均]
@@ -93,6 +93,7 @@ synonyms:
   - [output, completion]
   - [ratio, proportion, fraction]
   - [maj, majority, majority voting, majority vote, cons, self-consistency]
+  - [cot, chain of thought]
   - [type, task type]
   - [sts, semantic textual similarity]
 
@@ -123,6 +124,14 @@ plain_words: >-
   rate rating performance perform gap margin compared versus against total per each every all best identical same tie
   feature support run train base chat predecessor release new old previous
 
+# Words of opinion, advice and guesswork, as patterns. A sentence with one does not report what a source says.
+judgments: >-
+  I we my our you your may might could should would must seems? seemed appears? looks? feels? likely probably perhaps
+  maybe arguably presumably suggests? hints? bets? worth\w* impress\w+ remarkabl\w+ interesting\w* surpris\w+ elegant\w*
+  clever\w* neat\w* smart\w* bold\w* good great bad poor nice solid sensible reasonabl\w+ pragmatic promising exciting
+  disappointing important\w* matters? attractive appealing compelling convincing useful\w* valuable notabl\w+ striking\w*
+  lessons? story takeaways? tricks? heart unclear opinion view typically usually generally often tends? most\s\w+(?:al|ive|ful|ent|ant|ing|ous) best worst
+
 # What a config key means, in the words a writer would use. The key's own words always count.
 config_keys:
   num_hidden_layers n_layer n_layers num_layers: layers transformer decoder blocks stack
@@ -132,7 +141,7 @@ config_keys:
   num_attention_heads n_head n_heads num_heads: attention query heads
   num_key_value_heads num_kv_heads multi_query_group_num n_kv_heads: key-value heads groups
   head_dim kv_channels: head dimension size each per
-  max_position_embeddings seq_length n_positions max_seq_len model_max_length: maximum positions context length tokens
+  max_position_embeddings seq_length n_positions max_seq_len model_max_length: maximum positions context length tokens input sequence
   original_max_position_embeddings: original native positions context length tokens
   vocab_size padded_vocab_size: vocabulary size entries tokens tokenizer
   rope_theta rotary_emb_base: rotary base frequency theta embeddings position
@@ -204,8 +213,8 @@ settings:
   non-thinking: >-
     (?:thinking|reasoning)(?: mode)? (?:is )?(?:switched |turned )?(?:off|disabled)|(?:disabling|(?:switching|turning) off) (?:thinking|reasoning)|when not thinking
   base: >-
-    before (?:any )?(?:post-training|instruction[- ]tuning|fine-?tuning|SFT)|(?<!knowledge )(?<!code )\bbase\b(?! (?:of|frequency))|\bpre-?trained (?:model|checkpoint)|基座|基础模型
-  chat: \b(?:chat|instruct|instruction-tuned|post-trained)\b|after (?:post-training|instruction[- ]tuning)
+    before (?:any )?(?:post-training|instruction[- ]tuning|(?:supervised )?fine-?tuning|SFT)|(?:without|no) (?:any )?(?:(?:chat|instruction)[- ]tuning|post-training)|(?<!knowledge )(?<!code )\bbase\b(?! (?:of|frequency))|\bpre-?trained (?:model|checkpoint)|(?<=\bthe )pre-?trained(?= (?-i:[A-Z]))|基座|基础模型
+  chat: \b(?:chat|instruct|instruction-tuned|post-trained)\b|after (?:post-training|instruction[- ]tuning|(?:supervised )?fine-?tuning)|(?<=after )(?=SFT)
   no tools: (?:without|with no) (?:any |using |access to )?(?:external |web )?(?:tools?|search)|tool-free|tools (?:off|disabled)
   with tools: (?:with|using|given|allowed) (?:access to |to use |the |a )?(?:external |web )?(?:tools?|search)|tool-(?:augmented|assisted)|tools (?:on|enabled)
 

@@ -15,6 +15,7 @@ from assay.evidence.checker.incidental import is_incidental
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.qualifiers import Qualifiers
 from assay.evidence.checker.reading import Reading, supported, unsupported
+from assay.evidence.checker.rivalry import check_figure
 from assay.evidence.checker.scorebook import Scorebook, sole_setting
 from assay.evidence.checker.scores import ScoreClaim
 from assay.evidence.checker.sentence import Sentence
@@ -61,7 +62,7 @@ class Weighing:
             return NOTHING, True
         if line := self._in_cited_code(figure, reading):
             return supported(f"{figure.text} stands in [{line}].", line), True
-        outcome = ScoreClaim(figure, reading, self._book, self._lexicon.roster).check()
+        outcome = ScoreClaim(figure, reading, self._book, self._lexicon).check()
         if outcome and outcome.check.publishable:
             return outcome.check, True
         if figure.is_year and not (outcome and outcome.firm) and not binding.counted:
@@ -75,7 +76,7 @@ class Weighing:
             tally.publishable or not (reading.cited or (counted_by_code and len(reading.sentence.figures) < 3))
         ):
             return tally, True
-        check = binding.check()
+        check = check_figure(binding)
         if outcome and not outcome.is_anothers and (beside := _beside_the_scores(binding)):
             return supported(f"{figure.text} is in [{beside.evidence.id}].", beside.evidence.id), True
         if check.publishable and binding.match:
@@ -134,7 +135,9 @@ class Weighing:
         if reading.illustrative and not reading.sentence.benchmarks and illustrations.follows(figure, reading):
             return NOTHING
         # A value that the sources print, but of something else, was more likely misread than worked out.
-        is_misread = reading.is_bare and binding.match and binding.match.share >= 0.5
+        is_misread = bool(reading.is_bare and binding.match and binding.match.share >= 0.5)
+        if binding.reading.is_bare and not figure.unit and binding.rivals and not derived.asks_for_a_sum(reading.text):
+            is_misread = is_misread or binding.rivals[0].share >= 0.6
         if found := derived.from_the_paragraph(binding) or (
             None if done or is_misread else derived.from_the_sources(binding)
         ):

@@ -64,7 +64,12 @@ class Wording:
             yield unsupported(f"No source says that there is no difference; [{name}] says {excerpt(text)}", name)
         share, name, text = closest[0]
         is_paraphrase = share >= CLOSE_PARAPHRASE and len(terms) >= FEWEST_TERMS and not reading.sentence.figures
-        if is_paraphrase and bool(NEGATION.search(text)) == bool(NEGATION.search(reading.text)):
+        # With nothing cited, having the same words is too little: `Assertions` asks for more.
+        if (
+            is_paraphrase
+            and not (reading.is_bare and reading.is_stated)
+            and bool(NEGATION.search(text)) == bool(NEGATION.search(reading.text))
+        ):
             yield supported(f"[{name}] says {excerpt(text)}", name)
 
     def _closest(self, terms: frozenset[str], cited: tuple[str, ...]) -> list[tuple[float, str, str]]:

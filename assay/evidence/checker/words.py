@@ -52,7 +52,7 @@ def find_terms(text: str) -> Iterator[Term]:
     while index < len(words):
         sizes = (3, 2, 1) if roots[index] in PHRASE_STARTS else (1,)
         phrase = next((key for size in sizes if (key := tuple(roots[index : index + size])) in SYNONYMS), None)
-        if phrase:
+        if phrase and (len(phrase) > 1 or words[index][0].lower() not in STOPWORDS):
             yield Term(SYNONYMS[phrase], words[index].start(), words[index + len(phrase) - 1].end())
         elif words[index][0].lower() not in STOPWORDS:
             yield Term(roots[index], *words[index].span())
@@ -83,5 +83,6 @@ def _dictionary() -> frozenset[str]:
 
 COUNTED = term_set(VOCABULARY["counted"])
 DIRECTIONS = {root: name for name, words in VOCABULARY["directions"].items() for root in stems(words)}
+PLAIN = term_set(VOCABULARY["plain_words"]) | DIRECTIONS.keys()
 CONFIG_MEANINGS = {key: words for keys, words in VOCABULARY["config_keys"].items() for key in keys.split()}
 ALTERNATIVES = [term_set(words) for words in VOCABULARY["alternatives"]]
