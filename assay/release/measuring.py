@@ -14,6 +14,8 @@ from assay.release.novelty import Candidate, find_techniques
 from assay.release.scope import Scope
 from assay.release.triangulation import Triangulation, triangulate
 
+MOST_PAIRED = 3
+
 
 class Measures(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="constants")
@@ -24,10 +26,14 @@ class Measures(BaseModel):
     candidates: list[Candidate]
 
     @property
-    def oddities(self) -> list[Claim]:
-        """What does not add up. A context length that differs from the config's is common, so it comes last."""
+    def own_oddities(self) -> list[Claim]:
+        """What does not add up about this model. A context length unlike the config's is common, so it comes last."""
         found = [*self.anatomy.oddities, *self.triangulation.oddities]
         return sorted(found, key=lambda claim: "calc.gap-context" in claim.evidence)
+
+    @property
+    def oddities(self) -> list[Claim]:
+        return [*self.own_oddities, *self.triangulation.rival_oddities]
 
     def added_to(self, dossier: Dossier) -> Dossier:
         computed = [*self.anatomy.evidence, *self.ancestry.evidence, *self.triangulation.evidence]
@@ -38,11 +44,16 @@ class Measures(BaseModel):
         found = self.triangulation
         deltas = sorted(found.deltas, key=lambda d: (d.of_base, d.verdict not in ("gain", "loss"), -abs(d.change)))
         losses = [delta.evidence for delta in deltas if delta.gain < 0][:3]
-        overall = [item.id for item in found.evidence if item.id not in {delta.evidence for delta in deltas}]
-        return list(dict.fromkeys([*overall[: most // 3], *losses, *(delta.evidence for delta in deltas)]))[:most]
+        single = {delta.evidence for delta in [*deltas, *found.interim_deltas]}
+        overall = [item.id for item in found.evidence if item.id not in single]
+        # The largest changes come each with the same score against the release in between.
+        paired = [d for delta in deltas[:MOST_PAIRED] for d in (delta, found.interim_of(delta)) if d]
+        changes = [delta.evidence for delta in [*paired, *deltas, *found.interim_deltas]]
+        return list(dict.fromkeys([*overall[: most // 3], *losses, *changes]))[:most]
 
     def main_tables(self) -> list[str]:
-        """Ids of the tables that score this model on the most benchmarks, a post-trained model's first."""
+        """Ids of the tables that score this model on the most benchmarks, a post-trained model's first, then the
+        table of siblings."""
         own = [score for score in self.triangulation.published if score.whose == "own"]
         weights: Counter[str] = Counter()
         for table, _, base in dict.fromkeys((table_of(s), s.benchmark, "base" in s.setting.split(", ")) for s in own):
@@ -52,7 +63,7 @@ class Measures(BaseModel):
             values = {score.value for score in own if table_of(score) == table}
             if len(values - {score.value for score in own if table_of(score) in chosen}) > len(values) / 2:
                 chosen.append(table)
-        return chosen
+        return [*chosen, *filter(None, [self.triangulation.sibling_table])]
 
 
 def measure(context: Context, scope: Scope, dossier: Dossier) -> Measures:

@@ -3,6 +3,7 @@
 import re
 
 from assay.documents.sentences import split_sentences
+from assay.evidence.model import Claim
 from assay.evidence.report import Entry, Grid
 from assay.release.anatomy import context_entry, hardware_entry, size_entry
 from assay.release.anatomy.wording import count_text
@@ -18,7 +19,6 @@ UNLIKE_SIZES = 2  # from this ratio on, size may explain a change in scores bett
 
 def panel(material: Material) -> Grid:
     anatomy, notes, scope = material.measures.anatomy, material.notes, material.scope
-    odd = material.measures.oddities
     rows: dict[str, Entry | None] = {
         "New": _named(notes.new, nothing_new(material)),
         "Inherited": _named(notes.inherited, "") if notes.inherited else None,
@@ -28,18 +28,32 @@ def panel(material: Material) -> Grid:
         "Licence": _licence(material),
         "Hardware": hardware_entry(anatomy) or Entry(text="Unknown"),
     }
-    doubts = " ".join(claim.text for claim in odd[:MOST_ODDITIES]) or "Nothing that code could find"
-    doubts += f" {len(odd) - MOST_ODDITIES} more under Limitations & Caveats." * (len(odd) > MOST_ODDITIES)
-    evidence = [name for claim in odd[:MOST_ODDITIES] for name in claim.evidence]
     return Grid(
         layout="facts",
         header=["At a glance", scope.release.name],
         rows=[
             *([Entry(text=label), entry] for label, entry in rows.items() if entry),
             *first_page_rows(material.measures.triangulation),
-            [Entry(text="Does not add up"), Entry(text=doubts, evidence=evidence)],
+            [
+                Entry(text="Does not add up"),
+                doubts(material.measures.own_oddities, material.measures.triangulation.rival_oddities),
+            ],
         ],
     )
+
+
+def doubts(own: list[Claim], on_rivals: list[Claim]) -> Entry:
+    """What concerns this model is spelled out. What concerns other models' scores is only counted."""
+    told = own[:MOST_ODDITIES]
+    more = [f"{len(own) - len(told)} more"] * (len(own) > len(told))
+    if on_rivals:
+        more.append(f"{len(on_rivals)} disagreement{'s' * (len(on_rivals) > 1)} over other models' scores")
+    text = " ".join(claim.text for claim in told)
+    if more:
+        text = f"{text or 'Nothing about this model that code could find.'} Limitations & Caveats lists "
+        text += f"{', and '.join(more)}."
+    evidence = [name for claim in told or on_rivals[:MOST_ODDITIES] for name in claim.evidence]
+    return Entry(text=text or "Nothing that code could find", evidence=evidence)
 
 
 def nothing_new(material: Material) -> str:

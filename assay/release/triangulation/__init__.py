@@ -4,9 +4,9 @@ from assay.release.triangulation.blocks import (
     conflict_grids,
     deltas_grid,
     deltas_picture,
-    first_page_rows,
     independent_grid,
 )
+from assay.release.triangulation.glance import first_page_rows
 from assay.release.triangulation.joining import triangulate
 from assay.release.triangulation.model import Conflict, Delta, Triangulation
 from assay.release.triangulation.tables import score_grids

@@ -1,47 +1,20 @@
-"""A triangulation as parts of a report: first-page rows, tables and the chart of deltas."""
+"""A triangulation as parts of a report: tables and the chart of deltas."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid, Picture
-from assay.evidence.scores import benchmark_named, conditions_of, table_of
+from assay.evidence.scores import conditions_of, table_of
+from assay.release.triangulation.across import on_other_items
 from assay.release.triangulation.model import Conflict, Delta, Misquote, Triangulation
 from assay.release.triangulation.noise import ASSUMPTION
-from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, TALLY, without_subscores
-from assay.release.triangulation.wording import change, counted, interval, listed, titled
+from assay.release.triangulation.statements import headline, without_subscores
+from assay.release.triangulation.tables import NOISE_MARK, without_empty_columns
+from assay.release.triangulation.wording import change, interval, is_rolling, labels, listed, shared_mode, titled
 from assay.render.charts import Interval, interval_chart
 
-NAMED_ON_FIRST_PAGE = 3
 MOST_CHART_ROWS = 24
 READINGS = {"gain": "real gain", "loss": "real loss", "untested": "no interval"}
-
-
-def first_page_rows(found: Triangulation) -> list[list[Entry]]:
-    """Label and value, for the first page's panel."""
-    deltas = _headline(found)
-    rows = []
-    if deltas:
-        tally = BASE_TALLY if deltas[0].of_base else TALLY
-        rows.append(_fact(f"Against {found.predecessor}", _tally(deltas), [tally]))
-        rows += _movers(deltas, tally)
-        if losses := [delta for delta in found.deltas if delta.verdict == "loss" and delta not in deltas]:
-            losses = sorted(losses, key=lambda delta: delta.gain)[:NAMED_ON_FIRST_PAGE]
-            text = "; ".join(f"{delta.score.benchmark} {change(delta)}" for delta in losses)
-            rows.append(_fact("Base model's real losses", text, [delta.evidence for delta in losses]))
-    elif found.predecessor and any(score.whose == "own" for score in found.published):
-        shown = found.unlike[:NAMED_ON_FIRST_PAGE]
-        pairs = "; ".join(f"{new.benchmark} {old.printed_value} to {new.printed_value}" for new, old in shown)
-        text = "The sources score the two in no like setting" + (pairs and f". Across settings: {pairs}")
-        rows.append(_fact(f"Against {found.predecessor}", text, [score.evidence for pair in shown for score in pair]))
-    agreement = found.agreement
-    if agreement.shared:
-        text = f"Agree on all {counted(agreement.shared, 'shared score')}"
-        if agreement.agreeing < agreement.shared:
-            text = f"Agree on {agreement.agreeing:,} of {counted(agreement.shared, 'shared score')}"
-            if not found.mismatches and all(conflict.last_digit for conflict in found.conflicts):
-                text += "; the rest differ in the last digit"
-        rows.append(_fact("Card and paper", text, [AGREEMENT]))
-    return rows
 
 
 def deltas_grid(found: Triangulation) -> Grid | None:
@@ -59,61 +32,84 @@ def deltas_grid(found: Triangulation) -> Grid | None:
         for delta in deltas:
             label = titled(delta.score, regime) + " ‡" * (table_of(delta.score) != table_of(delta.against))
             rows.append([Entry(text=label), _cell(delta.against), _cell(delta.score), *_gap(delta)])
+            rows[-1].append(_interim_cell(found.interim_of(delta)))
     notes = _noise_notes(found.deltas)
     if any(row[0].text.endswith("‡") for row in rows):
         notes.insert(0, "‡ Each figure is from that model's own report, so the harness may differ.")
-    header = ["Benchmark", found.predecessor, found.model, "Change", "95% interval", "Reading"]
-    return Grid(caption=f"{found.model} against {found.predecessor}", header=header, rows=rows, notes=notes)
+    notes += [
+        f"In doubt: {found.predecessor}'s own figure for {titled(delta.score)} is {delta.recheck.against.printed_value}"
+        f", and against that the change is {change(delta.recheck)}."
+        for deltas in groups.values()
+        for delta in deltas
+        if delta.recheck and delta.verdict == "in doubt"
+    ]
+    if any(map(found.interim_of, found.deltas)):
+        notes.append(
+            f"{found.interim} is a later release than {found.predecessor}. The last column gives the change from it, "
+            f"with the 95% margin; {NOISE_MARK} marks one within noise."
+        )
+    header = ["Benchmark", found.predecessor, found.model, "Change", "95% interval", "Reading", f"From {found.interim}"]
+    caption = f"{found.model} against {found.predecessor}"
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
 
 
 def deltas_picture(found: Triangulation) -> Picture | None:
     """The differences that have an interval. Of too many, the largest gains and losses are drawn."""
-    tested = sorted((delta for delta in _headline(found) if delta.margin), key=lambda delta: -delta.gain)
+    tested = sorted((delta for delta in headline(found.deltas) if delta.margin), key=lambda delta: -delta.gain)
     if len(tested) < 2:
         return None
     half = MOST_CHART_ROWS // 2
     shown = tested if len(tested) <= MOST_CHART_ROWS else [*tested[:half], *tested[-half:]]
     rows = [
         Interval(label, delta.change, delta.change - margin.value, delta.change + margin.value, change(delta))
-        for delta, label in zip(shown, _labels(shown), strict=True)
+        for delta, label in zip(shown, labels(shown), strict=True)
         if (margin := delta.margin)
     ]
     caption = f"Change from {found.predecessor} to {found.model} on benchmarks of known size, with 95% intervals"
-    caption += _shared_mode(shown) + ", for the base models" * shown[0].of_base
+    caption += shared_mode(shown) + ", for the base models" * shown[0].of_base
     if len(shown) < len(tested):
         caption += " (the two ends of the range)"
+    if doubted := [delta.score.benchmark for delta in shown if delta.verdict == "in doubt"]:
+        caption += f". The change on {listed(doubted)} is in doubt, as {found.predecessor}'s own figure differs"
     svg = interval_chart(caption, rows, "Change in points")
     return Picture(name="benchmark-deltas", caption=caption, svg=svg, evidence=[delta.evidence for delta in shown])
 
 
 def conflict_grids(found: Triangulation) -> list[Grid]:
-    """Disagreements, then those in the last digit, then baselines quoted below their makers' figures."""
+    """Disagreements, then those in the last digit, then scores quoted otherwise than their makers report."""
     header = ["Benchmark", "Model", "One place", "Another place"]
     wide = [_conflict_row(found, conflict) for conflict in found.conflicts if not conflict.last_digit]
     wide += [_misquote_row(found, misquote) for misquote in found.misquotes]
     slight = [_conflict_row(found, conflict) for conflict in found.conflicts if conflict.last_digit]
-    captioned = (("Where the sources disagree", wide), ("Differences in the last digit", slight))
-    grids = [Grid(caption=caption, header=header, rows=rows) for caption, rows in captioned if rows]
-    if found.underquotes:
+    disputed = [conflict.scores[0] for conflict in found.conflicts if not conflict.last_digit]
+    grids = [
+        Grid(caption="Where the sources disagree", header=header, rows=wide, notes=_window_notes(disputed)),
+        Grid(caption="Differences in the last digit", header=header, rows=slight),
+    ]
+    for caption, of_predecessor in (
+        (f"{found.predecessor} as quoted here and as first reported", True),
+        ("Baselines quoted below their makers' figures", False),
+    ):
+        chosen = [row for row in found.requotes if (row.quoted.whose == "predecessor") == of_predecessor]
         rows = [
             [
-                Entry(text=titled(u.quoted)),
-                Entry(text=u.quoted.model),
-                _placed(found, [u.quoted]),
-                _placed(found, [u.reported]),
+                Entry(text=titled(row.quoted)),
+                Entry(text=row.quoted.model),
+                _placed(found, [row.quoted]),
+                _placed(found, [row.reported]),
             ]
-            for u in found.underquotes
+            for row in chosen
         ]
+        notes = ["A vendor that reruns a baseline in its own harness often gets another figure."]
+        notes += _window_notes([row.quoted for row in chosen])
         header = ["Benchmark", "Model", "Quoted here", "By its makers"]
-        note = "A vendor that reruns a baseline in its own harness often gets another figure."
-        grids.append(
-            Grid(caption="Baselines quoted below their makers' figures", header=header, rows=rows, notes=[note])
-        )
-    return grids
+        grids.append(Grid(caption=caption, header=header, rows=rows, notes=notes))
+    return [grid for grid in grids if grid.rows]
 
 
 def independent_grid(found: Triangulation) -> Grid | None:
-    if not found.independent:
+    owners = {row.score.whose for row in found.independent}
+    if not owners & {"own", "predecessor"}:
         return None
     rows = [
         [
@@ -129,9 +125,13 @@ def independent_grid(found: Triangulation) -> Grid | None:
         for row in found.independent
     ]
     header = ["Benchmark", "Model", "Independent", "Vendor", "Difference", "95% interval", "Reading"]
-    notes = ["Leaderboards run their own harness, which can account for a gap."]
-    notes += _noise_notes([row.delta for row in found.independent if row.delta])
-    return Grid(caption="Independent scores beside the vendor's", header=header, rows=rows, notes=notes)
+    compared = [row.delta for row in found.independent if row.delta]
+    notes = ["Leaderboards run their own harness, which can account for a gap.", *_noise_notes(compared)]
+    notes = notes if compared else []
+    if "own" not in owners:
+        notes.insert(0, f"The leaderboards read hold no score for {found.model} itself.")
+    caption = "Independent scores" + " beside the vendor's" * bool(compared)
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
 
 
 def _regime(score: Score) -> tuple[str, ...]:
@@ -148,75 +148,24 @@ def _unlike_grid(found: Triangulation) -> Grid | None:
 
     rows = [[Entry(text=new.benchmark), *scored(old), *scored(new)] for new, old in found.unlike]
     header = ["Benchmark", found.predecessor, "Its setting", found.model, "Its setting"]
-    note = "Each figure is from that model's own report, in a different setting, so a gap is not the model's alone."
-    return (
-        Grid(caption=f"{found.model} beside {found.predecessor}", header=header, rows=rows, notes=[note])
-        if rows
-        else None
-    )
+    notes = ["Each figure is from that model's own report, in a different setting, so a gap is not the model's alone."]
+    if subsets := [pair[0].benchmark for pair in found.unlike if on_other_items(pair)]:
+        notes.append(f"On {listed(subsets)}, the two may not even have been given the same questions.")
+    caption = f"{found.model} beside {found.predecessor}"
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes)) if rows else None
 
 
-def _headline(found: Triangulation) -> list[Delta]:
-    """The post-trained model is the one people run, so base scores lead only when there are no others."""
-    deltas = [delta for delta in found.deltas if not delta.of_base] or found.deltas
-    return without_subscores(deltas)
+def _interim_cell(delta: Delta | None) -> Entry:
+    if delta is None:
+        return Entry(text="–")
+    text = change(delta) + (f" ± {delta.margin.value:g}" if delta.margin and delta.change else "")
+    text += f" {NOISE_MARK}" * (delta.verdict == "within noise")
+    return Entry(text=text, evidence=[delta.evidence], bold=delta.verdict in ("gain", "loss"))
 
 
-def _tally(deltas: list[Delta]) -> str:
-    better, worse = sum(delta.gain > 0 for delta in deltas), sum(delta.gain < 0 for delta in deltas)
-    counts = (("better", better), ("worse", worse), ("level", len(deltas) - better - worse))
-    text = listed([f"{word} on {count}" for word, count in counts if count]).capitalize()
-    text += f" of {counted(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
-    return text + _shared_mode(deltas)
-
-
-def _shared_mode(deltas: list[Delta]) -> str:
-    """Says which mode was compared, since a model with two is often compared in its weaker one."""
-    modes = Counter(conditions_of(delta.score).facets.get("mode") for delta in deltas)
-    mode, count = modes.most_common(1)[0]
-    if mode is None or (count < len(deltas) and len(set(modes) - {None}) == 1):
-        return ""
-    return f", {'mostly ' * (count < len(deltas))}in {mode} mode"
-
-
-def _movers(deltas: list[Delta], tally: str) -> list[list[Entry]]:
-    def largest(verdict: str) -> list[Delta]:
-        chosen = [delta for delta in deltas if delta.verdict == verdict]
-        return sorted(chosen, key=lambda delta: -abs(delta.change))
-
-    def fact(label: str, chosen: list[Delta], most: int) -> list[Entry]:
-        named = chosen[:most]
-        text = "; ".join(f"{name} {change(delta)}" for delta, name in zip(named, _labels(named), strict=True))
-        more = f"; and {len(chosen) - most} more" if len(chosen) > most else ""
-        return _fact(label, text + more or "None beyond noise", [delta.evidence for delta in named] or [tally])
-
-    if not any(delta.margin for delta in deltas):
-        return (
-            [fact("Largest changes (no interval)", largest("untested"), NAMED_ON_FIRST_PAGE)]
-            if largest("untested")
-            else []
-        )
-    rows = [
-        fact("Largest real gains", largest("gain"), NAMED_ON_FIRST_PAGE),
-        fact("Real losses", largest("loss"), NAMED_ON_FIRST_PAGE),
-    ]
-    # A drop is what readers ask about, so drops are named before rises.
-    noise = sorted(largest("within noise"), key=lambda delta: delta.gain > 0)
-    return [*rows, fact("Within noise", noise, 2 * NAMED_ON_FIRST_PAGE)] if noise else rows
-
-
-def _labels(deltas: list[Delta]) -> list[str]:
-    """The benchmark alone, with its setting only where it is listed twice or the setting changes the task."""
-    names = [delta.score.benchmark for delta in deltas]
-    return [
-        titled(delta.score) if names.count(name) > 1 or _changes_task(delta.score) else name
-        for delta, name in zip(deltas, names, strict=True)
-    ]
-
-
-def _changes_task(score: Score) -> bool:
-    with_tools = "with tools" in score.setting and not benchmark_named(score.benchmark).agentic
-    return with_tools or "effort" in score.setting or bool(conditions_of(score).qualifiers)
+def _window_notes(scores: list[Score]) -> list[str]:
+    names = list(dict.fromkeys(score.benchmark for score in scores if is_rolling(score)))
+    return [f"On {listed(names)}, the two figures may be for different versions or date windows."] if names else []
 
 
 def _gap(delta: Delta, real: str = "") -> list[Entry]:
@@ -260,7 +209,3 @@ def _placed(found: Triangulation, scores: list[Score]) -> Entry:
 
 def _cell(score: Score) -> Entry:
     return Entry(text=score.printed_value, evidence=[score.evidence])
-
-
-def _fact(label: str, text: str, evidence: list[str]) -> list[Entry]:
-    return [Entry(text=label), Entry(text=text, evidence=evidence)]

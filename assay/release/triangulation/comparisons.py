@@ -15,7 +15,7 @@ from assay.evidence.scores import (
     is_average,
     table_of,
 )
-from assay.release.triangulation.model import Delta, Independent, Underquote
+from assay.release.triangulation.model import Delta, Independent, Requote
 from assay.release.triangulation.noise import compare, last_digit_apart, same_value
 
 
@@ -28,15 +28,11 @@ def printed_by(dossier: Dossier, subject: str | None, scores: list[Score]) -> li
 def deltas_of(published: list[Score], by_predecessor: list[Score]) -> list[Delta]:
     """Side by side in one table where the release prints both, else against the predecessor's own report."""
     own = [score for score in published if score.whose == "own"]
-    quoted, reported = (
-        _by_benchmark(score for score in scores if score.whose == "predecessor")
-        for scores in (published, by_predecessor)
-    )
-    deltas: list[Delta] = []
-    for score in own:
-        beside = [other for other in quoted[score.benchmark] if _side_by_side(score, other)]
-        if beside and not _covered(score, deltas):
-            deltas.append(compare(score, max(beside, key=lambda other: alike(score, other))))
+    reported = _by_benchmark(score for score in by_predecessor if score.whose == "predecessor")
+    deltas = deltas_beside(published, [score for score in published if score.whose == "predecessor"])
+    for delta in deltas:
+        if theirs := _otherwise_reported(delta.against, reported[delta.against.benchmark]):
+            delta.recheck = compare(delta.score, theirs)
     for score in own:
         elsewhere = [
             other for other in reported[score.benchmark] if alike(score, other) and not is_average(score.benchmark)
@@ -47,31 +43,31 @@ def deltas_of(published: list[Score], by_predecessor: list[Score]) -> list[Delta
     return deltas
 
 
-def unlike_of(published: list[Score], by_predecessor: list[Score]) -> list[tuple[Score, Score]]:
-    """On each benchmark that both report, the first score of each, whatever its mode. Nothing is computed from them."""
-    pairs: dict[str, tuple[Score, Score]] = {}
-    reported = _by_benchmark(score for score in by_predecessor if score.whose == "predecessor")
-    for score in (score for score in published if score.whose == "own" and not is_average(score.benchmark)):
-        for other in reported[score.benchmark]:
-            if _is_base(score) == _is_base(other) and (score.value <= 1) == (other.value <= 1):
-                pairs.setdefault(score.benchmark, (score, other))
-    return list(pairs.values())
+def deltas_beside(published: list[Score], others: list[Score]) -> list[Delta]:
+    """This model's scores against another model's in the same tables."""
+    quoted = _by_benchmark(others)
+    deltas: list[Delta] = []
+    for score in (score for score in published if score.whose == "own"):
+        beside = [other for other in quoted[score.benchmark] if _side_by_side(score, other)]
+        if beside and not _covered(score, deltas):
+            deltas.append(compare(score, max(beside, key=lambda other: alike(score, other))))
+    return deltas
 
 
-def underquotes_of(dossier: Dossier, published: list[Score], scores: list[Score]) -> list[Underquote]:
-    """Other models' scores that the release prints worse than any their own makers give for the same setting."""
+def requotes_of(dossier: Dossier, published: list[Score], scores: list[Score]) -> list[Requote]:
+    """The predecessor's scores that differ from all its own for the same setting, and rivals' that are worse."""
     owners = Owners(dossier, (score.model for score in scores))
-    found: dict[tuple[str, str, float], Underquote] = {}
+    found: dict[tuple[str, str, float], Requote] = {}
     for subject in dict.fromkeys(h.subject for h in dossier.holdings if h.subject not in (None, dossier.model_id)):
         theirs = printed_by(dossier, subject, scores)
         names = {name for name in {score.model for score in [*published, *theirs]} if owners.fit(name, subject)}
         reported = _by_benchmark(s for s in theirs if s.model in names and s.whose not in ("own", "experiment"))
         for quoted in (s for s in published if s.model in names and s.whose not in ("own", "experiment")):
-            gaps = [compare(quoted, other) for other in reported[quoted.benchmark] if alike(quoted, other)]
-            if gaps and all(map(_clearly_worse, gaps)):
-                nearest = max(gaps, key=lambda gap: gap.gain).against
+            nearest = _otherwise_reported(quoted, reported[quoted.benchmark])
+            like = (other for other in reported[quoted.benchmark] if alike(quoted, other))
+            if nearest and (subject == dossier.predecessor_id or all(compare(quoted, s).gain < 0 for s in like)):
                 found.setdefault(
-                    (subject or "", quoted.benchmark, quoted.value), Underquote(quoted=quoted, reported=nearest)
+                    (subject or "", quoted.benchmark, quoted.value), Requote(quoted=quoted, reported=nearest)
                 )
     return sorted(found.values(), key=lambda row: -row.relative_gap)
 
@@ -135,10 +131,15 @@ def _covered(score: Score, deltas: list[Delta]) -> bool:
     )
 
 
-def _clearly_worse(gap: Delta) -> bool:
-    pair = gap.score, gap.against
-    same_scale = (gap.score.value <= 1) == (gap.against.value <= 1)
-    return gap.gain < 0 and same_scale and not (same_value(*pair) or last_digit_apart(*pair))
+def _otherwise_reported(quoted: Score, reported: list[Score]) -> Score | None:
+    """The makers' nearest figure for the same setting, if none of theirs bears the quoted one out."""
+    like = [other for other in reported if alike(quoted, other)]
+    if is_average(quoted.benchmark) or any(
+        same_value(quoted, other) or last_digit_apart(quoted, other) or (quoted.value <= 1) != (other.value <= 1)
+        for other in like
+    ):
+        return None
+    return min(like, key=lambda other: abs(other.value - quoted.value), default=None)
 
 
 def _comparable(score: Score, other: Score) -> bool:

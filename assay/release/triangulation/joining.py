@@ -2,18 +2,21 @@
 
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.scores import extract_scores
+from assay.release.triangulation.across import unlike_of
 from assay.release.triangulation.comparisons import (
+    deltas_beside,
     deltas_of,
     dropped_from,
     independent_of,
     printed_by,
-    underquotes_of,
-    unlike_of,
+    requotes_of,
 )
 from assay.release.triangulation.conflicts import agreement_of, conflicts_in, overlaps_of
+from assay.release.triangulation.interim import interim_scores
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.prose import misquotes_in
 from assay.release.triangulation.statements import Statements
+from assay.release.triangulation.tables import sibling_table
 
 
 def triangulate(dossier: Dossier) -> Triangulation:
@@ -23,6 +26,7 @@ def triangulate(dossier: Dossier) -> Triangulation:
     by_predecessor = printed_by(dossier, dossier.predecessor_id, scores)
     overlaps = overlaps_of(published)
     cards = dossier.about(dossier.model_id, "card")
+    interim = interim_scores(dossier, published)
     found = Triangulation(
         model=_short(dossier.model_id),
         predecessor=_short(dossier.predecessor_id),
@@ -32,9 +36,12 @@ def triangulate(dossier: Dossier) -> Triangulation:
         mismatches=[mismatch for overlap in overlaps.values() for mismatch in overlap.mismatches],
         misquotes=misquotes_in(dossier, published),
         agreement=agreement_of(overlaps, {f"{card.alias}.{t.id}" for card in cards for t in card.document.tables}),
-        underquotes=underquotes_of(dossier, published, scores),
+        requotes=requotes_of(dossier, published, scores),
         dropped=dropped_from(dossier, published, by_predecessor),
         deltas=deltas_of(published, by_predecessor),
+        interim=interim[0].model if interim else "",
+        interim_deltas=deltas_beside(published, interim),
+        sibling_table=sibling_table(published, dossier),
         independent=independent_of(published, scores),
         places={table: place for holding in dossier.holdings for table, place in _places(dossier, holding).items()},
     )

@@ -52,7 +52,9 @@ class Misquote(BaseModel):
         return {"what": f"{self.score.benchmark}, {self.score.model}: text against table", "values": values}
 
 
-class Underquote(BaseModel):
+class Requote(BaseModel):
+    """Another model's score that the release prints differently from that model's makers."""
+
     quoted: Score
     reported: Score
     """By the model's own makers."""
@@ -80,6 +82,8 @@ class Delta(BaseModel):
     """None when the benchmark's size is unknown or its metric is no share of items."""
     evidence: str = ""
     """The id of the computed sentence that states it."""
+    recheck: "Delta | None" = None
+    """Against the predecessor's own figure, where the release quotes another."""
 
     @property
     def gain(self) -> float:
@@ -87,14 +91,16 @@ class Delta(BaseModel):
         return -self.change if lower_is_better(self.score) else self.change
 
     @property
-    def verdict(self) -> Literal["level", "gain", "loss", "within noise", "untested"]:
+    def verdict(self) -> Literal["level", "gain", "loss", "within noise", "in doubt", "untested"]:
+        """A gain or loss is in doubt if it does not hold against the predecessor's own figure too."""
         if self.change == 0:
             return "level"
         if self.margin is None:
             return "untested"
         if abs(self.change) <= self.margin.value:
             return "within noise"
-        return "gain" if self.gain > 0 else "loss"
+        real: Literal["gain", "loss"] = "gain" if self.gain > 0 else "loss"
+        return "in doubt" if self.recheck and self.recheck.verdict not in (real, "untested") else real
 
     @property
     def of_base(self) -> bool:
@@ -120,11 +126,16 @@ class Triangulation(BaseModel):
     mismatches: list[Mismatch] = []
     misquotes: list[Misquote] = []
     agreement: Agreement = Agreement()
-    underquotes: list[Underquote] = []
+    requotes: list[Requote] = []
     dropped: list[Score] = []
     """One score of the predecessor's for each benchmark that this release no longer reports."""
     deltas: list[Delta] = []
     """Against the predecessor."""
+    interim: str = ""
+    """As printed: a release of the family that the tables hold between the predecessor and this model."""
+    interim_deltas: list[Delta] = []
+    sibling_table: str = ""
+    """The id of the one table of sibling models that the report reproduces."""
     unlike: list[tuple[Score, Score]] = []
     """Where there are no deltas: this model's and the predecessor's scores in different settings."""
     independent: list[Independent] = []
@@ -132,7 +143,13 @@ class Triangulation(BaseModel):
     """Where each table stands, by its evidence id: `Table 6 of the paper`."""
     evidence: list[Evidence] = []
     oddities: list[Claim] = []
-    """What does not add up, the weightiest first."""
+    """What does not add up about this model and its comparison with the predecessor, the weightiest first."""
+    rival_oddities: list[Claim] = []
+    """What does not add up in the scores of other models."""
+
+    def interim_of(self, delta: Delta) -> Delta | None:
+        """The same score against the release in between."""
+        return next((other for other in self.interim_deltas if other.score == delta.score), None)
 
     def as_metadata(self) -> dict[str, Any]:
         """The `scores` and `conflicts` of metadata.json."""

@@ -11,17 +11,27 @@ from assay.release.triangulation.model import (
     Independent,
     Mismatch,
     Misquote,
+    Requote,
     Triangulation,
-    Underquote,
 )
 from assay.release.triangulation.noise import ASSUMPTION, compare
-from assay.release.triangulation.wording import counted, figure, interval, listed, model_in, titled
+from assay.release.triangulation.wording import (
+    change,
+    counted,
+    figure,
+    interval,
+    listed,
+    model_in,
+    titled,
+    window_caveat,
+)
 
 AGREEMENT, DROPPED, METHOD = "calc.card-and-paper", "calc.dropped-benchmarks", "calc.noise-method"
 TALLY, BASE_TALLY = "calc.score-tally", "calc.base-score-tally"
+INTERIM_TALLY = "calc.interim-score-tally"
 MOST_DROPPED_NAMED = 12
-MOST_UNDERQUOTES_TOLD = 3
-# A baseline quoted lower by less than this share of its score stays in the table and off the first page.
+MOST_REQUOTES_TOLD = 3
+# A quote that is off by less than this share of the score stays in the table and off the first page.
 TELLING_GAP = 0.02
 # More results than this on one benchmark are its parts, not its settings.
 MOST_SETTINGS = 4
@@ -40,8 +50,13 @@ def without_subscores(deltas: list[Delta]) -> list[Delta]:
     return [delta for delta in deltas if delta in overall or delta.score.benchmark not in summed]
 
 
+def headline(deltas: list[Delta]) -> list[Delta]:
+    """The post-trained model is the one people run, so base scores lead only when there are no others."""
+    return without_subscores([delta for delta in deltas if not delta.of_base] or deltas)
+
+
 class Statements:
-    """Fills in a triangulation's `evidence` and `oddities`, and the evidence id of each of its deltas."""
+    """Fills in a triangulation's `evidence` and oddities, and the evidence id of each of its deltas."""
 
     def __init__(self, found: Triangulation) -> None:
         self.found = found
@@ -49,34 +64,40 @@ class Statements:
     def write(self) -> None:
         found = self.found
         for delta in found.deltas:
-            delta.evidence = self._delta(delta).id
-        self._tally(TALLY, [delta for delta in found.deltas if not delta.of_base])
-        self._tally(BASE_TALLY, [delta for delta in found.deltas if delta.of_base])
+            delta.evidence = self._delta("delta", found.predecessor, delta).id
+        for delta in found.interim_deltas:
+            delta.evidence = self._delta("interim delta", found.interim, delta).id
+        self._tally(TALLY, found.predecessor, [delta for delta in found.deltas if not delta.of_base])
+        between = f"The makers' tables also hold {found.interim}, a later release than {found.predecessor}. "
+        self._tally(INTERIM_TALLY, found.interim, headline(found.interim_deltas), between)
+        self._tally(BASE_TALLY, found.predecessor, [delta for delta in found.deltas if delta.of_base])
         self._agreement()
         conflicts = [(conflict, self._conflict(conflict)) for conflict in found.conflicts]
         gaps = [(row.delta, self._independent(row, row.delta)) for row in found.independent if row.delta]
-        underquotes = [(row, self._underquote(row)) for row in found.underquotes]
+        whose = {score.model: score.whose for score in found.published}
         odd = [
-            *(said for delta, said in gaps if delta.verdict == "loss" and delta.score.whose == "own"),
-            *map(self._misquote, found.misquotes),
-            *(said for conflict, said in conflicts if not conflict.last_digit),
-            *map(self._mismatch, found.mismatches),
-            *(said for row, said in underquotes[:MOST_UNDERQUOTES_TOLD] if row.relative_gap >= TELLING_GAP),
-            *([self._dropped()] if found.dropped else []),
+            *(("own", said) for delta, said in gaps if delta.verdict == "loss" and delta.score.whose == "own"),
+            *(("own", self._misquote(misquote)) for misquote in found.misquotes),
+            *((conflict.scores[0].whose, said) for conflict, said in conflicts if not conflict.last_digit),
+            *((whose[mismatch.model], self._mismatch(mismatch)) for mismatch in found.mismatches),
+            *self._requotes(),
+            *([("predecessor", self._dropped())] if found.dropped else []),
         ]
-        found.oddities = [Claim(text=said.text, evidence=[said.id], grade="computed") for said in odd]
-        if any(delta.margin for delta in [*found.deltas, *(delta for delta, _ in gaps)]):
+        for owner, said in sorted(odd, key=lambda pair: pair[0] != "own"):
+            claims = found.oddities if owner in ("own", "predecessor") else found.rival_oddities
+            claims.append(Claim(text=said.text, evidence=[said.id], grade="computed"))
+        if any(delta.margin for delta in [*found.deltas, *found.interim_deltas, *(delta for delta, _ in gaps)]):
             self._add(METHOD, ASSUMPTION, [])
 
-    def _delta(self, delta: Delta) -> Evidence:
+    def _delta(self, kind: str, rival: str, delta: Delta) -> Evidence:
         ours, theirs = delta.score, delta.against
         text = (
             f"On {titled(ours)}, {model_in(self.found.model, ours)} scores {ours.printed_value} against "
-            f"{model_in(self.found.predecessor, theirs)}'s {theirs.printed_value}"
+            f"{model_in(rival, theirs)}'s {theirs.printed_value}"
         )
         if table_of(ours) != table_of(theirs):
             text += ", each by its own report"
-        return self._difference(f"delta {titled(ours)}", text, delta)
+        return self._difference(f"{kind} {titled(ours)}", text, delta)
 
     def _independent(self, row: Independent, delta: Delta) -> Evidence:
         text = (
@@ -100,28 +121,39 @@ class Statements:
                 f"{delta.margin.size:,} items (95% interval {interval(delta)}, a margin of ±{delta.margin.value:g})"
             )
             formula += f"; {delta.margin.formula}"
-        said = self._add(name, f"{text}.", [delta.score.evidence, delta.against.evidence], formula)
+        cells = [delta.score.evidence, delta.against.evidence]
+        if (recheck := delta.recheck) and delta.verdict == "in doubt":
+            reading = "within noise" if recheck.verdict in ("level", "within noise") else f"a {recheck.verdict}"
+            text += (
+                f". That is in doubt: against the {recheck.against.printed_value} in {self._place(recheck.against)}, "
+                f"the change is {change(recheck)}, which is {reading}"
+            )
+            formula += f"; {recheck.score.value:g} - {recheck.against.value:g}"
+            cells.append(recheck.against.evidence)
+        said = self._add(name, f"{text}.", cells, formula)
         if delta.margin:
             source = benchmark_named(delta.score.benchmark).size_source
             said = self.found.evidence[-1] = said.model_copy(update={"context": f"Benchmark size from {source}"})
         return said
 
-    def _tally(self, name: str, deltas: list[Delta]) -> None:
+    def _tally(self, name: str, rival: str, deltas: list[Delta], opening: str = "") -> None:
         deltas = without_subscores(deltas)
         if not deltas:
             return
-        model, predecessor = (model_in(n, deltas[0].score) for n in (self.found.model, self.found.predecessor))
+        model, rival = (model_in(n, deltas[0].score) for n in (self.found.model, rival))
         better, worse = sum(d.gain > 0 for d in deltas), sum(d.gain < 0 for d in deltas)
         up, down = ("better", "worse") if any(lower_is_better(d.score) for d in deltas) else ("higher", "lower")
         text = (
-            f"Of the {counted(len(deltas), 'score')} that can be compared with {predecessor}'s, "
+            f"{opening}Of the {counted(len(deltas), 'score')} that can be compared with {rival}'s, "
             f"{model} is {up} on {better}, {down} on {worse} and level on {len(deltas) - better - worse}"
         )
         verdicts = [delta.verdict for delta in deltas]
         real, noise = verdicts.count("gain") + verdicts.count("loss"), verdicts.count("within noise")
-        if real + noise:
-            text += f"; of the {counted(real + noise, 'difference')} on benchmarks of known size, {real} "
+        doubted = verdicts.count("in doubt")
+        if tested := real + noise + doubted:
+            text += f"; of the {counted(tested, 'difference')} on benchmarks of known size, {real} "
             text += f"{'is' if real == 1 else 'are'} beyond noise and {noise} within noise"
+            text += f", with {doubted} in doubt because {rival}'s own figure differs" * bool(doubted)
         self._add(name, f"{text}.", [delta.evidence for delta in deltas], "count of the differences by sign")
 
     def _agreement(self) -> None:
@@ -136,7 +168,7 @@ class Statements:
     def _conflict(self, conflict: Conflict) -> Evidence:
         first = conflict.scores[0]
         places = listed([f"{score.printed_value} in {self._place(score)}" for score in conflict.scores])
-        text = f"The sources disagree on {first.model}'s {titled(first)} score: {places}."
+        text = f"The sources disagree on {first.model}'s {titled(first)} score: {places}{window_caveat(first)}."
         values = [score.value for score in conflict.scores]
         cells = [score.evidence for score in conflict.scores]
         return self._add(f"conflict {first.benchmark} {first.model}", text, cells, f"{max(values):g} - {min(values):g}")
@@ -158,12 +190,29 @@ class Statements:
         formula = f"{misquote.value:g} - {score.value:g}"
         return self._add(f"text {score.benchmark}", text, [misquote.evidence, score.evidence], formula)
 
-    def _underquote(self, row: Underquote) -> Evidence:
+    def _requotes(self) -> list[tuple[str, Evidence]]:
+        """States each. Returns the telling ones with their owner: first those that put a gain or loss in doubt."""
+        doubted = {(d.against.benchmark, d.against.value) for d in self.found.deltas if d.verdict == "in doubt"}
+        telling: dict[str, list[tuple[bool, bool, Evidence]]] = {"predecessor": [], "baseline": []}
+        for row in self.found.requotes:
+            said, quoted = self._requote(row), row.quoted
+            owner = "predecessor" if quoted.whose == "predecessor" else "baseline"
+            decisive = owner == "predecessor" and (quoted.benchmark, quoted.value) in doubted
+            if decisive or row.relative_gap >= TELLING_GAP:
+                telling[owner].append((conditions_of(quoted).facets.get("stage") == "base", not decisive, said))
+        return [
+            (owner, said)
+            for owner, rows in telling.items()
+            for *_, said in sorted(rows, key=lambda row: row[:2])[:MOST_REQUOTES_TOLD]
+        ]
+
+    def _requote(self, row: Requote) -> Evidence:
         quoted, reported = row.quoted, row.reported
         gap = compare(reported, quoted)
         text = (
             f"{quoted.model} is quoted at {quoted.printed_value} on {titled(quoted)} in {self._place(quoted)}, "
-            f"{figure(gap, abs(gap.change))} worse than the {reported.printed_value} that its own makers report."
+            f"{figure(gap, abs(gap.change))} {'worse' if gap.gain > 0 else 'better'} than the "
+            f"{reported.printed_value} that its own makers report{window_caveat(quoted)}."
         )
         formula = f"{reported.value:g} - {quoted.value:g}"
         return self._add(

@@ -4,10 +4,12 @@ import re
 from collections import defaultdict
 
 from assay.documents.model import Document, Table
+from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid
 from assay.evidence.scores import clean_label, lower_is_better, same_model, table_of
+from assay.release.triangulation.footnotes import footnotes_of, keeping_marks, marks_in
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.noise import compare
 
@@ -15,26 +17,76 @@ MOST_TABLES = 5
 # A table is a copy if this share of its scores is in one already chosen.
 COPY_SHARE = 0.8
 NOISE_MARK = "≈"
-LONGEST_NOTE = 240
-FOOTNOTE_MARK = re.compile(r"[*∗†‡§]")
+BLANK = re.compile(r"[-–—/\s]*|n/?a", re.IGNORECASE)
+OPENING = re.compile(r"abstract|introduction|overview|highlight", re.IGNORECASE)
+BOAST = re.compile(
+    r"outperform|surpass|state.of.the.art|comparable|on par|competitive|superior|\bbest\b", re.IGNORECASE
+)
 
 
 def score_grids(found: Triangulation, dossier: Dossier) -> tuple[list[Grid], list[Grid]]:
-    """The tables that score this model: the main ones for the report, and the rest for the notes."""
-    by_table: dict[str, list[Score]] = defaultdict(list)
-    for score in found.published:
+    """The main tables for the report, with the one of siblings, and the other tables that score this model."""
+    by_table = _by_table(found.published)
+    main, rest = _own_tables(by_table, dossier)
+    main.append(found.sibling_table)
+    grids = {table: _grid(found, dossier, table, by_table[table]) for table in by_table if table in main + rest}
+    return [grids[t] for t in grids if t in main], [grids[t] for t in grids if t in rest]
+
+
+def sibling_table(published: list[Score], dossier: Dossier) -> str:
+    """Of the tables that score siblings and not this model, one in the card or else one behind a headline claim.
+
+    There is none where this model's own tables take all the room.
+    """
+    by_table = _by_table(published)
+    if len(_own_tables(by_table, dossier)[0]) >= MOST_TABLES:
+        return ""
+    cards, boasts = {card.alias for card in dossier.about(dossier.model_id, "card")}, _boasts(dossier)
+    ranks = {}
+    for table, scores in by_table.items():
+        siblings = [score for score in scores if score.whose == "sibling"]
+        if siblings and all(score.whose != "own" for score in scores):
+            claimed = any(re.search(rf"{re.escape(name)}(?!-?\w|\.\d)", boasts) for name in {s.model for s in siblings})
+            ranks[table] = (table.rpartition(".")[0] in cards, claimed, len(siblings))
+    return max((table for table in ranks if any(ranks[table][:2])), key=ranks.__getitem__, default="")
+
+
+def without_empty_columns(grid: Grid) -> Grid:
+    full = [row for row in grid.rows if len(row) > 1]
+    kept = [n for n in range(len(grid.header)) if not n or any(not BLANK.fullmatch(row[n].text) for row in full)]
+    rows = [[row[n] for n in kept] if len(row) > 1 else row for row in grid.rows]
+    return grid.model_copy(update={"header": [grid.header[n] for n in kept], "rows": rows})
+
+
+def _by_table(scores: list[Score]) -> dict[str, list[Score]]:
+    by_table = defaultdict(list)
+    for score in scores:
         by_table[table_of(score)].append(score)
+    return by_table
+
+
+def _own_tables(by_table: dict[str, list[Score]], dossier: Dossier) -> tuple[list[str], list[str]]:
+    """Those that cover the most benchmarks, and the rest. Copies are left out."""
     own = {table: sum(score.whose == "own" for score in scores) for table, scores in by_table.items()}
     chosen: list[str] = []
     for table in sorted(filter(own.__getitem__, by_table), key=lambda table: -own[table]):
         if not any(_is_copy(by_table[table], by_table[other]) for other in chosen):
             chosen.append(table)
-    # Those that cover more benchmarks are the main ones; they are shown in reading order.
     breadth = {table: len({score.benchmark for score in by_table[table]}) for table in chosen}
     in_body = [table for table in chosen if not _in_appendix(*_source(dossier, table))]
     main = sorted(in_body or chosen, key=lambda table: -breadth[table])[:MOST_TABLES]
-    grids = {table: _grid(found, dossier, table, by_table[table]) for table in by_table if table in chosen}
-    return [grids[t] for t in grids if t in main], [grids[t] for t in grids if t not in main]
+    return main, [table for table in chosen if table not in main]
+
+
+def _boasts(dossier: Dossier) -> str:
+    """The sentences in which an abstract or introduction claims a standing."""
+    openings = [
+        passage.text
+        for holding in dossier.about(dossier.model_id, "card", "paper")
+        for passage in holding.document.passages
+        if passage.kind == "abstract" or any(OPENING.search(s.title) for s in holding.document.trail(passage.section))
+    ]
+    return " ".join(sentence for text in openings for sentence in split_sentences(text) if BOAST.search(sentence))
 
 
 def _source(dossier: Dossier, name: str) -> tuple[Document, Table]:
@@ -53,23 +105,28 @@ def _is_copy(scores: list[Score], others: list[Score]) -> bool:
 
 
 def _grid(found: Triangulation, dossier: Dossier, name: str, scores: list[Score]) -> Grid:
-    table = _source(dossier, name)[1]
+    document, table = _source(dossier, name)
+    footnotes = footnotes_of(document, table)
     winners, along = _winners(table, scores)
-    rows = [_row(table, name, index, winners) for index in range(len(table.rows))]
+    rows = [_row(table, name, index, winners, footnotes) for index in range(len(table.rows))]
     notes = [f"Bold marks the best score in each {along}."] if winners else []
     if any(winners.values()):
         notes.append(f"{NOISE_MARK} The lead over the runner-up is within noise for a benchmark of that size.")
-    marks = set(FOOTNOTE_MARK.findall(" ".join(cell for row in table.rows for cell in row)))
-    notes += [f"From the source: {n}" for n in table.notes if len(n) <= LONGEST_NOTE and marks & set(n)]
+    notes += [f"From the source: {note}" for note in dict.fromkeys(footnotes.values())]
     title = re.split(r"(?<=[a-z)])\. ", table.caption)[0].rstrip(".") if table.label else "Scores"
-    header = [clean_label(" ".join(table.column_headers(column))) for column in range(len(table.rows[0]))]
-    return Grid(caption=f"{title}, from {found.places[name]}", header=header, rows=rows, notes=notes, evidence=[name])
+    header = [_label(" ".join(table.column_headers(column)), footnotes) for column in range(len(table.rows[0]))]
+    caption = f"{title}, from {found.places[name]}"
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes, evidence=[name]))
 
 
-def _row(table: Table, name: str, index: int, winners: dict[str, bool]) -> list[Entry]:
+def _label(text: str, footnotes: dict[str, str]) -> str:
+    return clean_label(text) + "".join(mark for mark in marks_in(text) if mark in footnotes)
+
+
+def _row(table: Table, name: str, index: int, winners: dict[str, bool], footnotes: dict[str, str]) -> list[Entry]:
     row = table.rows[index]
     if index in table.groups:
-        return [Entry(text=clean_label(row[0]))]
+        return [Entry(text=_label(row[0], footnotes))]
     entries = []
     for column, text in enumerate(row):
         cell = f"{name}.r{index + 1}c{column + 1}"
@@ -77,9 +134,9 @@ def _row(table: Table, name: str, index: int, winners: dict[str, bool]) -> list[
             repeated = (
                 column < table.header_columns - 1 and index and table.rows[index - 1][: column + 1] == row[: column + 1]
             )
-            entries.append(Entry(text="" if repeated else clean_label(text)))
+            entries.append(Entry(text="" if repeated else _label(text, footnotes)))
         else:
-            shown = text.replace("^", "") if FOOTNOTE_MARK.search(text) else text
+            shown = keeping_marks(text, footnotes)
             shown += f" {NOISE_MARK}" * winners.get(cell, False)
             entries.append(Entry(text=shown, evidence=[cell] if text else [], bold=cell in winners))
     return entries

@@ -1,14 +1,17 @@
 """The small phrases that sentences, tables and charts about scores share."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from assay.evidence.model import Score
-from assay.evidence.scores import conditions_of, parse_model
+from assay.evidence.scores import benchmark_named, conditions_of, parse_model
 from assay.release.triangulation.model import Delta
 from assay.release.triangulation.noise import decimals
 
 TUNED = re.compile(r"-(?:instruct|chat|it)(?=-|$)", re.IGNORECASE)
+# Benchmarks that keep taking in new problems, so that a score depends on the dates chosen.
+ROLLING = ("LiveCodeBench", "LiveBench", "Codeforces", "SWE-rebench")
 
 
 def titled(score: Score, known: Sequence[str] = ()) -> str:
@@ -26,6 +29,15 @@ def model_in(name: str, score: Score) -> str:
     if conditions_of(score).facets.get("stage") != "base" or "base" in parse_model(name).tags:
         return name
     return f"{TUNED.sub('', name)} Base"
+
+
+def is_rolling(score: Score) -> bool:
+    return (benchmark_named(score.benchmark).part_of or score.benchmark) in ROLLING
+
+
+def window_caveat(score: Score) -> str:
+    """A clause to end a sentence on two figures for one score."""
+    return "; the benchmark's versions or date windows may differ" * is_rolling(score)
 
 
 def figure(delta: Delta, value: float, *, signed: bool = False) -> str:
@@ -52,3 +64,26 @@ def listed(items: Sequence[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def shared_mode(deltas: list[Delta]) -> str:
+    """Says which mode was compared, since a model with two is often compared in its weaker one."""
+    modes = Counter(conditions_of(delta.score).facets.get("mode") for delta in deltas)
+    mode, count = modes.most_common(1)[0]
+    if mode is None or (count < len(deltas) and len(set(modes) - {None}) == 1):
+        return ""
+    return f", {'mostly ' * (count < len(deltas))}in {mode} mode"
+
+
+def labels(deltas: list[Delta]) -> list[str]:
+    """The benchmark alone, with its setting only where it is listed twice or the setting changes the task."""
+    names = [delta.score.benchmark for delta in deltas]
+    return [
+        titled(delta.score) if names.count(name) > 1 or _changes_task(delta.score) else name
+        for delta, name in zip(deltas, names, strict=True)
+    ]
+
+
+def _changes_task(score: Score) -> bool:
+    with_tools = "with tools" in score.setting and not benchmark_named(score.benchmark).agentic
+    return with_tools or "effort" in score.setting or bool(conditions_of(score).qualifiers)

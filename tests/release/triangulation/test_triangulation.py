@@ -48,7 +48,7 @@ def test_disagreements_name_both_places_and_last_digits_stand_apart():
         {"value": 41.0, "evidence": "card.t1.r2c4"},
         {"value": 44.5, "evidence": "paper.t1.r2c4"},
     ]
-    assert [claim.text for claim in found.oddities] == [
+    assert [claim.text for claim in found.rival_oddities] == [
         "The sources disagree on Tern-9B's GPQA-Diamond score: 41.0 in the model card and 44.5 in the paper."
     ]
     assert (found.agreement.agreeing, found.agreement.shared) == (10, 12)
@@ -116,7 +116,7 @@ def test_a_lower_error_rate_is_a_gain_and_wins_its_row():
     assert [entry.bold for entry in score_grids(found, dossier)[0][0].rows[0]] == [False, True, False]
 
 
-def test_the_predecessors_own_report_gives_deltas_underquotes_and_dropped_benchmarks():
+def test_the_predecessors_own_report_gives_deltas_requotes_and_dropped_benchmarks():
     card = table(
         "Benchmark|Wren-2-8B|Wren-1-8B", "MMLU|72.0|61.0", "AIME 2025|20.0|-", "GSM8K|80.0|-", "BBH (CoT)|70.0|-"
     )
@@ -126,7 +126,7 @@ def test_the_predecessors_own_report_gives_deltas_underquotes_and_dropped_benchm
         ("MMLU", "card.t1.r1c3"),
         ("GSM8K", "prev-card.t1.r2c2"),
     ]
-    assert [(row.quoted.value, row.reported.value) for row in found.underquotes] == [(61.0, 65.0)]
+    assert [(row.quoted.value, row.reported.value) for row in found.requotes] == [(61.0, 65.0)]
     assert [score.benchmark for score in found.dropped] == ["IFEval"]
     assert [row[0].text for row in deltas_grid(found).rows] == ["MMLU", "GSM8K ‡"]
 
@@ -134,7 +134,7 @@ def test_the_predecessors_own_report_gives_deltas_underquotes_and_dropped_benchm
 def test_a_peer_quoted_below_its_own_card_is_named():
     peer = holding("peer-tern", table("Benchmark|Tern-9B", "MMLU|73.0", "GSM8K|74.0"), "shore/Tern-9B")
     found = triangulate(dossier_of(card=CARD).extended([peer]))
-    assert [claim.text for claim in found.oddities] == [
+    assert [claim.text for claim in found.rival_oddities] == [
         "Tern-9B is quoted at 68.2 on MMLU in the model card, 4.8 worse than the 73.0 that its own makers report."
     ]
 
@@ -213,7 +213,9 @@ def test_scores_in_different_modes_stand_side_by_side_without_a_delta():
         )
     )
     assert found.deltas == []
-    assert facts(found)["Against Wren-1-8B-Instruct"].endswith("Across settings: MMLU 65.0 to 72.0")
+    assert facts(found)["Against Wren-1-8B-Instruct"].endswith(
+        "in thinking mode, against Wren-1-8B-Instruct in non-thinking mode: MMLU 72.0 against 65.0"
+    )
     assert [entry.text for entry in deltas_grid(found).rows[0]] == ["MMLU", "65.0", "non-thinking", "72.0", "thinking"]
 
 

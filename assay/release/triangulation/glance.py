@@ -1,0 +1,120 @@
+"""A triangulation as rows of the first page's panel."""
+
+from assay.evidence.report import Entry
+from assay.release.triangulation.across import plainest
+from assay.release.triangulation.model import Delta, Triangulation
+from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, INTERIM_TALLY, TALLY, headline
+from assay.release.triangulation.wording import change, counted, labels, listed, shared_mode
+
+NAMED_ON_FIRST_PAGE = 3
+
+
+def first_page_rows(found: Triangulation) -> list[list[Entry]]:
+    """Label and value, for the first page's panel."""
+    deltas = headline(found.deltas)
+    rows = []
+    if deltas:
+        tally = BASE_TALLY if deltas[0].of_base else TALLY
+        rows.append(_fact(f"Against {found.predecessor}", _tally(deltas), [tally]))
+        rows += _movers(deltas, tally)
+        rows += _in_doubt(found, deltas)
+        rows += _interim(found, deltas)
+        if losses := [delta for delta in found.deltas if delta.verdict == "loss" and delta not in deltas]:
+            losses = sorted(losses, key=lambda delta: delta.gain)[:NAMED_ON_FIRST_PAGE]
+            text = "; ".join(f"{delta.score.benchmark} {change(delta)}" for delta in losses)
+            rows.append(_fact("Base model's real losses", text, [delta.evidence for delta in losses]))
+    elif found.predecessor and any(score.whose == "own" for score in found.published):
+        rows += [_across(found), *_interim(found, [])]
+    agreement = found.agreement
+    if agreement.shared:
+        text = f"Agree on all {counted(agreement.shared, 'shared score')}"
+        if agreement.agreeing < agreement.shared:
+            text = f"Agree on {agreement.agreeing:,} of {counted(agreement.shared, 'shared score')}"
+            if not found.mismatches and all(conflict.last_digit for conflict in found.conflicts):
+                text += "; the rest differ in the last digit"
+        rows.append(_fact("Card and paper", text, [AGREEMENT]))
+    return rows
+
+
+def _across(found: Triangulation) -> list[Entry]:
+    """A pair of scores is shown only where the sentence can name all that differs in their settings."""
+    pairs, ours, theirs = plainest(found.unlike)
+    shown = pairs[:NAMED_ON_FIRST_PAGE]
+    text = "The sources report no benchmark run the same way for both, so no gain or loss is given."
+    if shown:
+        figures = "; ".join(f"{new.benchmark} {new.printed_value} against {old.printed_value}" for new, old in shown)
+        text += f" {found.model} {ours}, against {found.predecessor} {theirs}: {figures}"
+    return _fact(f"Against {found.predecessor}", text, [score.evidence for pair in shown for score in pair])
+
+
+def _in_doubt(found: Triangulation, deltas: list[Delta]) -> list[list[Entry]]:
+    doubted = [delta for delta in deltas if delta.verdict == "in doubt"]
+    named = doubted[:NAMED_ON_FIRST_PAGE]
+    text = "; ".join(
+        f"{name} {change(delta)}, but {change(delta.recheck)} against {found.predecessor}'s own figure"
+        for delta, name in zip(named, labels(named), strict=True)
+        if delta.recheck
+    )
+    text += f"; and {len(doubted) - len(named)} more" * (len(doubted) > len(named))
+    return [_fact("In doubt", text, [delta.evidence for delta in named])] if named else []
+
+
+def _interim(found: Triangulation, against_predecessor: list[Delta]) -> list[list[Entry]]:
+    """The headline gains again, from the release in between. Failing those, its own largest."""
+    deltas = headline(found.interim_deltas)
+    if not deltas:
+        return []
+    same = [found.interim_of(delta) for delta in _largest(against_predecessor, "gain")[:NAMED_ON_FIRST_PAGE]]
+    gains = [delta for delta in same if delta]
+    groups = {
+        "On the benchmarks above" if gains else "Largest real gains": gains
+        or _largest(deltas, "gain")[:NAMED_ON_FIRST_PAGE],
+        "Real losses": _largest(deltas, "loss")[:NAMED_ON_FIRST_PAGE],
+    }
+    text = f"A later release than {found.predecessor}, also in the makers' tables. {_tally(deltas)}"
+    for title, named in groups.items():
+        changes = [
+            f"{name} {change(delta)}" + " (within noise)" * (delta.verdict == "within noise")
+            for delta, name in zip(named, labels(named), strict=True)
+        ]
+        text += f". {title}: {'; '.join(changes)}" * bool(named)
+    evidence = [INTERIM_TALLY, *(delta.evidence for named in groups.values() for delta in named)]
+    return [_fact(f"Against {found.interim}", text, list(dict.fromkeys(evidence)))]
+
+
+def _largest(deltas: list[Delta], verdict: str) -> list[Delta]:
+    return sorted((delta for delta in deltas if delta.verdict == verdict), key=lambda delta: -abs(delta.change))
+
+
+def _tally(deltas: list[Delta]) -> str:
+    better, worse = sum(delta.gain > 0 for delta in deltas), sum(delta.gain < 0 for delta in deltas)
+    counts = (("better", better), ("worse", worse), ("level", len(deltas) - better - worse))
+    text = listed([f"{word} on {count}" for word, count in counts if count]).capitalize()
+    text += f" of {counted(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
+    return text + shared_mode(deltas)
+
+
+def _movers(deltas: list[Delta], tally: str) -> list[list[Entry]]:
+    def fact(label: str, chosen: list[Delta], most: int) -> list[Entry]:
+        named = chosen[:most]
+        text = "; ".join(f"{name} {change(delta)}" for delta, name in zip(named, labels(named), strict=True))
+        more = f"; and {len(chosen) - most} more" if len(chosen) > most else ""
+        return _fact(label, text + more or "None beyond noise", [delta.evidence for delta in named] or [tally])
+
+    if not any(delta.margin for delta in deltas):
+        return (
+            [fact("Largest changes (no interval)", _largest(deltas, "untested"), NAMED_ON_FIRST_PAGE)]
+            if _largest(deltas, "untested")
+            else []
+        )
+    rows = [
+        fact("Largest real gains", _largest(deltas, "gain"), NAMED_ON_FIRST_PAGE),
+        fact("Real losses", _largest(deltas, "loss"), NAMED_ON_FIRST_PAGE),
+    ]
+    # A drop is what readers ask about, so drops are named before rises.
+    noise = sorted(_largest(deltas, "within noise"), key=lambda delta: delta.gain > 0)
+    return [*rows, fact("Within noise", noise, 2 * NAMED_ON_FIRST_PAGE)] if noise else rows
+
+
+def _fact(label: str, text: str, evidence: list[str]) -> list[Entry]:
+    return [Entry(text=label), Entry(text=text, evidence=evidence)]
