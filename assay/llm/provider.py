@@ -5,15 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-import httpx
-
 from assay.errors import AssayError, ModelAccessError, ModelError, TooLongError
 from assay.llm.messages import Message, estimate_tokens
 from assay.llm.routing import Route, Tier
+from assay.llm.windows import ollama_window, served_window
 from assay.offline import load_litellm
 
 ASSUMED_WINDOW = 128_000
-OLLAMA_WINDOW = 32_768  # sent as num_ctx, because Ollama otherwise cuts long prompts without a word
 LONGEST_REPLY = 24_000  # thinking counts towards it
 _OVERFLOW = re.compile(r"context (?:size|length|window)|too many tokens|prompt is too long", re.I)
 _BAD_KEY = re.compile(r"api[ _-]?key|credentials|credit balance|insufficient[ _](?:quota|balance)", re.I)
@@ -66,8 +64,8 @@ def abilities_of(route: Route, tier: Tier) -> Abilities:
     if listed is None:
         bare = litellm.model_cost.get(name, {})
         listed = bare if bare.get("litellm_provider") == provider else {}
-    window = route.window or listed.get("max_input_tokens")
-    window = window or (OLLAMA_WINDOW if local else _served_window(route, provider, name) or ASSUMED_WINDOW)
+    window = ollama_window(route, name, _key(route)) if local else route.window or listed.get("max_input_tokens")
+    window = window or served_window(route, tier, provider, name, _key(route)) or ASSUMED_WINDOW
 
     def price(stated: float | None, key: str) -> float | None:
         if stated is not None or local:
@@ -123,23 +121,6 @@ def _key(route: Route) -> str | None:
         return route.api_key.get_secret_value()
     keyless_server = route.base_url and route.model.startswith("openai/") and not os.environ.get("OPENAI_API_KEY")
     return "none" if keyless_server else None  # the OpenAI client insists on one
-
-
-def _served_window(route: Route, provider: str, name: str) -> int | None:
-    """vLLM and llama.cpp list their models with the window they were started with."""
-    prefix = provider.upper()
-    base = route.base_url or os.environ.get(f"{prefix}_BASE_URL") or os.environ.get(f"{prefix}_API_BASE")
-    if not base:
-        return None
-    key = _key(route) or os.environ.get(f"{prefix}_API_KEY")
-    try:
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        models = httpx.get(f"{base.rstrip('/')}/models", headers=headers, timeout=5).json()["data"]
-        model: dict[str, Any] = next((m for m in models if m["id"] == name), models[0] if len(models) == 1 else {})
-        meta = model.get("meta") or {}
-        return int(model.get("max_model_len") or meta.get("n_ctx") or meta["n_ctx_train"])
-    except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError, AttributeError):
-        return None
 
 
 def _explained(error: Exception, route: Route, *, with_format: bool) -> AssayError:

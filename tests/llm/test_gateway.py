@@ -162,3 +162,16 @@ def test_one_model_named_alone_serves_both_tiers_even_if_a_key_is_set(monkeypatc
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
     routes = routes_from(Settings(fast_model="ollama_chat/local", fast_base_url="http://127.0.0.1:1"))
     assert routes["strong"] == routes["fast"]
+
+
+@pytest.mark.parametrize(("trained", "window"), [(8192, 8192), (131072, 32768), (None, 32768)])
+def test_ollama_is_given_no_more_than_its_model_was_trained_for(web, gateway, trained, window):
+    web.serve("ollama/api/show", {"model_info": {"general.architecture": "tern", "tern.context_length": trained}})
+    assert gateway(fast_model="ollama_chat/tern", fast_base_url=f"{web.url}/ollama").abilities("fast").window == window
+
+
+def test_ollamas_openai_route_needs_a_stated_window(serve, gateway):
+    serve(lambda _: {"value": 1}, served={"id": "fast:latest", "owned_by": "library"})
+    with pytest.raises(ModelAccessError, match="ollama_chat/fast"):
+        gateway().preflight()
+    assert gateway(fast_window=8192).abilities("fast").window == 8192
