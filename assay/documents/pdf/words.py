@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import Any
 
+from assay.documents.pdf.fractions import join_fractions
 from assay.documents.pdf.glyphs import EXTENSION_GLYPHS, TEX_TEXT_GLYPHS, clean, style_of
 from assay.documents.pdf.page import Box, Line, Style, Word, union
 
@@ -43,7 +44,7 @@ def read_words(lines: list[dict[str, Any]], shapes: list[Box]) -> list[Word]:
             spaced = False
     for index, word in enumerate(words):
         word.text, word.index = clean(word.text).strip(), index
-    return [word for word in words if word.text and word.style.size > 0]
+    return join_fractions([word for word in words if word.text and word.style.size > 0], shapes)
 
 
 def gather_lines(words: list[Word], page: int) -> list[Line]:
@@ -141,7 +142,7 @@ def _extend(word: Word, piece: Word, script: str) -> str:
         kind = "^" if drop < -RAISED * word.style.size else "_" if drop > LOWERED * word.style.size else ""
         if ENDS_IN_DECIMAL.search(word.text) and text[0] in "+-−↑↓":  # a score, and its change in small type
             kind, text = "", " " + text
-        elif not kind and text.isupper() and piece.style.family == word.style.family and word.text[-1].isupper():
+        elif not kind and text.isupper() and piece.style.family == word.style.family and _takes_small_capitals(word):
             text, word.small_capitals = text.lower(), True
     elif word.style.size < SCRIPT_SIZE * piece.style.size and drop > RAISED * piece.style.size:
         word.text = word.text if NEEDS_NO_CARET.match(clean(word.text)) else f"^{word.text} "
@@ -156,6 +157,11 @@ def _extend(word: Word, piece: Word, script: str) -> str:
     word.text += text
     word.box = union([word.box, piece.box])
     return kind
+
+
+def _takes_small_capitals(word: Word) -> bool:
+    """After a capital, or after an apostrophe, which is set at full size even among small capitals."""
+    return word.text[-1].isupper() or (word.text[-1] in "'’" and (word.small_capitals or word.text.isupper()))
 
 
 def _same_line(lead: Word, last: Word, word: Word) -> bool:

@@ -189,3 +189,24 @@ def test_slides_give_a_section_each_and_their_bullets():
     assert document.title == "Heron in ten minutes"
     assert [section.title for section in document.sections] == ["What is new", "What it costs"]
     assert texts(document, "item") == points * 2
+
+
+def test_small_capitals_go_on_after_an_apostrophe():
+    sheets, x = Sheets(), 72
+    for text, size in (("W", 12), ("ON", 9.5), ("'", 12), ("T", 9.5), (" B", 12), ("IRDS", 9.5), (" Fly", 12)):
+        x = sheets.text(x, 200, text, size)
+    sheets.prose(230)
+    document = sheets.read()
+    assert "Won't Birds Fly" in [document.title, *(section.title for section in document.sections), *texts(document)]
+
+
+@pytest.mark.parametrize(("upper", "lower", "read"), [("a", "b", "a/b"), ("a + 1", "2b", "(a + 1)/(2b)")])
+def test_a_fraction_in_a_line_gets_a_slash(upper, lower, read):
+    sheets = Sheets()
+    left = sheets.text(72, 200, "We scale each update by") + 4
+    width = pymupdf.get_text_length(upper, "tiro", 7) + 1
+    sheets.centred(left + width / 2, 196, upper, 7)
+    sheets.centred(left + width / 2, 203.5, lower, 7)
+    sheets.rules(left, left + width, 197.5)
+    sheets.text(left + width + 4, 200, "before it is added.")
+    assert texts(sheets.read()) == [f"We scale each update by {read} before it is added."]
