@@ -33,15 +33,17 @@ def picture_of(store: Store, source: Source, part: Equation | Figure, fetcher: F
         if fetcher and names and source.url.startswith("http"):
             addresses = (urljoin(_base(source, name), name) for name in names)
             return _side_by_side([fetcher.get(url, immutable=True, limit=LARGEST_IMAGE).content for url in addresses])
-    except (NotFoundError, FetchError, UnreadableError):
+    except (NotFoundError, FetchError, UnreadableError, ValueError):  # `urljoin` refuses some addresses
         pass
     return None
 
 
 def _base(source: Source, name: str) -> str:
     """arXiv keeps a page's pictures in a folder of the page's own name, which some pages spell out."""
-    inside = source.form == "arxiv-html" and not (source.arxiv_id and name.startswith(source.arxiv_id))
-    return source.url.removesuffix("/") + "/" if inside else source.url
+    if source.form != "arxiv-html":
+        return source.url
+    page = f"https://arxiv.org/html/{source.arxiv_id}{source.revision or ''}" if source.arxiv_id else source.url
+    return page if source.arxiv_id and name.startswith(source.arxiv_id) else page.removesuffix("/") + "/"
 
 
 def _side_by_side(images: list[bytes]) -> bytes | None:
