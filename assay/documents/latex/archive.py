@@ -66,7 +66,7 @@ def _unpack(content: bytes) -> dict[str, bytes]:
         with zipfile.ZipFile(io.BytesIO(content)) as zipped:
             entries = zipped.infolist()
             _within_limits(sum(entry.file_size for entry in entries), len(entries))
-            return {_name(e.filename): zipped.read(e) for e in entries if _is_inside(e.filename) and not e.is_dir()}
+            return {_name(e.filename): _unzip(zipped, e) for e in entries if _is_inside(e.filename) and not e.is_dir()}
     if content[257:262] != b"ustar":
         return {"main.tex": content}
     files, size = {}, 0
@@ -76,6 +76,14 @@ def _unpack(content: bytes) -> dict[str, bytes]:
             if member.isreg() and _is_inside(member.name) and (stream := tar.extractfile(member)):
                 files[_name(member.name)] = stream.read()
     return files
+
+
+def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """An entry may understate its size, and `zipfile` can stop at a size only while it inflates."""
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise UnreadableError("The zip file uses an unusual compression. Unpack it and give the folder.")
+    with zipped.open(entry) as stream:
+        return stream.read(entry.file_size)
 
 
 def _within_limits(size: int, members: int) -> None:

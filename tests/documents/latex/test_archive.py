@@ -1,5 +1,6 @@
 import gzip
 import io
+import tracemalloc
 import zipfile
 
 import pytest
@@ -12,9 +13,9 @@ from tests.support.latex import paper, source, tarball, texts
 HELLO = source("Hello.")
 
 
-def zipped(name, text):
+def zipped(name, text, method=zipfile.ZIP_STORED):
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as out:
+    with zipfile.ZipFile(packed, "w", method) as out:
         out.writestr(name, text)
     return packed.getvalue()
 
@@ -98,3 +99,17 @@ def test_macros_that_loop_or_explode(monkeypatch):
 def test_what_cannot_be_read_gets_its_cause(content, cause):
     with pytest.raises(UnreadableError, match=cause):
         read_bytes(content, "latex")
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_a_zip_that_understates_its_size_is_not_unpacked(method):
+    packed = bytearray(zipped("a.tex", bytes(2**24), method))
+    size = packed.rindex(b"PK\x01\x02") + 24
+    packed[size : size + 4] = (100).to_bytes(4, "little")
+    tracemalloc.start()
+    try:
+        with pytest.raises(UnreadableError):
+            archive.open_archive(bytes(packed))
+        assert tracemalloc.get_traced_memory()[1] < 2**22
+    finally:
+        tracemalloc.stop()
