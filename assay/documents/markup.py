@@ -17,7 +17,8 @@ BLOCKS = frozenset(HEADINGS) | {
     *("ul", "ol", "li", "dl", "dt", "dd", "details", "summary", "figure", "figcaption", "hr", "body"),
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
 }
-_HIDDEN = re.compile(r"display\s*:\s*none", re.I)
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])opacity\s*:\s*0(?:\.0*)?(?![\d.])", re.I)
+_NO_SIZE = re.compile(r"font-size\s*:\s*0(?:\.0*)?(?![\d.])", re.I)
 _FOOTNOTE_MARKS = re.compile(r"[*†‡§¶#,+\s]*|st|nd|rd|th|[®™]")
 _EXPONENT = re.compile(r"[-−+]?\d[\d.,*†]*|[^\W\d](?:,[^\W\d])*|\[\d+\]")
 _XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
@@ -41,7 +42,10 @@ def parse_html(html: str) -> HtmlElement:
 
 def is_silent(element: HtmlElement) -> bool:
     """Whether a browser would show none of its text."""
-    return element.tag in SILENT or "hidden" in element.attrib or bool(_HIDDEN.search(element.get("style", "")))
+    if element.tag in SILENT or "hidden" in element.attrib or _HIDDEN.search(style := element.get("style", "")):
+        return True
+    # A layout may set no size on a box and a size again on what it holds.
+    return len(element) == 0 and bool(_NO_SIZE.search(style))
 
 
 def text_of(element: HtmlElement, override: Override | None = None) -> str:

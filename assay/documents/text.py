@@ -32,7 +32,7 @@ _EAST_ASIAN = {
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f]")
 _LINE_END = re.compile("\r+\n|\r")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff\U000e0000-\U000e007f]")  # the last spell ASCII for a model alone
 _NON_ASCII_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 
