@@ -15,7 +15,10 @@ from assay.store.pace import claim_turn, hold_back
 ARXIV = "export.arxiv.org"
 BACKOFF = (0.2, 0.5, 1.0)
 LONGEST_WAIT = 60.0
+REST = 20
+"""How many of its intervals arXiv's catalogue is left alone for, once it has turned a request away at every try."""
 _LONGEST_SHARED_HOLD = 900.0
+_CATALOGUE = "/api/query"
 _HUB_RESET = re.compile(r";\s*t=(\d+)")
 
 
@@ -27,6 +30,7 @@ class Manners:
         self._given_up: dict[str, str] = {}
         self._not_before: dict[str, float] = {}
         self._arxiv_connection = threading.Lock()
+        self._catalogue_rests_until = 0.0
 
     def give_up(self, host: str, reason: str) -> FetchError:
         self._given_up[host] = reason
@@ -38,14 +42,23 @@ class Manners:
         if host == ARXIV and self._interval:
             hold_back(self._store, ARXIV, min(seconds, _LONGEST_SHARED_HOLD))
 
+    def back_off_arxiv(self, path: str, tries: int) -> None:
+        """For a refusal that names no wait. `BACKOFF` is too short to add anything to arXiv's spacing."""
+        if tries <= len(BACKOFF):
+            self.pause(ARXIV, min(self._interval * 2 ** (tries - 1), LONGEST_WAIT))
+        elif path == _CATALOGUE:  # the files are often served while the catalogue is not
+            self._catalogue_rests_until = time.monotonic() + REST * self._interval
+
     @contextmanager
-    def turn(self, host: str) -> Iterator[None]:
+    def turn(self, host: str, path: str) -> Iterator[None]:
         """Waits until one request may be sent."""
         if host != ARXIV or not self._interval:
             self._admit(host)
             yield
             return
         with self._arxiv_connection:
+            if path == _CATALOGUE and time.monotonic() < self._catalogue_rests_until:
+                raise FetchError("arXiv's catalogue is turning requests away. Try again later.")
             self._admit(host)
             while seconds := claim_turn(self._store, ARXIV, self._interval):
                 _wait(host, seconds, LONGEST_WAIT + self._interval)

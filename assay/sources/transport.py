@@ -80,12 +80,12 @@ class Transport:
 
     def _persist(self, request: Request, address: httpx.URL, deadline: float) -> Answer:
         host, silences, trouble = address.netloc.decode(), 0, ""
-        for delay in (0, *manners.BACKOFF):
+        for tries, delay in enumerate((0, *manners.BACKOFF), 1):
             if time.monotonic() + delay > deadline:
                 break
             time.sleep(delay)
             try:
-                with self._manners.turn(host):
+                with self._manners.turn(host, address.path):
                     answer = self._exchange(request, address, deadline)
                     self._stop_if_barred(answer)
             except (httpx.ConnectError, httpx.ProxyError, httpx.ConnectTimeout, httpx.ReadTimeout) as error:
@@ -100,6 +100,8 @@ class Transport:
                 return answer
             if (wait := manners.asked_wait(answer.headers)) is not None:
                 self._manners.pause(host, wait)
+            elif host == manners.ARXIV and answer.status in (406, 429, 503):
+                self._manners.back_off_arxiv(address.path, tries)
         raise FetchError(f"{shown(address)} {trouble or 'took too long'}. Try again later.")
 
     def _stop_if_barred(self, answer: Answer) -> None:

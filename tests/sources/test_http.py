@@ -12,7 +12,7 @@ import pytest
 from pydantic import SecretStr
 
 from assay.errors import FetchError, NotFoundError, UnreadableError, UsageError
-from assay.sources import addresses, transport
+from assay.sources import addresses, manners, transport
 from assay.sources.addresses import PrivateAddressError
 from assay.sources.http import Fetcher, is_json
 from assay.sources.manners import asked_wait
@@ -264,3 +264,17 @@ def test_fetchers_that_share_a_store_share_arxivs_spacing(web, settings, store):
     for _ in range(3):
         Fetcher(settings, store).get("https://arxiv.org/src/2503.90002")
     assert time.monotonic() - began >= 0.3
+
+
+def test_arxiv_gets_longer_pauses_and_then_its_catalogue_a_rest(web, settings, store, monkeypatch):
+    monkeypatch.setattr(manners, "BACKOFF", (0, 0, 0))
+    monkeypatch.setattr(manners, "REST", 1000)
+    settings.arxiv_interval = 0.1
+    web.fail("api/query", 429)
+    fetcher, began = Fetcher(settings, store), time.monotonic()
+    for query in ("a", "b"):
+        with pytest.raises(FetchError):
+            fetcher.get(f"https://arxiv.org/api/query?search_query={query}")
+    assert time.monotonic() - began >= 0.1 + 0.2 + 0.4
+    assert len(web.asked("api/query")) == 4
+    assert fetcher.get("https://arxiv.org/src/2503.90002").content
