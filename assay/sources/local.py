@@ -76,7 +76,7 @@ def files_in(folder: Path, within: Path | None = None) -> list[Path]:
     for count, path in enumerate(_walk(folder)):
         if count >= MOST_FILES:
             raise UnreadableError(f"{folder} holds more than {MOST_FILES:,} files. Give a narrower folder.")
-        if path.is_file() and path.resolve().is_relative_to(root):
+        if path.is_file() and _is_open_in(root, path.resolve()):
             found.append(path)
     return found
 
@@ -111,9 +111,15 @@ def _needed_by(main: Path) -> list[Path]:
             for suffix in ("", *_LATEX_TEXT):
                 found = local_path(str(main.parent / f"{name}{suffix}"))
                 found = found and found.resolve()
-                if found and found.is_file() and found.is_relative_to(main.parent) and found not in needed:
+                if found and _is_open_in(main.parent, found) and found not in needed:
                     needed.append(found)
     return needed
+
+
+def _is_open_in(folder: Path, path: Path) -> bool:
+    """Whether a resolved path is a file inside the folder, and not a hidden one such as `.env` or `.git/config`."""
+    inside = path.is_file() and path.is_relative_to(folder)
+    return inside and not any(part.startswith(".") for part in path.relative_to(folder).parts)
 
 
 def _archive(root: Path, files: list[Path]) -> bytes:

@@ -4,12 +4,13 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import timedelta
 from urllib.parse import urljoin, urlsplit
 
 from assay.errors import AssayError, FetchError, NotFoundError, UnreadableError, UsageError
 from assay.settings import PaperForm
 from assay.sources import arxiv, github
-from assay.sources.http import Fetched, Fetcher
+from assay.sources.http import Fetched, Fetcher, RefusedError
 from assay.sources.local import keep_file, local_path, sniff_form
 from assay.sources.source import Source
 
@@ -25,6 +26,7 @@ _FILE_BEHIND = (
 )
 _PDF_META = re.compile(rb"<meta\b[^>]*\bcitation_pdf_url\b[^>]*>", re.I)
 _CONTENT = re.compile(rb"""content\s*=\s*["']?([^"'\s>]+)""", re.I)
+_JUST_NOW = timedelta(seconds=5)
 _MISSES = (NotFoundError, FetchError, UnreadableError)
 
 
@@ -58,14 +60,29 @@ def _from_arxiv(
     if record is None:
         with suppress(FetchError):  # the files are often served while the catalogue is not
             record = arxiv.resolve(fetcher, [asked.id]).get(asked.id)
-    version = asked.version or (record and _standing_version(record))
+    latest = record.version if record else None
+    versions = [asked.version or latest]
+    if latest and latest > 1 and not asked.version:
+        versions.append(latest - 1)  # a withdrawal is a version without files
+    for version in versions:
+        absent = True
+        for found in _arxiv_forms(fetcher, asked.id, version, forms, record):
+            absent = absent and isinstance(found, RefusedError) and found.status == 404
+            yield found
+        if not absent or "pdf" not in forms:  # only the PDF is sure to exist for a version that stands
+            return
+
+
+def _arxiv_forms(
+    fetcher: Fetcher, arxiv_id: str, version: int | None, forms: Sequence[PaperForm], record: arxiv.Record | None
+) -> Iterator[Source | AssayError]:
     revision = f"v{version}" if version else ""
     known = record.model_dump(include={"title", "authors", "published"}) if record else {}
-    fields = known | {"url": arxiv.abstract_url(asked.id), "arxiv_id": asked.id, "revision": revision or None}
+    fields = known | {"url": arxiv.abstract_url(arxiv_id), "arxiv_id": arxiv_id, "revision": revision or None}
     pdf: Fetched | None = None
     for form in forms:
         try:
-            url = f"https://export.arxiv.org/{_ARXIV_ROUTES[form]}/{asked.id}{revision}"
+            url = f"https://export.arxiv.org/{_ARXIV_ROUTES[form]}/{arxiv_id}{revision}"
             fetched = pdf if form == "pdf" and pdf else fetcher.get(url, immutable=True, sound=_SOUND[form])
         except _MISSES as error:
             yield error
@@ -75,11 +92,6 @@ def _from_arxiv(
             yield NotFoundError("Its authors submitted no LaTeX.")
         else:
             yield fetcher.keep(fetched, "arxiv-html" if form == "html" else form, **fields)
-
-
-def _standing_version(record: arxiv.Record) -> int:
-    """A withdrawal is a version without files."""
-    return record.version - (record.version > 1 and "withdraw" in record.comment.lower())
 
 
 def _is_no_page(content: bytes) -> bool:
@@ -113,4 +125,6 @@ def _download(fetcher: Fetcher, url: str, trusted: bool) -> Fetched:
         address = page.sub(file, address)
     is_file = re.search(r"(?i)[./]pdf\b|\.(?:gz|tgz|zip)\b", address) is not None
     fetched = fetcher.get(address, immutable=is_file, trusted=trusted)
+    if is_file and not _is_no_page(fetched.content):  # a sign-in page or a robot check may since have given way
+        fetched = fetcher.get(address, trusted=trusted, max_age=_JUST_NOW)
     return Fetched(url, fetched.content, fetched.headers, fetched.fetched_at)

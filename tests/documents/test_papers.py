@@ -1,7 +1,12 @@
+from datetime import timedelta
+
 import pytest
 
 from assay.documents.papers import load_paper
 from assay.errors import FetchError, NotFoundError, UnreadableError, UsageError
+from assay.sources import papers
+from assay.sources.arxiv import resolve
+from assay.sources.local import files_in
 from tests.support.reports import BODY, report_html, report_latex, report_pdf
 
 ID = "2506.90010"
@@ -112,3 +117,38 @@ def test_a_bad_local_file_is_named(fetcher, tmp_path, content, said):
     (tmp_path / "paper.pdf").write_bytes(content)
     with pytest.raises(UnreadableError, match=said):
         load_paper(fetcher, str(tmp_path / "paper.pdf"))
+
+
+@pytest.mark.parametrize(
+    ("comment", "gone", "read"), [("Removed by the authors", "v3", "v2"), ("Replaces the withdrawn v2", "v2", "v3")]
+)
+def test_a_version_without_files_gives_way_to_the_one_before(web, fetcher, comment, gone, read):
+    web.add_paper(ID, "Tern", latex=report_latex())
+    web.fail(ID + gone, 404)
+    record = resolve(fetcher, [ID])[ID].model_copy(update={"version": 3, "comment": comment})
+    assert load_paper(fetcher, ID, record=record)[0].revision == read
+
+
+def test_a_page_sent_in_place_of_a_linked_pdf_is_not_kept_for_ever(web, fetcher, pdf, monkeypatch):
+    monkeypatch.setattr(papers, "_JUST_NOW", timedelta(0))
+    web.serve("press.example/7.pdf", "<!DOCTYPE html><p>Are you a robot?")
+    with pytest.raises(UnreadableError):
+        load_paper(fetcher, "press.example/7.pdf")
+    web.serve("press.example/7.pdf", pdf)
+    assert load_paper(fetcher, "press.example/7.pdf")[0].title == "Tern Technical Report"
+
+
+def test_a_lone_tex_file_cannot_include_the_hidden_files_beside_it(fetcher, tmp_path):
+    (tmp_path / ".keys").mkdir()
+    for name in (".env", ".keys/private"):
+        (tmp_path / name).write_text("A private note.")
+    (tmp_path / "main.tex").write_text(report_latex([r"Its own text. \input{.env} \input{.keys/private}"]))
+    _, document = load_paper(fetcher, str(tmp_path / "main.tex"))
+    assert [passage.text for passage in document.passages] == ["Its own text."]
+
+
+def test_a_link_to_a_hidden_file_is_no_file_of_its_folder(tmp_path):
+    (folder := tmp_path / "project").mkdir()
+    (folder / ".env").write_text("A private note.")
+    (folder / "README.md").symlink_to(".env")
+    assert files_in(folder) == []
