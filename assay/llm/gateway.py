@@ -17,7 +17,7 @@ from assay.errors import ModelAccessError, ModelError, ReplyError, TooLongError,
 from assay.llm import provider
 from assay.llm.budget import Budget
 from assay.llm.messages import Message, estimate_tokens, with_text
-from assay.llm.replies import Shape, parse_reply, schema_of
+from assay.llm.replies import Shape, is_stuck, parse_reply, schema_of
 from assay.llm.routing import Route, Tier
 from assay.settings import Settings
 from assay.store.calls import Usage, record_call, stored_reply, usage_of
@@ -31,6 +31,7 @@ FAULTS_BEFORE_FALLBACK = 3
 NEVER_REACHED_SECONDS = 3  # an endpoint that was never reached is set wrongly, and the run stops
 OUTAGE_SECONDS = 25  # after this long without a reply, calls are still made but no longer waited for
 _CUT_OFF = "it was cut off at the length limit. Give a much shorter reply that keeps what matters most"
+_LOOPED = "it repeated itself until the length limit. Say each thing once"  # a smaller task would not mend that
 
 
 @dataclass
@@ -155,7 +156,7 @@ class Gateway:
             reply = self._reply(tier, messages, question)
             try:
                 if reply.finish_reason == "length":
-                    raise ValueError(_CUT_OFF)
+                    raise ValueError(_LOOPED if is_stuck(reply.text) else _CUT_OFF)
                 answer = parse_reply(reply.text, question.shape)
                 if question.validate:
                     question.validate(answer)
@@ -174,7 +175,7 @@ class Gateway:
             {"role": "assistant", "content": reply},
             {"role": "user", "content": request},
         ]
-        if problem != _CUT_OFF and reply.strip() and estimate_tokens(whole) <= self._limit(tier):
+        if problem not in (_CUT_OFF, _LOOPED) and reply.strip() and estimate_tokens(whole) <= self._limit(tier):
             return whole
         return with_text(messages, request)
 
