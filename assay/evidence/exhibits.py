@@ -3,6 +3,7 @@
 import base64
 import re
 
+from assay.documents.marks import footnotes_of
 from assay.documents.model import Equation, Figure, Table
 from assay.documents.pictures import picture_of
 from assay.documents.sentences import split_sentences
@@ -52,7 +53,8 @@ def exhibit(store: Store, dossier: Dossier, name: str) -> Block | None:
         return None
     part = next((part for part in holding.document.parts() if part.id == item.locator), None)
     if isinstance(part, Table):
-        return table_grid(name, part)
+        notes = [f"From the source: {note}" for note in dict.fromkeys(footnotes_of(holding.document, part).values())]
+        return table_grid(name, part).model_copy(update={"notes": notes})
     if isinstance(part, Equation) and part.latex:
         return Formula(latex=part.latex, number=part.number, evidence=[name])
     if not isinstance(part, Equation | Figure) or not (png := picture_of(store, holding.source, part)):

@@ -205,6 +205,8 @@ def _method(material: Material, audit: list[AuditRow]) -> list[str]:
     independent = any(row.score.whose == "own" for row in material.measures.triangulation.independent)
     texts[0] += " Scores are the makers' own" + (", except those marked independent." if independent else ".")
     absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]
+    own = material.dossier.about(material.dossier.model_id)
+    absent += dict.fromkeys(warning for holding in own for warning in holding.document.warnings)
     if empty := [brief.cluster for brief in material.briefs if brief.state == "empty"]:
         absent.append(f"No source was found on these subjects: {', '.join(empty)}.")
     return [text for text in [*texts, " ".join(absent), " ".join(material.remarks)] if text]

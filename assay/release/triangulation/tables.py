@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 
+from assay.documents.marks import footnotes_of, keeping_marks, marks_in
 from assay.documents.model import Document, Table
 from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid
 from assay.evidence.scores import clean_label, lower_is_better, same_model, table_of
-from assay.release.triangulation.footnotes import footnotes_of, keeping_marks, marks_in
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.noise import compare
 
