@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from assay.documents.model import Reference
+from assay.documents.sentences import split_sentences
 from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported
 from assay.evidence.checker.words import find_terms, flatten, term_set
@@ -33,6 +34,7 @@ CITING = term_set(
     "inspire introduce propose describe credit due follow design work technical arxiv cite base build adopt "
     "method technique approach original inherit idea come language large preprint abs https org"
 )
+FOLLOWING = re.compile(r", following $")
 PREDICATE_END = re.compile(r"[;.]|, (?:and|while|but)")
 ANCHOR_TERMS, ENOUGH = 6, 3.0
 
@@ -65,7 +67,7 @@ class Cited:
 
 class Citations:
     def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+        self._dossier, self._lexicon = dossier, lexicon
         self._works: list[Work] = []
         self._by_surname: dict[str, list[Work]] = defaultdict(list)
         self._by_id: dict[str, list[Work]] = defaultdict(list)
@@ -112,25 +114,57 @@ class Citations:
         """Whether what the sentence credits to a work is what the sources credit to it."""
         is_said_before = term_set(before) - CITING and not (CITES.search(before) and term_set(after))
         credited = before if is_said_before else PREDICATE_END.split(after.lstrip(").,"))[0]
+        held = [work for work in citation.works if any(place in reading.cited for _, place in work.anchors)]
+        is_a_precedent = bool(held and FOLLOWING.search(before))
+        if is_a_precedent or (held and (credited != before)):
+            credited = PREDICATE_END.split(after.lstrip(").,"))[0].partition(", which")[0]
         terms = self._lexicon.read(credited, loosely=True).words - CITING
-        own = max(citation.works, key=lambda work: self._tie(work, terms))
+        own = max(held or citation.works, key=lambda work: self._tie(work, terms))
         name = _credited_name(credited, reading)
+        if name and (place := self._credits_in_cited(citation, name, reading)):
+            return supported(f"{citation.text} is {own}.", place)
         if name and not any(_is_cited_for(work, name) or _whole(name).search(work.title) for work in citation.works):
             rivals = sorted(self._works, key=lambda work: not _whole(name).match(work.title))
             rival = next((work for work in rivals if _whole(name).match(work.title) or _is_cited_for(work, name)), None)
             # The name may only be where the credited thing is used: `X's gating follows Lee et al.`
             rest = term_set(credited.rpartition(name)[2]) - CITING
-            if rival and self._tie(own, rest) < ENOUGH:
+            is_a_user = rival and is_a_precedent and self._is_uncredited(rival, term_set(name), reading)
+            if rival and self._tie(own, rest) < ENOUGH and not is_a_user:
                 return _misattributed(citation, own, rival, name)
         elif not name:
             rival = max(self._works, key=lambda work: self._tie(work, terms, closely=True))
-            if self._tie(rival, terms, closely=True) >= max(ENOUGH + 1, 2.2 * self._tie(own, terms)):
+            is_closer = self._tie(rival, terms, closely=True) >= max(ENOUGH + 1, 2.2 * self._tie(own, terms))
+            shared = terms & frozenset[str]().union(*(_last_terms(anchor, 3) for anchor, _ in rival.anchors))
+            if is_closer and not (is_a_precedent and self._is_uncredited(rival, shared, reading)):
                 return _misattributed(citation, own, rival, "this")
         if reading.is_bare and (doubt := self._doubt(citation, own, terms)):
             return doubt
         places = [place for _, place in own.anchors]
-        places = [place for place in places if place in reading.cited] or [*own.evidence, *places]
+        places = [place for place in places if place in reading.cited] or [
+            *self._naming(citation, reading),
+            *own.evidence,
+            *places,
+        ]
         return supported(f"{citation.text} is {own}.", *places[:1])
+
+    def _is_uncredited(self, rival: Work, terms: frozenset[str], reading: Reading) -> bool:
+        """The cited places use at least half of these words, and do not cite the rival."""
+        told = term_set(" ".join(self._dossier.evidence[place].text for place in reading.cited))
+        return 2 * len(terms & told) >= len(terms) and not any(place in reading.cited for _, place in rival.anchors)
+
+    def _naming(self, citation: Cited, reading: Reading) -> list[str]:
+        """The cited places that print the citation's surname or id."""
+        name = re.compile(rf"\b{re.escape(citation.text.removeprefix('arXiv:').split()[0])}\b")
+        return [place for place in reading.cited if name.search(self._dossier.evidence[place].text)]
+
+    def _credits_in_cited(self, citation: Cited, name: str, reading: Reading) -> str | None:
+        """A cited passage with a sentence that has the name, and cites this work and no other."""
+        for place in reading.cited:
+            for sentence in split_sentences(self._dossier.evidence[place].text):
+                marks = [mark[0].rstrip(")") for mark in AUTHORS.finditer(sentence)]
+                if marks == [citation.text.rstrip(")")] and _whole(name).search(sentence):
+                    return place
+        return None
 
     def _doubt(self, citation: Cited, own: Work, terms: frozenset[str]) -> Check | None:
         """With no place cited, the sources must tie the work to what it is credited with, as well as any other."""

@@ -1,5 +1,6 @@
 """Checks who is said to be ahead of whom: on one benchmark, on all of them, or on so many."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -27,6 +28,13 @@ EQUAL = re.compile(
     r"(?<!roughly )(?<!about )(?<!effectively )(?<!near-)(?:identical(?:ly)?|exactly the same|the same scores?"
     r"|tie[sd]?|unchanged)\b"
 )
+AS_GOOD_AS = re.compile(
+    r"\b(?:(?:read|seen|treated|taken|counts?) as|amounts? to|effectively|essentially|practically|in effect"
+    r"|statistical(?:ly)?|virtual|practical|effective|near)(?: an?)?[- ]$"
+)
+NOISE = 0.03
+"""The share of a score by which another may differ from it and still be as good as a tie."""
+NEXT_PREDICATE = re.compile(r"\band (?:is|are|was|were|matches|ties)\b")
 EVERY = re.compile(
     r"\b(?:on|across|in) (?:all|every|each)(?: (?:of )?(?:the )?(?:\d+ |reported |listed "
     r"|evaluated )*)?(?:benchmarks?|tests?|evaluations?)\b|across the board"
@@ -104,6 +112,8 @@ class Comparisons:
     def _ahead(self, direction: Direction) -> Iterator[Check]:
         start, end = self._clause(direction.start)
         end = min([end, *(d.start for d in self.directions if d.start > direction.end + 8)])
+        if self.reading.cited and (predicate := NEXT_PREDICATE.search(self.text, direction.end, end)):
+            end = predicate.start()
         subject, rival = self._sides(direction.start)
         has_rival = any(
             m.governed and ONLY_A_LINK.fullmatch(self.text, direction.end, m.start)
@@ -161,9 +171,10 @@ class Comparisons:
             or re.search(r"\b(?:setup|settings?|prompts?|harness|data|recipe|conditions|noise)\b", self.text)
         ):
             return
+        is_loose = bool(self.reading.cited and AS_GOOD_AS.search(self.text, 0, word.start()))
         groups = [self._pairs(benchmark, subject, rival) for benchmark in benchmarks]
         for pairs in filter(None, groups):
-            level = [pair for pair in pairs if not _sign(pair)]
+            level = [pair for pair in pairs if not _sign(pair) or (is_loose and _is_within_noise(pair))]
             yield supported(_both(level[0]), *_cells(level[0])) if level else _refuted("They are not equal", pairs[0])
         if (
             not benchmarks
@@ -199,6 +210,10 @@ class Comparisons:
 
 def _sign(pair: Pair) -> int:
     return (pair[0].score.value > pair[1].score.value) - (pair[0].score.value < pair[1].score.value)
+
+
+def _is_within_noise(pair: Pair) -> bool:
+    return math.isclose(pair[0].score.value, pair[1].score.value, rel_tol=NOISE)
 
 
 def _merit(pair: Pair) -> int:

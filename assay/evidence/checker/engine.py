@@ -22,7 +22,8 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Claim
 
 LONGEST_SENTENCE, MOST_FIGURES = 2000, 60
-SHORTEST_QUOTATION = 3
+SHORTEST_QUOTATION, MOST_PIECES = 3, 12
+ELLIPSIS = re.compile(r"…|\.{3}")
 NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
 
 
@@ -64,7 +65,7 @@ class Checker:
         if checks[-1].verdict in ("supported", "contradicted"):
             return checks[-1]
         places = [name for name in [*evidence, *claim.evidence] if name in self._dossier.evidence]
-        quoted = [name for name in places if self._quotes(name, quotation)]
+        quoted = self._quoted_from(places, quotation)
         if quotation and not quoted and not formula and not checks[-1].publishable:
             return unsupported(f"{checks[-1].reason} The quotation offered does not stand in the evidence named.")
         if not quoted and not formula:
@@ -74,15 +75,30 @@ class Checker:
         )
         reading = self._read(amended, readings[-1].earlier)
         if quoted:
-            reading.quotation, reading.quoted_from = self._lexicon.read(quotation), quoted[0]
+            reading.quotation, reading.quoted_from = self._lexicon.read(quotation), tuple(quoted)
         check = self._check(reading)
         if check.verdict == "unchecked":
             is_relevant = reading.quotation and reading.quotation.words & reading.sentence.words
             return supported(f"The quotation stands in [{quoted[0]}].", quoted[0]) if is_relevant else checks[-1]
         return check
 
-    def _quotes(self, name: str, quotation: str) -> bool:
-        pieces = [flatten(piece) for piece in re.split(r"…|\.{3}", quotation)]
+    def _quoted_from(self, places: list[str], quotation: str) -> list[str]:
+        """Where a quotation stands: in one place, or in several with an ellipsis between. A cell opens its table."""
+        tables = [name.rpartition(".")[0] for name in places if self._dossier.evidence[name].kind == "cell"]
+        places = [*places, *(name for name in tables if name in self._dossier.evidence)]
+        found: list[str] = []
+        pieces = [piece for piece in ELLIPSIS.split(quotation) if flatten(piece)][: MOST_PIECES + 1]
+        while 0 < len(pieces) <= MOST_PIECES:
+            runs = ((n, name) for n in range(len(pieces), 0, -1) for name in places)
+            length, name = next(((n, name) for n, name in runs if self._quotes(name, pieces[:n])), (0, ""))
+            if not length:
+                break
+            found.append(name)
+            pieces = pieces[length:]
+        return [] if pieces else list(dict.fromkeys(found))
+
+    def _quotes(self, name: str, quoted: list[str]) -> bool:
+        pieces = [flatten(piece) for piece in quoted]
         pattern = " .*".join(f" {re.escape(piece)}" for piece in pieces if piece).replace(" .* ", " (?:.* )?")
         is_long_enough = len(" ".join(pieces).split()) >= SHORTEST_QUOTATION
         return is_long_enough and bool(re.search(f"{pattern} ", f" {flatten(self._dossier.evidence[name].text)} "))

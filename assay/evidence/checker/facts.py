@@ -25,6 +25,8 @@ HEADER_UNIT = re.compile(
     r"\((?:in )?([KMBT%]|[KMGT]i?B|ms)\)|\b((?:hour|day|second|minute)s)\b|\b(USD)\b|\bin (\w+illion)s\b", re.IGNORECASE
 )
 UNIT_IN_KEY = re.compile(r"_([kmgt]b): (\d+(?:\.\d+)?)")
+CAPTION_UNIT = re.compile(r"(?:\bin |\()((?:millisecond|second|minute|hour|day)s|ms|[KMGT]i?B)\b")
+IN_SECONDS = re.compile(r"s|.*\(s\)")
 PAIRED = re.compile(r"\s?/\s?")
 
 
@@ -54,6 +56,7 @@ class Facts:
             if holding.subject
         }
         self.all: list[Fact] = []
+        self._units: dict[str, str] = {}
         for item, lead_in in with_lead_ins(dossier):
             if item.kind == "config":
                 self.all += self._of_config(item)
@@ -78,6 +81,16 @@ class Facts:
     def cited(self, ids: Iterable[str]) -> list[Fact]:
         """A table stands for its cells."""
         return list(dict.fromkeys(fact for name in ids for fact in self._cited.get(name, ())))
+
+    def in_implied_units(self, facts: Iterable[Fact]) -> Iterator[Fact]:
+        """Bare cells in the unit that their table gives elsewhere, and a margin of `±0.5%` in points."""
+        for fact in facts:
+            figure = fact.figure
+            if figure.unit == "percent" and f"±{figure.text}" in fact.evidence.text.replace("± ", "±"):
+                yield replace(fact, figure=replace(figure, unit="points"))
+            elif (unit := self._units.get(fact.evidence.id)) and not figure.unit and not figure.start:
+                for measured in find_quantities(f"{figure.text} {unit}")[:1]:
+                    yield replace(fact, figure=replace(measured, text=figure.text), counted="")
 
     def beside(self, fact: Fact) -> list[Fact]:
         """Those of the same section, table or config."""
@@ -161,12 +174,19 @@ class Facts:
                 yield Fact(figure, whole, whole.id, setting | label.around(figure), label.counted(figure))
         subject = self._topic(table.caption) | self._subjects.get(alias, frozenset())
         columns = self._columns(whole.id, table)
+        heads = [*table.header, *table.rows[:1]]
+        timed = {column for row in heads for column, text in enumerate(row, 1) if IN_SECONDS.fullmatch(text)}
+        units = set(CAPTION_UNIT.findall(table.caption))
         for cell in table.cells():
             headers = [read.get(text) or self._lexicon.read(text) for text in cell.row_headers + cell.column_headers]
             item = dossier.evidence[f"{alias}.{cell.id}"]
             owner = frozenset(key for header in headers for mention in header.releases for key in mention.models)
             owner = owner or columns.get(cell.column, frozenset())
             stage = stage_of(" | ".join(cell.row_headers + cell.column_headers))
+            if cell.column in timed:
+                self._units[item.id] = "seconds"
+            elif len(units) == 1 and not HEADER_UNIT.search(" ".join(cell.row_headers + cell.column_headers)):
+                self._units[item.id] = next(iter(units))
             for figure, words, counted in self._of_cell(cell, headers):
                 yield Fact(
                     figure,

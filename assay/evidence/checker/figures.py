@@ -8,9 +8,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from assay.evidence.checker.asides import without_asides
 from assay.evidence.checker.facts import Fact, Facts
 from assay.evidence.checker.lexicon import Lexicon
-from assay.evidence.checker.models import OWN, PREDECESSOR, Models
+from assay.evidence.checker.models import OWN, PREDECESSOR, Attribution, Models, attribute
 from assay.evidence.checker.reading import Reading
 from assay.evidence.checker.scorebook import Setting, sole_setting
 from assay.evidence.checker.sentence import Weights
@@ -47,19 +48,36 @@ class Binding:
             self.near |= {word: w * 0.6 for word, w in self.near.items() if other.get(word, 0) >= w + 0.3 and w < NEAR}
         self.counted = sentence.counted(figure)
         self.cited = facts.cited(reading.cited)
+        self._implied = list(facts.in_implied_units(self.cited)) if figure.unit else []
+        self.cited += self._implied
         self.is_cited = set(self.cited)
         self._weights = {word: weight * lexicon.rarity(word) for word, weight in self.near.items()}
         self._total = sum(self._weights.values()) or 1
         for earlier in reading.earlier[:1]:
             for word in earlier.sentence.words - self.near.keys():
                 self._weights[word] = EARLIER_SENTENCE * lexicon.rarity(word)
-        said = sentence.owner(figure)
+        said = self._owner()
         self.named: Models = said.models
         if said.baseline and not said.attached:
             self.named |= {OWN, PREDECESSOR, *(key for mention in sentence.releases for key in mention.models)}
         self.assumed = self.named or reading.topic
         self.stage = stage_at(sentence.text, figure.start)
         self._stage_terms = sentence.words - term_set(without_stages(sentence.text)) if reading.is_bare else frozenset()
+
+    @cached_property
+    def held(self) -> list[Fact]:
+        """The cited places that print the figure, in whatever sense."""
+        return [fact for fact in self.cited if self.figure.restates(fact.figure)]
+
+    def _owner(self) -> Attribution:
+        """A model that is named in passing yields to the one that the cited place gives the figure to."""
+        sentence = self.reading.sentence
+        said = sentence.owner(self.figure)
+        owners = frozenset[str]().union(*(fact.owner for fact in self.held))
+        if not owners or owners & said.models:
+            return said
+        plain = attribute(sentence.text, self.figure, without_asides(sentence.text, self.figure, sentence.releases))
+        return plain if owners & (plain.models or self.reading.topic) else said
 
     def fit(self, words: Weights) -> float:
         """The share of the claim's words that a place has, weighted by rarity and by nearness on both sides."""
@@ -94,7 +112,8 @@ class Binding:
 
     @cached_property
     def same_value(self) -> list[Fit]:
-        return [Fit(fact, self.share(fact)) for fact in self.facts.restated_by(self.figure) if self._agrees(fact)]
+        found = [*self.facts.restated_by(self.figure), *(fact for fact in self._implied if fact in self.held)]
+        return [Fit(fact, self.share(fact)) for fact in found if self._agrees(fact)]
 
     @cached_property
     def rivals(self) -> list[Fit]:
@@ -143,7 +162,9 @@ class Binding:
             return False
         if self.reading.is_bare and not self._is_in_the_same_role(fact):
             return False
-        if self.counted and fact.counted and self.counted != fact.counted:
+        # A cited cell's fraction counts nothing, whatever nouns its headers have.
+        is_measurement = fact in self.is_cited and fact.evidence.kind == "cell" and self.figure.value % 1
+        if self.counted and fact.counted and self.counted != fact.counted and not is_measurement:
             return fact.words.get(self.counted, 0) >= 0.5 or self.near.get(fact.counted, 0) >= NEAR
         periods = {
             self.reading.sentence.period(self.figure),

@@ -22,6 +22,7 @@ BASELINE = re.compile(
 )
 ADDS = re.compile(r"\badd(?:s|ed|ing)?\b")
 NAMED_RIVAL = re.compile(r"\b(?:behind|ahead of|than|beats|trails|leads|outperforms) [A-Z][A-Za-z]+[- ]?\d")
+THE_GAP = re.compile(r"\b(?:gap|margin|difference) $")
 COSTS = re.compile(r"\bcosts?\b")
 UNIT_NAMES = {"percent": "%", "times": " times"}
 
@@ -103,7 +104,9 @@ def check_gap(figure: Quantity, reading: Reading, pairs: list[Pair]) -> Outcome 
     direction = direction_of(reading.text, figure)
     if not direction and reading.is_bare and (cost := COSTS.search(reading.text, 0, figure.start)):
         direction = Direction(cost[0], *cost.span(), sign=-1, is_merit=True, negated=False)
-    fitting = [pair for pair in pairs if figure.admits(_gap(figure, pair)) or figure.admits(-_gap(figure, pair))]
+    if direction and reading.cited and not direction.is_merit and THE_GAP.search(reading.text, 0, direction.start):
+        direction = None  # `the gap widens` does not say who leads
+    fitting = [pair for pair in pairs if has_gap(figure, pair)]
     for first, second in fitting:
         expected = direction.expects(lower_is_better=lower_is_better(first.score)) if direction else 0
         if expected * (first.score.value - second.score.value) >= 0:
@@ -125,6 +128,10 @@ def check_gap(figure: Quantity, reading: Reading, pairs: list[Pair]) -> Outcome 
         return Outcome(unsupported(reason, *cells))
     is_plain = (figure.unit != "percent" or is_in_points) and not STATISTIC.search(reading.text)
     return Outcome(contradicted(reason, gap, *cells), firm=bool(fitting) or is_plain, is_anothers=bool(fitting))
+
+
+def has_gap(figure: Quantity, pair: Pair) -> bool:
+    return figure.admits(_gap(figure, pair)) or figure.admits(-_gap(figure, pair))
 
 
 def _gap(figure: Quantity, pair: Pair) -> float:

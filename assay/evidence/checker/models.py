@@ -42,7 +42,8 @@ GOVERNED = re.compile(
     r"(?:\b(?:than(?: for| in)?|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following"
     r"|upon|after|of|as in"
     r"|(?<!agree )(?<!differ )on|by"
-    r"|(?:compared|par|tie[sd]?|level|along|together) with|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
+    r"|(?:compared|competitive|par|tie[sd]?|level|along|together) with"
+    r"|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
     r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
     r" (?:that of |those of )?"
     r"(?:(?:the|its) (?:(?-i:[a-z]+ly|much|far) )?(?:(?-i:[a-z-]+) )?|(?-i:[A-Z]\w+)['’]s )?|比|于|超过)$",

@@ -25,7 +25,7 @@ class Reading:
     """Given as what the sources say, not as an explanation or a guess."""
     quotation: Sentence | None = None
     """What a reviewer quotes in its support, once found in `quoted_from`."""
-    quoted_from: str = ""
+    quoted_from: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -35,6 +35,10 @@ class Reading:
     def is_bare(self) -> bool:
         """Nobody has said where it stands, so only its own words can tie it to a place."""
         return not (self.cited or self.quotation or self.formula)
+
+    def cites(self, name: str) -> bool:
+        """A table stands for its cells."""
+        return name in self.cited or name.rpartition(".")[0] in self.cited
 
     @property
     def topic(self) -> Models:

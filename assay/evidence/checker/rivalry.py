@@ -5,7 +5,7 @@ import re
 from assay.evidence.checker.facts import PASSAGE, Fact
 from assay.evidence.checker.figures import BESIDE, ENOUGH_FOR_A_LOOSE_MATCH, NEAR, RARE, Binding, Fit
 from assay.evidence.checker.reading import contradicted, excerpt, supported, unsupported, where
-from assay.evidence.checker.sentence import PART_OF, Weights
+from assay.evidence.checker.sentence import PART_OF, Weights, figure_term
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
 
@@ -27,12 +27,14 @@ def check_figure(binding: Binding) -> Check:
         )
         is_doubted_from_afar = is_plausible and not _same_part(better.fact, match.fact)
         is_clear = better.share > match.share * 1.4 and not is_doubted_from_afar
+        if match.fact in binding.is_cited and _is_given_too(binding, better.fact):
+            is_clear = is_clear and better.fact.sentence is not None
         elsewhere = f"{binding.figure.text} is said of something else in {where(match.fact.evidence)}"
         return _objection(binding, better, elsewhere, clear=is_clear)
     whose = f" for {binding.lexicon.roster.name(binding.named)}" if len(binding.named) == 1 else ""
     missing = f"No source gives {binding.figure.text}{whose} in this sense"
     if rivals:
-        return _objection(binding, rivals[0], missing, clear=True)
+        return _objection(binding, rivals[0], missing, clear=not any(map(binding.ownership, binding.held)))
     return unsupported(f"{missing}; cite the place, give a formula, or drop the figure.")
 
 
@@ -76,6 +78,8 @@ def _outranks(binding: Binding, rival: Fit, match: Fit) -> bool:
     is_the_whole = re.search(r"% of (?:the|its|all) $", binding.reading.text[: binding.figure.start])
     if large > small * 1e4 or (is_the_whole and ours in binding.is_cited):
         return False
+    if ours in binding.is_cited and not ours.sentence and not _is_pointed_to(binding, theirs, ours):
+        return False
     if theirs.evidence.kind == "computed" and ours.sentence and large < small * 1.1 and binding.figure.hedge:
         return False  # the makers' count and ours differ a little
     in_one_sentence = theirs.sentence is not None and theirs.sentence is ours.sentence
@@ -100,6 +104,40 @@ def _outranks(binding: Binding, rival: Fit, match: Fit) -> bool:
     if ours in binding.is_cited:
         needed += LEAD_OVER_A_CITATION * (1 if is_neighbour else 3)
     return lead > needed
+
+
+def _is_pointed_to(binding: Binding, theirs: Fact, ours: Fact) -> bool:
+    """Whether the claim has a word for the rival, against a cited cell, key or header, that no other figure takes."""
+    if ours.evidence.kind == "table" and theirs.evidence.kind == "cell":
+        # A header's figure is a condition of the cells, and holds where the claim's other figures stand under it.
+        return not any(figure_term(ours.figure) in fact.words for fact in _given_beside(binding, theirs))
+    sentence = binding.reading.sentence
+
+    def is_taken(word: str) -> bool:
+        return any(
+            sentence.around(other).get(word, 0) >= binding.near[word] + 0.1
+            and any(other.restates(f.figure) and f.words.get(word, 0) >= NEAR for f in _given_beside(binding, theirs))
+            for other in sentence.figures
+        )
+
+    is_named = ours.evidence.kind == "config" and any(
+        weight >= BESIDE and ours.words.get(word) == 1 for word, weight in binding.near.items()
+    )
+    words = [word for word, weight in binding.near.items() if weight >= NEAR or not is_named]
+    return any(theirs.words.get(word, 0) >= ours.words.get(word, 0) + 0.25 and not is_taken(word) for word in words)
+
+
+def _given_beside(binding: Binding, like: Fact) -> list[Fact]:
+    """The cited places of the same kind that print the claim's other figures."""
+    others = [figure for figure in binding.reading.sentence.figures if figure != binding.figure]
+    alike = (fact for fact in binding.cited if fact.evidence.kind == like.evidence.kind)
+    return [
+        fact for fact in alike if any(f.restates(fact.figure) or f.text.split()[0] == fact.figure.text for f in others)
+    ]
+
+
+def _is_given_too(binding: Binding, fact: Fact) -> bool:
+    return any(figure.restates(fact.figure) for figure in binding.reading.sentence.figures)
 
 
 def _casts_doubt(binding: Binding, rival: Fit, match: Fit, words: Weights) -> bool:

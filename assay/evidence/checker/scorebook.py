@@ -208,9 +208,9 @@ class Scorebook:
                 yield side_by_side
 
     def as_said(self, pairs: list[Pair], reading: Reading) -> list[Pair]:
-        """With nothing cited, a pair under a condition that the sentence does not name yields to one without."""
+        """Cited pairs first. With nothing cited, one under a condition that the sentence leaves out yields."""
         if not reading.is_bare:
-            return pairs
+            return sorted(pairs, key=lambda pair: sum(not reading.cites(entry.score.evidence) for entry in pair))
         words = label_terms(" ".join(part.text for part in [reading, *reading.earlier]))
 
         def unnamed(pair: Pair) -> int:

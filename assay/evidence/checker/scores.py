@@ -1,12 +1,13 @@
 """Checks a figure that the sentence gives as a benchmark score."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from assay.evidence.checker.benchmarks import BenchmarkMention, benchmark_of
 from assay.evidence.checker.gaps import STATISTIC, check_gap, compared_pairs
 from assay.evidence.checker.lexicon import Lexicon
-from assay.evidence.checker.models import LISTED, OWN, PREDECESSOR, Models, attribute, is_baseline
+from assay.evidence.checker.models import LISTED, OWN, PREDECESSOR, ModelMention, Models, attribute, is_baseline
 from assay.evidence.checker.provisos import TRIES, unstated
 from assay.evidence.checker.reading import Outcome, Reading, contradicted, supported, unsupported
 from assay.evidence.checker.scorebook import Entry, Scorebook, Setting, label_terms, sole_setting
@@ -29,7 +30,7 @@ GAP_AFTER = re.compile(
     r" (?:\w+ )?(?:higher|lower|better|worse|ahead|behind|above|below|more|less|gain|drop|improvement|increase"
     r"|relative)"
 )
-SEGMENT_END = re.compile(r"[,;，；(]|\b(?:and|but|while|whereas|against|versus|to)\b")
+SEGMENT_END = re.compile(r"[,;，；]|\((?!\d+-shot\))|\b(?:and|but|while|whereas|against|versus|to)\b")
 CONTRAST = re.compile(r"\b(?:against|versus|whereas)\b")
 SHARED = re.compile(r"(?i)^like\b|\b(?:both|tie[sd]?|two models|same as|match(?:es|ing)|as does)\b")
 BARE_PAIR = re.compile(
@@ -39,7 +40,8 @@ AS_REPORTED = re.compile(r" (?:\w+ly |first |that \w+ )?(?:reported|published|qu
 CONDITION = re.compile(r"(?:\([^)]*|\b[Aa]t )$")
 STAGE_IN_NAME = re.compile(r"-(?:Base|Instruct|Chat|Thinking)\b")
 SCORE_NOUN = re.compile(
-    r"-|\s(?:runs?|tries|attempts|trials|seeds|times|subjects|categories|models|shots?|votes|items|turns)\b"
+    r"-|\s(?:independent |separate |random )?"
+    r"(?:runs?|tries|attempts|trials|seeds|times|subjects|categories|models|shots?|votes|items|turns)\b"
 )
 
 
@@ -57,7 +59,14 @@ def could_be_score(sentence: Sentence, figure: Quantity) -> bool:
 class ScoreClaim:
     """One figure, read as a score."""
 
-    def __init__(self, figure: Quantity, reading: Reading, book: Scorebook, lexicon: Lexicon) -> None:
+    def __init__(
+        self,
+        figure: Quantity,
+        reading: Reading,
+        book: Scorebook,
+        lexicon: Lexicon,
+        mentions: Sequence[ModelMention] | None = None,
+    ) -> None:
         self.figure, self.reading, self.book, self.lexicon = figure, reading, book, lexicon
         self.text, sentence = reading.text, reading.sentence
         self.before = self.text[: figure.start]
@@ -66,7 +75,8 @@ class ScoreClaim:
         self.benchmark = self._benchmark()
         scored = {entry.model for entry in book.on(self.benchmark)} if self.benchmark else set()
         # A method's name is a model only where a table scores it.
-        self.mentions = [mention for mention in sentence.models if mention.release or mention.models & scored]
+        mentions = sentence.models if mentions is None else mentions
+        self.mentions = [mention for mention in mentions if mention.release or mention.models & scored]
         self.named: Models = frozenset(key for mention in self.mentions for key in mention.models)
 
     def check(self) -> Outcome | None:
@@ -91,9 +101,9 @@ class ScoreClaim:
             return None
         is_gap = (
             GAP_BEFORE.search(self.before) or GAP_AFTER.match(self.text, self.figure.end)
-        ) and not self._in_bare_pair()
+        ) and not self.in_bare_pair()
         if not is_gap and self.figure.unit != "times":
-            level = self._level(self.benchmark)
+            level = self.level(self.benchmark, self._models())
             if self.figure.unit != "points" or level.check.publishable or SCORING.search(self.before):
                 return level
         rivals = self._earlier_models() | self._usual_rivals() | {OWN}
@@ -160,7 +170,7 @@ class ScoreClaim:
         named = [m for m in self.mentions if not m.governed and m.end <= self.figure.start]
         subject = (named[-1].models if named else frozenset()) or self.reading.topic
         is_one_for_each_benchmark = len(self.reading.sentence.benchmarks) == len(self.run) > 1
-        if self._in_bare_pair() and not is_one_for_each_benchmark:
+        if self.in_bare_pair() and not is_one_for_each_benchmark:
             has_subject = bool(self.mentions) and not self.mentions[0].governed
             return (
                 subject
@@ -193,7 +203,7 @@ class ScoreClaim:
         """Whether the one figure is given to every model named: `both score`, `like its predecessor`."""
         return len(self.peers) == 1 and bool(SHARED.search(self.text))
 
-    def _in_bare_pair(self) -> bool:
+    def in_bare_pair(self) -> bool:
         """In `trails X (24.9 against 38.2)` the figures come in either order."""
         return any(pair.start() < self.figure.start < pair.end() for pair in BARE_PAIR.finditer(self.text))
 
@@ -212,10 +222,13 @@ class ScoreClaim:
             key for r in self.reading.earlier[:1] for mention in r.sentence.models for key in mention.models
         )
 
-    def _level(self, benchmark: BenchmarkMention) -> Outcome:
-        models, of_each = self._models(), self._is_shared()
-        meant = self.book.meant(self.reading, benchmark, models, self._setting(), self._stretch())
-        matching = [entry for entry in meant if self._is(entry)]
+    def meant(self, benchmark: BenchmarkMention, models: Models) -> list[Entry]:
+        return self.book.meant(self.reading, benchmark, models, self._setting(), self._stretch())
+
+    def level(self, benchmark: BenchmarkMention, models: Models) -> Outcome:
+        """The verdict on the figure as a score of one of these models."""
+        meant, of_each = self.meant(benchmark, models), self._is_shared()
+        matching = [entry for entry in meant if self.restates(entry)]
         plain = [entry for entry in matching if not self.book.unsaid(entry, self.book.on(benchmark), self.reading)]
         left_out = {entry.model for entry in meant} - {entry.model for entry in plain} if of_each else set()
         if plain and not left_out:
@@ -230,7 +243,9 @@ class ScoreClaim:
             condition = self.book.unsaid(matching[0], self.book.on(benchmark), self.reading)
             reason = f"{matching[0]}, which is for {condition}; say so."
             return Outcome(unsupported(reason, matching[0].score.evidence), firm=True, is_anothers=True)
-        other = next((entry for entry in self.book.on(benchmark) if self._is(entry) and not self.figure.hedge), None)
+        other = next(
+            (entry for entry in self.book.on(benchmark) if self.restates(entry) and not self.figure.hedge), None
+        )
         firm = bool(
             self.reading.sentence.benchmarks and (other or SCORING.search(self.before))
         ) and not STATISTIC.search(self.text)
@@ -254,17 +269,17 @@ class ScoreClaim:
 
     def _in_cited_table(self, benchmark: BenchmarkMention, models: Models) -> Entry | None:
         """A sentence that names no model, and cites a table of others than the release, speaks of those."""
-        cited = [entry for entry in self.book.on(benchmark) if self._is_cited(entry)]
+        cited = [entry for entry in self.book.on(benchmark) if self.is_cited(entry)]
         in_table = {entry.model for each in cited for entry in self.book.tables[each.table]}
         if self.mentions or OWN in in_table & models:
             return None
-        return next(filter(self._is, cited), None)
+        return next(filter(self.restates, cited), None)
 
     def _may_be_misread(self, benchmark: BenchmarkMention, right: Entry) -> bool:
         """Whether the value is a real score that the sentence could mean, in words that were not understood."""
         words = label_terms(self.text)
-        for entry in filter(self._is, self.book.on(benchmark)):
-            if not self.mentions and (entry.is_experiment or self._is_cited(entry) or len(self.peers) > 1):
+        for entry in filter(self.restates, self.book.on(benchmark)):
+            if not self.mentions and (entry.is_experiment or self.is_cited(entry) or len(self.peers) > 1):
                 return True
             is_same_model = entry.model == right.model or entry.variant
             if (
@@ -275,10 +290,10 @@ class ScoreClaim:
                 return True
         return benchmark.is_guess
 
-    def _is_cited(self, entry: Entry) -> bool:
+    def is_cited(self, entry: Entry) -> bool:
         return entry.score.evidence in self.reading.cited or entry.table in self.reading.cited
 
-    def _is(self, entry: Entry) -> bool:
+    def restates(self, entry: Entry) -> bool:
         value = entry.score.value
         figure = self.figure
         if figure.hedge == "about" and abs(figure.value - value) > 2.5 and value <= 100:
@@ -287,7 +302,7 @@ class ScoreClaim:
 
     def _preference(self, entry: Entry) -> tuple[bool, ...]:
         return (
-            not self._is_cited(entry),
+            not self.is_cited(entry),
             entry.score.whose == "experiment",
             entry.facets.get("stage") == "base",
             entry.score.independent,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from assay.evidence.checker import derived, illustrations
 from assay.evidence.checker.benchmarks import benchmark_of
 from assay.evidence.checker.citations import AUTHORS
+from assay.evidence.checker.cited_scores import check_score
 from assay.evidence.checker.comparisons import Comparisons
 from assay.evidence.checker.directions import direction_of
 from assay.evidence.checker.facts import Fact, Facts
@@ -25,6 +26,9 @@ from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity, find_quantities, show
 
 DIGIT_GROUPING = re.compile(r"(?<=\d)_(?=\d)")
+SIZES = r"[\d.]+B(?:(?:,|,? and) [\d.]+B)*"
+BY_SIZES = re.compile(rf"(?<!\bis )(?<!\bwas )\b(?:[Tt]he|an?) {SIZES} models?\b|\bmodels of {SIZES}|^At {SIZES},")
+HYPOTHETICAL = re.compile(r"\b(?:could|would)\b")
 NOTHING = Check(verdict="unchecked")
 
 
@@ -46,7 +50,7 @@ class Weighing:
             if check.publishable:
                 reading.established.append(figure.value)
             if is_final or check.publishable:
-                yield check
+                yield _within_the_cited(binding, check)
             else:
                 pending.append((binding, check))
         for binding, objection in pending:
@@ -62,14 +66,14 @@ class Weighing:
             return NOTHING, True
         if line := self._in_cited_code(figure, reading):
             return supported(f"{figure.text} stands in [{line}].", line), True
-        outcome = ScoreClaim(figure, reading, self._book, self._lexicon).check()
+        outcome = check_score(ScoreClaim(figure, reading, self._book, self._lexicon))
         if outcome and outcome.check.publishable:
             return outcome.check, True
         if figure.is_year and not (outcome and outcome.firm) and not binding.counted:
             return self._year(figure, reading), True
         is_quoted = reading.quotation and any(map(figure.restates, reading.quotation.figures))
         if is_quoted and not (outcome and outcome.is_anothers):
-            return supported(f"{figure.text} is in the words quoted.", reading.quoted_from), True
+            return supported(f"{figure.text} is in the words quoted.", *reading.quoted_from), True
         tally = comparisons.tally(figure)
         counted_by_code = binding.match and binding.match.fact.evidence.kind == "computed"
         if tally and (
@@ -109,6 +113,11 @@ class Weighing:
         source = fact.sentence or self._lexicon.read(fact.evidence.text)
         told = benchmark_of(source.text, fact.figure, source.benchmarks)
         is_in_a_table = not figure.hedge and any(figure.admits(entry.score.value) for entry in self._book.on(claimed))
+        is_supposed = all(
+            HYPOTHETICAL.search(s.text, 0, f.start) for s, f in ((sentence, figure), (source, fact.figure))
+        )
+        if is_supposed and fact in binding.is_cited and (not told or told.name == claimed.name):
+            return True  # what a model could score is in no table
         if not told:
             around = self._lexicon.read(f"{fact.evidence.context}. {fact.evidence.text}").benchmarks
             return not firm or (not is_in_a_table and {mention.name for mention in around} == {claimed.name})
@@ -142,6 +151,8 @@ class Weighing:
             None if done or is_misread else derived.from_the_sources(binding)
         ):
             return found
+        if name := self._sized_in_cited(figure, reading):
+            return supported(f"{figure.text} is in a model's name in [{name}].", name)
         if is_incidental(binding):
             return NOTHING
         if done and objection.verdict == "unsupported":
@@ -151,11 +162,31 @@ class Weighing:
             return unsupported(f"{figure.text} does not follow from the illustration's numbers; give its formula.")
         return objection
 
+    def _sized_in_cited(self, figure: Quantity, reading: Reading) -> str | None:
+        """`the 32B model` picks out a model by the size in its name."""
+        if not any(match.start() <= figure.start < match.end() for match in BY_SIZES.finditer(reading.text)):
+            return None
+        in_a_name = re.compile(rf"\w-{re.escape(figure.text)}\b")
+        return next((name for name in reading.cited if in_a_name.search(self._dossier.evidence[name].text)), None)
+
     def _year(self, figure: Quantity, reading: Reading) -> Check:
         in_citation = any(match.start() <= figure.start < match.end() for match in AUTHORS.finditer(reading.text))
         if in_citation or self._lexicon.has(figure.text):
             return NOTHING
         return unsupported(f"No source mentions {figure.text}.")
+
+
+def _within_the_cited(binding: Binding, check: Check) -> Check:
+    """Where the cited evidence prints a figure, a place elsewhere that has the same number does not decide it."""
+    if check.verdict != "supported" or len(check.evidence) != 1 or binding.reading.cites(check.evidence[0]):
+        return check
+    if binding.reading.quotation:
+        return check
+    held = [fit.fact for fit in binding.same_value if fit.fact in binding.is_cited]
+    if not held:
+        return check
+    name = max(held, key=binding.share).evidence.id
+    return supported(f"{binding.figure.text} is in [{name}].", name)
 
 
 def _beside_the_scores(binding: Binding) -> Fact | None:
