@@ -27,7 +27,7 @@ from assay.evidence.prose import (
 from assay.evidence.review import Reviewer
 from assay.llm.gateway import Gateway
 from assay.llm.messages import Message, batches, estimate_tokens
-from assay.llm.parallel import in_parallel
+from assay.llm.parallel import in_parallel, meanwhile
 from assay.llm.prompts import Prompt
 
 REPAIR = Prompt("assay.evidence", "repair", "rules", "subject", "evidence", "paragraphs")
@@ -53,8 +53,16 @@ class Editor:
 
     def __init__(self, gateway: Gateway, dossier: Dossier) -> None:
         self.gateway, self.dossier = gateway, dossier
-        self.checker, self.lookup = Checker(dossier), Lookup(dossier)
-        self._reviewer = Reviewer(gateway, dossier, self.checker, self.lookup)
+        self.lookup = Lookup(dossier)
+        self._checker = meanwhile(lambda: Checker(dossier))  # it takes seconds, and only a reply needs it
+
+    @property
+    def checker(self) -> Checker:
+        return self._checker()
+
+    @property
+    def _reviewer(self) -> Reviewer:
+        return Reviewer(self.gateway, self.dossier, self.checker, self.lookup)
 
     def write(self, key: str, messages: Sequence[Message]) -> Draft:
         try:

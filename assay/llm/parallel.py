@@ -1,4 +1,4 @@
-"""Overlaps model calls made inside one task."""
+"""Overlaps a task's model calls with each other, and with work that their replies will need."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,3 +15,11 @@ def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[R
     with ThreadPoolExecutor(MOST_THREADS) as pool:
         futures = [pool.submit(copy_context().run, work, item) for item in items]
     return [future.result() for future in futures]
+
+
+def meanwhile(work: Callable[[], Result]) -> Callable[[], Result]:
+    """Starts the work in the background. What is returned waits for its result."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    pool.shutdown(wait=False)
+    return future.result

@@ -75,11 +75,18 @@ def _longest(sentence: str, tokens: list[re.Match[str]]) -> Mention | None:
             gap = sentence[tokens[index - 1].end() : token.start()]
             if not JOINT.fullmatch(gap.replace(",", "") if bracket_open else gap) or gap.startswith(". "):
                 break
-        known = _catalogue().get(name_key(printed))
+        if (key := name_key(printed)) not in _beginnings():
+            break
+        known = _catalogue().get(key)
         if known and not _adjoins(sentence, token.end()) and not (known.ordinary_word and _as_word(known, printed)):
             closed = bracket_open and sentence[token.end() : token.end() + 1] == ")"
             found = Mention(known.name, start, token.end() + closed)
     return found
+
+
+@cache
+def _beginnings() -> frozenset[str]:
+    return frozenset(key[:length] for key in _catalogue() for length in range(len(key) + 1))
 
 
 def _adjoins(sentence: str, position: int) -> bool:

@@ -1,5 +1,6 @@
 """The fast model reads a cluster's evidence, and code keeps the findings that the evidence bears out."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -38,7 +39,7 @@ class Reading(BaseModel):
 
 
 def read_into(
-    brief: Brief, gateway: Gateway, dossier: Dossier, checker: Checker, focus: str, items: list[Evidence]
+    brief: Brief, gateway: Gateway, dossier: Dossier, checker: Callable[[], Checker], focus: str, items: list[Evidence]
 ) -> None:
     """Fills in the brief's findings. All of `items` is read, in as many calls as the model's window needs."""
     room = min(CALL_TOKENS, gateway.room("fast") - PROMPT.tokens - estimate_tokens(focus) - 100)
@@ -62,10 +63,10 @@ def read_into(
         return [r for part in in_parallel(lambda b: read(b, halvings + 1), [batch[:half], batch[half:]]) for r in part]
 
     for reading in (reading for readings in in_parallel(read, calls) for reading in readings):
-        facts, rejected = checked_facts(dossier, checker, reading.findings, f"brief {brief.cluster}")
+        facts, rejected = checked_facts(dossier, checker(), reading.findings, f"brief {brief.cluster}")
         brief.findings += facts
         brief.rejected += rejected
-        brief.unconfirmed += [point for point in reading.unconfirmed if checker.check_label(point).publishable]
+        brief.unconfirmed += [point for point in reading.unconfirmed if checker().check_label(point).publishable]
 
 
 def checked_facts(

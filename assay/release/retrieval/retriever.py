@@ -10,6 +10,7 @@ from assay.errors import FetchError, TransientError
 from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier
 from assay.evidence.lookup import selected
+from assay.llm.parallel import meanwhile
 from assay.release.gathering import Gathered
 from assay.release.options import Mode
 from assay.release.retrieval.briefs import ENOUGH_SOURCES, Brief
@@ -40,7 +41,7 @@ class Retriever:
 
     def __init__(self, context: Context, scope: Scope, core: Dossier, plan: Plan, mode: Mode) -> None:
         self._context, self._scope, self._core, self._plan, self._mode = context, scope, core, plan, mode
-        self._checkers: dict[frozenset[str], tuple[Dossier, Checker]] = {}
+        self._checkers: dict[frozenset[str], tuple[Dossier, Callable[[], Checker]]] = {}
         self._lock = threading.Lock()
 
     def retrieve(self, name: str, will_be_retried: Callable[[TransientError], bool]) -> Brief:
@@ -97,7 +98,8 @@ class Retriever:
             return self._scope.failures.get("predecessor")
         return self._scope.failures.get("papers") if name == next(iter(self._plan.shards.evidence)) else None
 
-    def _checker(self, dossier: Dossier, aliases: list[str]) -> tuple[Dossier, Checker]:
+    def _checker(self, dossier: Dossier, aliases: list[str]) -> tuple[Dossier, Callable[[], Checker]]:
+        """The checker is built while the model reads."""
         key = frozenset(["card", *aliases])
         with self._lock:
             if key not in self._checkers:
@@ -108,7 +110,7 @@ class Retriever:
                     computed=dossier.computed,
                     scores=[score for score in dossier.scores if dossier.evidence[score.evidence].source in key],
                 )
-                self._checkers[key] = part, Checker(part)
+                self._checkers[key] = part, meanwhile(lambda: Checker(part))
             return self._checkers[key]
 
 

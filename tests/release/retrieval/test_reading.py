@@ -18,7 +18,7 @@ def paper(**paragraphs):
 def read(gateway, dossier):
     brief = Brief(cluster="tech-report", state="done")
     items = [item for item in dossier.evidence.values() if item.kind != "cell"]
-    read_into(brief, gateway, dossier, Checker(dossier), "everything", items)
+    read_into(brief, gateway, dossier, lambda: Checker(dossier), "everything", items)
     return brief, items
 
 
