@@ -15,7 +15,7 @@ _ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|.)", re.S)
 _LATEX_NOT_ESCAPE = re.compile(r"[bfrt][a-z]|n(?:abla|eq|u|ot|orm|ewline)(?![a-z])")
 _UNSTORABLE = re.compile(r"\\u0000|(?<!\\ud[89ab]..)\\ud[c-f]..|\\ud[89ab]..(?!\\ud[c-f])", re.I)
 _DECODER = json.JSONDecoder(strict=False)
-TAIL_BYTES = 2_000
+TAILS = (500, 2_000)  # in bytes
 LOOP_RATIO = 0.06  # prose shrinks to about half, and even a list of bare verdicts only to 8%
 
 
@@ -39,8 +39,8 @@ def parse_reply(text: str, shape: type[Shape]) -> Shape:
 
 def is_stuck(text: str) -> bool:
     """Whether the reply ends in a loop, as a small model's often does."""
-    tail = text.encode()[-TAIL_BYTES:]
-    return len(tail) == TAIL_BYTES and len(zlib.compress(tail)) < LOOP_RATIO * TAIL_BYTES
+    whole = text.encode()
+    return any(len(zlib.compress(whole[-size:])) < LOOP_RATIO * size for size in TAILS if size <= len(whole))
 
 
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:

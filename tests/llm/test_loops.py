@@ -13,7 +13,9 @@ class Answer(BaseModel):
     value: int
 
 
-@pytest.mark.parametrize(("text", "is_too_long"), [('["Again", ' + '"and again", ' * 400, False), (VERDICTS, True)])
+@pytest.mark.parametrize(
+    ("text", "is_too_long"), [("[" + '"and again", ' * 400, False), ("0." + "0" * 900, False), (VERDICTS, True)]
+)
 def test_a_reply_that_loops_is_unusable_and_no_reason_to_split_the_task(scripted, text, is_too_long):
     gateway, model = scripted(lambda _: CutOff(text))
     with pytest.raises(ReplyError) as raised:
