@@ -27,7 +27,10 @@ def main() -> None:
     from prefect.server.api.server import create_app
     from starlette.middleware.trustedhost import TrustedHostMiddleware
 
+    from deployments.busy_database import WaitWhileBusy
+
     app = create_app(ephemeral=not whole, final=True)
+    app.add_middleware(WaitWhileBusy)
     if "PREFECT_SERVER_API_AUTH_STRING" not in os.environ:  # a web page could point a name of its own at loopback
         app.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "[::1]", listener.getsockname()[0]])
     config = uvicorn.Config(

@@ -16,7 +16,7 @@ from assay.errors import TransientError
 from assay.offline import load_litellm
 from assay.settings import Settings
 from assay.sources.addresses import refuse_passwords
-from deployments.prefect_api import prefect_api
+from deployments.prefect_api import prefect_api, server_faults_explained
 from deployments.terminal import Board
 from tasks.progress import Step, listening
 
@@ -53,7 +53,8 @@ def launch(
                 with suppress(TransientError):
                     meanwhile()
             wait_for_server()
-            return run()
+            with server_faults_explained():
+                return run()
     finally:
         board.stop()
 

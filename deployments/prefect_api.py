@@ -117,6 +117,23 @@ def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
             flush_prefect()
 
 
+@contextmanager
+def server_faults_explained() -> Iterator[None]:
+    """Around a flow. Sources and models have errors of their own, so a bare HTTP error is from Prefect's client."""
+    try:
+        yield
+    except (httpx.HTTPError, RuntimeError) as error:
+        fault = error.__cause__ if isinstance(error, RuntimeError) else error
+        if not isinstance(fault, httpx.HTTPError):
+            raise
+        cause = (
+            f"HTTP {fault.response.status_code}" if isinstance(fault, httpx.HTTPStatusError) else type(fault).__name__
+        )
+        raise AssayError(
+            f"The Prefect server failed ({cause}). Run the same command again to resume; finished work is kept."
+        ) from None
+
+
 def flush_prefect() -> None:
     """Sends the logs and task events that are still queued."""
     from prefect.events.worker import EventsWorker

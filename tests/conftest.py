@@ -92,8 +92,13 @@ def shared():
 
 
 @pytest.fixture(scope="session")
-def prefect_server(tmp_path_factory):
-    with prefect_api_url(tmp_path_factory.mktemp("prefect")) as url:
+def prefect_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("prefect")
+
+
+@pytest.fixture(scope="session")
+def prefect_server(prefect_home):
+    with prefect_api_url(prefect_home) as url:
         yield url
 
 
