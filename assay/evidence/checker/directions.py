@@ -16,6 +16,8 @@ NO_DIRECTION = re.compile(
     r"|below|exceed\w*) \$?\d|leading\b|top\b|loss|edge\b"
     r"|(?:up|down)[-_]|DROP|Drop[a-z]|fall\w* (?:back|within|into|between)",
 )
+SIZES = ("smaller", "larger", "bigger", "greater")
+CHANGE_IS = re.compile(r"\b(?:gain|lead|rise|improvement|drop|fall|decline)s? [^,;:]*\b(?:is|are|was|were) (?:\w+ )?$")
 CLAUSE = re.compile(r"[;，；]|\b(?:but|while|whereas|though|although|yet|and)\b")
 
 
@@ -38,7 +40,7 @@ def find_directions(text: str) -> list[Direction]:
     found = []
     for match in WORD.finditer(text):
         kind = DIRECTIONS.get(stem(match[0]))
-        if not kind or NO_DIRECTION.match(text, match.start()):
+        if not kind or NO_DIRECTION.match(text, match.start()) or _sizes_a_change(text, match):
             continue
         before = text[max(0, match.start() - 30) : match.start()]
         if match[0] in ("up", "down") and PHRASAL_VERB.search(before):
@@ -49,6 +51,11 @@ def find_directions(text: str) -> list[Direction]:
         negated = bool(NEGATION.search(CLAUSE.split(before)[-1]))
         found.append(Direction(match[0], *match.span(), sign, is_merit, negated))
     return found
+
+
+def _sizes_a_change(text: str, word: re.Match[str]) -> bool:
+    """In `the gain is smaller: 7 points`, it is still a gain."""
+    return word[0] in SIZES and text.startswith(":", word.end()) and bool(CHANGE_IS.search(text, 0, word.start()))
 
 
 def direction_of(text: str, figure: Quantity) -> Direction | None:

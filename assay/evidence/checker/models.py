@@ -58,6 +58,8 @@ BASELINE_FIGURE = re.compile(
     r"|previously|was previously)|从)"
     r"\s?(?:(?:about|roughly|around|only|just|the|its|a|an|previous|earlier) )*\$?$"
 )
+STARTING_POINT = re.compile(r"\bfrom (?:\S+ )?\$?\d\S* (?:\S+ ){0,2}(?:in|for) $")
+MULTIPLE_OF = re.compile(r"(?:\btimes|\btwice|\d[x×]) (?:[\w-]+ ){1,5}(?:of|as) $")
 PRONOUN = re.compile(r"\b(?:it|its|the (?:\w+ )?model|we|our)\b", re.IGNORECASE)
 ARROW = re.compile(r"\s?(?:→|->|=>)")
 
@@ -248,7 +250,7 @@ class Attribution:
 
 def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> Attribution:
     """Whose figure this is, going by the grammar around it."""
-    earlier = [mention for mention in mentions if mention.end <= figure.start]
+    earlier = [m for m in mentions if m.end <= figure.start and not _is_left_behind(text, m, figure)]
     later = [mention for mention in mentions if mention.start >= figure.end]
     baseline = is_baseline(text, figure)
     link = OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start) if earlier else None
@@ -269,6 +271,14 @@ def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> 
             [] if re.search(r"\d\.\d|\bwh(?:ere|ile)|, (?:and|but) ", text[figure.end : later[0].start]) else later[:1]
         )
     return Attribution(subjects[0].models if subjects else frozenset(), baseline)
+
+
+def _is_left_behind(text: str, mention: ModelMention, figure: Quantity) -> bool:
+    """The figure is not X's in `from 4K in X to 8K`, or in `twice the size of X, with 3 times the data`."""
+    before, between = text[: mention.start], text[mention.end : figure.start]
+    if between == " to ":
+        return bool(STARTING_POINT.search(before))
+    return figure.unit == "times" and between.startswith(", with") and bool(MULTIPLE_OF.search(before))
 
 
 def is_baseline(text: str, figure: Quantity) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from assay.documents.model import Table
 from assay.evidence.scores.benchmarks import find_benchmarks
@@ -49,7 +50,7 @@ class Layout:
         self.table, self.is_family = table, is_family
         self.body = [index for index in range(len(table.rows)) if index not in table.groups]
         width = len(table.rows[0]) if table.rows else 0
-        self.headers = [table.column_headers(column) for column in range(width)]
+        self.headers = [_unwrapped(table.column_headers(column)) for column in range(width)]
         self.values = [column for column in range(table.header_columns, width) if self._holds_values(column)]
         self.texts = [column for column in range(width) if column not in self.values]
 
@@ -158,6 +159,16 @@ def _model_name(headers: list[str]) -> str:
     """A name stacked over several header rows, without the heading over a group of models or a row of descriptions."""
     parts = [part for part in headers if not (is_blank(part) or NOT_A_NAME.search(part))] or headers
     return re.sub(r" -(?=\w)|(?<=\w)- ", "-", " ".join(parts))
+
+
+def _unwrapped(headers: list[str]) -> list[str]:
+    """Mends a benchmark's name that was broken over two header rows to keep its column narrow."""
+    for at, halves in enumerate(pairwise(headers)):
+        if not any(map(_is_benchmark, halves)) and (
+            name := next(filter(_is_benchmark, ("".join(halves), " ".join(halves))), "")
+        ):
+            return [*headers[:at], name, *headers[at + 2 :]]
+    return headers
 
 
 def _is_benchmark(text: str) -> bool:

@@ -91,3 +91,11 @@ def test_an_illustration_is_recomputed(check):
 )
 def test_teaching_is_left_alone(check, text):
     assert check(text).verdict == "unchecked"
+
+
+def test_a_figure_does_not_belong_to_the_model_it_is_measured_from(check):
+    assert check("The layers go from 32 in Plover-1-7B to 40.").verdict == "supported"
+    assert not check("The layers go from 40 in Plover-1-7B to 32.").publishable
+    multiples = "Plover-2-9B has 0.75 times the hidden size of Plover-1-7B, with {} times as many layers."
+    assert check(multiples.format(1.25)).verdict == "supported"
+    assert not check(multiples.format(0.8)).publishable

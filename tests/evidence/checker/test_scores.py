@@ -81,3 +81,8 @@ def test_mutations_of_generated_sentences(checker, dossier, cited):
 def test_a_gap_needs_the_rival_that_it_names(check):
     assert check("Plover-2-9B is 4.2 points behind Osprey-3 on MMLU.").verdict == "supported"
     assert not check("Plover-2-9B is 7.5 points ahead of Heron-8 on MMLU.").publishable
+
+
+def test_a_smaller_gain_is_still_a_gain(check):
+    assert check("The gain in general knowledge is smaller: 7.5 points on MMLU.").verdict == "supported"
+    assert check("The drop in general knowledge is larger: 7.5 points on MMLU.").verdict == "contradicted"

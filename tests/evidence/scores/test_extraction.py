@@ -131,3 +131,9 @@ def test_size_headings_complete_the_names_under_them():
     )
     assert [value for _, _, value in own(card, model="lab/Wren-base")] == [41.0, 21.0]
     assert [value for _, _, value in own(card, model="lab/Wren-large")] == [51.0, 31.0]
+
+
+def test_a_benchmark_name_broken_over_two_header_rows_is_joined():
+    rows = [("th", "Model", "MMLU", "Human"), ("th", "Model", "MMLU", "Eval"), ("td", "Wren-2-8B", "70.1", "61.0")]
+    html = "".join("<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>" for tag, *cells in rows)
+    assert own(f"<table>{html}</table>") == [("MMLU", "", 70.1), ("HumanEval", "", 61.0)]
