@@ -53,7 +53,7 @@ def workings(reading: Reading, facts: Facts) -> list[Working]:
             Working(
                 formula,
                 value,
-                tuple(place.evidence.id for place in places.values() if place),
+                _citations(places, reading),
                 fault,
                 value in inputs and set(inputs) <= {0, 1, value},
             )
@@ -93,6 +93,20 @@ def check_written_sums(text: str) -> Iterator[Check]:
 
 def _sums(text: str) -> Iterator[re.Match[str]]:
     return WRITTEN_SUM.finditer(re.sub(r"\\(?:times|cdot)", lambda match: "×".ljust(len(match[0])), text))
+
+
+def _citations(places: dict[float, Fact | None], reading: Reading) -> tuple[str, ...]:
+    """Some passage has a 2 in it, so a constant adds no passage that the writer did not cite."""
+    return tuple(
+        place.evidence.id
+        for value, place in places.items()
+        if place
+        and (
+            place.evidence.kind in ("config", "computed")
+            or place.evidence.id in reading.cited
+            or not _is_constant(value)
+        )
+    )
 
 
 def _is_constant(value: float) -> bool:

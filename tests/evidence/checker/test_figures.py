@@ -99,3 +99,9 @@ def test_a_figure_does_not_belong_to_the_model_it_is_measured_from(check):
     multiples = "Plover-2-9B has 0.75 times the hidden size of Plover-1-7B, with {} times as many layers."
     assert check(multiples.format(1.25)).verdict == "supported"
     assert not check(multiples.format(0.8)).publishable
+
+
+def test_a_constant_in_a_formula_adds_no_citation(check):
+    text = "Rented by the GPU hour or not, its query, key and value vectors hold 9,216 numbers."
+    verdict = check(text, "config.hidden_size", formula="3 * 3072")
+    assert (verdict.verdict, verdict.evidence) == ("supported", ["config.hidden_size"])
