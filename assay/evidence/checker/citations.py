@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from assay.documents.bibtex import bibtex_entries, bibtex_reference
 from assay.documents.model import Reference
 from assay.documents.sentences import split_sentences
 from assay.evidence.checker.lexicon import Lexicon
@@ -23,11 +24,13 @@ AUTHORS = re.compile(
     rf"|\s?等人?)(?:['’]s)?(?:,? ?[(（\[]?(?:in )?(?P<year>{YEAR})(?![\d.]\d)[a-z]?)?"
     rf"|(?: (?:and|&) {SURNAME})?(?: \((?P<bracketed>{YEAR})[a-z]?(?=[);])|, (?P<listed>{YEAR})[a-z]?(?=[);])))"
 )
+TEAM_NAME = re.compile(rf"(?<=\s)({SURNAME}) $")
 NUMBERED = re.compile(r"\[(\d{1,3}(?:, ?\d{1,3})*)\]")
 TITLED = re.compile(
     r"(?:titled|entitled|paper|report|article),? [“\"]([^”\"]{12,})[”\"]"
     r"|[“\"]((?:[A-Z][\w:-]* (?:[a-z]{1,4} )*){3,}[A-Z]\w*)[,.]?[”\"]"
 )
+CALLED = re.compile(r"\b(?:en)?titled,? [“\"][^”\"]+[”\"]$")
 NAME = re.compile(r"(?<![\w-])(?=[\w.-]*(?:[A-Za-z][\d]|[a-zA-Z][A-Z]|-[A-Z]?\d))[A-Za-z]\w*(?:[-.]\w+)*")
 CITES = re.compile(r"\b(?:cites?|cited|citing|credits?|references|(?:refers|points) to) $")
 CITING = term_set(
@@ -85,6 +88,9 @@ class Citations:
         for match in AUTHORS.finditer(text):
             name, year = match["name"], int(match["year"] or match["bracketed"] or match["listed"] or 0)
             namesakes = self._by_surname.get(_fold(name), [])
+            if name == "Team" and (team := TEAM_NAME.search(text, 0, match.start())):
+                name = f"{team[1]} Team"
+                namesakes = [work for work in namesakes if _fold(team[1]) in work.surnames]
             if works := [work for work in namesakes if not year or year in work.years]:
                 cited.append(Cited(match[0] + ")" * ("(" in match[0]), *match.span(), works))
             elif match["bracketed"] and not namesakes and self._lexicon.has(name):
@@ -109,6 +115,14 @@ class Citations:
         for match in TITLED.finditer(text):
             if not self._lexicon.has(title := match[1] or match[2]):
                 yield unsupported(f"No fetched record has the title {excerpt(title)}.")
+            elif CALLED.search(text, 0, match.end()) and not cited:
+                yield from self._titled(title)
+
+    def _titled(self, title: str) -> Iterator[Check]:
+        for work in self._works:
+            if work.evidence and flatten(work.title) == flatten(title):
+                yield supported(f"That is the title of {work}.", work.evidence[0])
+                return
 
     def _is_meant(self, citation: Cited, before: str, after: str, reading: Reading) -> Check:
         """Whether what the sentence credits to a work is what the sources credit to it."""
@@ -225,6 +239,9 @@ class Citations:
             work.anchors = [(f"{text} {work.title}", place) for text, place in work.anchors]
         places = {f"{holding.alias}.{passage.id}": passage.text for passage in document.passages}
         by_key = {reference.key: self._add(reference) for reference in document.references}
+        for place, text in places.items() if holding.role == "card" else ():
+            for entry in bibtex_entries(text):
+                self._add(bibtex_reference(entry)).evidence = [place]
         for link in document.links:
             for arxiv_id in ARXIV_ID.findall(link.url):
                 for work in self._by_id.get(arxiv_id) or [self._add(Reference(key="", text="", arxiv_id=arxiv_id))]:

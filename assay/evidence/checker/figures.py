@@ -16,7 +16,7 @@ from assay.evidence.checker.reading import Reading
 from assay.evidence.checker.scorebook import Setting, sole_setting
 from assay.evidence.checker.sentence import Weights
 from assay.evidence.checker.stages import Accord, stage_at, without_stages
-from assay.evidence.checker.words import ALTERNATIVES, term_set
+from assay.evidence.checker.words import ALTERNATIVES, stem, term_set
 from assay.evidence.quantities import Quantity
 
 # Shares of the claim's words, weighted by rarity and nearness, that a place must have.
@@ -26,6 +26,7 @@ ENOUGH_FOR_A_LOOSE_MATCH = 0.33  # `half`, or a score whose benchmark the claim 
 BESIDE, NEAR, EARLIER_SENTENCE = 0.75, 0.6, 0.2
 RARE = 3.5  # the rarity of a word that tells places apart
 CLAUSE = re.compile(r";|, (?:and|but|while|whereas) ")
+TOKEN, VOCABULARY = stem("token"), stem("vocabulary")
 MULTIPLIERS = term_set("factor scale ratio multiplier")
 EARLIER = term_set("start first original default native before previous earlier old minimum base")
 
@@ -88,6 +89,8 @@ class Binding:
 
     def words_of(self, fact: Fact) -> Weights:
         """A place in the stage that the claim names has that stage's words, however far off its heading is."""
+        if self.counted == TOKEN and not fact.counted and fact.words.get(VOCABULARY, 0) >= BESIDE:
+            return fact.words | {TOKEN: 1}  # `Vocab size: 32,000` leaves its unit unsaid
         if not self._stage_terms or self.accord(fact) != Accord.SAME:
             return fact.words
         return fact.words | {

@@ -19,6 +19,7 @@ Models = frozenset[str]
 NAME_TOKEN = re.compile(r"(?i:(?:(?<![a-z])[a-z])?\d+(?:\.\d+)*(?:[bmkto](?![a-z]))?)|[A-Za-z]+")
 # The stage or mode is a setting, not another model.
 NOT_IDENTITY = re.compile(r"base|chat|instruct|inst|it|thinking|think|non|hf|dense|moe|latest")
+OWNER = re.compile(r"^(?!w/)[\w.-]+/")  # `w/o tools` is a setting
 STAMP = re.compile(r"\d{2}|\d{4}|\d{6}|\d{8}")
 EFFORTS = frozenset({"low", "medium", "high", "xhigh", "max"})
 BY_SIZE = re.compile(
@@ -75,7 +76,7 @@ class ModelMention:
 
 
 def identity(name: str) -> tuple[str, ...]:
-    tokens = (token.lower() for token in NAME_TOKEN.findall(re.sub(r"\(.*?\)", "", name.rpartition("/")[2])))
+    tokens = (token.lower() for token in NAME_TOKEN.findall(re.sub(r"\(.*?\)", "", OWNER.sub("", name))))
     return tuple(token for token in tokens if not NOT_IDENTITY.fullmatch(token))
 
 
@@ -146,7 +147,7 @@ class Roster:
         if tokens := identity(name):
             with_family = self._names.get(frozenset(tokens) | self._family)
             key = self._names.setdefault(frozenset(tokens), key or with_family or " ".join(tokens))
-            self._printed.setdefault(key, name.rpartition("/")[2])
+            self._printed.setdefault(key, OWNER.sub("", name))
             if any(map(str.isdigit, "".join(tokens))) or key in (OWN, PREDECESSOR):
                 self._firsts.add(tokens[0])
 

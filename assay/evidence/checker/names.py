@@ -40,7 +40,8 @@ class Names:
         text = reading.text
         prose = URL.sub(" ", CODE.sub(" ", MATH.sub(" ", text)))
         yield from self._markup(text)
-        for name in dict.fromkeys(self.unknown(text, is_label=is_label)):
+        scored = {text[each.start : each.end] for each in reading.sentence.benchmarks if self._lexicon.has(each.name)}
+        for name in dict.fromkeys(name for name in self.unknown(text, is_label=is_label) if name not in scored):
             yield unsupported(f"No source mentions “{name}”; use the sources' name for it, or drop it.")
         yield from self._expansions(prose)
         for version in VERSION.findall(text):

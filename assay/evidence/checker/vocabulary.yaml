@@ -215,6 +215,8 @@ settings:
   base: >-
     before (?:any )?(?:post-training|instruction[- ]tuning|(?:supervised )?fine-?tuning|SFT)|(?:without|no) (?:any )?(?:(?:chat|instruction)[- ]tuning|post-training)|(?<!knowledge )(?<!code )\bbase\b(?! (?:of|frequency))|\bpre-?trained (?:model|checkpoint)|(?<=\bthe )pre-?trained(?= (?-i:[A-Z]))|基座|基础模型
   chat: \b(?:chat|instruct|instruction-tuned|post-trained)\b|after (?:post-training|instruction[- ]tuning|(?:supervised )?fine-?tuning)|(?<=after )(?=SFT)
+  no CoT: >-
+    (?:CoT|chain[- ]of[- ]thought)(?: prompting)? (?:is )?(?:switched |turned )?(?:off|disabled)
   no tools: (?:without|with no) (?:any |using |access to )?(?:external |web )?(?:tools?|search)|tool-free|tools (?:off|disabled)
   with tools: (?:with|using|given|allowed) (?:access to |to use |the |a )?(?:external |web )?(?:tools?|search)|tool-(?:augmented|assisted)|tools (?:on|enabled)
 

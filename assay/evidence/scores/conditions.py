@@ -16,6 +16,7 @@ WITHOUT = r"(?:w/o|without|no|non)[\s-]*"
 WITH = r"(?:w/|with|\+)\s*"
 TOOLS = r"(?:tool[\s-]*(?:use|calling)|tools?|python|search|browsing|code interpreter)"
 THINKING = r"(?:extended\s+)?think(?:ing)?(?:\s+mode)?"
+COT = r"(?:cot|chain[\s-]of[\s-]thought)"
 EFFORT = r"(low|medium|high|xhigh|max)"
 
 # Facet, pattern and tag. The first pattern of a facet that matches wins, so negations come first.
@@ -31,8 +32,8 @@ PHRASES = [
         ("shots", r"zero[\s-]?shot", "0-shot"),
         ("shots", r"one[\s-]?shot", "1-shot"),
         ("shots", r"(\d+)[\s-]?shots?", r"\1-shot"),
-        ("prompting", rf"{WITHOUT}cot", "no CoT"),
-        ("prompting", rf"(?:{WITH})?cot", "CoT"),
+        ("prompting", rf"{WITHOUT}{COT}", "no CoT"),
+        ("prompting", rf"(?:{WITH})?{COT}", "CoT"),
     ]
 ]
 FACETS = {

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import unquote
 
+from assay.documents.bibtex import bibtex_entries, bibtex_field
 from assay.documents.model import Document
 from assay.release.repos import Repo
 from assay.sources.arxiv import arxiv_ids_in
@@ -12,8 +13,6 @@ from assay.sources.model_ids import LOCAL
 from assay.sources.model_names import parse_name
 
 MOST_REPOS = 3
-_BIBTEX_ENTRY = re.compile(r"@[A-Za-z]+\s*\{")
-_BIBTEX_TITLE = re.compile(r"""\btitle\s*=\s*[{"](.*?)[}"]\s*(?:,\s*(?:\w+\s*=|\}|$)|\}|$)""", re.I | re.S)
 _PDF_LINK = re.compile(r"\.pdf(?:$|[?#])|openreview\.net/(?:pdf|forum)", re.I)
 _ABSOLUTE = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.I)
 _INTRODUCED = re.compile(
@@ -43,14 +42,14 @@ class Lead:
 
 
 def cited_titles(card_text: str) -> list[str]:
-    return [title for entry in _bibtex_entries(card_text) if (title := _title(entry))]
+    return [title for entry in bibtex_entries(card_text) if (title := bibtex_field(entry, "title"))]
 
 
 def card_leads(repo: Repo, card: Document, card_text: str) -> list[Lead]:
     leads: dict[str, Lead] = {}
-    for rank, entry in enumerate(_bibtex_entries(card_text)):
+    for rank, entry in enumerate(bibtex_entries(card_text)):
         for arxiv_id in arxiv_ids_in(entry)[:1]:
-            leads.setdefault(arxiv_id, Lead(arxiv_id, True, _title(entry), citation_rank=rank))
+            leads.setdefault(arxiv_id, Lead(arxiv_id, True, bibtex_field(entry, "title"), citation_rank=rank))
     for link in card.links:
         ids = arxiv_ids_in(link.url)
         if not ids and not _PDF_LINK.search(link.url):
@@ -95,15 +94,6 @@ def code_repos(repo: Repo, card: Document) -> list[GitHubPath]:
     owners = [place.owner for place in kin] or ([] if repo.organisation in ("", LOCAL) else [repo.organisation])
     guessed = [GitHubPath(owner, re.sub(build, "", repo.name)) for owner in owners[:1]]
     return list({place.url.lower(): place for place in [*named, *guessed]}.values())[:MOST_REPOS]
-
-
-def _bibtex_entries(card_text: str) -> list[str]:
-    return [entry.partition("```")[0][:6000] for entry in _BIBTEX_ENTRY.split(card_text)[1:]]
-
-
-def _title(entry: str) -> str:
-    match = _BIBTEX_TITLE.search(entry)
-    return " ".join(re.sub(r"[{}\\]", "", match[1]).split()) if match else ""
 
 
 def _is_introduced(card_text: str, url: str) -> bool:
