@@ -75,7 +75,8 @@ FACTOR = re.compile(r"factor of $")
 HEDGE_WORDS: dict[Hedge, str] = {
     "about": r"\b(?:about|around|roughly|approximately|approx\.|nearly|almost|some|close to|near|circa|estimated"
     r"|just (?:under|over|above|below|short of))(?: an?)?|[~≈∼]|\\sim|\\approx|约|近",
-    "over": r"\b(?:over|(?<!no )(?:more|greater) than|at least|above|(?<!not )exceed(?:s|ing)?"
+    "over": r"\b(?:(?<!averaged )(?<!pooled )(?<!the average )(?<!an average )(?<!mean )over"
+    r"|(?<!no )(?:more|greater) than|at least|above|(?<!not )exceed(?:s|ing)?"
     r"|upwards of|beyond)|[>≥]|超过",
     "under": r"\b(?:under|less than|fewer than|below|at most|no more than|not exceed(?:ing)?|within)|[<≤]|不到",
 }

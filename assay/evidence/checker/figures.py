@@ -25,6 +25,7 @@ ENOUGH_FOR_A_LOOSE_MATCH = 0.33  # `half`, or a score whose benchmark the claim 
 # Weights of a word: next to a figure, in its clause, in the sentence before.
 BESIDE, NEAR, EARLIER_SENTENCE = 0.75, 0.6, 0.2
 RARE = 3.5  # the rarity of a word that tells places apart
+COMPARATIVE = re.compile(r" (?:higher|lower|larger|smaller|longer|shorter|more|less|fewer|better|worse)\b")
 CLAUSE = re.compile(r";|, (?:and|but|while|whereas) ")
 TOKEN, VOCABULARY = stem("token"), stem("vocabulary")
 MULTIPLIERS = term_set("factor scale ratio multiplier")
@@ -163,6 +164,8 @@ class Binding:
         """The same model, the same thing counted, over the same period."""
         if not self.ownership(fact) or self._is_of_the_alternative(fact):
             return False
+        if self._is_a_relative_change() and fact.evidence.kind in ("computed", "config") and not fact.figure.unit:
+            return False  # a gap in points, or a factor
         if self.reading.is_bare and not self._is_in_the_same_role(fact):
             return False
         # A cited cell's fraction counts nothing, whatever nouns its headers have.
@@ -174,6 +177,9 @@ class Binding:
             fact.sentence.period(fact.figure) if fact.sentence else "",
         }
         return len(periods - {""}) < 2
+
+    def _is_a_relative_change(self) -> bool:
+        return self.figure.unit == "percent" and bool(COMPARATIVE.match(self.reading.text, self.figure.end))
 
     def _is_in_the_same_role(self, fact: Fact) -> bool:
         """Not of another stage or setting, not a count given as a multiple, and not a value since replaced."""

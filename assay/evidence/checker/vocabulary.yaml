@@ -161,6 +161,7 @@ config_keys:
   index_n_heads: indexer heads
   index_head_dim: indexer head dimension
   n_group num_expert_group: expert groups
+  topk_group: expert groups each token selected limit confined most
   rms_norm_eps layer_norm_eps layernorm_epsilon: normalisation epsilon
   factor: scaling factor extend
 

@@ -31,6 +31,7 @@ FROM_TO = re.compile(r"\bfrom (?:\w+ )?\$?$")
 COMPARED_WITH = re.compile(
     r"\b(?:than|as|(?<![%\d] )of|over(?! the (?:first|last|course))|versus|against|compared|relative)\b"
 )
+MULTIPLIED = re.compile(r" (?:the|its|their)\b")  # `three times its width`
 PHRASE_END = re.compile(r"[,;(]| (?:at|in|on|for|when|while|and) ")
 CLOSE_PARAPHRASE, SAME_TOPIC, FEWEST_TERMS = 0.85, 0.4, 4
 
@@ -144,6 +145,8 @@ def _from_to(sentence: Sentence) -> Iterator[Check]:
 def _sides(sentence: Sentence, figure: Quantity) -> tuple[frozenset[str], frozenset[str]]:
     """The terms and models of the thing compared, and of what it is compared with."""
     pivot = COMPARED_WITH.search(sentence.text, figure.end)
+    if not pivot and figure.unit == "times":
+        pivot = MULTIPLIED.match(sentence.text, figure.end)
     if not pivot:
         return frozenset(), frozenset()
     commas = [comma.end() for comma in re.finditer(r"[,;:–—] ", sentence.text[: figure.start])]
@@ -171,7 +174,7 @@ def is_reversed(sentence: Sentence, figure: Quantity, numerator: Fact, denominat
         return not subject & top.owner
     left, right = _sides(sentence, figure)
     lean = [sum(top.words.get(word, 0) - bottom.words.get(word, 0) for word in side) for side in (left, right)]
-    return lean[0] < -0.2 and lean[1] > 0.2
+    return (lean[0] < -0.2 and lean[1] > 0.2) or (lean[0] <= -1 and lean[1] >= 0)
 
 
 def against_source(sentence: Sentence, figure: Quantity, fact: Fact) -> Check | None:

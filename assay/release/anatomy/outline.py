@@ -66,6 +66,7 @@ def _experts(facts: Facts, view: ConfigView) -> str:
         facts["experts_per_token"] and f"{facts['experts_per_token']} used for each token",
         facts["shared_experts"] and f"{facts['shared_experts']} shared",
         inner and f"inner width {inner:,}",
+        facts["dense_layers"] and f"in {plural(facts['expert_layers'], 'layer')}",
     )
 
 

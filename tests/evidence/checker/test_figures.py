@@ -1,5 +1,8 @@
 import pytest
 
+from assay.evidence.checker import Checker
+from assay.evidence.model import Claim, computed
+
 
 @pytest.mark.parametrize(
     "text",
@@ -105,3 +108,19 @@ def test_a_constant_in_a_formula_adds_no_citation(check):
     text = "Rented by the GPU hour or not, its query, key and value vectors hold 9,216 numbers."
     verdict = check(text, "config.hidden_size", formula="3 * 3072")
     assert (verdict.verdict, verdict.evidence) == ("supported", ["config.hidden_size"])
+
+
+def test_a_multiple_without_than_or_as_has_a_direction_too(check):
+    text = "Plover-2-9B's {} head count is six times its {} head count."
+    assert check(text.format("query", "key-value")).verdict == "supported"
+    assert not check(text.format("key-value", "query")).publishable
+
+
+def test_a_computed_gap_in_points_is_no_relative_change(dossier):
+    gap = computed("gap", "On MMLU, Plover-2-9B scores 73.5 against Plover-1-7B's 66.0: 7.5 higher.")
+    claim = Claim(text="Plover-2-9B's MMLU score is 7.5% higher, in relative terms, than that of Plover-1-7B.")
+    assert not Checker(dossier.extended(computed=[gap])).check_paragraph([claim])[0].publishable
+
+
+def test_averaged_over_is_no_lower_bound(check):
+    assert not check("Plover-2-9B's MMLU figure is averaged over 64 runs.").publishable
