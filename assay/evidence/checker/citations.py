@@ -119,8 +119,12 @@ class Citations:
                 yield from self._titled(title)
 
     def _titled(self, title: str) -> Iterator[Check]:
+        """Only the release's own papers: another work's title may be real and still not the one meant."""
+        own = {holding.alias for holding in self._dossier.about(self._dossier.model_id, "card", "paper")}
         for work in self._works:
-            if work.evidence and flatten(work.title) == flatten(title):
+            if any(place.rpartition(".")[0] in own for place in work.evidence) and flatten(work.title) == flatten(
+                title
+            ):
                 yield supported(f"That is the title of {work}.", work.evidence[0])
                 return
 

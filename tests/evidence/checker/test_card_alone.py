@@ -29,11 +29,12 @@ Wren-2-8B reads up to 64K tokens, and was trained on 3T tokens.
 }
 ```
 """
+OLD_CARD = "# Wren-1\n\n```\n@misc{wren1, title={Wren-1: A First Flight}, year={2024}}\n```\n"
 
 
 @pytest.fixture(scope="module")
 def verdict():
-    bare = dossier_of(card=CARD)
+    bare = dossier_of(card=CARD, prev_card=OLD_CARD)
     checker = Checker(bare.extended(scores=extract_scores(bare)))
     return lambda text: checker.check_paragraph([Claim(text=text)])[0].verdict
 
@@ -54,3 +55,7 @@ def verdict():
 def test_the_card_decides(verdict, template, right, wrong):
     assert verdict(template.format(right)) == "supported"
     assert verdict(template.format(wrong)) in ("unsupported", "contradicted")
+
+
+def test_the_title_of_another_work_is_not_borne_out(verdict):
+    assert verdict("The Wren-2-8B card asks users to cite a work titled “Wren-1: A First Flight”.") != "supported"
