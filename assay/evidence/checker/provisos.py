@@ -38,7 +38,9 @@ def unstated(text: str, entry: Entry, book: Scorebook, lexicon: Lexicon) -> str:
             return f"as {shots[0]}"
     for means in MEANS.finditer(kept):
         terms = [term for term in find_terms(means[1]) if term.text not in PLAIN and lexicon.count(term.text)]
-        if not terms or stated_tags(text[means.start() : means.end() + 12]) or VOTING.search(means[1]):
+        # A table that is silent on prompting conflicts with no CoT tag, so that one has to be found stated here.
+        settings = set(stated_tags(text[means.start() : means.end() + 12])) - {"CoT"}
+        if not terms or settings or VOTING.search(means[1]):
             continue
         word = re.escape(means[1][terms[0].start : terms[0].end])
         is_told = re.search(rf"(?i){title}{IN_THE_CLAUSE}{word}|{word}{IN_THE_CLAUSE}{title}", lexicon.raw)

@@ -59,3 +59,7 @@ def test_the_card_decides(verdict, template, right, wrong):
 
 def test_the_title_of_another_work_is_not_borne_out(verdict):
     assert verdict("The Wren-2-8B card asks users to cite a work titled “Wren-1: A First Flight”.") != "supported"
+
+
+def test_chain_of_thought_cannot_be_added_to_a_score_that_has_none(verdict):
+    assert verdict("With chain of thought, Wren-2-8B scores 70.1 on MMLU.") == "unsupported"
