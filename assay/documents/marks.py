@@ -25,6 +25,11 @@ def footnotes_of(document: Document, table: Table) -> dict[str, str]:
     return found
 
 
+def as_notes(footnotes: dict[str, str]) -> list[str]:
+    """For under a reproduced table. One note may explain several marks."""
+    return [f"From the source: {note}" for note in dict.fromkeys(footnotes.values())]
+
+
 def marks_in(text: str) -> list[str]:
     return list(dict.fromkeys(mark.replace("∗", "*") for mark in MARK.findall(text)))
 

@@ -42,7 +42,7 @@ def _base(source: Source, name: str) -> str:
     """arXiv keeps a page's pictures in a folder of the page's own name, which some pages spell out."""
     if source.form != "arxiv-html":
         return source.url
-    page = f"https://arxiv.org/html/{source.arxiv_id}{source.revision or ''}" if source.arxiv_id else source.url
+    page = f"{source.link}{source.revision or ''}" if source.arxiv_id else source.url
     return page if source.arxiv_id and name.startswith(source.arxiv_id) else page.removesuffix("/") + "/"
 
 

@@ -3,7 +3,7 @@
 import base64
 import re
 
-from assay.documents.marks import footnotes_of
+from assay.documents.marks import as_notes, footnotes_of
 from assay.documents.model import Equation, Figure, Table
 from assay.documents.pictures import picture_of
 from assay.documents.sentences import split_sentences
@@ -53,7 +53,7 @@ def exhibit(store: Store, dossier: Dossier, name: str) -> Block | None:
         return None
     part = next((part for part in holding.document.parts() if part.id == item.locator), None)
     if isinstance(part, Table):
-        notes = [f"From the source: {note}" for note in dict.fromkeys(footnotes_of(holding.document, part).values())]
+        notes = as_notes(footnotes_of(holding.document, part))
         return table_grid(name, part).model_copy(update={"notes": notes})
     if isinstance(part, Equation) and part.latex:
         return Formula(latex=part.latex, number=part.number, evidence=[name])

@@ -11,7 +11,7 @@ Verdict = Literal["supported", "unchecked", "unsupported", "contradicted"]
 
 class Evidence(BaseModel, frozen=True):
     id: str
-    """The source's alias and the locator: `card.12`, `2412.19437.t6.r3c2`, `config.hidden_size`, `calc.kv-cache`."""
+    """The source's alias and the locator: `card.12`, `2503.90002.t6.r3c2`, `config.hidden_size`, `calc.kv-cache`."""
     kind: EvidenceKind
     text: str
     """Stands alone. A cell comes with its headers; a computed value is a sentence that says what it is."""

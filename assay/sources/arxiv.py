@@ -39,7 +39,6 @@ class Record(BaseModel, frozen=True):
     authors: tuple[str, ...]
     abstract: str
     published: date
-    comment: str = ""
 
     @property
     def url(self) -> str:
@@ -149,7 +148,6 @@ def _query(fetcher: Fetcher, most: int, max_age: timedelta, **terms: Any) -> lis
             authors=tuple(author.name for author in result.authors if author.name.strip(": ")),
             abstract=" ".join(result.summary.split()),
             published=result.published.date(),
-            comment=result.comment or "",
         )
         for result in results
         if (parsed := parse_arxiv_id(result.entry_id))

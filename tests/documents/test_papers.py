@@ -119,13 +119,11 @@ def test_a_bad_local_file_is_named(fetcher, tmp_path, content, said):
         load_paper(fetcher, str(tmp_path / "paper.pdf"))
 
 
-@pytest.mark.parametrize(
-    ("comment", "gone", "read"), [("Removed by the authors", "v3", "v2"), ("Replaces the withdrawn v2", "v2", "v3")]
-)
-def test_a_version_without_files_gives_way_to_the_one_before(web, fetcher, comment, gone, read):
+@pytest.mark.parametrize(("gone", "read"), [("v3", "v2"), ("v2", "v3")])
+def test_a_version_without_files_gives_way_to_the_one_before(web, fetcher, gone, read):
     web.add_paper(ID, "Tern", latex=report_latex())
     web.fail(ID + gone, 404)
-    record = resolve(fetcher, [ID])[ID].model_copy(update={"version": 3, "comment": comment})
+    record = resolve(fetcher, [ID])[ID].model_copy(update={"version": 3})
     assert load_paper(fetcher, ID, record=record)[0].revision == read
 
 

@@ -89,7 +89,9 @@ class Assertions:
         ):
             return
         closest = [each for share, each in ranked if share >= max(SAME_TOPIC, 0.9 * ranked[0][0])]
-        is_altered = is_particular(sentence) and closest and all(self._differs(each, sentence) for each in closest)
+        is_altered = (
+            is_particular(sentence) and closest and all(self._differs(self._told(each), sentence) for each in closest)
+        )
         if is_altered or is_about_a_release(sentence):
             said = "".join(f" [{each.place}] says {excerpt(each.text)}" for each in closest[:1])
             yield unsupported(f"No source's sentence says this; cite the place.{said}", *(e.place for e in closest[:1]))
@@ -98,7 +100,7 @@ class Assertions:
         """It has all the claim's particulars, in the claim's stage, and does not go against it."""
         told, stage = self._told(statement), stage_of(sentence.text)
         return (
-            not self._differs(statement, sentence)
+            not self._differs(told, sentence)
             and self._specifics.technical(sentence) & term_set(without_stages(sentence.text)) <= told.words
             and self._lexicon.mass(terms & told.words) >= SAME_STATEMENT * self._lexicon.mass(terms)
             and (not stage or stage.accord(self._stage_of(statement, terms)) >= Accord.RELATED)
@@ -106,8 +108,7 @@ class Assertions:
             and not goes_against(sentence.text, statement.text, terms, fewest_denied=1)
         )
 
-    def _differs(self, statement: Statement, sentence: Sentence) -> bool:
-        told = self._told(statement)
+    def _differs(self, told: Sentence, sentence: Sentence) -> bool:
         return (
             not has_every_name(sentence, self._specifics.names(sentence), told)
             or has_another_modifier(sentence, told)

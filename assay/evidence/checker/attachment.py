@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, permutations
 
-from assay.evidence.checker.facts import Fact
+from assay.evidence.checker.facts import KEY_FILLER, Fact
 from assay.evidence.checker.figures import BESIDE, NEAR, RARE, Binding
 from assay.evidence.checker.polarity import denied
 from assay.evidence.checker.scorebook import in_line
@@ -21,7 +21,6 @@ BELOW = re.compile(r"\b(?:below|less than|fewer than) $")
 IN_A_RANGE = re.compile(r"\bbetween (?:\S+ and )?$")
 MINIMUM, MAXIMUM = stem("minimum"), stem("maximum")
 PARTS, SIZES = term_set("head expert layer"), term_set("dimension size rank")
-KEY_FILLER = term_set("num n")
 
 
 def has_anothers_word(binding: Binding, fact: Fact) -> bool:

@@ -106,8 +106,9 @@ class Citations:
                 and citation.start - previous.end <= 14
                 and citation.text.startswith("arXiv") != previous.text.startswith("arXiv")
             ):
-                yield _same_work(previous, citation)
-                if reading.is_bare and (doubt := _namesake(previous, citation)):
+                by_id, by_author = (previous, citation) if previous.text.startswith("arXiv") else (citation, previous)
+                yield _same_work(by_id, by_author)
+                if reading.is_bare and (doubt := _namesake(by_id, by_author)):
                     yield doubt
             else:
                 start = max((other.end for other in cited[:index] if citation.start - other.end > 4), default=0)
@@ -345,8 +346,7 @@ def _credited_name(credited: str, reading: Reading) -> str | None:
     return None if is_subject and term_set(credited[names[-1].end() :]) - CITING else names[-1][0]
 
 
-def _same_work(first: Cited, second: Cited) -> Check:
-    by_id, by_author = (first, second) if first.text.startswith("arXiv") else (second, first)
+def _same_work(by_id: Cited, by_author: Cited) -> Check:
     if any(set(a.surnames) & set(b.surnames) or not a.surnames for a in by_id.works for b in by_author.works):
         others = [work for work in by_author.works if work.arxiv_id]
         if any(work.surnames for work in by_id.works) or not others:
@@ -355,9 +355,8 @@ def _same_work(first: Cited, second: Cited) -> Check:
     return contradicted(f"{by_id.text} is {by_id.works[0]}, not {by_author.text}.", right)
 
 
-def _namesake(first: Cited, second: Cited) -> Check | None:
+def _namesake(by_id: Cited, by_author: Cited) -> Check | None:
     """The id is of a work by that author, but every work of the author and year given has another id."""
-    by_id, by_author = (first, second) if first.text.startswith("arXiv") else (second, first)
     ids = {work.arxiv_id for work in by_author.works}
     if None in ids or ids & {work.arxiv_id for work in by_id.works}:
         return None

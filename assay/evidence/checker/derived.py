@@ -150,16 +150,17 @@ def _active_share(binding: Binding) -> Check | None:
 
 def _from_a_multiple(binding: Binding, inputs: list[Fact]) -> Check | None:
     """1.8 times as fast is 80% faster, and a quarter of the size is 75% smaller."""
+    if not (direction := direction_of(binding.reading.text, binding.figure)):
+        return None
+    is_cut = direction.sign < 0 and direction.start >= binding.figure.end
     for fact in inputs:
-        if fact.figure.unit == "times" and fact.figure.value > 1 and direction_of(binding.reading.text, binding.figure):
+        if fact.figure.unit == "times" and fact.figure.value > 1:
             changes = ((fact.figure.value - 1) * 100, (1 - 1 / fact.figure.value) * 100)
             if any(map(binding.figure.admits, changes)):
                 return supported(
                     f"{binding.figure.text} follows from {fact.figure.text} in [{fact.evidence.id}].", fact.evidence.id
                 )
-        direction = direction_of(binding.reading.text, binding.figure)
         is_share = fact.figure.unit == "percent" and fact.sentence and SHARE.match(fact.sentence.text, fact.figure.end)
-        is_cut = direction and direction.sign < 0 and direction.start >= binding.figure.end
         if is_share and is_cut and binding.share(fact) >= 0.5 and binding.figure.admits(100 - fact.figure.value):
             return supported(f"100 - {show(fact.figure.value)} gives {binding.figure.text}.", fact.evidence.id)
     return None

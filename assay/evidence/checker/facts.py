@@ -24,6 +24,7 @@ RUN_IN_HEADING = re.compile(r"(?:\(?\d[.)] )?[A-Z](?:[^\s.:]+ ){0,5}[^\s.:]+[.:]
 HEADER_UNIT = re.compile(
     r"\((?:in )?([KMBT%]|[KMGT]i?B|ms)\)|\b((?:hour|day|second|minute)s)\b|\b(USD)\b|\bin (\w+illion)s\b", re.IGNORECASE
 )
+KEY_FILLER = frozenset({"num", "n"})
 INTERVAL_KEY = re.compile(r"_(?:freq|interval|period)$")
 UNIT_IN_KEY = re.compile(r"_([kmgt]b): (\d+(?:\.\d+)?)")
 CAPTION_UNIT = re.compile(r"(?:\bin |\()((?:millisecond|second|minute|hour|day)s|ms|[KMGT]i?B)\b")
@@ -115,7 +116,7 @@ class Facts:
         parents, _, key = item.locator.rpartition(".")
         is_an_interval = INTERVAL_KEY.search(key)  # `moe_layer_freq` counts no layers
         words = weigh(
-            (term_set(key) - {"num", "n"}, HEADING if is_an_interval else 1),
+            (term_set(key) - KEY_FILLER, HEADING if is_an_interval else 1),
             (term_set(CONFIG_MEANINGS.get(key, "")), 1),
             (term_set(f"{parents} config"), 0.7),
         )

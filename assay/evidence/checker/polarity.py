@@ -59,9 +59,7 @@ def goes_against(claim: str, source: str, terms: frozenset[str], *, fewest_denie
         if " than " not in claim and all(_way(each) != _way(ours[0]) for each in alike):
             return True
     we_deny, they_deny = negated(claim) & terms, negated(source) & terms
-    if _added(claim) & _removed(source) & terms - _added(source) or _removed(claim) & _added(source) & terms - _removed(
-        source
-    ):
+    if _undoes(claim, source, terms):
         return True
     if we_deny and they_deny:
         return we_deny.isdisjoint(they_deny)
@@ -84,15 +82,19 @@ def is_in_another_order(claim: str, source: str) -> bool:
 
 
 def negated(text: str) -> frozenset[str]:
-    return term_set(" , ".join(SCOPE_END.split(text[match.end() :])[0] for match in NOT.finditer(text)))
+    return _terms_after(NOT, SCOPE_END, text)
 
 
-def _added(text: str) -> frozenset[str]:
-    return term_set(" , ".join(OBJECT_END.split(text[match.end() :])[0] for match in ADDS.finditer(text)))
+def _terms_after(word: re.Pattern[str], end: re.Pattern[str], text: str) -> frozenset[str]:
+    return term_set(" , ".join(end.split(text[match.end() :])[0] for match in word.finditer(text)))
 
 
-def _removed(text: str) -> frozenset[str]:
-    return term_set(" , ".join(OBJECT_END.split(text[match.end() :])[0] for match in REMOVES.finditer(text)))
+def _undoes(claim: str, source: str, terms: frozenset[str]) -> bool:
+    """Whether one adds what the other only removes."""
+    we_add, they_add, we_remove, they_remove = (
+        _terms_after(verb, OBJECT_END, text) for verb in (ADDS, REMOVES) for text in (claim, source)
+    )
+    return bool(terms & (we_add & (they_remove - they_add) | we_remove & (they_add - they_remove)))
 
 
 def _way(direction: Direction) -> int:

@@ -291,7 +291,7 @@ class ScoreClaim:
         return benchmark.is_guess
 
     def is_cited(self, entry: Entry) -> bool:
-        return entry.score.evidence in self.reading.cited or entry.table in self.reading.cited
+        return self.reading.cites(entry.score.evidence)
 
     def restates(self, entry: Entry) -> bool:
         value = entry.score.value

@@ -6,7 +6,7 @@ from assay.documents.sentences import split_sentences
 from assay.evidence.model import Claim
 from assay.evidence.report import Entry, Grid
 from assay.release.anatomy import context_entry, hardware_entry, size_entry
-from assay.release.anatomy.wording import count_text
+from assay.release.anatomy.wording import count_text, plural
 from assay.release.assembly.material import Material
 from assay.release.synthesis.notes import Technique
 from assay.release.triangulation import first_page_rows
@@ -47,7 +47,7 @@ def doubts(own: list[Claim], on_rivals: list[Claim]) -> Entry:
     told = own[:MOST_ODDITIES]
     more = [f"{len(own) - len(told)} more"] * (len(own) > len(told))
     if on_rivals:
-        more.append(f"{len(on_rivals)} disagreement{'s' * (len(on_rivals) > 1)} over other models' scores")
+        more.append(f"{plural(len(on_rivals), 'disagreement')} over other models' scores")
     text = " ".join(claim.text for claim in told)
     if more:
         text = f"{text or 'Nothing about this model that code could find.'} Limitations & Caveats lists "

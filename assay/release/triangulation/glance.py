@@ -1,10 +1,11 @@
 """A triangulation as rows of the first page's panel."""
 
 from assay.evidence.report import Entry
+from assay.release.anatomy.wording import plural
 from assay.release.triangulation.across import plainest
 from assay.release.triangulation.model import Delta, Triangulation
 from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, INTERIM_TALLY, TALLY, headline
-from assay.release.triangulation.wording import change, counted, labels, listed, shared_mode
+from assay.release.triangulation.wording import change, labels, listed, shared_mode
 
 NAMED_ON_FIRST_PAGE = 3
 
@@ -27,9 +28,9 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
         rows += [_across(found), *_interim(found, [])]
     agreement = found.agreement
     if agreement.shared:
-        text = f"Agree on all {counted(agreement.shared, 'shared score')}"
+        text = f"Agree on all {plural(agreement.shared, 'shared score')}"
         if agreement.agreeing < agreement.shared:
-            text = f"Agree on {agreement.agreeing:,} of {counted(agreement.shared, 'shared score')}"
+            text = f"Agree on {agreement.agreeing:,} of {plural(agreement.shared, 'shared score')}"
             if not found.mismatches and all(conflict.last_digit for conflict in found.conflicts):
                 text += "; the rest differ in the last digit"
         rows.append(_fact("Card and paper", text, [AGREEMENT]))
@@ -90,7 +91,7 @@ def _tally(deltas: list[Delta]) -> str:
     better, worse = sum(delta.gain > 0 for delta in deltas), sum(delta.gain < 0 for delta in deltas)
     counts = (("better", better), ("worse", worse), ("level", len(deltas) - better - worse))
     text = listed([f"{word} on {count}" for word, count in counts if count]).capitalize()
-    text += f" of {counted(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
+    text += f" of {plural(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
     return text + shared_mode(deltas)
 
 

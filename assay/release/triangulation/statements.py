@@ -5,6 +5,7 @@ from collections import Counter
 
 from assay.evidence.model import Claim, Evidence, Score, computed
 from assay.evidence.scores import benchmark_named, conditions_of, is_average, lower_is_better, table_of
+from assay.release.anatomy.wording import plural
 from assay.release.triangulation.model import (
     Conflict,
     Delta,
@@ -17,7 +18,6 @@ from assay.release.triangulation.model import (
 from assay.release.triangulation.noise import ASSUMPTION, compare
 from assay.release.triangulation.wording import (
     change,
-    counted,
     figure,
     interval,
     listed,
@@ -144,14 +144,14 @@ class Statements:
         better, worse = sum(d.gain > 0 for d in deltas), sum(d.gain < 0 for d in deltas)
         up, down = ("better", "worse") if any(lower_is_better(d.score) for d in deltas) else ("higher", "lower")
         text = (
-            f"{opening}Of the {counted(len(deltas), 'score')} that can be compared with {rival}'s, "
+            f"{opening}Of the {plural(len(deltas), 'score')} that can be compared with {rival}'s, "
             f"{model} is {up} on {better}, {down} on {worse} and level on {len(deltas) - better - worse}"
         )
         verdicts = [delta.verdict for delta in deltas]
         real, noise = verdicts.count("gain") + verdicts.count("loss"), verdicts.count("within noise")
         doubted = verdicts.count("in doubt")
         if tested := real + noise + doubted:
-            text += f"; of the {counted(tested, 'difference')} on benchmarks of known size, {real} "
+            text += f"; of the {plural(tested, 'difference')} on benchmarks of known size, {real} "
             text += f"{'is' if real == 1 else 'are'} beyond noise and {noise} within noise"
             text += f", with {doubted} in doubt because {rival}'s own figure differs" * bool(doubted)
         self._add(name, f"{text}.", [delta.evidence for delta in deltas], "count of the differences by sign")
@@ -160,9 +160,7 @@ class Statements:
         agreement = self.found.agreement
         if agreement.shared:
             share = "all" if agreement.agreeing == agreement.shared else f"{agreement.agreeing:,} of the"
-            text = (
-                f"The model card and the paper agree on {share} {counted(agreement.shared, 'score')} that both print."
-            )
+            text = f"The model card and the paper agree on {share} {plural(agreement.shared, 'score')} that both print."
             self._add(AGREEMENT, text, agreement.tables, "count of cells joined by model, benchmark and setting")
 
     def _conflict(self, conflict: Conflict) -> Evidence:
@@ -177,7 +175,7 @@ class Statements:
         first, second = (self.found.places[table] for table in mismatch.tables)
         text = (
             f"For {mismatch.model}, {first} and {second} differ on {mismatch.differing} of the "
-            f"{counted(mismatch.shared, 'score')} they share, and neither states a different setting."
+            f"{plural(mismatch.shared, 'score')} they share, and neither states a different setting."
         )
         return self._add(f"mismatch {mismatch.model}", text, list(mismatch.tables), "count of cells that differ")
 
@@ -223,7 +221,7 @@ class Statements:
         dropped = self.found.dropped
         names = listed([score.benchmark for score in dropped[:MOST_DROPPED_NAMED]])
         text = (
-            f"{self.found.predecessor} reported {counted(len(dropped), 'benchmark')} that the tables and text read for "
+            f"{self.found.predecessor} reported {plural(len(dropped), 'benchmark')} that the tables and text read for "
             f"{self.found.model} leave out{', among them' if len(dropped) > MOST_DROPPED_NAMED else ':'} {names}."
         )
         return self._add(DROPPED, text, [score.evidence for score in dropped], "benchmarks of one and not the other")

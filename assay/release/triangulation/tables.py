@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from assay.documents.marks import footnotes_of, keeping_marks, marks_in
+from assay.documents.marks import as_notes, footnotes_of, keeping_marks, marks_in
 from assay.documents.model import Document, Table
 from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier
@@ -112,7 +112,7 @@ def _grid(found: Triangulation, dossier: Dossier, name: str, scores: list[Score]
     notes = [f"Bold marks the best score in each {along}."] if winners else []
     if any(winners.values()):
         notes.append(f"{NOISE_MARK} The lead over the runner-up is within noise for a benchmark of that size.")
-    notes += [f"From the source: {note}" for note in dict.fromkeys(footnotes.values())]
+    notes += as_notes(footnotes)
     title = re.split(r"(?<=[a-z)])\. ", table.caption)[0].rstrip(".") if table.label else "Scores"
     header = [_label(" ".join(table.column_headers(column)), footnotes) for column in range(len(table.rows[0]))]
     caption = f"{title}, from {found.places[name]}"

@@ -62,10 +62,6 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def shared_mode(deltas: list[Delta]) -> str:
     """Says which mode was compared, since a model with two is often compared in its weaker one."""
     modes = Counter(conditions_of(delta.score).facets.get("mode") for delta in deltas)
