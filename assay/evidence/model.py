@@ -43,6 +43,9 @@ class Score(BaseModel, frozen=True):
     """The cell's id."""
     independent: bool = False
     """From a leaderboard, not from a vendor."""
+    higher_is_better: bool | None = None
+    """None when the sources do not settle it."""
+    read_from: Literal["table", "text", "picture"] = "table"
 
 
 class Claim(BaseModel):
