@@ -13,6 +13,7 @@ from blocks.overlay import BLOCK_NAME
 Number = float | SkipJsonSchema[None]
 Count = int | SkipJsonSchema[None]
 Secret = SecretStr | SkipJsonSchema[None]
+YesOrNo = Literal["yes", "no"] | SkipJsonSchema[None]  # a tick box could not be left unset
 Security = Literal["tls", "starttls", "none"] | SkipJsonSchema[None]
 
 
@@ -32,12 +33,14 @@ class ModelRouting(Block):
     fast_window: Count = _setting("fast_window", None)
     fast_input_price: Number = _setting("fast_input_price", None)
     fast_output_price: Number = _setting("fast_output_price", None)
+    fast_sees_images: YesOrNo = _setting("fast_sees_images", None)
     strong_model: str = _setting("strong_model")
     strong_api_key: Secret = _setting("strong_api_key", None)
     strong_base_url: str = _setting("strong_base_url")
     strong_window: Count = _setting("strong_window", None)
     strong_input_price: Number = _setting("strong_input_price", None)
     strong_output_price: Number = _setting("strong_output_price", None)
+    strong_sees_images: YesOrNo = _setting("strong_sees_images", None)
     max_tokens: Count = _setting("max_tokens", None)
     parallel_calls: Count = _setting("parallel_calls", None)
 

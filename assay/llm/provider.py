@@ -77,7 +77,7 @@ def abilities_of(route: Route, tier: Tier) -> Abilities:
         longest_reply=min(LONGEST_REPLY, window // 4, listed.get("max_output_tokens") or LONGEST_REPLY),
         input_price=price(route.input_price, "input_cost_per_token"),
         output_price=price(route.output_price, "output_cost_per_token"),
-        sees_images=bool(listed.get("supports_vision")),
+        sees_images=bool(listed.get("supports_vision")) if route.sees_images is None else route.sees_images,
     )
 
 

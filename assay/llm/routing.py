@@ -32,6 +32,7 @@ class Route(BaseModel, frozen=True):
     window: int | None = None
     input_price: float | None = None
     output_price: float | None = None
+    sees_images: bool | None = None
 
 
 def routes_from(settings: Settings) -> dict[Tier, Route] | None:

@@ -175,3 +175,11 @@ def test_ollamas_openai_route_needs_a_stated_window(serve, gateway):
     with pytest.raises(ModelAccessError, match="ollama_chat/fast"):
         gateway().preflight()
     assert gateway(fast_window=8192).abilities("fast").window == 8192
+
+
+def test_a_model_can_be_declared_to_see_images_or_not_to(serve, gateway, monkeypatch):
+    serve(lambda _: {"value": 1})
+    monkeypatch.setenv("ASSAY_FAST_SEES_IMAGES", "yes")
+    assert (gateway().sees_images("fast"), gateway().sees_images("strong")) == (True, False)
+    assert gateway(strong_model="anthropic/claude-opus-5-5").sees_images("strong")
+    assert not gateway(strong_model="anthropic/claude-opus-5-5", strong_sees_images=False).sees_images("strong")
