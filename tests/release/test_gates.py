@@ -1,6 +1,7 @@
 import pytest
 
 from assay.evidence.gates import blocking
+from assay.evidence.gates.draft import Edits
 from assay.evidence.model import Check
 from assay.evidence.report import Entry, Grid, Notice, Quotation, ReportSection
 from assay.release.gates import GATES, validate
@@ -112,3 +113,12 @@ def test_quotations_and_notices_are_not_written_prose():
     hype = "A groundbreaking ZZ, ZZ and ZZ tapestry. " * 100
     adding(Quotation(text=hype, evidence="card.1"), Notice(text=hype))(bundle)
     assert validate(bundle, {}) == []
+
+
+def test_a_notice_may_name_a_paper_that_was_not_fetched_unless_it_was_added_by_hand():
+    bundle = lumen_bundle()
+    before = bundle.report.model_copy(deep=True)
+    adding(Notice(text="The card links arXiv 2599.00001 and 2501.99999, which could not be fetched."))(bundle)
+    assert validate(bundle, {}) == []
+    bundle.edits = Edits(earlier=before)
+    assert "citation-integrity" in {finding.gate for finding in validate(bundle, {})}

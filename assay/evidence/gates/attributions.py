@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assay.evidence.dossier import Dossier
-from assay.evidence.gates.draft import Draft, blocks, statements
+from assay.evidence.gates.draft import Draft, blocks, own_notices, statements
 from assay.evidence.gates.framework import Fault, excerpt
 from assay.evidence.report import cited_by
 
@@ -57,8 +57,10 @@ def citation_identity(draft: Draft) -> Iterator[Fault]:
 
 
 def _lines(draft: Draft) -> Iterator[tuple[str, str]]:
+    """All that attributes something to a source. Assay's notices name the very papers that could not be fetched."""
+    notices = own_notices(draft)
     for statement in statements(draft.report):
-        if statement.kind != "copy":
+        if statement.kind != "copy" and not (statement.kind == "notice" and statement.text in notices):
             yield from ((statement.section, claim.text) for claim in statement.claims)
     yield from ((BIBLIOGRAPHY, line) for line in draft.attributions)
 

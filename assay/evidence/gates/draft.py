@@ -22,8 +22,9 @@ from assay.evidence.report import (
     claim_groups,
 )
 
-# A `copy` is a quotation, an equation or code; a `label` is a title or a heading; a `remark` a caption or a note.
-Kind = Literal["prose", "cell", "copy", "remark", "label"]
+# A `copy` is a quotation, an equation or code; a `label` is a title or a heading; a `remark` a caption or a note;
+# a `notice` is the report speaking of itself.
+Kind = Literal["prose", "cell", "copy", "remark", "label", "notice"]
 CELL_JOINT = ":  "
 
 
@@ -89,6 +90,12 @@ def statements(report: Report) -> Iterator[Statement]:
             yield from (Statement(top, kind, claims) for kind, claims in _parts(block) if any(c.text for c in claims))
 
 
+def own_notices(draft: Draft) -> set[str]:
+    """Those that Assay wrote, as against any that were added or changed by hand."""
+    written = draft.edits.earlier if draft.edits else draft.report
+    return {statement.text for statement in statements(written) if statement.kind == "notice"}
+
+
 def paragraphs(report: Report) -> list[Statement]:
     """The prose: not quotations, notices or tables."""
     return [statement for statement in statements(report) if statement.kind == "prose"]
@@ -101,7 +108,7 @@ def _parts(block: Block) -> Iterator[tuple[Kind, list[Claim]]]:
         case Quotation():
             yield "copy", [Claim(text=block.text, evidence=[block.evidence])]
         case Notice():
-            yield "remark", [Claim(text=block.text)]
+            yield "notice", [Claim(text=block.text)]
         case Picture():
             yield "remark", [Claim(text=block.caption, evidence=block.evidence)]
         case Formula():
