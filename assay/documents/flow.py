@@ -103,6 +103,9 @@ class Flow:
         caption = self._caption() if own is None else text_of(own, _inline)
         labelled = _LABELLED.fullmatch(caption)
         label, caption = labelled.groups() if labelled else ("", caption)
+        summaries = element.xpath("ancestor::details[1]/summary")
+        if summaries and (summary := text_of(summaries[0], _inline).rstrip(":：")) not in caption:
+            caption = f"{summary}: {caption}" if self._lead or own is not None else summary
         self._above = self.builder.table(build_table(grid, header_rows=header_rows, label=label, caption=caption))
         self._lead, self._in_notes = "", False
         self._links(element)

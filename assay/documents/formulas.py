@@ -23,6 +23,7 @@ _SIGNS = {
     r"\left": "", r"\right": "", r"\bf": "", r"\rm": "",
 }  # fmt: skip
 _STYLED = re.compile(r"\\(?:math(?:bf|rm|it|tt|sf)|text(?:bf|rm|it|tt|sf)?|boldsymbol|underline)\s*\{([^{}]*)\}")
+_BOLD = re.compile(rf"\\(?:mathbf|textbf|boldsymbol|bm|pmb)\s*({_BRACED})|\\bf(?![A-Za-z])([^{{}}]*)")
 _MARK = re.compile(r"[\^_]\{?\s*([*†‡§↑↓]+|±[\s\d.]+)\}?")
 _FIGURE = re.compile(r"(?:[\d\s.,:/%()+\-−×±~≈·≤≥<>=↑↓→*†‡§✓#^]|(?<=\d) ?[KMBTk](?![A-Za-z])|(?<=\d)e(?=[-+]?\d))*")
 _WORD_SCRIPT = re.compile(r"(?:\{\})?([\^_])\{*([\w .+-]+)\}*")
@@ -48,3 +49,8 @@ def inline_math(latex: str) -> str:
     if script := _WORD_SCRIPT.fullmatch(plain):
         return script[1] + script[2].strip()
     return f"${latex}$"
+
+
+def bold_in_math(latex: str) -> str:
+    """The text of the parts of a formula that are set in bold."""
+    return " ".join(inline_math(braced or rest) for braced, rest in _BOLD.findall(latex))

@@ -1,6 +1,7 @@
 """The marks in a source's table, and what the source says that they mean."""
 
 import re
+import unicodedata
 from collections.abc import Collection
 
 from assay.documents.model import Document, Table
@@ -8,6 +9,10 @@ from assay.documents.sentences import split_sentences
 
 LONGEST_NOTE = 320
 MARK = re.compile(r"[*∗]+|†+|‡+|§(?! ?\d)|¶")
+# A raised number or letter that ends a word. After a lone letter or a ten it is a power: `R^2`, `10^3`.
+NUMBERED_MARK = re.compile(
+    r"(?<=\S[\w)%*†‡])(?<!\b10)(?:\^(?:\d\d?(?:,\d\d?)*|[a-zα-ω](?:,[a-z])*|\[\d+\])|[⁰¹²³⁴-⁹]+)(?![\w.-])"
+)
 EXPLAINS = re.compile(r"\b(?:mark|denot|indicat|mean|signif|represent|asterisk|dagger)|表示|标记|标注", re.IGNORECASE)
 
 
@@ -32,6 +37,13 @@ def as_notes(footnotes: dict[str, str]) -> list[str]:
 
 def marks_in(text: str) -> list[str]:
     return list(dict.fromkeys(mark.replace("∗", "*") for mark in MARK.findall(text)))
+
+
+def split_marks(text: str) -> tuple[str, list[str]]:
+    """A label or value apart from its note marks: `Acme-2^4*` is `Acme-2`, with `4` and `*`."""
+    raised = (unicodedata.normalize("NFKC", mark).strip("^[]") for mark in NUMBERED_MARK.findall(text))
+    bare = MARK.sub("", NUMBERED_MARK.sub("", text))
+    return " ".join(bare.split()).rstrip("^"), [*(one for mark in raised for one in mark.split(",")), *marks_in(text)]
 
 
 def keeping_marks(text: str, explained: Collection[str]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
+from assay.documents.formulas import bold_in_math
 from assay.documents.tables import GridCell
 from assay.documents.text import squeeze
 from assay.errors import UnreadableError
@@ -22,6 +23,7 @@ _NO_SIZE = re.compile(r"font-size\s*:\s*0(?:\.0*)?(?![\d.])", re.I)
 _FOOTNOTE_MARKS = re.compile(r"[*†‡§¶#,+\s]*|st|nd|rd|th|[®™]")
 _EXPONENT = re.compile(r"[-−+]?\d[\d.,*†]*|[^\W\d](?:,[^\W\d])*|\[\d+\]")
 _XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
+_BOLD_WEIGHTS = ("bold", "bolder", "600", "700", "800", "900")
 _DIGITS = re.compile(r"\d{1,6}")
 
 Override = Callable[[HtmlElement], str | None]
@@ -77,13 +79,7 @@ def superscript(text: str) -> str:
 def table_grid(table: HtmlElement, override: Override | None = None) -> tuple[list[list[GridCell]], int | None]:
     """The table's cells, and how many rows are marked as headers."""
     rows = list(table_rows(table))
-    grid = [
-        [
-            GridCell(text_of(cell, override).removeprefix("^"), _span(cell, "rowspan"), _span(cell, "colspan"))
-            for cell in row
-        ]
-        for row in rows
-    ]
+    grid = [[_grid_cell(cell, override) for cell in row] for row in rows]
     marked = next((index for index, row in enumerate(rows) if not _is_header(row)), 0)
     return grid, marked or None
 
@@ -101,6 +97,35 @@ def table_rows(table: HtmlElement) -> Iterator[list[HtmlElement]]:
             row.append(element)
     if row:
         yield row
+
+
+def _grid_cell(cell: HtmlElement, override: Override | None) -> GridCell:
+    text = text_of(cell, override).removeprefix("^")
+    bold = text if _is_bold(cell.getparent()) else " ".join(_bold_parts(cell))
+    return GridCell(text, _span(cell, "rowspan"), _span(cell, "colspan"), bold)
+
+
+def _bold_parts(element: HtmlElement) -> Iterator[str]:
+    if is_silent(element):
+        return
+    if element.tag == "math":
+        yield bold_in_math(element.get("alttext", ""))
+    elif _is_bold(element):
+        yield text_of(element)
+    else:
+        for child in element:
+            yield from _bold_parts(child)
+
+
+def _is_bold(element: HtmlElement) -> bool:
+    marked = element.tag in ("b", "strong") or "ltx_font_bold" in element.classes
+    return marked or style_of(element).get("font-weight") in _BOLD_WEIGHTS
+
+
+def style_of(element: HtmlElement) -> dict[str, str]:
+    """The declarations in an element's own `style`, in lower case."""
+    pairs = (declaration.partition(":") for declaration in element.get("style", "").lower().split(";"))
+    return {name.strip(): value.replace("!important", "").strip() for name, _, value in pairs}
 
 
 def _is_header(row: list[HtmlElement]) -> bool:

@@ -54,6 +54,8 @@ class Cell(BaseModel):
     row_headers: list[str]
     """Outermost first: the group row in force, then the header columns."""
     column_headers: list[str]
+    bold: str = ""
+    """The part of the text that the source sets in bold."""
 
 
 class Table(Placed):
@@ -68,6 +70,12 @@ class Table(Placed):
     groups: list[int] = []
     """Indexes into `rows` of the rows that only title the rows below them. The title is in the first cell."""
     notes: list[str] = []
+    bold: list[list[str]] = []
+    """Shaped as `rows`: the part of each cell that the source sets in bold. Empty where no cell has any."""
+
+    def bold_text(self, row: int, column: int) -> str:
+        """For indexes into `rows`, counted from 0."""
+        return self.bold[row][column] if self.bold else ""
 
     def column_headers(self, column: int) -> list[str]:
         """For a column's index, counted from 0."""
@@ -90,6 +98,7 @@ class Table(Placed):
                         text=row[column],
                         row_headers=row_headers,
                         column_headers=self.column_headers(column),
+                        bold=self.bold_text(index, column),
                     )
 
 

@@ -28,6 +28,8 @@ class GridCell:
     text: str
     rows: int = 1
     columns: int = 1
+    bold: str = ""
+    """The part of the text that is set in bold."""
 
 
 Grid = list[list[GridCell]]
@@ -61,11 +63,13 @@ def build_table(
     texts = [_group_row(row) if index in groups else [cell.text for cell in row] for index, row in enumerate(body)]
     header_columns = _header_columns([row for index, row in enumerate(texts) if index not in groups])
     _spread_labels(texts, header_columns, groups, {rule - depth for rule in ruled if rule > depth})
+    bold = [[squeeze(cell.bold) for cell in row] for row in body]
     return Table(
         header=[[cell.text for cell in row] for row in rows[:depth]],
         rows=texts,
         header_columns=header_columns,
         groups=groups,
+        bold=bold if any(map(any, bold)) else [],
         **{"id": "", **fields},
     )
 

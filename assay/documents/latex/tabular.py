@@ -1,10 +1,12 @@
 """A `tabular` environment as a grid with spans."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from assay.documents.formulas import bold_in_math
 from assay.documents.latex.inline import Printer
-from assay.documents.latex.tokens import is_mark
+from assay.documents.latex.tokens import is_mark, source_of
 from assay.documents.latex.tree import Node, descendants
 from assay.documents.model import Table
 from assay.documents.tables import MAX_COLUMNS, GridCell, build_table
@@ -12,6 +14,7 @@ from assay.documents.tables import MAX_COLUMNS, GridCell, build_table
 _ROW_ENDS = frozenset({"\\\\", "\\tabularnewline", "\\cr"})
 _RULES = frozenset({"\\hline", "\\toprule", "\\midrule", "\\bottomrule", "\\specialrule", "\\Xhline", "\\hdashline"})
 _REPEATED_PART_ENDS = frozenset({"\\endhead", "\\endfoot", "\\endlastfoot"})
+_BOLD_SWITCHES = frozenset({"\\bf", "\\bfseries", "\\boldmath"})
 _INTEGER = re.compile(r"-?\d{1,4}")
 
 
@@ -21,6 +24,7 @@ class _Slot:
     columns: int
     rows: int
     """As declared, negative for upwards. Authors adjust it to centre the text, so it is only an upper bound."""
+    bold: str
     covered: bool = False
 
 
@@ -41,7 +45,7 @@ def read_tabular(node: Node, printer: Printer) -> Table:
     for index, row in enumerate(slots):
         for column, slot in row.items():
             slot.rows = _cover_below(slots, index, column, rules) if slot.text else 1
-    grid = [[GridCell(s.text, s.rows, s.columns) for s in row.values() if not s.covered] for row in slots]
+    grid = [[GridCell(s.text, s.rows, s.columns, s.bold) for s in row.values() if not s.covered] for row in slots]
     return build_table(grid, rules=rules)
 
 
@@ -69,9 +73,23 @@ def _slots(row: _Row, printer: Printer) -> dict[int, _Slot]:
     slots, column = {}, 0
     for nodes in row.cells:
         columns = min(max(1, _count(nodes, "\\multicolumn")), MAX_COLUMNS)
-        slots[column] = _Slot(printer.text(nodes), columns, _count(nodes, "\\multirow"))
+        slots[column] = _Slot(printer.text(nodes), columns, _count(nodes, "\\multirow"), " ".join(_bold_parts(nodes)))
         column += columns
     return slots
+
+
+def _bold_parts(nodes: list[Node]) -> Iterator[str]:
+    """A printer of its own is used, so that a footnote in the cell is not gathered twice."""
+    for index, node in enumerate(nodes):
+        if node.name in _BOLD_SWITCHES:
+            yield Printer().text(nodes[index:])
+            return
+        if node.name == "\\textbf":
+            yield Printer().text(node.children)
+        elif node.kind == "math":
+            yield bold_in_math(source_of(node.tokens))
+        else:
+            yield from _bold_parts(node.children)
 
 
 def _count(nodes: list[Node], command: str) -> int:

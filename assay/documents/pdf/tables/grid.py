@@ -106,5 +106,6 @@ def _spanning(matrix: Matrix, speller: Speller, *, downwards: bool = True) -> li
                 grid[-1] += [GridCell("") for _ in columns]
             elif not (downwards and index and matrix[index - 1][columns[0]] is piece):
                 height = sum(below[columns[0]] is piece for below in matrix[index:]) if downwards else 1
-                grid[-1].append(GridCell(speller.join(piece.texts), rows=height, columns=len(columns)))
+                bold = " ".join(word.text for word in piece.words if word.style.bold)
+                grid[-1].append(GridCell(speller.join(piece.texts), height, len(columns), bold))
     return grid
