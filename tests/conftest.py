@@ -53,6 +53,7 @@ def isolated(tmp_path, monkeypatch):
     for name in filter(AMBIENT.search, list(os.environ)):
         monkeypatch.delenv(name)
     monkeypatch.setenv("ASSAY_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_TOKEN_PATH", str(tmp_path / "hf-token"))
     monkeypatch.setenv("ASSAY_ARXIV_INTERVAL", "0")
     # The socket guard does not reach child processes; a mirror that nothing listens on does.
     monkeypatch.setenv("ASSAY_MIRROR", "http://127.0.0.1:1")

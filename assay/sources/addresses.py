@@ -1,4 +1,4 @@
-"""Where a public address is really fetched from, which token goes with it, and which addresses are off limits."""
+"""Where a public address is really fetched from, and which addresses are off limits."""
 
 import ipaddress
 import re
@@ -10,11 +10,18 @@ import httpx
 from assay.errors import NotFoundError, UsageError
 from assay.settings import Settings
 
-HUB = "https://huggingface.co"
+HUB_HOST, ARXIV_HOST = "huggingface.co", "export.arxiv.org"
+HUB = f"https://{HUB_HOST}"
+ARXIV_ID = r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Z]{2})?/\d\d(?:0[1-9]|1[0-2])\d{3}"
 WITH_SECRET = re.compile(r"://[^/@]*:[^/@]*@|https://[^/@]+@github\.com")
-_GITHUB_HOSTS = ("api.github.com", "raw.githubusercontent.com", "media.githubusercontent.com")
+GITHUB_API = "api.github.com"
+GITHUB_FILE_HOSTS = ("raw.githubusercontent.com", "media.githubusercontent.com")
+_GITHUB_HOSTS = ("github.com", "codeload.github.com", GITHUB_API, *GITHUB_FILE_HOSTS)
 # A company's DNS may point these at a cache of its own, which is no reason to refuse them.
-_WELL_KNOWN_HOSTS = ("huggingface.co", "export.arxiv.org", "github.com", "codeload.github.com", *_GITHUB_HOSTS)
+_WELL_KNOWN_HOSTS = (HUB_HOST, ARXIV_HOST, *_GITHUB_HOSTS)
+_HUB_CDN_SUFFIXES = (".hf.co", ".huggingface.co")
+# Some VPNs answer every name with an address from this range, and carry the connection to the real host.
+_VPN_STAND_INS = ipaddress.ip_network("198.18.0.0/15")
 _LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".home.arpa")
 
 
@@ -42,8 +49,8 @@ def web_address(url: str) -> httpx.URL:
         raise NotFoundError(f"{url[:100]!r} is not a web address.") from None
     if address.userinfo:
         raise NotFoundError(f"A link to {address.host} holds a user name or password, so it was not followed.")
-    if address.host in ("arxiv.org", "www.arxiv.org", "export.arxiv.org"):
-        address = address.copy_with(scheme="https", host="export.arxiv.org")
+    if address.host in ("arxiv.org", "www.arxiv.org", ARXIV_HOST):
+        address = address.copy_with(scheme="https", host=ARXIV_HOST)
     return address.copy_with(fragment=None)
 
 
@@ -64,13 +71,19 @@ def shown(address: httpx.URL) -> str:
     return f"{address.netloc.decode()}{address.raw_path.decode().partition('?')[0]}"[:200]
 
 
+def site_of(address: httpx.URL) -> str:
+    """Who is asked. GitHub has several hosts."""
+    host = address.netloc.decode()
+    return "github.com" if host in _GITHUB_HOSTS else host
+
+
 def route(settings: Settings, address: httpx.URL) -> Route:
     host, path = address.netloc.decode(), address.raw_path.decode()
-    if settings.hf_endpoint and host == "huggingface.co":
+    if settings.hf_endpoint and host == HUB_HOST:
         return Route(settings.hf_endpoint + path, known=True)
     if settings.mirror:
         return Route(f"{settings.mirror}/{host}{path}", mirrored=True, known=True)
-    return Route(str(address), known=host in _WELL_KNOWN_HOSTS)
+    return Route(str(address), known=host in _WELL_KNOWN_HOSTS or host.endswith(_HUB_CDN_SUFFIXES))
 
 
 def public_address(settings: Settings, asked: httpx.URL, pointer: str) -> httpx.URL:
@@ -89,18 +102,6 @@ def public_address(settings: Settings, asked: httpx.URL, pointer: str) -> httpx.
     return web_address(passed_on)
 
 
-def token_header(settings: Settings, address: httpx.URL) -> dict[str, str]:
-    host = address.netloc.decode() if address.scheme == "https" else ""
-    name, token = "GITHUB_TOKEN", settings.github_token if host in _GITHUB_HOSTS else None
-    if host == "huggingface.co":
-        name, token = "HF_TOKEN", settings.hf_token
-    if token is None or not (value := token.get_secret_value().strip()):
-        return {}
-    if not (value.isascii() and value.isprintable()):
-        raise UsageError(f"{name} holds characters that no token has. Copy it again.")
-    return {"Authorization": f"Bearer {value}"}
-
-
 def is_private(host: str) -> bool:
     """Judged by its spelling alone, including the forms `127.1` and `0x7f000001`."""
     host = host.rstrip(".").lower()
@@ -112,8 +113,17 @@ def is_private(host: str) -> bool:
     return not number.is_global or number.is_multicast
 
 
+def is_private_peer(number: str) -> bool:
+    """For an address that a name resolved to."""
+    return is_private(number) and ipaddress.ip_address(number) not in _VPN_STAND_INS
+
+
+def leads_inside(address: httpx.URL, way: Route) -> bool:
+    return is_private(address.host) or (not way.known and any(map(is_private_peer, _resolved(address))))
+
+
 def refuse_private(address: httpx.URL, way: Route) -> None:
-    if is_private(address.host) or (not way.known and any(map(is_private, _resolved(address)))):
+    if leads_inside(address, way):
         raise PrivateAddressError(address.host)
 
 

@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from assay.errors import FetchError
+from assay.sources.addresses import ARXIV_ID
 from assay.sources.http import DAY, Fetcher, RefusedError
 from assay.sources.source import Source, keep_source
 from assay.store.database import Store
 
 BATCH = 50
-_ID = r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}|[a-z]+(?:-[a-z]+)?(?:\.[A-Z]{2})?/\d\d(?:0[1-9]|1[0-2])\d{3}"
-_VERSIONED = rf"(?P<id>{_ID})(?:v(?P<version>[1-9]\d{{0,2}}))?(?!\d)"
+_VERSIONED = rf"(?P<id>{ARXIV_ID})(?:v(?P<version>[1-9]\d{{0,2}}))?(?!\d)"
 _LEAD = (
     r"(?:arxiv|alphaxiv)\.org/(?:abs|pdf|html|src|e-print|format|overview)/|(?:huggingface|hf)\.co/papers/"
     r"|10\.48550/arxiv\.|arxiv\s?[:\s]\s*"
@@ -76,14 +76,14 @@ def resolve(fetcher: Fetcher, ids: Iterable[str]) -> dict[str, Record]:
     for start in range(0, len(wanted), BATCH):
         batch = wanted[start : start + BATCH]
         # The API sporadically sends an empty page, so nothing is believed only when it is said twice.
-        records = _query(fetcher, BATCH, DAY, id_list=batch) or _query(fetcher, BATCH, timedelta(0), id_list=batch)
+        records = _query(fetcher, BATCH, id_list=batch) or _query(fetcher, BATCH, id_list=batch)
         found |= {record.id: record for record in records if record.id in batch}
     return found
 
 
 def search(fetcher: Fetcher, query: str, most: int = 10) -> list[Record]:
     """Best first. `query` is in arXiv's syntax: build it with `phrase` and `all_words`."""
-    return _query(fetcher, most, DAY, query=query) if query.strip() else []
+    return _query(fetcher, most, query=query) if query.strip() else []
 
 
 def phrase(field: str, text: str) -> str:
@@ -123,14 +123,20 @@ def _well_formed(arxiv_id: str) -> bool:
 
 def _is_whole_feed(content: bytes) -> bool:
     total = _TOTAL.search(content)
-    return total is not None and content.rstrip().endswith(b"</feed>") and (b"<entry" in content or not int(total[1]))
+    return total is not None and content.rstrip().endswith(b"</feed>") and (_has_entries(content) or not int(total[1]))
 
 
-def _query(fetcher: Fetcher, most: int, max_age: timedelta, **terms: Any) -> list[Record]:
+def _has_entries(content: bytes) -> bool:
+    """A paper that is not listed now may be within the hour, so an empty answer is never reused."""
+    return b"<entry" in content
+
+
+def _query(fetcher: Fetcher, most: int, **terms: Any) -> list[Record]:
     import arxiv
 
     def get(url: str, **_: Any) -> SimpleNamespace:
-        page = fetcher.get(url, headers={"Accept": "application/atom+xml"}, max_age=max_age, sound=_is_whole_feed)
+        accept = {"Accept": "application/atom+xml"}
+        page = fetcher.get(url, headers=accept, max_age=DAY, sound=_is_whole_feed, reusable=_has_entries)
         return SimpleNamespace(status_code=200, content=page.content)
 
     # The package's own session has no timeout, retries a 403, and spaces requests within one client only.

@@ -19,6 +19,7 @@ from assay.sources import git
 from assay.sources.addresses import WITH_SECRET, route, web_address
 from assay.sources.codebase import LARGEST_FILE, WANTED, Codebase
 from assay.sources.http import Fetcher, RefusedError, is_json
+from assay.sources.privacy import Private
 from assay.store.memo import fingerprint
 
 LARGEST_CODEBASE = 500 * 2**20
@@ -45,6 +46,14 @@ class Remote:
     @property
     def page(self) -> str | None:
         return f"https://{self.host}/{self.path}" if self.host else None
+
+    @property
+    def on_github(self) -> bool:
+        return self.host == "github.com" and self.address.startswith("http")
+
+    @property
+    def api(self) -> str:
+        return f"https://api.github.com/repos/{self.path}"
 
 
 def parse_remote(typed: str) -> Remote | None:
@@ -78,12 +87,26 @@ def settled(typed: str) -> str:
 
 
 def open_code(fetcher: Fetcher, typed: str) -> Codebase:
+    codebase, remote = _open(fetcher, typed), parse_remote(settled(typed))
+    if remote is None or not remote.host:
+        fetcher.guard.hold(Private(codebase.name))
+    # git signs in by means that we cannot see, so what it fetched may be private.
+    elif not (remote.on_github and fetcher.is_public(remote.api)):
+        fetcher.guard.hold(Private(codebase.name, remote.host))
+    return codebase
+
+
+def check_code(fetcher: Fetcher, typed: str) -> None:
+    """Raises what `open_code` would. The run learns nothing of the code, so its requests stay free."""
+    _open(fetcher.unrestricted, typed)
+
+
+def _open(fetcher: Fetcher, typed: str) -> Codebase:
     typed = settled(typed)
     remote = parse_remote(typed)
     if remote is None:
         return _working_copy(Path(typed))
-    on_github = remote.host == "github.com" and remote.address.startswith("http")
-    revision, committed, root = (_from_github if on_github else _from_git)(fetcher, remote)
+    revision, committed, root = (_from_github if remote.on_github else _from_git)(fetcher, remote)
     if not (root / remote.folder).is_dir():
         raise NotFoundError(f"{remote.path} has no code under {remote.folder} at {remote.revision}.")
     name, prefix = (
@@ -130,6 +153,8 @@ def _is_blob(code: Codebase, path: str, blob: str | None) -> bool:
 
 def _from_git(fetcher: Fetcher, remote: Remote) -> tuple[str, date | None, Path]:
     address = remote.address
+    if remote.host:
+        fetcher.permit(web_address(f"https://{remote.host}"))
     if fetcher.settings.mirror and remote.host:
         public = git.without_password(address) if address.startswith("http") else f"{remote.page}.git"
         address = route(fetcher.settings, web_address(public)).target
@@ -139,7 +164,7 @@ def _from_git(fetcher: Fetcher, remote: Remote) -> tuple[str, date | None, Path]
 
 
 def _from_github(fetcher: Fetcher, remote: Remote) -> tuple[str, date | None, Path]:
-    api, revision = f"https://api.github.com/repos/{remote.path}", quote(remote.revision)
+    api, revision = remote.api, quote(remote.revision)
     pinned = bool(COMMIT.fullmatch(revision))
     try:
         try:
@@ -149,9 +174,9 @@ def _from_github(fetcher: Fetcher, remote: Remote) -> tuple[str, date | None, Pa
             commit, committed = fetcher.get(f"{api}/git/trees/{revision}", sound=is_json).json()["sha"], None
         if not COMMIT.fullmatch(commit):
             raise ValueError(commit)
-    except NotFoundError:
+    except RefusedError:
         at = "" if remote.revision == "HEAD" else f" at {remote.revision}"
-        raise NotFoundError(f"GitHub has no {remote.path}{at}. If it is private, set GITHUB_TOKEN.") from None
+        raise NotFoundError(f"GitHub has no {remote.path}{at}. If it is private, set or renew GITHUB_TOKEN.") from None
     except (KeyError, TypeError, ValueError):
         raise UnreadableError(f"GitHub's answer about {remote.path} names no commit.") from None
     key = fingerprint(commit, remote.folder)
@@ -166,7 +191,7 @@ def _github_files(fetcher: Fetcher, remote: Remote, commit: str) -> Files:
             return _members(archive, depth=1)
     except (NotFoundError, UnreadableError):
         pass
-    listing = f"https://api.github.com/repos/{remote.path}/git/trees/{commit}?recursive=1"
+    listing = f"{remote.api}/git/trees/{commit}?recursive=1"
     tree = fetcher.get(listing, immutable=True, sound=is_json).json()
     blobs = (entry for entry in tree.get("tree", []) if entry["type"] == "blob" and entry.get("mode") != "120000")
     paths = [
@@ -199,7 +224,7 @@ def _unpacked(settings: Settings, key: str, files: Callable[[], Files]) -> Path:
     root = settings.home / "code" / key[:24]
     if root.is_dir():
         return root
-    root.parent.mkdir(parents=True, exist_ok=True)
+    root.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=root.parent) as scratch:
         (staging := Path(scratch).resolve() / "code").mkdir()
         total = 0

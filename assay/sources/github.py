@@ -33,6 +33,14 @@ class GitHubPath:
         root = f"https://github.com/{self.owner}/{self.repo}"
         return f"{root}/blob/{quote(self.ref)}/{quote(self.path)}" if self.path else root
 
+    @property
+    def raw_path(self) -> str:
+        return f"{self.owner}/{self.repo}/{quote(self.ref)}/{quote(self.path)}"
+
+    @property
+    def raw_url(self) -> str:
+        return f"https://raw.githubusercontent.com/{self.raw_path}"
+
 
 def parse_github_link(url: str) -> GitHubPath | None:
     """A repo, or a file or folder in one. Issues, releases and other pages give None."""
@@ -44,12 +52,11 @@ def parse_github_link(url: str) -> GitHubPath | None:
     return GitHubPath(match["owner"], repo, unquote(match["ref"] or "HEAD"), unquote(match["path"] or ""))
 
 
-def fetch_file(fetcher: Fetcher, place: GitHubPath, *, immutable: bool = False) -> Fetched:
+def fetch_file(fetcher: Fetcher, place: GitHubPath, *, max_age: timedelta = timedelta(0)) -> Fetched:
     """The file itself, even when Git LFS holds it. Its `url` is the reader's page."""
-    tail = f"{place.owner}/{place.repo}/{quote(place.ref)}/{quote(place.path)}"
-    fetched = fetcher.get(f"https://raw.githubusercontent.com/{tail}", immutable=immutable)
+    fetched = fetcher.get(place.raw_url, max_age=max_age)
     if fetched.content.startswith(_LFS_POINTER):
-        fetched = fetcher.get(f"https://media.githubusercontent.com/media/{tail}", immutable=immutable)
+        fetched = fetcher.get(f"https://media.githubusercontent.com/media/{place.raw_path}", max_age=max_age)
     return replace(fetched, url=place.url)
 
 

@@ -1,12 +1,12 @@
 """The Fetcher: the one way to the network, with the store as its cache.
 
 Absent is not failed. `NotFoundError`: the host said no. `FetchError`: it could not say, and a retry might help.
-`UnreadableError`: the answer is past a limit.
+`UnreadableError`: the answer is past a limit. `WithheldError`: it was not asked, to keep something private.
 """
 
+import copy
 import json
 import threading
-import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -17,7 +17,9 @@ import httpx
 from assay.errors import NotFoundError, UnreadableError
 from assay.settings import Settings
 from assay.sources.addresses import shown, web_address
+from assay.sources.privacy import Origin, PrivacyGuard, Private
 from assay.sources.source import Form, Source, keep_source
+from assay.sources.tokens import token_header
 from assay.sources.transport import Request, Transport
 from assay.store.database import Store
 from assay.store.fetches import keep_fetch, recall_fetch
@@ -63,14 +65,34 @@ def is_json(content: bytes) -> bool:
 
 
 class Fetcher:
-    """One a run, because it remembers which hosts are down. Safe to share between threads."""
+    """One a run, because it remembers which hosts are down and what is private. Safe to share between threads."""
 
     def __init__(self, settings: Settings, store: Store, fresh: bool = False) -> None:
         self.settings, self.store = settings, store
         self._ignore_before = now() if fresh else None
         self._transport = Transport(settings, store)
         self._in_flight: dict[str, threading.Lock] = {}
-        weakref.finalize(self, self._transport.close)
+        self.guard = PrivacyGuard()
+        self._made_from: list[Private] | None = None
+
+    def about(self, *origins: Origin) -> "Fetcher":
+        """This fetcher, for requests that are made from these alone, whatever else the run has read."""
+        narrowed = copy.copy(self)
+        narrowed._made_from = [private for origin in origins if (private := origin.privacy)]
+        return narrowed
+
+    @property
+    def unrestricted(self) -> "Fetcher":
+        """This fetcher, for an address that is fixed in the code or that the user typed."""
+        return self.about()
+
+    def permit(self, address: httpx.URL) -> None:
+        """Raises WithheldError if the address may not be asked. Whatever bypasses `get` must call this first."""
+        self.guard.check(address, self._made_from)
+
+    def is_public(self, url: str) -> bool:
+        """For an address that was just read. It is not, if that took a token or a place on the user's own network."""
+        return self._transport.is_public(web_address(url))
 
     def get(
         self,
@@ -85,32 +107,41 @@ class Fetcher:
         limit: int = LARGEST_DOWNLOAD,
         trusted: bool = False,
         sound: Callable[[bytes], bool] | None = None,
+        reusable: Callable[[bytes], bool] | None = None,
     ) -> Fetched:
-        """A cached answer is revalidated, unless it is `immutable` or younger than `max_age`.
+        """A cached answer is revalidated, unless it is `immutable` or younger than `max_age`, and is `reusable`.
 
         `credentials` are headers for this host alone. `byte_range` includes both ends. `trusted` allows a private
         address, for one that the user typed. An answer that is not `sound` counts as a fault and is never cached.
         """
         address = web_address(url).copy_merge_params(params) if params else web_address(url)
+        self.permit(address)
         request = Request(address, limit, headers or {}, credentials or {}, byte_range, trusted, sound)
-        return self._fetch(str(address) if params else url, request, timedelta.max if immutable else max_age)
+        return self._fetch(str(address) if params else url, request, timedelta.max if immutable else max_age, reusable)
 
     def keep(self, fetched: Fetched, form: Form, **fields: Any) -> Source:
         """Makes an answer citable. `fields` are the Source's other fields."""
         known = {"url": fetched.url, "form": form, "fetched_at": fetched.fetched_at}
         return keep_source(self.store, fetched.content, **(known | fields))
 
-    def _fetch(self, url: str, request: Request, max_age: timedelta) -> Fetched:
+    def _fetch(
+        self, url: str, request: Request, max_age: timedelta, reusable: Callable[[bytes], bool] | None
+    ) -> Fetched:
         key = fingerprint(str(request.address), request.byte_range, dict(request.headers))
         with self._in_flight.setdefault(key, threading.Lock()):  # two threads that want one paper download it once
             cached = self._recall(key, url)
             if cached and "absent" in cached.headers:
-                if now() - cached.fetched_at < min(max_age, DAY):
+                same_asker = cached.headers["absent"] == self._asker(request.address)
+                if same_asker and now() - cached.fetched_at < min(max_age, DAY):
                     raise RefusedError(request.address, 404, cached.headers)
                 cached = None
-            if cached and now() - cached.fetched_at < max_age:
+            if cached and now() - cached.fetched_at < max_age and (reusable is None or reusable(cached.content)):
                 return cached
             return self._ask(key, url, request, cached, remember_absence=bool(max_age))
+
+    def _asker(self, address: httpx.URL) -> str:
+        """What is absent for a stranger, or for one token, may be there for another."""
+        return fingerprint(token_header(self.settings, address))[:12]
 
     def _recall(self, key: str, url: str) -> Fetched | None:
         if (recalled := recall_fetch(self.store, key)) is None:
@@ -132,7 +163,7 @@ class Fetcher:
             content, headers = answer.content, answer.headers
         else:
             if answer.status in (404, 410) and remember_absence:
-                keep_fetch(self.store, key, url, b"", answer.headers | {"absent": "yes"})
+                keep_fetch(self.store, key, url, b"", answer.headers | {"absent": self._asker(request.address)})
             raise RefusedError(request.address, answer.status, answer.headers)
         keep_fetch(self.store, key, url, content, headers)
         return Fetched(url, content, headers, now())

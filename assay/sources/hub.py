@@ -8,10 +8,12 @@ from urllib.parse import quote
 from pydantic import BaseModel
 
 from assay.errors import FetchError, NotFoundError
-from assay.sources.addresses import HUB
+from assay.sources.addresses import HUB, HUB_HOST
 from assay.sources.http import Fetched, Fetcher, RefusedError, is_json
 from assay.sources.model_ids import hub_ref
 from assay.sources.model_names import parse_name
+from assay.sources.privacy import Private
+from assay.sources.tokens import hub_token
 
 MOST_LISTING_PAGES = 200
 _COMMIT = re.compile(r"[0-9a-f]{40}")
@@ -27,6 +29,8 @@ class Listed(BaseModel):
     """What a listing says about a repo."""
 
     id: str
+    hub_id: str | None = None
+    """The Hub's own `_id`, which a rename does not change."""
     created: date | None = None
     pipeline_tag: str | None = None
     tags: list[str] = []
@@ -62,6 +66,10 @@ class RepoInfo(Listed):
     safetensors: dict[str, Any] | None = None
     gguf: dict[str, Any] | None = None
 
+    @property
+    def privacy(self) -> Private | None:
+        return Private(self.id, HUB_HOST) if self.private else None
+
 
 def repo_info(fetcher: Fetcher, model_id: str, revision: str | None = None) -> RepoInfo:
     """Under the id that the Hub itself uses, which may differ in case or after a rename."""
@@ -74,8 +82,9 @@ def repo_info(fetcher: Fetcher, model_id: str, revision: str | None = None) -> R
         raise FetchError(f"The Hub's answer about {model_id} names no model. Check HF_ENDPOINT and ASSAY_MIRROR.")
     if row.get("disabled"):
         raise NotFoundError(f"The Hub has disabled {model_id}.")
+    fetcher.guard.cite([row["id"]])
     tagged = [tag.removeprefix("license:") for tag in _texts(row.get("tags")) if tag.startswith("license:")]
-    return RepoInfo(
+    info = RepoInfo(
         **_listed(row).model_dump(),
         revision=row.get("sha") or revision,
         licence=stated_licence(_mapping(row.get("cardData"))) or next(iter(tagged), None),
@@ -87,6 +96,8 @@ def repo_info(fetcher: Fetcher, model_id: str, revision: str | None = None) -> R
         safetensors=_mapping(row.get("safetensors")) or None,
         gguf=_mapping(row.get("gguf")) or None,
     )
+    fetcher.guard.hold(info.privacy)
+    return info
 
 
 def file_url(model_id: str, revision: str | None, path: str, verb: str = "resolve") -> str:
@@ -124,6 +135,7 @@ def list_models(
         if "next" not in page.headers or len(found) == before or (most and len(found) >= most):
             break
         page = fetcher.get(page.headers["next"], sound=is_json)
+    fetcher.guard.cite(found)
     return list(found.values())[:most]
 
 
@@ -149,6 +161,7 @@ def _listed(row: dict[str, Any]) -> Listed:
     bases = [match for tag in tags if (match := _BASE_TAG.fullmatch(tag))]
     return Listed(
         id=row["id"],
+        hub_id=next(iter(_texts(row.get("_id"))), None),
         created=_created(row.get("createdAt")),
         pipeline_tag=row.get("pipeline_tag"),
         tags=tags,
@@ -188,8 +201,9 @@ def _pinned(revision: str | None) -> bool:
 
 def _explained(fetcher: Fetcher, refusal: RefusedError, model_id: str, revision: str | None) -> NotFoundError:
     code, message = refusal.headers.get("x-error-code"), refusal.headers.get("x-error-message", "").lower()
-    has_token = fetcher.settings.hf_token is not None
-    token = "check that HF_TOKEN may read it" if has_token else "set HF_TOKEN"
+    has_token = bool(hub_token(fetcher.settings))
+    named = "HF_TOKEN" if fetcher.settings.hf_token else "the token of `hf auth login`"
+    token = f"check that {named} may read it" if has_token else "set HF_TOKEN or run `hf auth login`"
     if code == "GatedRepo":
         return GatedError(f"{model_id} is gated. Accept its terms at {HUB}/{model_id} and {token}.")
     if code == "RevisionNotFound":
@@ -197,7 +211,7 @@ def _explained(fetcher: Fetcher, refusal: RefusedError, model_id: str, revision:
     if "disabled" in message:
         return NotFoundError(f"The Hub has disabled {model_id}.")
     if has_token and refusal.status == 401 and code is None:
-        return NotFoundError(f"The Hub did not accept HF_TOKEN for {model_id}. Renew the token or unset it.")
+        return NotFoundError(f"The Hub did not accept {named} for {model_id}. Check the spelling, and renew the token.")
     if refusal.status not in (401, 404):
         return NotFoundError(f"The Hub refused access to {model_id} ({refusal.status}). If it is private, {token}.")
     return NotFoundError(f"{model_id} was not found on the Hub. Check the spelling; if it is private, {token}.")

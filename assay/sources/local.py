@@ -1,5 +1,6 @@
 """Files and folders on this machine. Links that leave a folder are not followed."""
 
+import hashlib
 import io
 import re
 import tarfile
@@ -7,7 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from assay.errors import NotFoundError, UnreadableError
+from assay.sources.addresses import HUB_HOST
 from assay.sources.http import LARGEST_DOWNLOAD
+from assay.sources.privacy import Private
 from assay.sources.source import Form, Source, keep_source
 from assay.store.database import Store
 
@@ -79,6 +82,23 @@ def files_in(folder: Path, within: Path | None = None) -> list[Path]:
         if path.is_file() and _is_open_in(root, path.resolve()):
             found.append(path)
     return found
+
+
+def folder_privacy(name: str, folder: Path) -> Private:
+    """A model folder is private. If it is as the Hub sent it, the Hub is its own host."""
+    texts = [path for path in (folder / "README.md", folder / "config.json") if path.is_file()]
+    is_snapshot = folder.parent.name == "snapshots" and folder.parents[1].name.startswith("models--")
+    return Private(name, HUB_HOST if is_snapshot or (texts and all(map(_is_as_downloaded, texts))) else None)
+
+
+def _is_as_downloaded(path: Path) -> bool:
+    """`hf download --local-dir` notes each small file's git hash."""
+    try:
+        noted = (path.parent / ".cache" / "huggingface" / "download" / f"{path.name}.metadata").read_bytes().split()
+        content = path.read_bytes()
+    except OSError:
+        return False
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest().encode() in noted
 
 
 def _walk(folder: Path) -> Iterator[Path]:

@@ -4,13 +4,14 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import urljoin, urlsplit
 
 from assay.errors import AssayError, FetchError, NotFoundError, UnreadableError, UsageError
 from assay.settings import PaperForm
 from assay.sources import arxiv, github
-from assay.sources.http import Fetched, Fetcher, RefusedError
+from assay.sources.http import DAY, Fetched, Fetcher, RefusedError
 from assay.sources.local import keep_file, local_path, sniff_form
 from assay.sources.source import Source
 
@@ -45,7 +46,9 @@ def fetch_paper(
     text = typed.strip().strip("\"'<>")
     path, found = local_path(text) if trusted else None, arxiv.parse_arxiv_id(text)
     if path and not (found and path.is_dir()):
-        yield keep_file(fetcher.store, path)
+        source = keep_file(fetcher.store, path)
+        fetcher.guard.hold(source.privacy)
+        yield source
     elif found:
         yield from _from_arxiv(fetcher, found, forms or fetcher.settings.paper_forms, record)
     elif text.lower().startswith(("http://", "https://")) or _SCHEMELESS.match(text):
@@ -68,6 +71,8 @@ def _from_arxiv(
         absent = True
         for found in _arxiv_forms(fetcher, asked.id, version, forms, record):
             absent = absent and isinstance(found, RefusedError) and found.status == 404
+            if isinstance(found, Source) and version != versions[0]:
+                found = found.model_copy(update={"withdrawn_in": f"v{latest}"})
             yield found
         if not absent or "pdf" not in forms:  # only the PDF is sure to exist for a version that stands
             return
@@ -83,7 +88,10 @@ def _arxiv_forms(
     for form in forms:
         try:
             url = f"https://export.arxiv.org/{_ARXIV_ROUTES[form]}/{arxiv_id}{revision}"
-            fetched = pdf if form == "pdf" and pdf else fetcher.get(url, immutable=True, sound=_SOUND[form])
+            if form == "pdf" and pdf:
+                fetched = pdf
+            else:  # an address without a version leads to the latest, which may change
+                fetched = fetcher.get(url, immutable=bool(version), max_age=DAY, sound=_SOUND[form])
         except _MISSES as error:
             yield error
             continue
@@ -103,28 +111,34 @@ _SOUND = {"latex": _is_no_page, "html": None, "pdf": _is_no_page}
 
 
 def _from_web(fetcher: Fetcher, url: str, trusted: bool) -> Iterator[Source | AssayError]:
-    fetched = _download(fetcher, url, trusted)
+    fetched, private = _download(fetcher, url, trusted)
     form = sniff_form(fetched.content, url.partition("?")[0].partition("#")[0], fetched.headers.get("content-type", ""))
+    page = fetcher.keep(fetched, form, private=private)
+    fetcher.guard.hold(page.privacy)
     if form == "html" and (meta := _PDF_META.search(fetched.content)) and (link := _CONTENT.search(meta[0])):
         try:  # a publisher's landing page names the paper's PDF
             target = urljoin(url, html.unescape(link[1].decode("utf-8", "replace")))
             same_host = urlsplit(target).netloc == urlsplit(url).netloc
-            yield fetcher.keep(_download(fetcher, target, trusted and same_host), "pdf")
+            fetched, private = _download(fetcher.about(page), target, trusted and same_host)
+            pdf = fetcher.keep(fetched, "pdf", private=private)
+            fetcher.guard.hold(pdf.privacy)
+            yield pdf
         except ValueError:
             yield UnreadableError("The page's link to its PDF is not a web address.")
         except _MISSES as error:
             yield error
-    yield fetcher.keep(fetched, form)
+    yield page
 
 
-def _download(fetcher: Fetcher, url: str, trusted: bool) -> Fetched:
+def _download(fetcher: Fetcher, url: str, trusted: bool) -> tuple[Fetched, bool]:
+    """The file behind a link, and whether it is private. Outside arXiv, a paper may be revised in place."""
+    max_age = _JUST_NOW if trusted else DAY  # the user may have just changed their own draft
     if place := github.parse_github_link(url):
-        return github.fetch_file(fetcher, place if place.path else place.at("README.md"), immutable=bool(place.path))
+        place = place if place.path else place.at("README.md")
+        return github.fetch_file(fetcher, place, max_age=max_age), not fetcher.is_public(place.raw_url)
     address = url
     for page, file in _FILE_BEHIND:
         address = page.sub(file, address)
-    is_file = re.search(r"(?i)[./]pdf\b|\.(?:gz|tgz|zip)\b", address) is not None
-    fetched = fetcher.get(address, immutable=is_file, trusted=trusted)
-    if is_file and not _is_no_page(fetched.content):  # a sign-in page or a robot check may since have given way
-        fetched = fetcher.get(address, trusted=trusted, max_age=_JUST_NOW)
-    return Fetched(url, fetched.content, fetched.headers, fetched.fetched_at)
+    # A sign-in page or a robot check may since have given way.
+    fetched = fetcher.get(address, max_age=max_age, trusted=trusted, reusable=_is_no_page)
+    return replace(fetched, url=url), not fetcher.is_public(address)

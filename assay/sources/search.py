@@ -4,6 +4,7 @@ import os
 from datetime import UTC, datetime
 from typing import Any
 
+import httpx
 from pydantic import BaseModel
 
 from assay.errors import FetchError, NotFoundError
@@ -14,6 +15,7 @@ from assay.store.memo import derived
 
 TIMEOUT = 15
 KEYLESS_PROVIDER = "you_com"
+_ANY_PROVIDER = httpx.URL("https://web-search")  # LiteLLM knows the real address, which is no private thing's own host
 _PROVIDER_KEYS = {
     "tavily": "TAVILY_API_KEY",
     "brave": "BRAVE_API_KEY",
@@ -55,6 +57,7 @@ def search_web(fetcher: Fetcher, query: str, most: int = 8) -> list[Hit]:
         return []
     if provider == "searxng":
         return _from_searxng(fetcher, query)[:most]
+    fetcher.permit(_ANY_PROVIDER)
     key = ("web search", provider, query, most, datetime.now(UTC).date())
     return derived(fetcher.store, key, _Hits, lambda: _Hits(hits=_from_litellm(provider, query, most))).hits
 

@@ -3,8 +3,11 @@
 from datetime import date, datetime
 from typing import Any, Literal
 
+import httpx
 from pydantic import BaseModel, Field
 
+from assay.sources.addresses import site_of
+from assay.sources.privacy import Private
 from assay.store.database import Store
 from assay.store.memo import put_blob
 from assay.store.tables import SourceRow, now
@@ -28,7 +31,27 @@ class Source(BaseModel, frozen=True):
     revision: str | None = None
     arxiv_id: str | None = None
     """Without a version."""
+    withdrawn_in: str | None = None
+    """The paper's latest version, if that has no files and `revision` was read in its place."""
+    private: bool = False
+    """Its host does not show it to the public."""
     fetched_at: datetime = Field(default_factory=now)
+
+    @property
+    def privacy(self) -> Private | None:
+        if self.url.startswith("file:"):
+            return Private(self.url.removeprefix("file:"))
+        return Private(self.url, site_of(httpx.URL(self.url))) if self.private else None
+
+    @property
+    def withdrawal(self) -> str:
+        """What a reader must be told, if the paper was withdrawn."""
+        if not self.withdrawn_in:
+            return ""
+        return (
+            f"arXiv:{self.arxiv_id} appears to have been withdrawn: its latest version, {self.withdrawn_in}, has no "
+            f"files. This report reads {self.revision}, which its authors may no longer stand by."
+        )
 
     @property
     def link(self) -> str:

@@ -2,19 +2,20 @@
 
 import ssl
 import time
+import weakref
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import httpx
 
-from assay.errors import FetchError, UnreadableError
+from assay.errors import FetchError, UnreadableError, UsageError
 from assay.settings import Settings
-from assay.sources import addresses, manners
-from assay.sources.addresses import shown
+from assay.sources import addresses, manners, tokens
+from assay.sources.addresses import ARXIV_HOST, shown
 from assay.store.database import Store
 
 TIMEOUT = httpx.Timeout(20, connect=4, pool=60)
@@ -36,6 +37,7 @@ class Request:
     byte_range: tuple[int, int] | None = None
     trusted: bool = False
     sound: Callable[[bytes], bool] | None = None
+    anonymous: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,47 +53,72 @@ def _certificates() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
+def _client() -> httpx.Client:
+    headers = {
+        "User-Agent": f"model-assay/{version('model-assay')} (research reports on model releases)",
+        "Accept-Encoding": "gzip",
+    }
+    direct = {"all://127.0.0.1": None, "all://localhost": None}  # a proxy cannot reach our loopback
+    try:
+        return httpx.Client(timeout=TIMEOUT, verify=_certificates(), mounts=direct, headers=headers)
+    except (ValueError, httpx.InvalidURL):  # its text may hold the proxy's password
+        raise UsageError(
+            "A proxy variable cannot be used. ALL_PROXY, HTTP_PROXY and HTTPS_PROXY take an http://, https://, "
+            "socks5:// or socks5h:// address, and NO_PROXY takes host names."
+        ) from None
+
+
 class Transport:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._manners = manners.Manners(store, settings.arxiv_interval)
-        self._client = httpx.Client(
-            timeout=TIMEOUT,
-            verify=_certificates(),
-            mounts={"all://127.0.0.1": None, "all://localhost": None},  # a proxy cannot reach our loopback
-            headers={
-                "User-Agent": f"model-assay/{version('model-assay')} (research reports on model releases)",
-                "Accept-Encoding": "gzip",
-            },
-        )
-
-    def close(self) -> None:
-        self._client.close()
+        self._client = _client()
+        weakref.finalize(self, self._client.close)
 
     def send(self, request: Request) -> Answer:
         """A success or a definite refusal. Anything that a retry might mend is a FetchError."""
-        address, deadline = request.address, time.monotonic() + DEADLINE
+        answer = self._follow(request)
+        if self._has_token(answer.address) and tokens.may_have_expired(answer.address, answer.status):
+            without_token = self._follow(replace(request, anonymous=True))
+            if without_token.status < 400 or (answer.status, without_token.status) == (401, 404):
+                return without_token
+        return answer
+
+    def is_public(self, address: httpx.URL) -> bool:
+        """Whether a stranger could read what we can. If that cannot be told, it is not."""
+        if addresses.leads_inside(address, addresses.route(self._settings, address)):
+            return False
+        if not self._has_token(address):
+            return True
+        try:  # once, and outside the manners: a stranger's rate limit must not hold up the requests with a token
+            return self._exchange(Request(address, 2**20, byte_range=(0, 0), anonymous=True), address).status < 400
+        except (httpx.HTTPError, FetchError, UnreadableError):
+            return False
+
+    def _has_token(self, address: httpx.URL) -> bool:
+        return bool(tokens.token_header(self._settings, address))
+
+    def _follow(self, request: Request) -> Answer:
+        address = request.address
         for _ in range(MOST_REDIRECTS + 1):
-            answer = self._persist(request, address, deadline)
+            answer = self._persist(request, address)
             if answer.status not in (301, 302, 303, 307, 308) or "location" not in answer.headers:
                 return answer
             address = addresses.public_address(self._settings, address, answer.headers["location"])
         raise UnreadableError(f"{shown(request.address)} redirects more than {MOST_REDIRECTS} times.")
 
-    def _persist(self, request: Request, address: httpx.URL, deadline: float) -> Answer:
-        host, silences, trouble = address.netloc.decode(), 0, ""
+    def _persist(self, request: Request, address: httpx.URL) -> Answer:
+        service, silences, trouble = manners.service_of(address), 0, ""
         for tries, delay in enumerate((0, *manners.BACKOFF), 1):
-            if time.monotonic() + delay > deadline:
-                break
             time.sleep(delay)
             try:
-                with self._manners.turn(host, address.path):
-                    answer = self._exchange(request, address, deadline)
+                with self._manners.turn(service):
+                    answer = self._exchange(request, address)
                     self._stop_if_barred(answer)
             except (httpx.ConnectError, httpx.ProxyError, httpx.ConnectTimeout, httpx.ReadTimeout) as error:
                 trouble, silences = "did not answer", silences + 1
                 if silences == 2:
-                    raise self._manners.give_up(host, self._unreachable(address, error)) from None
+                    raise self._manners.give_up(service, self._unreachable(address, error)) from None
                 continue
             except httpx.HTTPError:  # its text may quote a header, and so a token
                 trouble = "broke off its answer"
@@ -99,16 +126,16 @@ class Transport:
             if not (trouble := _trouble(request, answer)):
                 return answer
             if (wait := manners.asked_wait(answer.headers)) is not None:
-                self._manners.pause(host, wait)
-            elif host == manners.ARXIV and answer.status in (406, 429, 503):
-                self._manners.back_off_arxiv(address.path, tries)
-        raise FetchError(f"{shown(address)} {trouble or 'took too long'}. Try again later.")
+                self._manners.pause(service, wait)
+            elif address.host == ARXIV_HOST and answer.status in (406, 429, 503):
+                self._manners.back_off_arxiv(service, tries)
+        raise FetchError(f"{shown(address)} {trouble}. Try again later.")
 
     def _stop_if_barred(self, answer: Answer) -> None:
         # On /src/ a 403 is how arXiv says that the authors withheld their source.
-        if answer.status == 403 and answer.address.host == manners.ARXIV and "/src/" not in answer.address.path:
+        if answer.status == 403 and answer.address.host == ARXIV_HOST and "/src/" not in answer.address.path:
             reason = "arXiv refused access (403), so this run asks it nothing more. Try again later."
-            raise self._manners.give_up(manners.ARXIV, reason)
+            raise self._manners.give_up(ARXIV_HOST, reason)
 
     def _unreachable(self, address: httpx.URL, error: httpx.HTTPError) -> str:
         cause = "no answer in time" if isinstance(error, httpx.TimeoutException) else "no connection"
@@ -118,15 +145,18 @@ class Transport:
         setting = "ASSAY_MIRROR" if way.mirrored else "the network" if way.target == str(address) else "HF_ENDPOINT"
         return f"Cannot reach {address.host} ({cause}). Check {setting}."
 
-    def _exchange(self, request: Request, address: httpx.URL, deadline: float) -> Answer:
+    def _exchange(self, request: Request, address: httpx.URL) -> Answer:
+        deadline = time.monotonic() + DEADLINE
         way = addresses.route(self._settings, address)
         same_host = (address.scheme, address.netloc) == (request.address.scheme, request.address.netloc)
         guarded = not (request.trusted and same_host)
         if guarded:
             addresses.refuse_private(address, way)
         headers = dict(request.headers)
-        if not way.mirrored:
-            headers |= addresses.token_header(self._settings, address) | dict(request.credentials if same_host else {})
+        if not request.anonymous:
+            headers |= tokens.token_header(self._settings, address)
+        if same_host and not way.mirrored:
+            headers |= dict(request.credentials)
         if request.byte_range:
             headers |= {"Range": "bytes={}-{}".format(*request.byte_range), "Accept-Encoding": "identity"}
         with self._client.stream(
@@ -146,7 +176,8 @@ def _trouble(request: Request, answer: Answer) -> str:
     """Why to ask again, if there is a reason."""
     status = answer.status
     limited = status == 403 and manners.asked_wait(answer.headers) is not None
-    if status >= 500 or status in (408, 425, 429) or limited or (status, answer.address.host) == (406, manners.ARXIV):
+    throttled = status == 406 and answer.address.host == ARXIV_HOST
+    if status >= 500 or status in (408, 425, 429) or limited or throttled:
         return f"answered {status}"
     if status == 200 and request.sound and not request.sound(answer.content):
         return "sent an answer that cannot be read"
@@ -192,7 +223,7 @@ def _peer_guard(address: httpx.URL) -> Callable[[str, dict[str, Any]], None]:
             direct = details["host"] == address.raw_host.decode()  # a proxy may well be private
         elif event == "connection.connect_tcp.complete" and direct:
             stream = details["return_value"]
-            if addresses.is_private(stream.get_extra_info("server_addr")[0]):
+            if addresses.is_private_peer(stream.get_extra_info("server_addr")[0]):
                 stream.close()
                 raise addresses.PrivateAddressError(address.host)
 
