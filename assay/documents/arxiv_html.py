@@ -8,7 +8,7 @@ from lxml.html import HtmlElement
 
 from assay.documents.builder import DocumentBuilder
 from assay.documents.formulas import inline_math, tidy_math
-from assay.documents.markup import BLOCKS, HEADINGS, inline_text, is_silent, parse_html, table_grid, table_rows, text_of
+from assay.documents.markup import BLOCKS, HEADINGS, SILENT, inline_text, parse_html, table_grid, table_rows, text_of
 from assay.documents.model import Document, PassageKind, Reference, Table
 from assay.documents.references import citation, people_in, reference_from
 from assay.documents.tables import build_table
@@ -18,7 +18,7 @@ from assay.errors import UnreadableError
 _SKIPPED = frozenset(
     {"ltx_title_document", "ltx_authors", "ltx_dates", "ltx_bibliography", "ltx_TOC", "ltx_keywords", "ltx_pagination"}
 )
-_UNPRINTED = frozenset({"ltx_note_mark", "ltx_tag_note", "ltx_note_type", "ltx_tag_item", "ltx_ERROR", "sr-only"})
+_UNPRINTED = frozenset({"ltx_note_mark", "ltx_tag_note", "ltx_note_type", "ltx_tag_item", "ltx_ERROR"})
 _LEVELS = {"ltx_title_section": 1, "ltx_title_appendix": 1, "ltx_title_subsection": 2, "ltx_title_subsubsection": 3}
 # Inside a scaled box, LaTeXML builds a table out of spans.
 _TABLE_TAGS = {"ltx_tabular": "table", "ltx_tr": "tr", "ltx_td": "td"}
@@ -87,7 +87,7 @@ class _Paper:
 
     def _block(self, element: HtmlElement, kind: PassageKind) -> None:
         classes = _classes(element)
-        if is_silent(element) or classes & _SKIPPED:
+        if element.tag in SILENT or classes & _SKIPPED:
             return
         if element.tag in HEADINGS:
             self._heading(element)

@@ -60,9 +60,10 @@ class DocumentBuilder:
             place = self._place(f"e{len(self.document.equations) + 1}")
             self.document.equations.append(Equation(latex=latex, number=number, **place))
 
-    def figure(self, caption: str, images: list[str], label: str = "") -> None:
+    def figure(self, caption: str, images: list[str], label: str = "", alt: str = "") -> None:
         place = self._place(f"f{len(self.document.figures) + 1}")
-        self.document.figures.append(Figure(label=label, caption=squeeze(caption), images=images, **place))
+        figure = Figure(label=label, caption=squeeze(caption), images=images, alt=squeeze(alt), **place)
+        self.document.figures.append(figure)
 
     def link(self, url: str, text: str = "") -> None:
         url, text = url.strip(), squeeze(text)

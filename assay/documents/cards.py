@@ -105,7 +105,8 @@ def _mark_lines(tokens: Sequence[Token]) -> None:
         elif token.nesting == 1 and token.map:
             token.attrSet(LINE, token.map[0] + 1)
         for child in token.children or []:
-            # `<think>` and its like are a model's special tokens, not markup.
+            # `<think>`, a lone `<s>` and their like are a model's special tokens, not markup.
             tag_name = _TAG.match(child.content) if child.type == "html_inline" else None
-            if tag_name and tag_name[1].lower() not in _INLINE_TAGS | BLOCKS:
+            opens_sequence = child.content == "<s>" and "</s>" not in token.content
+            if tag_name and (opens_sequence or tag_name[1].lower() not in _INLINE_TAGS | BLOCKS):
                 child.type = "text"

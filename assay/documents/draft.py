@@ -18,7 +18,7 @@ from assay.errors import UnreadableError
 from assay.sources.source import Form
 
 LONGEST_DRAFT = 2 * 2**20
-COMMENT = re.compile(r"<!--.*?-->", re.S)
+UNSAID = re.compile(r"<!--.*?-->|(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\n))+~~|<(del|s)>[^<]*</\1>", re.S)
 LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\((\S+?)(?: \"[^\"]*\")?\)")
 EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})(?=\S)([^*_]+?)(?<=\S)\1(?![\w*])")
 FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
@@ -39,12 +39,14 @@ Paragraph = list[DraftSentence]
 
 
 def read_draft(content: bytes, form: Form) -> list[Paragraph]:
-    """A table gives one statement a cell. Code blocks, comments and front matter make no claims."""
+    """A table gives one statement a cell. Code blocks, comments, struck text and front matter make no claims."""
     if form in ("pdf", "latex", "html", "arxiv-html"):
         return list(_of_document(content, form))
     if len(content) > LONGEST_DRAFT:
         raise UnreadableError(f"The draft is larger than the limit of {LONGEST_DRAFT // 2**20} MB. Split it.")
-    text = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), decode(content))
+    if content.startswith(b"{\\rtf"):
+        raise UnreadableError("The file is a rich text (RTF) file, not text. Save it as UTF-8 text.")
+    text = UNSAID.sub(lambda unsaid: "\n" * unsaid[0].count("\n"), decode(content))
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").use(front_matter_plugin)
     if form != "markdown":
         parser.disable("code")  # in plain text an indent is only an indent

@@ -1,11 +1,12 @@
 """Walks hand-written HTML, such as a rendered card or a blog post, into a Document."""
 
 import re
+from posixpath import basename
 
 from lxml.html import HtmlElement
 
 from assay.documents.builder import DocumentBuilder
-from assay.documents.markup import BLOCKS, HEADINGS, inline_text, is_silent, table_grid, text_of
+from assay.documents.markup import BLOCKS, HEADINGS, SILENT, inline_text, table_grid, text_of
 from assay.documents.model import PassageKind, Table
 from assay.documents.sentences import split_sentences
 from assay.documents.tables import build_table
@@ -47,7 +48,7 @@ class Flow:
         self._paragraph(run, kind)
 
     def _block(self, element: HtmlElement, kind: PassageKind) -> None:
-        if is_silent(element):
+        if element.tag in SILENT:
             return
         if element.get(LINE, "").isdecimal():
             self.builder.line = int(element.get(LINE, ""))
@@ -131,9 +132,10 @@ class Flow:
     def _pictures(self, element: HtmlElement) -> None:
         for image in element.iter("img"):
             address, alt = image.get("src", ""), image.get("alt", "")
-            linked = next(image.iterancestors("a"), None) is not None
+            # A picture that links elsewhere is a button. One that links to itself only opens larger.
+            linked = any(basename(link.get("href", "")) != basename(address) for link in image.iterancestors("a"))
             if address and not (linked or address.startswith("data:") or _BADGE.search(f"{address} {alt}")):
-                self.builder.figure(alt, [address])
+                self.builder.figure("", [address], alt=alt)
 
 
 def _inline(element: HtmlElement) -> str | None:

@@ -7,19 +7,22 @@ from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from assay.documents.formulas import bold_in_math
+from assay.documents.styles import own_style
 from assay.documents.tables import GridCell
 from assay.documents.text import squeeze
+from assay.documents.visibility import drop_unseen
 from assay.errors import UnreadableError
 
-SILENT = frozenset({"script", "style", "noscript", "template", "svg", "iframe", "object", "button", "head", "title"})
+SILENT = frozenset(
+    {"script", "style", "noscript", "template", "svg", "iframe", "object", "button", "head", "title"}
+    | {"video", "audio", "canvas", "datalist", "noembed", "noframes"}  # their text stands in where they cannot play
+)
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 BLOCKS = frozenset(HEADINGS) | {
     *("p", "div", "section", "article", "main", "header", "footer", "aside", "nav", "center", "blockquote", "pre"),
     *("ul", "ol", "li", "dl", "dt", "dd", "details", "summary", "figure", "figcaption", "hr", "body"),
     *("table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
 }
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|(?<![\w-])opacity\s*:\s*0(?:\.0*)?(?![\d.])", re.I)
-_NO_SIZE = re.compile(r"font-size\s*:\s*0(?:\.0*)?(?![\d.])", re.I)
 _FOOTNOTE_MARKS = re.compile(r"[*†‡§¶#,+\s]*|st|nd|rd|th|[®™]")
 _EXPONENT = re.compile(r"[-−+]?\d[\d.,*†]*|[^\W\d](?:,[^\W\d])*|\[\d+\]")
 _XML_DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
@@ -31,6 +34,7 @@ Override = Callable[[HtmlElement], str | None]
 
 
 def parse_html(html: str) -> HtmlElement:
+    """The page, less what its reader would not see."""
     parser = HTMLParser(remove_comments=True, remove_pis=True, no_network=True)
     try:
         page = document_fromstring(_XML_DECLARATION.sub("", html), parser=parser)
@@ -39,15 +43,8 @@ def parse_html(html: str) -> HtmlElement:
     # Past one of its limits the parser stops without raising, and the rest of the text would be lost.
     if any(problem.level_name == "FATAL" for problem in parser.error_log):
         raise UnreadableError("The HTML is nested too deeply, or has a part too large, to read.")
+    drop_unseen(page)
     return page
-
-
-def is_silent(element: HtmlElement) -> bool:
-    """Whether a browser would show none of its text."""
-    if element.tag in SILENT or "hidden" in element.attrib or _HIDDEN.search(style := element.get("style", "")):
-        return True
-    # A layout may set no size on a box and a size again on what it holds.
-    return len(element) == 0 and bool(_NO_SIZE.search(style))
 
 
 def text_of(element: HtmlElement, override: Override | None = None) -> str:
@@ -58,7 +55,7 @@ def inline_text(element: HtmlElement, override: Override | None = None) -> str:
     """An element's text without its tail, keeping the spaces at its ends."""
     if override and (text := override(element)) is not None:
         return text
-    if is_silent(element):
+    if element.tag in SILENT:
         return ""
     if element.tag == "math" and element.get("alttext"):
         return f"${element.get('alttext')}$"
@@ -106,7 +103,7 @@ def _grid_cell(cell: HtmlElement, override: Override | None) -> GridCell:
 
 
 def _bold_parts(element: HtmlElement) -> Iterator[str]:
-    if is_silent(element):
+    if element.tag in SILENT:
         return
     if element.tag == "math":
         yield bold_in_math(element.get("alttext", ""))
@@ -119,13 +116,7 @@ def _bold_parts(element: HtmlElement) -> Iterator[str]:
 
 def _is_bold(element: HtmlElement) -> bool:
     marked = element.tag in ("b", "strong") or "ltx_font_bold" in element.classes
-    return marked or style_of(element).get("font-weight") in _BOLD_WEIGHTS
-
-
-def style_of(element: HtmlElement) -> dict[str, str]:
-    """The declarations in an element's own `style`, in lower case."""
-    pairs = (declaration.partition(":") for declaration in element.get("style", "").lower().split(";"))
-    return {name.strip(): value.replace("!important", "").strip() for name, _, value in pairs}
+    return marked or own_style(element).get("font-weight") in _BOLD_WEIGHTS
 
 
 def _is_header(row: list[HtmlElement]) -> bool:

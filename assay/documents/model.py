@@ -120,6 +120,8 @@ class Figure(Placed):
     """The picture's place on a PDF page, in points."""
     images: list[str] = []
     """Its files in a LaTeX archive, or its addresses on a page."""
+    alt: str = ""
+    """A page's text in place of the picture. A reader does not see it, so it is no evidence."""
 
 
 class Reference(BaseModel):

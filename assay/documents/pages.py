@@ -1,5 +1,7 @@
 """Web pages: the article, without the site around it."""
 
+from lxml.html import tostring
+
 from assay.documents.builder import DocumentBuilder
 from assay.documents.cards import read_card
 from assay.documents.flow import Flow
@@ -12,8 +14,7 @@ _FURNITURE = ".//nav | .//footer | .//form | .//aside | .//*[@role='navigation']
 
 
 def read_page(content: bytes) -> Document:
-    html = decode(content)
-    page = parse_html(html)
+    page = parse_html(decode(content))
     title = page.find(".//title")
     articles = page.findall(".//article")
     if len(articles) == 1 and len(text_of(articles[0])) > 500:
@@ -24,7 +25,7 @@ def read_page(content: bytes) -> Document:
         Flow(builder).walk(articles[0])
         document = builder.document
     else:
-        document = _extracted(html)
+        document = _extracted(tostring(page, encoding="unicode"))
     if not document.passages and not document.tables:
         raise UnreadableError("The page has no text to read. It may need JavaScript or a login.")
     heading = next((section.title for section in document.sections if section.level == 1), "")

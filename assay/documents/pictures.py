@@ -32,7 +32,9 @@ def picture_of(store: Store, source: Source, part: Equation | Figure, fetcher: F
             return _side_by_side([files[name] for name in names if name in files])
         if fetcher and names and source.url.startswith("http"):
             addresses = (urljoin(_base(source, name), name) for name in names)
-            return _side_by_side([fetcher.get(url, immutable=True, limit=LARGEST_IMAGE).content for url in addresses])
+            return _side_by_side(
+                [fetcher.about(source).get(url, immutable=True, limit=LARGEST_IMAGE).content for url in addresses]
+            )
     except (NotFoundError, FetchError, UnreadableError, ValueError):  # `urljoin` refuses some addresses
         pass
     return None

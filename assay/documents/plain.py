@@ -1,5 +1,7 @@
 """Plain text, code, and data files, whose nested keys become readable passages."""
 
+import csv
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -9,6 +11,7 @@ import yaml
 
 from assay.documents.builder import DocumentBuilder
 from assay.documents.model import Document
+from assay.documents.tables import build_table
 from assay.documents.text import decode
 from assay.errors import UnreadableError
 
@@ -28,6 +31,20 @@ def read_code(content: bytes) -> Document:
     builder = DocumentBuilder()
     for builder.line, paragraph in _paragraphs(decode(content)):
         builder.passage(paragraph, "code")
+    return builder.document
+
+
+def read_csv(content: bytes) -> Document:
+    """One table, under a header row. Its separator is whichever the header holds most of."""
+    text = decode(content).strip("\n")
+    separator = max(",\t;", key=text.partition("\n")[0].count)
+    try:
+        rows = list(csv.reader(io.StringIO(text), delimiter=separator))
+    except csv.Error as error:
+        raise UnreadableError(f"The file is not valid CSV: {error}.") from None
+    builder = DocumentBuilder()
+    builder.line = 1
+    builder.table(build_table(rows, header_rows=1))
     return builder.document
 
 

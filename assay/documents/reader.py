@@ -24,6 +24,7 @@ _READERS: dict[Form, tuple[str, str]] = {
     "config": ("config", "read_config"),
     "json": ("plain", "read_json"),
     "yaml": ("plain", "read_yaml"),
+    "csv": ("plain", "read_csv"),
     "text": ("plain", "read_text"),
     "code": ("plain", "read_code"),
 }

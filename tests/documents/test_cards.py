@@ -54,7 +54,7 @@ def test_a_card_is_read_whole():
         ("code", 27, "serve  --size 7b"),
         ("footnote", 33, "这是一个脚注。"),
     ]
-    assert [(f.caption, f.images) for f in document.figures] == [("Loss curve", ["loss.png"])]
+    assert [(f.alt, f.images) for f in document.figures] == [("Loss curve", ["loss.png"])]
     assert ("https://example.org/wren.pdf", "Paper") in [(link.url, link.text) for link in document.links]
 
 

@@ -72,3 +72,13 @@ def test_every_card_in_the_corpus_has_text(shared):
     cards = list((shared / "corpus" / "hub").glob("*/*/README.md"))
     assert cards
     assert all(read_bytes(path.read_bytes(), "markdown").passages for path in cards)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", ";"])
+def test_a_csv_file_is_a_table(separator):
+    content = 'Benchmark,Wren,Tern\nMMLU,65.2,"71.5"\n'.replace(",", separator).encode()
+    cells = read_bytes(content, "csv").tables[0].cells()
+    assert [(*c.row_headers, *c.column_headers, c.text) for c in cells] == [
+        ("MMLU", "Wren", "65.2"),
+        ("MMLU", "Tern", "71.5"),
+    ]

@@ -1,4 +1,3 @@
-import codecs
 import math
 
 import pytest
@@ -23,6 +22,8 @@ def test_western_text_reads_the_same_however_it_was_saved(encoding, line_end):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
+        ("Müller, José and Søren Ångström", "latin-1"),
+        ('{"bos": "<｜begin▁of▁sentence｜>"}', "utf-8"),
         (CHINESE, "gbk"),
         (CHINESE, "utf-16"),
         ("我們的模型在中文數據上訓練，可以用於對話。", "big5"),
@@ -41,7 +42,7 @@ def test_one_stray_byte_does_not_garble_utf8():
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"%PDF-1.7", "a PDF"), (bytes(range(32)) * 9, "binary"), (codecs.BOM_UTF16_LE + b"a\x00b", "damaged UTF-16")],
+    [(b"%PDF-1.7", "application/pdf"), (bytes(range(32)) * 9, "binary")],
 )
 def test_what_is_not_text_is_named(content, cause):
     with pytest.raises(UnreadableError, match=cause):

@@ -7,6 +7,7 @@ from assay.documents.latex.body import Body
 from assay.documents.latex.expansion import Expander, find_environment
 from assay.documents.latex.inline import Label, Printer
 from assay.documents.latex.tree import descendants, parse
+from assay.documents.latex.visibility import without_unseen
 from assay.documents.model import Document
 from assay.errors import UnreadableError
 
@@ -16,7 +17,7 @@ __all__ = ["archive_files", "read_latex"]
 def read_latex(content: bytes) -> Document:
     archive = open_archive(content)
     expander = Expander(archive)
-    tokens = expander.expand_file(archive.main)
+    tokens = without_unseen(expander.expand_file(archive.main))
     start = find_environment(tokens, "\\begin", "document")
     if start is None:
         raise UnreadableError("The source has no \\begin{document}, so it is not a LaTeX paper.")

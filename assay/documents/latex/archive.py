@@ -102,7 +102,7 @@ def _is_inside(path: str) -> bool:
 
 
 def _main_file(files: dict[str, bytes]) -> str:
-    declared = _DECLARED_MAIN.search(files.get("00README.json", b"").decode("utf-8", "replace"))
+    declared = _DECLARED_MAIN.search(decode(files.get("00README.json", b"")))
     if declared and (name := declared[1] or declared[2]) in files:
         return name
     sources = [name for name in sorted(files) if name.lower().endswith((".tex", ".ltx", ".latex"))]

@@ -36,7 +36,7 @@ def read_references(expander: Expander, tokens: list[Token], nodes: list[Node]) 
     keys = dict.fromkeys(listed or _cited_keys(nodes))
     for name in archive.files:
         if name.endswith(".bib"):
-            for entry in _bib_entries(archive.files[name].decode("utf-8", "replace"), set(keys)):
+            for entry in _bib_entries(archive.text(name), set(keys)):
                 listed[entry.key] = _merged(listed.get(entry.key, entry), entry)
     return [listed[key] for key in keys if key in listed]
 

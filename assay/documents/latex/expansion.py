@@ -93,7 +93,11 @@ class Expander:
         if name in ("\\begin", "\\end"):
             environment = stream.argument()
             if (defined := f"{name}{{{source_of(environment)}}}") in self._macros:
-                return self._call(defined, token, stream)
+                # It is a group too, and a colour that it switches on must end with it.
+                if name == "\\end":
+                    stream.push([token._replace(text="\\endgroup")])
+                opening = [token._replace(text="\\begingroup")] * (name == "\\begin")
+                return [*opening, *self._call(defined, token, stream)]
             return [token, token._replace(kind="mark", text="{"), *environment, token._replace(kind="mark", text="}")]
         if name in _INCLUDES:
             self._include(token, stream)

@@ -15,6 +15,9 @@ ENVIRONMENTS: dict[str, str] = {
     name: signature for signature, names in _DATA["environments"].items() for name in names.split()
 }
 ROLES: dict[str, str] = {name: role for role, names in _DATA["roles"].items() for name in names.split()}
+REVISIONS: dict[str, str] = {
+    f"\\{name}": signature for signature, names in _DATA["revisions"].items() for name in names.split()
+}
 DINGBATS: dict[str, str] = _DATA["dingbats"]
 
 

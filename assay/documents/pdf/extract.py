@@ -7,14 +7,12 @@ from typing import TYPE_CHECKING, Any
 from assay.documents.pdf.engine import opened
 from assay.documents.pdf.glyphs import UNPRINTABLE, clean, style_of
 from assay.documents.pdf.page import Anchor, Bookmark, Box, Page, union
-from assay.documents.pdf.visibility import drop_hidden_text
+from assay.documents.pdf.visibility import TEXT_BLOCK, VECTOR_BLOCK, WHITE, drop_hidden_text, drop_struck_text
 from assay.documents.pdf.words import gather_lines, read_words
 
 if TYPE_CHECKING:
     import pymupdf
 
-TEXT_BLOCK, VECTOR_BLOCK = 0, 3
-WHITE = 0xFFFFFF
 THICKEST_RULE = 3.2
 TURNS_TO_UPRIGHT = {(0, -1): 1, (-1, 0): 2, (0, 1): 3}
 
@@ -49,7 +47,7 @@ def _page(sheet: "pymupdf.Page", number: int) -> Page:
     flags |= pymupdf.TEXT_USE_CID_FOR_UNKNOWN_UNICODE
     blocks = sheet.get_text("rawdict", flags=flags)["blocks"]
     lines = [line for block in blocks if block["type"] == TEXT_BLOCK for line in block["lines"]]
-    drop_hidden_text(sheet, lines, [block for block in blocks if block["type"] == VECTOR_BLOCK])
+    drop_hidden_text(sheet, blocks)
     turns = _turn_upright(lines)
     drawn = [
         Box(*block["bbox"]).turned(turns)
@@ -59,6 +57,7 @@ def _page(sheet: "pymupdf.Page", number: int) -> Page:
     box = Box(*sheet.rect).turned(turns)
     drawn = [shape for shape in drawn if shape.width >= 0 <= shape.height and not _is_backdrop(shape, box)]
     images = [Box(*image["bbox"]).turned(turns) for image in sheet.get_image_info()] if sheet.get_images() else []
+    rules = drop_struck_text(lines, _join([shape for shape in drawn if shape.height <= THICKEST_RULE < shape.width]))
     words = read_words(lines, drawn)
     upright_bars = _join([shape.turned(1) for shape in drawn if shape.width <= THICKEST_RULE < shape.height])
     return Page(
@@ -66,7 +65,7 @@ def _page(sheet: "pymupdf.Page", number: int) -> Page:
         box=box,
         lines=gather_lines([word for word in words if word.upright], number),
         sideways=[word for word in words if not word.upright],
-        rules=_join([shape for shape in drawn if shape.height <= THICKEST_RULE < shape.width]),
+        rules=rules,
         bars=[bar.turned(-1) for bar in upright_bars],
         artwork=drawn + [image for image in images if not _is_backdrop(image, box)],
         images=images,

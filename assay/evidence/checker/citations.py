@@ -17,7 +17,8 @@ from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Check
 
 ARXIV_ID = re.compile(r"(?<![\d.])(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})(?:v\d+)?(?!\d|\.\d)")
-SURNAME = r"[A-ZÀ-Þ][\w'’-]+"
+CAPITALS = "".join(filter(str.isupper, map(chr, range(0x2000))))  # Latin with every accent, Greek and Cyrillic
+SURNAME = rf"[{CAPITALS}][\w'’-]+"
 YEAR = r"(?:19|20)\d\d"
 AUTHORS = re.compile(
     rf"(?<![\w-])(?P<name>{SURNAME})(?:(?: et\.? al\b\.?| and (?:colleagues|others)"

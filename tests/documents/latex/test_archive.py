@@ -113,3 +113,11 @@ def test_a_zip_that_understates_its_size_is_not_unpacked(method):
         assert tracemalloc.get_traced_memory()[1] < 2**22
     finally:
         tracemalloc.stop()
+
+
+def test_a_latin_1_bibliography_keeps_its_accents():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as zipped:
+        zipped.writestr("ms.tex", source(r"Gates \cite{a} help. \bibliography{refs}"))
+        zipped.writestr("refs.bib", "@article{a, author={José Müller}, title={Gates}, year=2020}".encode("latin-1"))
+    assert read_bytes(packed.getvalue(), "latex").references[0].authors == ["José Müller"]
