@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from assay.evidence.dossier import Dossier, Holding
-from assay.release.configs import architecture_summary, techniques_in
+from assay.release.configs import techniques_in
 from assay.release.novelty.terms import Term, term_for
 
 
@@ -18,14 +18,6 @@ def configured_terms(dossier: Dossier, subject: str | None) -> list[tuple[Term, 
             evidence = [f"{holding.alias}.{key}" for key in technique.keys if key in held]
             found.append((term_for(technique.name, tuple(technique.aliases), acronym), evidence))
     return found
-
-
-def positions_of(dossier: Dossier, subject: str | None) -> int | None:
-    """How many positions the config allows."""
-    for holding in dossier.about(subject, "config")[:1]:
-        positions = architecture_summary(_config_of(holding))["max_positions"]
-        return positions if isinstance(positions, int) else None
-    return None
 
 
 def _config_of(holding: Holding) -> dict[str, Any]:

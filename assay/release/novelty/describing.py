@@ -1,19 +1,12 @@
-"""What to say of a technique: its area, the sentence that introduces it, and whom the paper credits."""
+"""What to say of a technique: the sentences that introduce it, and whom the paper credits."""
 
 import re
 
 from assay.documents.model import Reference
-from assay.release.novelty.model import Area
 from assay.release.novelty.phrases import COINING, FIRST_PERSON
 from assay.release.novelty.prose import Sentence
 from assay.release.novelty.sightings import Sighting
 
-AREAS: dict[Area, str] = {
-    "data": r"\bdata\b|dataset|corpus|synthe|annotat",
-    "inference": r"weights$|decoding|inference|serving|deploy|cach(?:e|ing)",
-    "training": r"\b(?:pre|post)?train|reward|\bloss\b|optimi[sz]|distill|\bRL\b|reinforce|parallel|infra|policy",
-    "architecture": r"attention|architect|expert|routing|encoder|embedding|norm|connection|indexer|layer|tokeniz",
-}
 # A citation that follows a name, perhaps after its acronym or a noun or two: "(Lee et al., 2024)", "[12, 30]".
 CITED = re.compile(r"\)?\s*(?:\([\w-]+\)\s*)?(?:[a-z-]+\s+){0,3}(\([^()]*\b(?:19|20)\d\d[a-z]?\)|\[\d[\d, –-]*\])")
 EXPLAINS = re.compile(r",\s+(?:an?|which)\s|\b(?:which|that|to|by|for)\s+\w+|:\s")
@@ -22,20 +15,6 @@ SIGNPOST = re.compile(
 )
 MOST_SENTENCES = 3
 LONGEST_BARE_HEADING = 7
-
-
-def area_of(sighting: Sighting) -> Area:
-    """By the lexicon, else by the name, else by the headings it is described under."""
-    if sighting.term.area:
-        return sighting.term.area
-    headings = [" ".join(sentence.headings) for sentence in sighting.mentions if sentence.zone == "method"]
-    for text in (sighting.term.name, *headings[:1]):
-        for area, pattern in AREAS.items():
-            if re.search(pattern, text, re.IGNORECASE):
-                return area
-    if sighting.config_evidence:
-        return "architecture"
-    return "capability" if "feature" in sighting.cues else "training"
 
 
 def best_sentences(sighting: Sighting) -> list[Sentence]:

@@ -1,25 +1,31 @@
-"""Gives each technique a status by rule. Where the sources leave doubt, the status is `unknown`."""
+"""Gives each technique a status by rule. Where the sources leave doubt, the status is `unknown`.
+
+Rules cannot tell what is new. They tell what the makers present as new, and keep the sentence in which they do.
+"""
 
 import re
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from assay.evidence.dossier import Dossier
-from assay.release.novelty.configured import configured_terms, positions_of
-from assay.release.novelty.describing import area_of, best_sentences, credits_of, introduction, is_cited
-from assay.release.novelty.model import Candidate, Status
-from assay.release.novelty.phrases import CHANGE, COINING, DISOWNING, FIRST_PERSON, PROPOSING
+from assay.release.novelty.configured import configured_terms
+from assay.release.novelty.describing import best_sentences, credits_of, introduction, is_cited
+from assay.release.novelty.model import Basis, Candidate, Status, Veto
+from assay.release.novelty.phrases import ANNOUNCING, COINING, DISOWNING, FIRST_PERSON, PROPOSING, is_technique
 from assay.release.novelty.prose import Sentence
 from assay.release.novelty.sightings import Sighting, sight, sighting_of
 from assay.release.novelty.terms import core_words, is_coinage, name_key
 from assay.release.novelty.vetoes import Vetoes
 
-Ruling = tuple[Status, str, list[str]]
 # How far before a name a word such as "introduce" may stand and still be about it, in characters.
 CHANGE_REACH = 70
-LENGTH = r"(?<![\d.])(\d+|one)[ -]?(K|M|million)\b"
-CONTEXT = re.compile(
-    rf"{LENGTH}(?:[ -]tokens?)?[ -]?(?:context|上下文)|context (?:length|window)\D{{0,15}}?{LENGTH}", re.IGNORECASE
-)
+
+
+class Ruling(NamedTuple):
+    status: Status
+    reason: str
+    basis: Basis | None = None
+    sentence: Sentence | None = None
+    """The makers' words that it rests on."""
 
 
 def find_techniques(dossier: Dossier) -> list[Candidate]:
@@ -30,7 +36,7 @@ def find_techniques(dossier: Dossier) -> list[Candidate]:
         # A family's paper also describes its other members, such as those with experts.
         sightings = [s for s in sightings if s.config_evidence or not s.term.shows_in_config]
     sightings.sort(key=lambda s: (s.term.standard, -sum(m.zone == "headline" for m in s.mentions), -len(s.mentions)))
-    candidates = _without_repeats([*map(judge.candidate, sightings), *judge.longer_context()])
+    candidates = _without_repeats([judge.candidate(sighting) for sighting in sightings])
     return sorted(candidates, key=lambda candidate: get_args(Status).index(candidate.status))
 
 
@@ -45,63 +51,64 @@ class _Judge:
         self.read = {holding.role for holding in dossier.about(dossier.predecessor_id)}
 
     def candidate(self, sighting: Sighting) -> Candidate:
-        term, best = sighting.term, best_sentences(sighting)
-        best[:0] = [introduction(sentence, self.vetoes.ours) for sentence in best[:1]]
-        vetoed = self.vetoes.against_term(term)
-        status, reason, shown = (vetoed.status, vetoed.reason, vetoed.evidence) if vetoed else self._rule(sighting)
-        introduced_in = self.dossier.model_id if status in ("invented", "adopted") else None
+        term, veto = sighting.term, self.vetoes.against_term(sighting.term)
+        ruling = self._vetoed(sighting, veto) if veto else self._rule(sighting)
+        best = [*filter(None, [ruling.sentence]), *best_sentences(sighting)]
+        if best and best[0] is sighting.cues.get("heading"):
+            best.insert(0, introduction(best[0], self.vetoes.ours))
+        shown = sighting.config_evidence if ruling.basis == "configured" else [s.evidence for s in best[:1]]
         return Candidate(
             name=term.name,
             acronym=term.acronym,
             aliases=list(term.aliases),
             parts=[part.term.name for part in sighting.parts],
-            area=area_of(sighting),
+            area=term.area or ("architecture" if sighting.config_evidence else None),
             sentence=best[0].text if best else "",
             evidence=list(dict.fromkeys([*(sentence.evidence for sentence in best), *sighting.config_evidence])),
             credits=credits_of(sighting),
-            status=status,
-            reason=reason,
-            status_evidence=shown,
-            introduced_in=vetoed.introduced_in if vetoed else introduced_in,
+            status=ruling.status,
+            basis=ruling.basis,
+            reason=ruling.reason,
+            status_evidence=veto.evidence if veto else shown,
+            introduced_in=veto.introduced_in if veto else self.dossier.model_id if ruling.basis else None,
             featured=not sighting.config_evidence and _has_headline_and_section(sighting),
         )
 
-    def longer_context(self) -> list[Candidate]:
-        """A stated context length at least twice what the predecessor's config allows and its sources state."""
-        ours, theirs = (positions_of(self.dossier, m) for m in (self.dossier.model_id, self.dossier.predecessor_id))
-        if not ours or not theirs:
-            return []
-        before = max([theirs, *(length for s in self.vetoes.theirs for length, _ in _context_lengths(s))])
-        for sentence in self.vetoes.ours:
-            for length, printed in _context_lengths(sentence):
-                if sentence.zone == "headline" and 1.9 * before <= length <= ours:
-                    reason = f"It is at least twice the context of {self.vetoes.predecessor}."
-                    found = Candidate(name=f"{printed} context", area="capability", status="adopted", reason=reason)
-                    place = {"sentence": sentence.text, "evidence": [sentence.evidence]}
-                    return [found.model_copy(update=place | {"introduced_in": self.dossier.model_id})]
-        return []
+    def _vetoed(self, sighting: Sighting, veto: Veto) -> Ruling:
+        """To be inherited, a technique must plainly be in both releases."""
+        if veto.status == "standard":
+            return Ruling("standard", veto.reason)
+        # What the predecessor's config shows, this one's would show too.
+        dropped = self.vetoes.by_config(sighting.term) and self.dossier.about(self.dossier.model_id, "config")
+        said_here = any(sentence.evidence in veto.evidence for sentence in sighting.mentions)
+        if veto.firm and (sighting.config_evidence or (not dropped and (said_here or _headline_use(sighting)))):
+            return Ruling("inherited", veto.reason)
+        return Ruling("unknown", f"{veto.reason} Code cannot tell whether both releases use it.")
 
     def _rule(self, sighting: Sighting) -> Ruling:
-        claim = self._claim(sighting)
+        claim, predecessor = self._claim(sighting), self.vetoes.predecessor
         # A technique in wide use is a release's own only if its authors go so far as to propose it.
         if claim and not is_cited(sighting) and (sighting.term.area is None or PROPOSING.search(claim.text)):
-            return "invented", "The release presents it as its own and credits no one for it.", [claim.evidence]
-        if not (self.vetoes.predecessor or claim):
-            return "unknown", "There is no predecessor to compare with.", []
-        if sighting.config_evidence and "config" in self.read:
-            return "adopted", f"The config has it, and {self.vetoes.predecessor}'s does not.", sighting.config_evidence
+            return Ruling("invented", "The release presents it as its own.", "proposed", claim)
+        if not (predecessor or claim):
+            return Ruling("unknown", "There is no predecessor to compare with.")
         if told := claim or _announcement(sighting):
-            return "adopted", "The release announces it as a change.", [told.evidence]
+            return Ruling("adopted", "The release announces it as a change.", "announced", told)
+        if sighting.config_evidence and "config" in self.read:
+            reason = f"The config shows it, and {predecessor}'s does not."
+            # Configs leave defaults out, and an earlier generation may have had it: the makers must point to it too.
+            used = _headline_use(sighting)
+            return Ruling("adopted", reason, "configured", used) if used else Ruling("unknown", reason)
         if featured := self._featured(sighting):
-            reason = f"The release features it, and what was read of {self.vetoes.predecessor} does not."
-            return "adopted", reason, [featured.evidence]
-        return "unknown", f"The sources do not show whether {self.vetoes.predecessor} used it.", []
+            reason = f"The release features it, and what was read of {predecessor} does not."
+            return Ruling("adopted", reason, "featured", featured)
+        return Ruling("unknown", f"The sources do not show whether {predecessor} used it.")
 
     def _claim(self, sighting: Sighting) -> Sentence | None:
         """Where the authors present it as their work, if it also has weight in the text."""
         cues, mentions = sighting.cues, sighting.mentions
         headlined = any(sentence.zone == "headline" for sentence in mentions)
-        if coined := cues.get("coined"):
+        if (coined := cues.get("coined")) and (headlined or is_technique(sighting.term.name)):
             named = bool(sighting.term.acronym) or is_coinage(core_words(sighting.term.name)[0])
             recurs = len({s.evidence for s in mentions}) > 1 or len(mentions) > 2
             specific = len(core_words(sighting.term.name)) > 2 and "paper" in self.read
@@ -118,27 +125,42 @@ class _Judge:
         return None
 
     def _featured(self, sighting: Sighting) -> Sentence | None:
-        """Silence about a technique counts only in sources of the predecessor's that would have named it."""
-        feature = sighting.cues.get("feature")
-        if feature and (CHANGE.search(feature.lead_in) or self.read & {"card", "paper"}):
-            return feature
-        used = [s for s in sighting.mentions if s.zone == "headline" and _is_own_use(s, sighting)]
-        has_section = "heading" in sighting.cues
-        known = sighting.term.area is not None
-        if used and (("paper" in self.read and known) or ("card" in self.read and has_section)):
-            return used[0]
-        return None
+        """Silence about a common technique counts only in sources of the predecessor's that would have named it."""
+        used, common = _headline_use(sighting), sighting.term.area is not None
+        if not used or any(sentence.find(sighting.term) for sentence in self.vetoes.theirs):
+            return None
+        if self.read & {"card", "paper"} and sighting.cues.keys() & {"feature", "heading"}:
+            return used
+        if common:  # said once, it may be a word in passing
+            return used if "paper" in self.read and (used.lead_in or _headline_passages(sighting) > 1) else None
+        return (
+            used if "defined" in sighting.cues and len(sighting.term.acronym) > 2 and not is_cited(sighting) else None
+        )
+
+
+def _headline_passages(sighting: Sighting) -> int:
+    return len({sentence.evidence for sentence in sighting.mentions if sentence.zone == "headline"})
+
+
+def _headline_use(sighting: Sighting) -> Sentence | None:
+    """Where the makers say, in their summary of the release and not in a line of specifications, that it has it."""
+    told = (s for s in sighting.mentions if s.text.endswith((".", "。")) or s is sighting.cues.get("feature"))
+    return next((s for s in told if s.zone == "headline" and _is_own_use(s, sighting)), None)
 
 
 def _announcement(sighting: Sighting) -> Sentence | None:
-    """Where a known or defined technique follows closely on a word of change."""
+    """Where a technique is listed among what is new, or a known or defined one follows closely on such a word."""
+    if (feature := sighting.cues.get("feature")) and ANNOUNCING.search(feature.lead_in):
+        return feature
     if sighting.term.area is None and "defined" not in sighting.cues:
         return None
     for sentence in sighting.mentions:
         match = sentence.find(sighting.term)
-        before = sentence.text[max(0, match.start() - CHANGE_REACH) : match.start()] if match else ""
+        if not match or (sighting.term.area is None and match[0].islower()):  # its words, but not its name
+            continue
+        before = sentence.text[max(0, match.start() - CHANGE_REACH) : match.start()]
         clause = re.split(r"[,;，]| that | which ", before)[-1]
-        if CHANGE.search(clause) and not DISOWNING.search(clause) and _is_own_use(sentence, sighting):
+        if ANNOUNCING.search(clause) and not DISOWNING.search(clause) and _is_own_use(sentence, sighting):
             return sentence
     return None
 
@@ -164,13 +186,6 @@ def _is_own_use(sentence: Sentence, sighting: Sighting) -> bool:
     summary = sentence.holding.role != "paper" or sentence.passage.kind == "abstract" or sentence.lead_in
     ours = summary or FIRST_PERSON.search(sentence.text)
     return bool(match and ours and not DISOWNING.search(sentence.text[: match.start()]))
-
-
-def _context_lengths(sentence: Sentence) -> list[tuple[int, str]]:
-    stated = (
-        ((m[1] or m[3]).lower().replace("one", "1"), (m[2] or m[4])[0].upper()) for m in CONTEXT.finditer(sentence.text)
-    )
-    return [(int(number) * (1000 if unit == "K" else 1_000_000), number + unit) for number, unit in stated]
 
 
 def _without_repeats(candidates: list[Candidate]) -> list[Candidate]:

@@ -95,7 +95,7 @@ data:
   Decontamination: {standard: true}
   Quality filtering: {standard: true, aliases: [data cleaning]}
   Synthetic data: {aliases: [data synthesis, 合成数据]}
-  Cold-start data: {aliases: [cold start, 冷启动]}
+  Cold-start data: {aliases: [冷启动数据]}
 
 inference:
   KV cache: {standard: true, aliases: [key-value cache]}

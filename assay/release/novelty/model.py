@@ -6,6 +6,9 @@ from pydantic import BaseModel
 
 Area = Literal["architecture", "training", "data", "inference", "capability"]
 Status = Literal["invented", "adopted", "inherited", "standard", "unknown"]
+# Why a technique is listed as new. The makers `proposed` it as their work or `announced` it as a change; they describe
+# it, and the predecessor's config (`configured`) or text (`featured`) lacks it; or a model `judged` so.
+Basis = Literal["proposed", "announced", "configured", "featured", "judged"]
 
 
 class Veto(BaseModel):
@@ -16,6 +19,8 @@ class Veto(BaseModel):
     evidence: list[str] = []
     introduced_in: str | None = None
     """The earliest release of the family that the sources show using it."""
+    firm: bool = True
+    """False if it rests on common words alone: enough not to call it new, too little to call it inherited."""
 
 
 class Candidate(BaseModel):
@@ -24,7 +29,8 @@ class Candidate(BaseModel):
     aliases: list[str] = []
     parts: list[str] = []
     """Components that the sources name, which are no techniques apart from it."""
-    area: Area
+    area: Area | None = None
+    """Known only from the lexicon or the config."""
     sentence: str = ""
     """The source's sentence that introduces it best; blank if only the config shows it."""
     evidence: list[str] = []
@@ -32,6 +38,7 @@ class Candidate(BaseModel):
     credits: list[str] = []
     """Keys of the references that the release's paper cites right after the name."""
     status: Status
+    basis: Basis | None = None
     reason: str
     status_evidence: list[str] = []
     introduced_in: str | None = None

@@ -31,6 +31,11 @@ CHANGE = re.compile(
     r"|for the first time|upgrades?|unlike|except(?:ion)?|expand\w+|remov\w+)\b|新增|增加了|引入了|首次|全新",
     re.IGNORECASE,
 )
+# The words of change that say that what follows them is new. What follows "remove" or "replace" is not.
+ANNOUNCING = re.compile(
+    r"\b(?:introduc(?:e[sd]?|ing)|pioneers?|adds?|new(?:ly)?|novel|innovations?|upgrades?)\b|新增|增加了|引入了|首次|全新",
+    re.IGNORECASE,
+)
 PROPOSING = re.compile(r"\bwe (?:\w+ )?(?:propose|pioneer|devise)", re.IGNORECASE)
 COMPONENT = re.compile(r"\b(?:powered by|driven by|components?:)\s+")
 DEFINITION = re.compile(r"((?:[^\W_][\w-]*\s+){1,7})\(([A-Za-z]?[A-Z][\w-]{1,9}?)s?[),;]")
@@ -42,18 +47,21 @@ APPOSITIVE = re.compile(r"(?:\s*\([^)]*\))?,\s+(?=an?\s|[A-Z])")
 ARTEFACT = re.compile(r"(?:bench(?:mark)?|eval|data ?set|corpus|suite|model|library|toolkit)s?$", re.IGNORECASE)
 LABEL = re.compile(r"([^\W\d_][^:：.!?]{2,70}?)\s*(?:[:：]\s*\S|\.$)")
 PHRASE_WORD = re.compile(r"\s*([^\W_][\w+:/-]*(?:\.\d[\w-]*)*)")
+VERSION = re.compile(r"[vV]\d+")
 LONGEST_NAME = 6
 
 
 def coined_names(text: str) -> Iterator[str]:
-    """The objects of "we propose" and the like, and what stands in apposition to them."""
+    """The objects of "we propose" and the like, or the name that stands in apposition to one."""
     yield from (match[1] for match in PROPOSING_GLOSSED.finditer(text) if is_technique(match[1]))
     for cue in [*COINING.finditer(text), *NAMING.finditer(text)]:
         name, end = _noun_phrase(text, cue.end())
         second = APPOSITIVE.match(text, end)
         other = _noun_phrase(text, second.end())[0] if second else ""
         if not (ARTEFACT.search(name) or ARTEFACT.search(other)):
-            yield from (phrase for phrase in (name, other) if is_technique(phrase))
+            # "X, a new router" describes X; "a new router, X" names it.
+            named = [other, name] if second and text[second.end()].isupper() else [name]
+            yield from [phrase for phrase in named if is_technique(phrase) or is_proper_name(phrase)][:1]
 
 
 def component_names(text: str) -> Iterator[str]:
@@ -95,11 +103,19 @@ def label_of(text: str) -> str:
 
 def is_technique(phrase: str) -> bool:
     """A coined word such as `DualStep`, or at least two telling words that end in a noun like "loss"."""
-    words = core_words(phrase)
+    words = [word for word in core_words(phrase) if not VERSION.fullmatch(word)]
     if len(words) == 1:
         return is_coinage(words[0])
-    lasts = {re.sub(r"(?<!s)s$", "", word.lower()) for word in [*words[-1:], *phrase.split()[-1:]]}
-    return len(words) > 1 and bool(lasts & word_list("kinds"))
+    return len(words) > 1 and any(map(is_kind, [words[-1], phrase.split()[-1]]))
+
+
+def is_kind(word: str) -> bool:
+    return bool({word.lower(), word.lower().removesuffix("s")} & word_list("kinds"))
+
+
+def is_proper_name(phrase: str) -> bool:
+    words = [word for word in phrase.split() if word not in word_list("boundaries")]
+    return len(words) > 1 and all(word[0].isupper() for word in words)
 
 
 def _noun_phrase(text: str, start: int) -> tuple[str, int]:

@@ -101,8 +101,10 @@ def _zone(holding: Holding, passage: Passage, trail: list[Section]) -> Zone:
         del titles[0]
     if passage.kind == "abstract" or not titles:
         return "headline"
-    if HEADLINE.search(titles[-1]) and (len(titles) == 1 or HEADLINE.search(titles[0]) or holding.role != "paper"):
-        return "headline"
-    if passage.kind == "footnote" or any(section.appendix for section in trail) or any(map(ASIDE.search, titles)):
+    # "Key features" under "Quick start" are notes on usage.
+    aside = any(ASIDE.search(title) and not HEADLINE.search(title) for title in titles)
+    if aside or passage.kind == "footnote" or any(section.appendix for section in trail):
         return "aside"
+    if holding.role != "paper" and HEADLINE.search(titles[-1]):
+        return "headline"
     return "headline" if HEADLINE.search(titles[0]) else "method"

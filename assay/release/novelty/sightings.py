@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from assay.evidence.scores import find_benchmarks, parse_model
-from assay.release.novelty.phrases import CHANGE, coined_names, component_names, definitions, is_technique, label_of
+from assay.release.novelty.phrases import (
+    CHANGE,
+    coined_names,
+    component_names,
+    definitions,
+    is_kind,
+    is_proper_name,
+    is_technique,
+    label_of,
+)
 from assay.release.novelty.prose import Sentence
 from assay.release.novelty.terms import Term, core_words, known_term, lexicon, name_key, term_for
 
@@ -64,7 +73,8 @@ def sighting_of(sightings: list[Sighting], term: Term) -> Sighting:
 
 def _names(sentence: Sentence) -> Iterator[tuple[Cue, str, str]]:
     for name, acronym in definitions(sentence.text):
-        if (is_technique(name) and " " in name) or known_term(name):
+        telling = is_technique(name) or (is_proper_name(name) and any(map(is_kind, name.split())))
+        if (telling and " " in name) or known_term(name):
             yield "defined", name, acronym
     for name in coined_names(sentence.text):
         yield "coined", name, ""

@@ -24,6 +24,7 @@ LIKENING = re.compile(
 EARLIER = re.compile(r"predecessor|(?:previous|prior|earlier|last) (?:version|generation|release)", re.IGNORECASE)
 VERSIONED_NAME = re.compile(r"[A-Za-z][A-Za-z-]*[ -]?[A-Z]?\d(?:[\w.-]*\w)?")
 SAME_RECIPE = re.compile(r"\bsame\b[^.]*\b(?:pipeline|recipe|procedure)\b", re.IGNORECASE)
+PLAIN_SENTENCE = 22  # words
 
 
 def veto(dossier: Dossier, name: str, aliases: Iterable[str] = ()) -> Veto | None:
@@ -52,17 +53,16 @@ class Vetoes:
 
     def against_term(self, term: Term) -> Veto | None:
         # That a predecessor too was "pre-trained" is not worth telling; that its config has the same norm is.
-        checks = [self._by_config] if term.standard else [self._by_config, self._by_its_sources, self._by_own_account]
-        for check in checks if self.predecessor else []:
-            if found := check(term):
-                return found
+        checks = [self.by_config] if term.standard else [self.by_config, self._by_its_sources, self._by_own_account]
+        if found := [veto for check in checks if self.predecessor and (veto := check(term))]:
+            return max(found, key=lambda veto: veto.firm)
         return Veto(status="standard", reason="It is standard practice.") if term.standard else None
 
     @cached_property
     def _configured(self) -> list[tuple[Term, list[str]]]:
         return configured_terms(self.dossier, self.dossier.predecessor_id)
 
-    def _by_config(self, term: Term) -> Veto | None:
+    def by_config(self, term: Term) -> Veto | None:
         # By its own names only: a new kind of sparse attention may well list "sparse attention" as an alias.
         names = Term(term.name, term.acronym).keys
         for configured, evidence in self._configured:
@@ -72,10 +72,12 @@ class Vetoes:
 
     def _by_its_sources(self, term: Term) -> Veto | None:
         uses = [sentence for sentence in self.theirs if self._is_use(sentence, term)]
+        uses.sort(key=lambda sentence: sentence.zone != "headline")
         if uses:
             noun = "paper" if uses[0].holding.role == "paper" else "model card"
             evidence = list(dict.fromkeys(sentence.evidence for sentence in uses))[:2]
-            return self._inherited(f"{self.predecessor}'s {noun} describes using it.", evidence)
+            firm = term.area is None or any(sentence.zone == "headline" for sentence in uses)
+            return self._inherited(f"{self.predecessor}'s {noun} speaks of using it.", evidence, firm=firm)
         for card in self.dossier.about(self.dossier.predecessor_id, "card"):
             for table in card.document.tables:
                 if any(len(row) == 2 and term.pattern.search(row[1]) for row in [*table.header, *table.rows]):
@@ -94,11 +96,13 @@ class Vetoes:
         mentions = [(s, match) for s in self.ours if s.zone != "aside" and (match := s.find(term))]
         for sentence, match in mentions:
             before = sentence.text[: match.start()]
-            earlier = self._likened_to(sentence) or (self.predecessor if CONTINUING.search(before) else "")
+            likened = self._likened_to(sentence)
+            earlier = likened or (self.predecessor if CONTINUING.search(before) else "")
             if earlier and not CHANGE.search(before):
-                found = self._inherited(
-                    f"This release says that it carries it over from {earlier}.", [sentence.evidence]
-                )
+                reason = f"This release speaks of it as carried over from {earlier}."
+                # In a longer sentence the likeness may be in something else.
+                firm = len(sentence.text.split()) <= PLAIN_SENTENCE and (bool(likened) or term.area is None)
+                found = self._inherited(reason, [sentence.evidence], firm=firm)
                 return found if earlier == self.predecessor else found.model_copy(update={"introduced_in": earlier})
         for blanket in self._blankets:
             if mentions and all(_stands_under(sentence, blanket) for sentence, _ in mentions):
@@ -133,8 +137,9 @@ class Vetoes:
                     return str(name)
         return ""
 
-    def _inherited(self, reason: str, evidence: list[str]) -> Veto:
-        return Veto(status="inherited", reason=reason, evidence=evidence, introduced_in=self.dossier.predecessor_id)
+    def _inherited(self, reason: str, evidence: list[str], *, firm: bool = True) -> Veto:
+        since = self.dossier.predecessor_id
+        return Veto(status="inherited", reason=reason, evidence=evidence, introduced_in=since, firm=firm)
 
 
 def _version(name: str) -> float:

@@ -39,14 +39,21 @@ _ANNOUNCES = _cue(
 )
 _POINTS_ELSEWHERE = _cue(
     r"\b(?:tables?|figures?|fig|sections?|appendix|eq|equation|algorithm)\.? ?\(?[A-Z]?\d|§|as follows|following"
-    r"|\bbelow\b|\brefer to\b|\bsee\b|click|contact|\bcite\b|https?:|[:：]$|^(?:where|this|these|it|they|here)\b"
+    r"|\bbelow\b|\brefer to\b|\bsee\b|click|contact|\bcite\b|https?:|^(?:where|this|these|it|they|here)\b"
 )
-_OPENING = _cue(r"abstract|introduction|overview|highlight|summary|conclusion|features|介绍")
-_ASIDE = _cue(r"related work|acknowledg|citation|contact|contributors|author")
-_NOT_A_SENTENCE = re.compile(r"^[a-z_.]+:|\s--\w|\w_\w+[:=]")  # settings and commands
+OPENING = _cue(r"abstract|introduction|overview|highlight|summary|conclusion|features|介绍")
+_USAGE = _cue(r"usage|quick ?start|how to|install|best practice|\brun\b|使用|运行")
+# Sections that hold other work, navigation, announcements, or sample prompts and outputs.
+_ASIDE = _cue(
+    r"related work|acknowledg|citation|contact|contributors|author|contents|\bnews\b"
+    r"|showcase|examples?\b|\bdemos?\b|示例"
+)
+# Settings, commands, rows of links, and Markdown or HTML that no reader took apart.
+_NOT_PROSE = re.compile(r"^[a-z_.]+:|\s--\w|\w_\w+[:=]|^[-*#>]|\s[|#]+\s|\*\*|```|\]\(|</?[a-z]+[ />]")
 _COINED = re.compile(r"\([A-Za-z]*[A-Z][\w-]*[A-Z]s?\)")
 _WORD = re.compile(r"[a-z0-9]+(?:\.\d+)?|[\u4e00-\u9fff]")
 SHORTEST, LONGEST = 7, 75
+MOST_DOLLARS = 6  # three formulas
 WORTH_KEEPING = 2.0
 RESTATED = 0.4
 REPEAT = 0.65  # the share of a sentence's words that, found in one other sentence, make it a repeat
@@ -55,13 +62,27 @@ REPEAT = 0.65  # the share of a sentence's words that, found in one other senten
 def excerpts_of(items: Iterable[Evidence], limit: int, topic: Topic | None = None) -> list[Fact]:
     """The best sentences, in reading order. With `topic`, all are filed under it."""
     facts = [
-        Fact(claim=Claim(text=sentence, evidence=[item.id]), topic=topic or topic_of(sentence, item.context), weight=w)
+        Fact(claim=Claim(text=sentence, evidence=[item.id]), topic=filed, weight=weight)
         for item in items
-        if item.kind == "passage" and not _ASIDE.search(item.context)
-        for sentence in split_sentences(item.text)
-        if (w := _weight(sentence, item.context)) >= WORTH_KEEPING
+        for sentence in quotable(item)
+        if (weight := _weight(sentence, item.context)) >= WORTH_KEEPING
+        if (filed := topic or topic_of(sentence, item.context))
     ]
     return best_of(facts, limit)
+
+
+def quotable(item: Evidence) -> list[str]:
+    """The sentences of a passage that are the makers' own prose, and can stand alone."""
+    if item.kind != "passage" or _ASIDE.search(item.context):
+        return []
+    return [
+        sentence
+        for sentence in split_sentences(item.text)
+        if SHORTEST <= len(_WORD.findall(sentence.lower())) <= LONGEST
+        and sentence.count("$") <= MOST_DOLLARS
+        and not sentence.endswith((":", "："))
+        and not _NOT_PROSE.search(sentence)
+    ]
 
 
 def best_of(facts: list[Fact], limit: int, already: Iterable[str] = ()) -> list[Fact]:
@@ -85,26 +106,25 @@ def closest_sentence(text: str, items: Iterable[Evidence]) -> Claim | None:
     return Claim(text=sentence, evidence=[name]) if close else None
 
 
-def topic_of(sentence: str, context: str) -> Topic:
-    def hits(topic: Topic) -> int:
-        return len(TOPIC_CUES[topic].findall(sentence)) + 2 * bool(TOPIC_CUES[topic].search(context.split(" > ")[-1]))
-
-    best = max(TOPIC_CUES, key=hits)
-    return best if hits(best) else next((t for t, cue in TOPIC_CUES.items() if cue.search(context)), "architecture")
+def topic_of(sentence: str, context: str) -> Topic | None:
+    """None if neither its words nor its headings show what it is about."""
+    if _USAGE.search(context) and not TOPIC_CUES["limitations"].search(context):
+        return "deployment"
+    headed = [[topic for topic, cue in TOPIC_CUES.items() if cue.search(title)] for title in context.split(" > ")]
+    nearest = next(filter(None, reversed(headed)), [])
+    hits = {topic: len(cue.findall(sentence)) + 2 * (topic in nearest) for topic, cue in TOPIC_CUES.items()}
+    best = max(hits, key=hits.__getitem__)
+    return best if hits[best] else None
 
 
 def _weight(sentence: str, context: str) -> float:
-    if not SHORTEST <= len(_WORD.findall(sentence.lower())) <= LONGEST or sentence.count("$") > 6:
-        return 0
-    if _NOT_A_SENTENCE.search(sentence):
-        return 0
     figures = [quantity for quantity in find_quantities(sentence) if not quantity.is_year and not quantity.spelled]
     return (
         min(len(figures), 3)
         + any(quantity.value >= 1000 or quantity.unit for quantity in figures)
         + 1.5 * bool(_ANNOUNCES.search(sentence))
         + bool(_COINED.search(sentence))
-        + 1.5 * bool(not context or _OPENING.search(context))
+        + 1.5 * bool(not context or OPENING.search(context))
         + 2 * bool(TOPIC_CUES["limitations"].search(context.split(" > ")[-1]))
         + bool(TOPIC_CUES["limitations"].search(sentence))
         - 2 * bool(_POINTS_ELSEWHERE.search(sentence))

@@ -44,9 +44,10 @@ def brief_markdown(brief: Brief, dossier: Dossier) -> str:
 
 def _technique_line(technique: Technique) -> str:
     since = f", since {technique.introduced_in}" if technique.introduced_in else ""
+    standing = technique.status if technique.status == "inherited" else f"{technique.status} ({technique.basis})"
     credit = f"; builds on {', '.join(technique.builds_on)}" if technique.builds_on else ""
     ids = " ".join(f"[{name}]" for name in [*technique.inherited_by[:2], *technique.evidence[:4]])
-    return f"{technique.title}: {technique.area}, {technique.status}{since}{credit}. {ids}"
+    return f"{technique.title}: {standing}{since}{credit}. {ids}"
 
 
 def _skipped(dossier: Dossier, shards: Shards) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from assay.evidence.prose import AuditRow, Draft
-from assay.release.novelty.model import Area
+from assay.release.novelty.model import Area, Basis
 from assay.release.retrieval.briefs import Fact, Topic
 
 TOPIC_TITLES: dict[Topic, str] = {
@@ -27,7 +27,9 @@ class Technique(BaseModel):
     parts: list[str] = []
     """Its named components."""
     status: Status
-    area: Area
+    basis: Basis = "judged"
+    """For a new one, why it is listed so."""
+    area: Area | None = None
     evidence: list[str] = []
     """What explains it, best first."""
     builds_on: list[str] = []

@@ -136,8 +136,8 @@ def _borne_out(editor: Editor, vetoes: Vetoes, candidates: list[Candidate], judg
         ],
     )
     if veto := vetoes.against(name, technique.names[1:]):
-        if veto.status == "standard" and judged.status != "inherited":
-            return None
+        if judged.status != "inherited" and (veto.status == "standard" or not veto.firm):
+            return None  # not shown to be new, nor to be inherited
         technique.status, technique.introduced_in, technique.inherited_by = (
             "inherited",
             veto.introduced_in,
@@ -156,7 +156,8 @@ def _named(dossier: Dossier, work: str) -> bool:
 
 
 def _from_rule(candidate: Candidate) -> Technique:
-    fields = candidate.model_dump(include={"name", "acronym", "status", "area", "evidence", "introduced_in"})
+    shared = {"name", "acronym", "status", "basis", "area", "evidence", "introduced_in"}
+    fields = candidate.model_dump(include=shared, exclude_none=True)
     inherited_by = [] if candidate.is_new else candidate.status_evidence
     return Technique(**fields, aliases=candidate.aliases, parts=candidate.parts, inherited_by=inherited_by)
 

@@ -52,7 +52,7 @@ def test_a_candidate_carries_its_parts_sentence_and_credit():
     ]
     document.passages[0].cites = ["osei", "other"]
     attention, normalization = find_techniques(dossier)[:2]
-    assert (attention.parts, attention.area, attention.introduced_in) == (["Drift router"], "architecture", MODEL)
+    assert (attention.parts, attention.area, attention.introduced_in) == (["Drift router"], None, MODEL)
     assert attention.sentence in dossier.evidence[attention.evidence[0]].text
     assert (attention.credits, normalization.credits) == ([], ["osei"])
 
@@ -70,20 +70,42 @@ def test_feature_bullets_count_and_sales_talk_does_not():
     assert found == {"Agent Relay": "adopted", "Function calling": "inherited"}
 
 
-def test_a_chinese_card_announces_a_change_and_a_longer_context():
-    card = "# Wren 2\n模型支持代码执行和 64K 上下文。本代模型新增了思考模式。"
-    longer = DENSE | {"max_position_embeddings": 65536}
-    found = find_techniques(
-        dossier_of(card=card, config=longer, prev_config=DENSE, prev_card="# Wren 1\n支持代码执行。")
-    )
-    assert {candidate.name for candidate in found if candidate.is_new} == {"Thinking mode", "64K context"}
+def test_features_under_a_usage_heading_are_no_techniques():
+    card = """
+        # Wren 2
+        We also introduce our Slow Thinking Mode, which samples several answers and merges them.
+        ## Quick Start
+        ### Key Features
+        - **Banner Placement**: The banner goes at the start of each session, before the first turn.
+    """
+    assert statuses(dossier_of(card=card, prev_card="# Wren 1\nA model.")) == {"Slow Thinking Mode": "invented"}
 
 
-def test_configs_alone_tell_adopted_from_inherited():
+def test_a_chinese_card_announces_a_change():
+    card = "# Wren 2\n模型支持代码执行。本代模型新增了思考模式。"
+    found = statuses(dossier_of(card=card, prev_card="# Wren 1\n支持代码执行。"))
+    assert found == {"Thinking mode": "adopted", "Code execution": "inherited"}
+
+
+@pytest.mark.parametrize(
+    ("card", "status"), [("A small model.", "unknown"), ("It is a mixture of experts.", "adopted")]
+)
+def test_a_change_in_the_config_is_new_only_if_the_makers_point_to_it(card, status):
     experts = DENSE | {"model_type": "mixtral", "num_local_experts": 8, "num_experts_per_tok": 2}
-    found = {c.acronym: c for c in find_techniques(dossier_of(config=experts, prev_config=DENSE))}
-    assert (found["MoE"].status, found["GQA"].status) == ("adopted", "inherited")
+    dossier = dossier_of(card=f"# Wren 2\n{card}", config=experts, prev_config=DENSE)
+    found = {candidate.acronym: candidate for candidate in find_techniques(dossier)}
+    assert (found["MoE"].status, found["GQA"].status) == (status, "inherited")
     assert found["GQA"].status_evidence[0].startswith("prev-config.")
+
+
+def test_a_word_that_merely_occurs_in_both_papers_is_neither_inherited_nor_new():
+    paper = "# Wren\n## Method\nWe log the output of pruning to disk."
+    assert statuses(dossier_of(paper=paper, prev_paper=paper)) == {"Pruning": "unknown"}
+
+
+def test_a_word_in_passing_is_not_new():
+    paper = "# Wren 2\n## Introduction\nWe thank the team that kept code execution running."
+    assert statuses(dossier_of(paper=paper, prev_paper="# Wren 1\nA model.")) == {"Code execution": "unknown"}
 
 
 def test_a_known_technique_is_not_called_new_when_nothing_is_known_of_the_predecessor():

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from assay.evidence.checker import Checker
 from assay.release.retrieval.briefs import Brief
 from assay.release.retrieval.excerpts import excerpts_of
@@ -77,3 +79,18 @@ def test_a_garbled_finding_gives_way_to_the_sentence_that_it_restated(scripted):
     gateway, _ = scripted(lambda _: {"findings": [garbled, invented]})
     brief, _ = read(gateway, dossier_of(paper=f"# Training\n\nWe train in stages. {source}"))
     assert ([fact.claim.text for fact in brief.findings], len(brief.rejected)) == ([source], 2)
+
+
+@pytest.mark.parametrize(
+    ("heading", "text"),
+    [
+        ("Showcase", "A heron of 2 metres stands in 30 cm of water, with 5,000 layers of mist."),
+        ("Overview", "Hub | Code | Blog | Docs on the 3,000 experts and 12 layers of Wren"),
+        ("Overview", r"\*\*Hardware:\*\* serving takes 2,000 GB of memory on 8 GPUs in all."),
+        ("Overview", "A lone heron, about 20 years old, waits 1,000 days by 3 ponds."),
+    ],
+)
+def test_samples_navigation_markup_and_sentences_on_no_topic_are_not_excerpts(heading, text):
+    plain = "Wren was trained on 2,000 billion tokens in 3 stages."
+    card = f"# Wren\n\n{plain}\n\n## {heading}\n\n{text}\n"
+    assert [fact.claim.text for fact in excerpts_of(dossier_of(card=card).evidence.values(), 10)] == [plain]
