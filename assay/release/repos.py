@@ -21,7 +21,10 @@ from assay.sources.model_names import printed_family
 from assay.sources.source import Form, Source, keep_source
 from assay.store.database import Store
 
-CONFIG_FILES = ("config.json", "params.json", "model_index.json", "modular_model_index.json", "adapter_config.json")
+PIPELINE_INDEXES = ("model_index.json", "modular_model_index.json")
+MODEL_CONFIGS = ("config.json", "params.json")
+# A config.json beside a pipeline's index is a stub, or one component's.
+CONFIG_FILES = (*PIPELINE_INDEXES, *MODEL_CONFIGS, "adapter_config.json")
 
 
 class Repo(hub.RepoInfo):
@@ -40,6 +43,15 @@ class Repo(hub.RepoInfo):
     @property
     def family(self) -> str:
         return printed_family(self.id)
+
+    @property
+    def is_pipeline(self) -> bool:
+        return self.config_file in PIPELINE_INDEXES
+
+    @property
+    def describes_model(self) -> bool:
+        """Whether its config is a model's own, and no pipeline index, adapter config or summary of a GGUF file."""
+        return self.config_file in MODEL_CONFIGS
 
     def file_url(self, path: str) -> str:
         return f"file:{path}" if self.folder else hub.file_url(self.id, self.revision, path, "blob")
@@ -68,6 +80,10 @@ def pin_repo(fetcher: Fetcher, ref: ModelRef, *, allow_gated: bool = False) -> R
     if not repo.notes:
         repo.notes = [f"{repo.id} has no {name}." for name in ("card", "config") if getattr(repo, name) is None]
     return repo
+
+
+def keep_config(fetcher: Fetcher, repo: Repo, path: str) -> tuple[Source, bytes]:
+    return _keep(fetcher, repo, path, "config", path)
 
 
 def _local(model_id: str, folder: Path) -> Repo:
@@ -101,13 +117,15 @@ def _read_card(fetcher: Fetcher, repo: Repo) -> None:
     repo.licence = hub.stated_licence(stated) or repo.licence
     repo.base_model = repo.base_model or hub.stated_models(stated.get("base_model"))
     repo.new_version = repo.new_version or next(iter(hub.stated_models(stated.get("new_version"))), None)
+    if isinstance(stated.get("base_model_relation"), str):
+        repo.base_relation = stated["base_model_relation"]
     if repo.pipeline_tag is None and isinstance(stated.get("pipeline_tag"), str):
         repo.pipeline_tag = stated["pipeline_tag"]
 
 
 def _read_config(fetcher: Fetcher, repo: Repo) -> None:
     if path := next((path for path in CONFIG_FILES if path in repo.files), None):
-        source, content = _keep(fetcher, repo, path, "config", path)
+        source, content = keep_config(fetcher, repo, path)
     elif repo.gguf:
         path = "GGUF metadata"
         content = json.dumps({key: value for key, value in repo.gguf.items() if key != "chat_template"}).encode()

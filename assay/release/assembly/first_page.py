@@ -1,38 +1,57 @@
 """The panel that opens the report, and decides the matter in a minute."""
 
-import re
-
-from assay.documents.sentences import split_sentences
 from assay.evidence.model import Claim
 from assay.evidence.report import Entry, Grid
 from assay.release.anatomy import context_entry, hardware_entry, size_entry
 from assay.release.anatomy.wording import count_text, plural
+from assay.release.assembly.licence_row import licence_entry
 from assay.release.assembly.material import Material
+from assay.release.configs import ConfigDiff
+from assay.release.kinds import Profile
+from assay.release.kinds.quotes import HARDWARE as CARD_HARDWARE
+from assay.release.kinds.serving import RECIPE
+from assay.release.sizing.hardware import simplest_fit
 from assay.release.synthesis.notes import Technique
 from assay.release.triangulation import first_page_rows
 
 MOST_NAMED = 8
 MOST_ODDITIES = 2
-_UNFILLED = re.compile(r"more information needed", re.I)  # as the Hub's card template has it
+MOST_RATES = 3
 UNLIKE_SIZES = 2  # from this ratio on, size may explain a change in scores better than anything new does
+OF_ITS_KIND = "..."  # the place of every row that is not listed
+ORDER = (
+    "Original", "New", "Inherited", "Follows", "What changed", "Base model", "Merged from", "Against the base",
+    "Trained for", "Size", "Context", OF_ITS_KIND, "Licence", "Hardware", CARD_HARDWARE, RECIPE, "Card's warning",
+    "Error rates", "Scores",
+)  # fmt: skip
+STANDING = {
+    "predecessor": "{}",
+    "base": "No earlier release of its line was found. Compared with its base model, {}",
+    "relative": "No earlier release of its line was found. Compared with a related model, {}",
+}
 
 
 def panel(material: Material) -> Grid:
-    anatomy, notes, scope = material.measures.anatomy, material.notes, material.scope
-    rows: dict[str, Entry | None] = {
+    anatomy, notes, profile = material.measures.anatomy, material.notes, material.measures.profile
+    usual: dict[str, Entry | None] = {
         "New": _named(notes.new, nothing_new(material)),
         "Inherited": _named(notes.inherited, "") if notes.inherited else None,
         "Follows": _follows(material),
-        "Size": size_entry(anatomy) or Entry(text="Unknown"),
-        "Context": context_entry(anatomy) or Entry(text="Not stated"),
-        "Licence": _licence(material),
-        "Hardware": hardware_entry(anatomy) or Entry(text="Unknown"),
+        "Size": size_entry(anatomy) or (None if {"Weights", "Files"} & set(profile.rows) else Entry(text="Unknown")),
+        "Context": context_entry(anatomy) or Entry(text="Not identified"),
+        "Licence": licence_entry(material),
+        "Hardware": hardware_entry(anatomy) or (None if _makers_needs(profile) else Entry(text="Unknown")),
+        "Error rates": _error_rates(material),
     }
+    rows = {label: entry for label, entry in usual.items() if entry and label not in profile.omitted} | profile.rows
+    if "Hardware" in rows:
+        rows["Hardware"] = _beside_makers(rows["Hardware"], material)
+    labels = sorted(rows, key=lambda label: ORDER.index(label if label in ORDER else OF_ITS_KIND))
     return Grid(
         layout="facts",
-        header=["At a glance", scope.release.name],
+        header=["At a glance", material.name],
         rows=[
-            *([Entry(text=label), entry] for label, entry in rows.items() if entry),
+            *([Entry(text=label), rows[label]] for label in labels),
             *first_page_rows(material.measures.triangulation),
             [
                 Entry(text="Does not add up"),
@@ -80,36 +99,64 @@ def _named(techniques: list[Technique], nothing: str) -> Entry:
 
 
 def _follows(material: Material) -> Entry:
-    predecessor, anatomy = material.scope.predecessor, material.measures.anatomy
-    diff = anatomy.diff
+    scope, anatomy, profile = material.scope, material.measures.anatomy, material.measures.profile
+    predecessor, diff = scope.predecessor, anatomy.diff
+    evidence = material.cited("calc.lineage")
+    if predecessor is None and scope.lineage.chosen:
+        return Entry(text=f"Unknown: the likeliest, {scope.lineage.chosen}, could not be opened", evidence=evidence)
     if predecessor is None:
-        return Entry(text="No predecessor was found", evidence=material.cited("calc.lineage"))
-    text = predecessor.id
-    if predecessor.id == material.scope.release.id and predecessor.revision:
+        failed = "predecessor" in scope.failures
+        return Entry(text="Unknown: the search failed" if failed else "No predecessor was found", evidence=evidence)
+    text = STANDING[scope.lineage.relation].format(predecessor.id)
+    if predecessor.id == scope.release.id and predecessor.revision:
         text += f" at revision {predecessor.revision[:7]}"
-    if diff and diff.identical:
-        text += ", with an identical config: the architecture did not change"
-    elif diff:
-        text += f", with {len(diff.changes)} config change{'s' * (len(diff.changes) > 1)}"
-        text += " in precision alone: the architecture did not change" * diff.same_architecture
-    evidence = material.cited("calc.lineage", "calc.config-diff")
+    if profile.is_copy:
+        return Entry(text=f"For the original: {text}", evidence=evidence)
+    if diff and not scope.release.is_pipeline:  # a pipeline has a row for its changes
+        text += _config_change(diff)
+        evidence += material.cited("calc.config-diff")
     now, before = anatomy.release.sizing.total, anatomy.predecessor and anatomy.predecessor.sizing.total
-    if now and before and max(now / before, before / now) >= UNLIKE_SIZES:
+    if now and before and max(now / before, before / now) >= UNLIKE_SIZES and "adapter" not in profile.kinds:
         text += f". It has {count_text(before)} parameters, so the two are not like for like"
         evidence += material.cited("calc.prev-parameters")
     return Entry(text=text, evidence=evidence)
 
 
-def _licence(material: Material) -> Entry:
-    if licence := material.scope.release.licence:
-        return Entry(text=licence, evidence=material.cited("calc.hub-licence"))
-    said = [
-        (item.id, sentence)
-        for item in material.dossier.evidence.values()
-        if item.source == "card" and item.kind == "passage"
-        for sentence in split_sentences(item.text)
-        if re.search(r"licen[cs]e|协议|许可", sentence, re.I) and len(sentence) < 200
-        if not _UNFILLED.search(sentence)
+def _config_change(diff: ConfigDiff) -> str:
+    if diff.identical:
+        return ", with an identical config: the architecture did not change"
+    precision = " in precision alone: the architecture did not change" * diff.same_architecture
+    return f", with {plural(len(diff.changes), 'config change')}{precision}"
+
+
+def _makers_needs(profile: Profile) -> list[Entry]:
+    return [profile.rows[label] for label in (CARD_HARDWARE, RECIPE) if label in profile.rows]
+
+
+def _beside_makers(estimate: Entry, material: Material) -> Entry:
+    """An estimate never stands unremarked beside a figure from those who ran the model."""
+    profile, fits = material.measures.profile, material.measures.anatomy.release.sizing.gpus
+    stated = _makers_needs(profile)
+    if not stated or not estimate.evidence:
+        return estimate
+    remark = "This is an estimate: where the needs stated here differ, go by them"
+    if fits and profile.recipe_memory_gb and "Hardware" not in profile.rows:
+        fit = simplest_fit(fits)
+        if fit.count * fit.memory_gb < profile.recipe_memory_gb:
+            remark = f"This estimate is less than {RECIPE} asks for: go by the recipe"
+    return Entry(text=f"{estimate.text}. {remark}", evidence=estimate.evidence)
+
+
+def _error_rates(material: Material) -> Entry | None:
+    """For a speech recogniser, the first few that its makers list, each with all that sets it apart."""
+    if "speech recognition" not in material.measures.profile.kinds:
+        return None
+    rates = [
+        score
+        for score in material.measures.triangulation.published
+        if score.whose == "own" and score.higher_is_better is False and score.metric and not score.independent
     ]
-    said.sort(key=lambda pair: not re.search(r"weights|models?\b|权重", pair[1], re.I))
-    return Entry(text=f"“{said[0][1]}”", evidence=[said[0][0]]) if said else Entry(text="Not stated")
+    shown = rates[:MOST_RATES]
+    named = [f"{s.printed_as} ({', '.join(filter(None, [s.metric, s.setting]))}) {s.printed_value}" for s in shown]
+    text = "; ".join(named) + "; more under Benchmark Analysis" * (len(rates) > len(shown)) + ". Lower is better"
+    return Entry(text=text, evidence=[score.evidence for score in shown]) if shown else None

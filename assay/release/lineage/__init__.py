@@ -47,6 +47,8 @@ def trace_lineage(
         lineage.chosen, lineage.decided_by = named.id, "user"
     elif context.gateway and len(ranked) > 1 and (pick := model_choice(context.gateway, release, ranked, mentions)):
         lineage.chosen, lineage.decided_by = pick, "model"
+    if not named:
+        lineage.relation = next((c.relation for c in ranked if c.id == lineage.chosen), lineage.relation)
     lineage.runner_up = next((candidate.id for candidate in ranked if candidate.id != lineage.chosen), None)
     lineage.reason = explain(release.id, lineage)
     lineage.timeline = family_timeline(subject, others, lineage.chosen)

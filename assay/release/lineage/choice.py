@@ -13,6 +13,11 @@ from assay.release.lineage.model import Candidate, Lineage
 from assay.sources.hub import Listed
 
 SHORTLIST = 5
+_STANDING = {
+    "predecessor": "{chosen} is taken as the predecessor of {release}.",
+    "base": "{release} is compared with its base model, {chosen}, which is no earlier release of its own line.",
+    "relative": "{release} is compared with {chosen}, a related model that is no earlier release of its own line.",
+}
 _PROMPT = Prompt("assay.release", "predecessor", "release", "candidates")
 
 
@@ -39,7 +44,7 @@ def explain(release_id: str, lineage: Lineage) -> str:
     if lineage.decided_by == "user" or chosen is None:
         sentences = [f"{lineage.chosen} is the predecessor of {release_id} because it was named for this run."]
     else:
-        sentences = [f"{lineage.chosen} is taken as the predecessor of {release_id}."]
+        sentences = [_STANDING[lineage.relation].format(chosen=lineage.chosen, release=release_id)]
         sentences += [f"It {_listed(part)}." for part in (chosen.reasons[:2], chosen.reasons[2:4]) if part]
         if chosen.doubts:
             sentences.append(f"The match is not exact: it {_listed(chosen.doubts)}.")

@@ -15,7 +15,7 @@ from assay.release.lineage.kinship import (
     tasks_conflict,
 )
 from assay.release.lineage.mentions import Mention, Mentions
-from assay.release.lineage.model import Candidate
+from assay.release.lineage.model import Candidate, Relation
 from assay.sources.model_names import tier_distance
 
 # For the generation just before the release, the one before that, and so on. Skipping a release makes old things
@@ -55,6 +55,7 @@ def rank(release: Member, others: Sequence[Member], mentions: Mentions) -> list[
                 id=other.repo.id,
                 created=other.repo.created,
                 points=round(sum(value for value, _ in points), 2),
+                relation=_relation(release, other, mention),
                 reasons=[words for value, words in points if words and value >= 0],
                 doubts=[words for value, words in points if words and value < 0],
             )
@@ -70,6 +71,20 @@ def continues(release: Member, name_words: Sequence[str]) -> bool:
         and tuple(map(int, version.split("."))) < release.name.version
         for version in versions
     )
+
+
+def _relation(release: Member, other: Member, mention: Mention | None) -> Relation:
+    same_purpose = not tasks_conflict(other, release) and (
+        other.name.specialities == release.name.specialities
+        or (share_special_task(other, release) and not other.name.specialities)
+    )
+    same_makers = other.repo.organisation == release.repo.organisation
+    same_line = continues(release, other.name.words) or (related(other, release) and (same_makers or not _is_base(other, release)))
+    if _points_here(other, release) or (same_purpose and same_line):
+        return "predecessor"
+    if _is_base(other, release):
+        return "base"
+    return "predecessor" if same_purpose and mention == "succeeds" else "relative"
 
 
 def _supersedes(newer: Member, older: Member) -> bool:

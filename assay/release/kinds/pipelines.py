@@ -1,0 +1,155 @@
+"""Diffusion pipelines: each component's config and size, and what changed in it since the predecessor."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from assay.evidence.report import Entry, Grid
+from assay.release.anatomy.wording import bytes_text, code, plural, slug
+from assay.release.configs import Change, ConfigDiff, diff_configs
+from assay.release.kinds.files import Checkpoint, checkpoints, default_checkpoint
+from assay.release.kinds.study import ConfigFile, Study
+from assay.release.repos import Repo
+from assay.release.triangulation.wording import listed
+
+MOST_COMPONENTS = 16
+MOST_FILES = 12
+MOST_SETTINGS = 5
+# Keys that give a component's shape, the most telling first.
+SHAPE_KEYS = (
+    "num_layers", "num_single_layers", "num_hidden_layers", "text_config.num_hidden_layers", "n_layers", "hidden_size",
+    "text_config.hidden_size", "d_model", "dim", "num_attention_heads", "attention_head_dim", "cross_attention_dim",
+    "joint_attention_dim", "latent_channels", "z_dim", "in_channels", "num_train_timesteps",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Component:
+    name: str
+    class_name: str
+    config: ConfigFile | None
+    weights: Checkpoint | None
+
+
+def describe_pipeline(study: Study) -> None:
+    components = _components(study, study.repo)
+    if not components:
+        return list_weight_files(study)
+    text = "; ".join(f"{part.name}: {code(part.class_name)}" for part in components)
+    study.row("Components", text, study.config.cite(*(part.name for part in components)))
+    rows = [_table_row(study, part) for part in components]
+    notes = ["Tokenizers and processors are left out. Weights are the files' bytes, in the precision that is stored."]
+    header = ["Component", "Class", "From its config", "Weights"]
+    study.profile.architecture.append(Grid(caption="The pipeline's components", header=header, rows=rows, notes=notes))
+    _size(study, components)
+    if (before := study.scope.predecessor) and before.is_pipeline:
+        _compare(study, before, components, _components(study, before))
+
+
+def list_weight_files(study: Study) -> None:
+    """For a release of several models and no index. Which files load together is unknown, so nothing is summed."""
+    sized = sorted(((found.size, found) for found in checkpoints(study.repo.files) if found.size), key=lambda p: -p[0])
+    if len(sized) < 2 or study.repo.is_copy:
+        return
+    rows = [
+        [Entry(text=code(found.path)), Entry(text=bytes_text(size), evidence=[_weights(study, found, size)])]
+        for size, found in sized[:MOST_FILES]
+    ]
+    notes = ["Shards are summed. Some files may be alternatives to others."]
+    notes += [f"Not shown: {plural(len(sized) - MOST_FILES, 'smaller file')}."] * (len(sized) > MOST_FILES)
+    study.profile.deployment.append(Grid(caption="Weight files", header=["File", "Size"], rows=rows, notes=notes))
+    largest = ", ".join(f"{code(found.path)} ({bytes_text(size)})" for size, found in sized[:2])
+    text = f"{len(sized)} checkpoints, of which the largest are {largest}"
+    study.row("Weight files", text, [name for row in rows[:2] for name in row[1].evidence])
+
+
+def _components(study: Study, repo: Repo) -> list[Component]:
+    found = []
+    for name, entry in repo.config_values.items() if repo.is_pipeline else ():
+        # An entry is [library, class]. Nulls mark a slot that this pipeline leaves empty.
+        if not (isinstance(entry, list) and len(entry) > 1 and isinstance(entry[1], str)):
+            continue
+        if any(word in entry[1] for word in ("Tokenizer", "Processor", "FeatureExtractor")):
+            continue
+        if len(found) < MOST_COMPONENTS:
+            path = f"{name}/scheduler_config.json" if "Scheduler" in entry[1] else f"{name}/config.json"
+            config = study.read_config(path, previous=repo is not study.repo)
+            found.append(Component(name, entry[1], config, default_checkpoint(repo.files, name)))
+    return found
+
+
+def _weights(study: Study, found: Checkpoint, size: int) -> str:
+    sentence = f"The weights in {found.path} of {study.repo.name} take {bytes_text(size)} ({size:,} bytes)."
+    return study.state(f"file-{slug(found.path)}", sentence, formula=found.formula)
+
+
+def _table_row(study: Study, part: Component) -> list[Entry]:
+    shape = Entry(text="Not read")
+    if config := part.config:
+        keys = [key for key in SHAPE_KEYS if config.count(key)][:MOST_SETTINGS]
+        text = ", ".join(f"{code(key)} {config.count(key):,}" for key in keys)
+        shape = Entry(text=text or "–", evidence=config.cite(*keys))
+        if keys:
+            sentence = f"The {part.name} of {study.repo.name}, a {part.class_name}, has {text.replace('`', '')}."
+            study.state(f"shape-{slug(part.name)}", sentence, shape.evidence)
+    weights = Entry(text="–" if "Scheduler" in part.class_name else "Unknown")
+    if part.weights and (size := part.weights.size):
+        weights = Entry(text=bytes_text(size), evidence=[_weights(study, part.weights, size)])
+    named = Entry(text=code(part.class_name), evidence=study.config.cite(part.name))
+    return [Entry(text=part.name), named, shape, weights]
+
+
+def _size(study: Study, components: list[Component]) -> None:
+    models = [part for part in components if "Scheduler" not in part.class_name]
+    sized = [(part.weights.size, part.name, part.weights) for part in models if part.weights and part.weights.size]
+    if not sized:
+        return
+    sized.sort(key=lambda item: -item[0])
+    text = ", ".join(f"{name} {bytes_text(size)}" for size, name, _ in sized)
+    inputs = [f"calc.file-{slug(found.path)}" for _, _, found in sized]
+    if len(sized) < len(models):
+        return study.row("Weights", f"{text}; the size of the rest is unknown", inputs)
+    sizes = [size for size, _, _ in sized]
+    study.row("Weights", f"{bytes_text(sum(sizes))} as stored: {text}", inputs, " + ".join(map(str, sizes)))
+
+
+def _compare(study: Study, before: Repo, ours: list[Component], theirs: list[Component]) -> None:
+    """Puts the components' diff in the anatomy, where a single model's config diff would be."""
+    old, new = {part.name: part for part in theirs}, {part.name: part for part in ours}
+    changes: list[Change] = []
+    same, unread = [], []
+    for name in new | old:
+        was, now = old.get(name), new.get(name)
+        found = list(_changes(study, before, name, was, now))
+        changes += found
+        if was and now and not (was.config and now.config):
+            unread.append(name)
+        elif not found:
+            same.append(name)
+    changed = list(dict.fromkeys(change.group for change in changes))
+    clauses = [f"{plural(len(changes), 'config change')} in {listed(changed)}"] if changes else []
+    clauses += [f"no config change in {listed(same)}"] if same else []
+    clauses += [f"{listed(unread)} not compared, for want of a config"] if unread else []
+    inputs = [f"calc.change-{slug(change.key)}" for change in changes]
+    study.state("config-diff", f"From {before.name} to {study.repo.name}: {'; '.join(clauses)}.", inputs)
+    text = "; ".join(clauses)
+    study.profile.rows["What changed"] = Entry(text=text[0].upper() + text[1:], evidence=["calc.config-diff"])
+    if changes:
+        study.anatomy = study.anatomy.model_copy(update={"diff": ConfigDiff(entries=changes)})
+
+
+def _changes(study: Study, before: Repo, name: str, was: Component | None, now: Component | None) -> Iterator[Change]:
+    found: list[tuple[Change, list[str]]] = []
+    old_class, new_class = (part.class_name if part else "absent" for part in (was, now))
+    if old_class != new_class:
+        change = Change(key=name, name=name, kind="changed", old=old_class, new=new_class, group=name)
+        found.append((change, [f"config.{name}"] * bool(now) + [f"prev-config.{name}"] * bool(was)))
+    if was and now and was.config and now.config:
+        for change in diff_configs(was.config.values, now.config.values).changes:
+            inputs = now.config.cite(*change.new_keys) + was.config.cite(*change.old_keys)
+            # The meanings of keys are those of language models.
+            found.append((change.model_copy(update={"key": f"{name}/{change.key}", "group": name, "meaning": ""}), inputs))
+    for change, inputs in found:
+        sentence = f"From {before.name} to {study.repo.name}, {change.key} went from {change.old} to {change.new}."
+        study.state(f"change-{slug(change.key)}", sentence, inputs)
+        study.profile.evidence[-1] = study.profile.evidence[-1].model_copy(update={"context": change.key})
+        yield change

@@ -1,0 +1,162 @@
+"""Facts that a card gives only in words. A model may point at them; what is shown is cut from the card by code."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib.resources import files
+
+from pydantic import BaseModel
+
+from assay.documents.sentences import sentence_spans, split_sentences
+from assay.errors import ModelError
+from assay.evidence.lookup import listing, selected
+from assay.evidence.model import Evidence
+from assay.evidence.report import Entry
+from assay.llm.prompts import Prompt
+from assay.release.anatomy.wording import slug
+from assay.release.kinds.study import Study
+
+HARDWARE, WARNING = "Card on hardware", "Card's warning"
+LONGEST_QUOTE = 320
+PASSAGE_TOKENS = 5_000
+_PROMPT = Prompt("assay.release", "card_facts", "release", "questions", "passages")
+_PARAMETER_SIZE = re.compile(r"(?<![\w.])[ae]?\d+(?:\.\d+)?[bm]\b", re.I)
+
+
+class Topic(BaseModel):
+    label: str
+    question: str
+    cue: str
+    headings: list[str] = []
+    quote: bool = False
+
+    def cued_by(self, text: str) -> bool:
+        return re.search(self.cue, text, re.I) is not None
+
+
+class CardAnswer(BaseModel):
+    label: str
+    evidence: str
+    quote: str
+
+
+class CardAnswers(BaseModel):
+    answers: list[CardAnswer]
+
+
+@cache
+def topics() -> dict[str, Topic]:
+    data = tomllib.loads((files(__package__) / "topics.toml").read_text("utf-8"))
+    return {label: Topic(label=label, **fields) for label, fields in data.items()}
+
+
+def names(text: str, name: str) -> bool:
+    """Whether a text holds this very name, and not only a longer one such as `NAME-FP8`."""
+    return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-]|\.\w)", text, re.I) is not None
+
+
+def quote_card(study: Study, labels: Sequence[str]) -> None:
+    """Adds a row for each topic that the card answers, after whatever the configs gave for it."""
+    asked = [topics()[label] for label in dict.fromkeys(labels)]
+    places = _own_places(study)
+    pointed = _pointed_at(study, asked, places)
+    for topic in asked:
+        found = pointed.get(topic.label) or _under_heading(study, topic, places)
+        if found is None and topic.quote and study.context.gateway is None:
+            found = next(_cued_sentences(study, topic, places), None)
+        if found is None:
+            continue
+        sentence = f"The card of {study.repo.name} says: {found.text}"
+        study.state(f"kind-card-{slug(topic.label)}", sentence, found.evidence)
+        if known := study.profile.rows.get(topic.label):
+            found = Entry(text=f"{known.text}. The card: {found.text}", evidence=known.evidence + found.evidence)
+        study.profile.rows[topic.label] = found
+
+
+def _own_places(study: Study) -> list[Evidence]:
+    return [item for item in study.dossier.evidence.values() if item.source == "card" and item.kind in ("passage", "cell")]
+
+
+def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dict[str, Entry]:
+    gateway = study.context.gateway
+    cued = {item.id: item for item in places if any(topic.cued_by(item.text) for topic in asked)}
+    if gateway is None or not cued:
+        return {}
+    room = min(PASSAGE_TOKENS, gateway.room("fast") - _PROMPT.tokens - 600)
+    messages = _PROMPT(
+        release=study.repo.id,
+        questions="\n".join(f"{topic.label}: {topic.question}" for topic in asked),
+        passages=listing(selected(study.dossier, cued, room)),
+    )
+    try:
+        reply = gateway.ask("fast", messages, CardAnswers, purpose="find the card's facts")
+    except ModelError:
+        return {}
+    found: dict[str, Entry] = {}
+    for answer in reply.answers:
+        topic = next((topic for topic in asked if topic.label == answer.label), None)
+        item = cued.get(answer.evidence)
+        if topic and item and (text := _whole(item, answer.quote)) and topic.cued_by(text):
+            if entry := _quoted(study, topic, item, text):
+                found.setdefault(topic.label, entry)
+    return found
+
+
+def _whole(item: Evidence, quote: str) -> str:
+    """The sentences that hold the quote, so that no "not" or condition is cut off. A cell keeps its headers."""
+    quote = " ".join(quote.split())
+    start = item.text.find(quote) if quote else -1
+    if start < 0 or item.kind == "cell":
+        return item.text if start >= 0 else ""
+    spans = [(first, last) for first, last in sentence_spans(item.text) if first < start + len(quote) and last > start]
+    return item.text[spans[0][0] : spans[-1][1]] if spans else ""
+
+
+def _under_heading(study: Study, topic: Topic, places: list[Evidence]) -> Entry | None:
+    """`Languages: ...` in a list, or a column of that name in this release's row. Two answers are none."""
+    found = [
+        _quoted(study, topic, item, item.text)
+        for item in places
+        if item.kind == "passage" and item.text.partition(": ")[0].lower() in topic.headings and ": " in item.text
+    ]
+    if not any(found):
+        found = [
+            _quoted(study, topic, study.dossier.evidence[name], study.dossier.evidence[name].text)
+            for table in study.card.tables
+            for cell in table.cells()
+            if (name := f"card.{cell.id}") in study.dossier.evidence
+            if any(header.lower() in topic.headings for header in cell.column_headers)
+        ]
+    distinct = {entry.text: entry for entry in found if entry}
+    return next(iter(distinct.values())) if len(distinct) == 1 else None
+
+
+def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Iterator[Entry]:
+    """With no model to judge whom a sentence on hardware is about, it must name the release."""
+    original = {p.text for p in study.base.read_card(study.context.store).passages} if topic.label == WARNING and study.base else set()
+    for item in places:
+        if item.kind != "passage" or item.text in original:
+            continue
+        # Those who quantise often put a warning in a heading, which the first passage under it cites.
+        headings = item.context.split(" > ")[-1:] if topic.label == WARNING else []
+        for sentence in [*(text for text in headings if len(text.split()) > 5), *split_sentences(item.text)]:
+            about_it = topic.label != HARDWARE or names(sentence, study.repo.name)
+            if about_it and topic.cued_by(sentence) and (entry := _quoted(study, topic, item, sentence)):
+                yield entry
+
+
+def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | None:
+    """None if the words may be about another model of the family."""
+    name = study.repo.name
+    if not names(text, name):
+        sizes = {size.lower() for size in _PARAMETER_SIZE.findall(f"{item.context} {text}".replace("-", " "))}
+        ours = {size.lower() for size in _PARAMETER_SIZE.findall(name.replace("-", " ").replace("_", " "))}
+        # A copy's card repeats the original's, whose needs are not the copy's.
+        if item.kind == "cell" or (sizes and not sizes & ours) or (topic.label == HARDWARE and study.profile.is_copy):
+            return None
+    if len(text) > LONGEST_QUOTE:
+        if topic.quote:  # its end may hold the condition
+            return None
+        text = f"{text[:LONGEST_QUOTE].rpartition(' ')[0]} […]"
+    return Entry(text=f"“{text.replace(' | ', ', ')}”", evidence=[item.id])
