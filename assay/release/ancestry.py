@@ -45,10 +45,12 @@ def trace_ancestry(context: Context, scope: Scope) -> Ancestry:
 
     # What came between the predecessor and the release is a side branch.
     before = takewhile(lambda step: step.role == "earlier", scope.lineage.timeline if scope.predecessor else [])
-    if not scope.release.config:
+    if not scope.release.describes_model:
         return Ancestry()
     ids = [step.id for step in before][-MOST_GENERATIONS:]
-    line = [repo for repo in [*in_parallel(earlier, ids), scope.predecessor, scope.release] if repo and repo.config]
+    line = [
+        repo for repo in [*in_parallel(earlier, ids), scope.predecessor, scope.release] if repo and repo.describes_model
+    ]
     shown = list(map(_mechanisms, line))
     found = Ancestry(evidence=[_step(before, after) for before, after in pairwise(line)])
     for technique in techniques_in(scope.release.config_values):

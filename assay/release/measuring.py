@@ -10,6 +10,7 @@ from assay.evidence.model import Claim
 from assay.evidence.scores import table_of
 from assay.release.anatomy import Anatomy, examine
 from assay.release.ancestry import Ancestry, trace_ancestry
+from assay.release.kinds import Profile, profile_release
 from assay.release.novelty import Candidate, find_techniques
 from assay.release.scope import Scope
 from assay.release.triangulation import Triangulation, triangulate
@@ -24,6 +25,7 @@ class Measures(BaseModel):
     ancestry: Ancestry
     triangulation: Triangulation
     candidates: list[Candidate]
+    profile: Profile = Profile()
 
     @property
     def own_oddities(self) -> list[Claim]:
@@ -36,8 +38,13 @@ class Measures(BaseModel):
         return [*self.own_oddities, *self.triangulation.rival_oddities]
 
     def added_to(self, dossier: Dossier) -> Dossier:
-        computed = [*self.anatomy.evidence, *self.ancestry.evidence, *self.triangulation.evidence]
-        return dossier.extended(computed=computed, scores=self.triangulation.scores)
+        computed = [
+            *self.anatomy.evidence,
+            *self.ancestry.evidence,
+            *self.triangulation.evidence,
+            *self.profile.evidence,
+        ]
+        return dossier.extended(self.profile.holdings, computed=computed, scores=self.triangulation.scores)
 
     def telling_scores(self, most: int) -> list[str]:
         """Ids of the computed sentences on benchmarks, the most telling first."""
@@ -67,8 +74,10 @@ class Measures(BaseModel):
 
 
 def measure(context: Context, scope: Scope, dossier: Dossier) -> Measures:
+    profile, anatomy = profile_release(context, scope, dossier, examine(context, scope))
     return Measures(
-        anatomy=examine(context, scope),
+        anatomy=anatomy,
+        profile=profile,
         ancestry=trace_ancestry(context, scope),
         triangulation=triangulate(dossier),
         candidates=find_techniques(dossier),

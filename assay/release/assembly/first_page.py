@@ -24,10 +24,11 @@ ORDER = (
     "Trained for", "Size", "Context", OF_ITS_KIND, "Licence", "Hardware", CARD_HARDWARE, RECIPE, "Card's warning",
     "Error rates", "Scores",
 )  # fmt: skip
+AGAINST_BASE = "No release of its own line is compared: this report compares it with its base model"
 STANDING = {
     "predecessor": "{}",
-    "base": "No earlier release of its line was found. Compared with its base model, {}",
-    "relative": "No earlier release of its line was found. Compared with a related model, {}",
+    "base": "No release of its own line is compared. Its base model stands in: {}",
+    "relative": "No release of its own line is compared. A related model stands in: {}",
 }
 
 
@@ -44,6 +45,8 @@ def panel(material: Material) -> Grid:
         "Error rates": _error_rates(material),
     }
     rows = {label: entry for label, entry in usual.items() if entry and label not in profile.omitted} | profile.rows
+    if material.scope.lineage.relation == "base" and "Base model" in rows:
+        rows["Follows"] = Entry(text=AGAINST_BASE, evidence=material.cited("calc.lineage"))
     if "Hardware" in rows:
         rows["Hardware"] = _beside_makers(rows["Hardware"], material)
     labels = sorted(rows, key=lambda label: ORDER.index(label if label in ORDER else OF_ITS_KIND))

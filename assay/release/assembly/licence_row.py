@@ -21,7 +21,9 @@ def licence_entry(material: Material) -> Entry:
         family = tag.replace("_", "-").partition("-")[0].rstrip("0123456789.").lower()
         others = [(name, text) for name, text in said if _WEIGHTS.search(text) and family not in text.lower()]
         quote = "".join(f". The card adds: “{text}”" for _, text in others[:1])
-        return Entry(text=tag + quote, evidence=[*material.cited("calc.hub-licence"), *(name for name, _ in others[:1])])
+        return Entry(
+            text=tag + quote, evidence=[*material.cited("calc.hub-licence"), *(name for name, _ in others[:1])]
+        )
     if shown := said[:MOST_SENTENCES]:
         return Entry(text=" ".join(f"“{text}”" for _, text in shown), evidence=[name for name, _ in shown])
     if (text := material.dossier.holding("licence")) and text.document.passages:

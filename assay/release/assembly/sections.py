@@ -41,8 +41,7 @@ class Sections:
         new = material.notes.new
         planned = [technique for technique in new if technique.key in material.drafts]
         taught = planned or new
-        diff = material.measures.anatomy.diff
-        opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff"))] if diff else []
+        opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff"))]
         if new:
             rows = [self._new_row(technique) for technique in new]
             opening.append(Grid(caption="What is new", header=["Technique", "Standing", "In brief"], rows=rows))
@@ -57,6 +56,7 @@ class Sections:
             anatomy.architecture_picture(self._material.measures.anatomy),
             *prose,
             self._main_figure(of_design=True),
+            *self._material.measures.profile.architecture,
             anatomy.architecture_grid(found),
             anatomy.parameters_grid(found),
         ]
@@ -74,6 +74,8 @@ class Sections:
         tally = _paragraph([*material.stated("calc.score-tally"), *material.stated("calc.card-and-paper")])
         opening = [None if material.prose("benchmarks") else tally, *self._body("benchmarks")]
         opening.append(self._main_figure(of_design=False))
+        if whose := material.measures.profile.rows.get("Scores"):
+            opening.insert(0, Notice(text=f"{whose.text}."))
         tables, _ = triangulation.score_grids(found, material.dossier)
         absent = "The tables follow." if tables else "The sources hold no table of scores for this model."
         return [
@@ -91,8 +93,12 @@ class Sections:
         blocks = [
             None if material.prose("deployment") else _paragraph(facts),
             *self._body("deployment"),
-            anatomy.memory_grid(found),
-            anatomy.memory_picture(found),
+            *material.measures.profile.deployment,
+            *(
+                [anatomy.memory_grid(found), anatomy.memory_picture(found)]
+                if material.measures.profile.estimated
+                else []
+            ),
         ]
         return [_section("Deployment and Use Cases", blocks, "The sources say nothing of deployment.")]
 
@@ -205,6 +211,7 @@ def _method(material: Material, audit: list[AuditRow]) -> list[str]:
     independent = any(row.score.whose == "own" for row in material.measures.triangulation.independent)
     texts[0] += " Scores are the makers' own" + (", except those marked independent." if independent else ".")
     absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]
+    absent += material.measures.profile.gaps
     own = material.dossier.about(material.dossier.model_id)
     absent += dict.fromkeys(warning for holding in own for warning in holding.document.warnings)
     if empty := [brief.cluster for brief in material.briefs if brief.state == "empty"]:

@@ -23,11 +23,16 @@ def profile_release(context: Context, scope: Scope, dossier: Dossier, anatomy: A
         step(study)
     quote_card(study, [*(topic for kind in kinds for topic in kind.topics), HARDWARE])
     describe_serving(study)
+    if not study.profile.estimated:  # or a writer would quote it
+        study.anatomy = _without(study.anatomy, {"calc.gpus", "calc.prev-gpus"})
     return study.profile, study.anatomy
 
 
 def _without_diff(anatomy: Anatomy) -> Anatomy:
     """Two pipeline indexes, adapter configs or GGUF summaries can be equal while the models differ."""
     changes = set(map(anatomy.change_id, anatomy.diff.entries)) if anatomy.diff else set()
-    evidence = [item for item in anatomy.evidence if item.id not in {"calc.config-diff", *changes}]
-    return anatomy.model_copy(update={"diff": None, "evidence": evidence})
+    return _without(anatomy, {"calc.config-diff", *changes}).model_copy(update={"diff": None})
+
+
+def _without(anatomy: Anatomy, ids: set[str]) -> Anatomy:
+    return anatomy.model_copy(update={"evidence": [item for item in anatomy.evidence if item.id not in ids]})

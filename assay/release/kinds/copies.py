@@ -34,9 +34,9 @@ def describe_copy(study: Study) -> None:
     if repo.base_model and repo.base_relation in (None, "quantized"):
         text = f"{', '.join(repo.base_model)}, the base model that this repo declares"
         study.row("Original", text, ["calc.hub-base"])
+        study.profile.omitted += ["New", "Inherited"]  # whatever its card presents as new is the original's
     if any(score.evidence.startswith("card.") for score in study.dossier.scores):
         study.profile.rows["Scores"] = Entry(text=SCORES)
-    study.profile.omitted += ["New", "Inherited"]  # whatever its card presents as new is the original's
     if study.scope.predecessor is None:
         study.profile.omitted.append("Follows")
 
@@ -59,7 +59,9 @@ def list_gguf_files(study: Study) -> None:
     ]
     if companions:
         notes.append(f"Not shown, as they are not the model: {', '.join(code(found.path) for found in companions)}.")
-    study.profile.deployment.append(Grid(caption="GGUF files", header=["File", "Size", "Fits on"], rows=rows, notes=notes))
+    study.profile.deployment.append(
+        Grid(caption="GGUF files", header=["File", "Size", "Fits on"], rows=rows, notes=notes)
+    )
 
     sized = [variant for variant in variants if variant.size]
     ends = list(dict.fromkeys([*sized[:1], *sized[-1:]]))

@@ -32,7 +32,9 @@ def describe_adapter(study: Study) -> None:
     if not study.repo.base_model and (named := stated_models(config.values.get("base_model_name_or_path"))):
         study.row("Base model", f"{named[0]}, by the adapter's config", config.cite("base_model_name_or_path"))
     parts = [code(config.values["peft_type"])] if config.values.get("peft_type") else []
-    parts += [f"{word} {config.count(key)}" for key, word in (("r", "rank"), ("lora_alpha", "alpha")) if config.count(key)]
+    parts += [
+        f"{word} {config.count(key)}" for key, word in (("r", "rank"), ("lora_alpha", "alpha")) if config.count(key)
+    ]
     targets = config.values.get("target_modules")
     if isinstance(targets, list) and 0 < len(targets) <= MOST_MODULES:
         parts.append(f"on {', '.join(sorted(map(code, targets)))}")

@@ -25,5 +25,10 @@ class Profile(BaseModel):
     """What could not be read."""
 
     @property
+    def estimated(self) -> bool:
+        """Whether the usual estimate of memory and GPUs holds for this release."""
+        return "Hardware" not in (*self.omitted, *self.rows)
+
+    @property
     def is_copy(self) -> bool:
         return "copy" in self.kinds

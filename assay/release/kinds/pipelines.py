@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from assay.evidence.inline import plain
+from assay.evidence.model import Evidence, computed
 from assay.evidence.report import Entry, Grid
 from assay.release.anatomy.wording import bytes_text, code, plural, slug
 from assay.release.configs import Change, ConfigDiff, diff_configs
@@ -33,7 +35,8 @@ class Component:
 def describe_pipeline(study: Study) -> None:
     components = _components(study, study.repo)
     if not components:
-        return list_weight_files(study)
+        list_weight_files(study)
+        return
     text = "; ".join(f"{part.name}: {code(part.class_name)}" for part in components)
     study.row("Components", text, study.config.cite(*(part.name for part in components)))
     rows = [_table_row(study, part) for part in components]
@@ -85,11 +88,12 @@ def _weights(study: Study, found: Checkpoint, size: int) -> str:
 def _table_row(study: Study, part: Component) -> list[Entry]:
     shape = Entry(text="Not read")
     if config := part.config:
-        keys = [key for key in SHAPE_KEYS if config.count(key)][:MOST_SETTINGS]
+        written = [key for key in SHAPE_KEYS if config.count(key)]
+        keys = [key for key in written if f"text_config.{key}" not in written][:MOST_SETTINGS]
         text = ", ".join(f"{code(key)} {config.count(key):,}" for key in keys)
         shape = Entry(text=text or "–", evidence=config.cite(*keys))
         if keys:
-            sentence = f"The {part.name} of {study.repo.name}, a {part.class_name}, has {text.replace('`', '')}."
+            sentence = f"The {part.name} of {study.repo.name}, a {part.class_name}, has {plain(text)}."
             study.state(f"shape-{slug(part.name)}", sentence, shape.evidence)
     weights = Entry(text="–" if "Scheduler" in part.class_name else "Unknown")
     if part.weights and (size := part.weights.size):
@@ -107,7 +111,8 @@ def _size(study: Study, components: list[Component]) -> None:
     text = ", ".join(f"{name} {bytes_text(size)}" for size, name, _ in sized)
     inputs = [f"calc.file-{slug(found.path)}" for _, _, found in sized]
     if len(sized) < len(models):
-        return study.row("Weights", f"{text}; the size of the rest is unknown", inputs)
+        study.row("Weights", f"{text}; the size of the rest is unknown", inputs)
+        return
     sizes = [size for size, _, _ in sized]
     study.row("Weights", f"{bytes_text(sum(sizes))} as stored: {text}", inputs, " + ".join(map(str, sizes)))
 
@@ -115,41 +120,48 @@ def _size(study: Study, components: list[Component]) -> None:
 def _compare(study: Study, before: Repo, ours: list[Component], theirs: list[Component]) -> None:
     """Puts the components' diff in the anatomy, where a single model's config diff would be."""
     old, new = {part.name: part for part in theirs}, {part.name: part for part in ours}
+    between = f"From {before.name} to {study.repo.name}"
     changes: list[Change] = []
+    evidence: list[Evidence] = []
     same, unread = [], []
     for name in new | old:
         was, now = old.get(name), new.get(name)
-        found = list(_changes(study, before, name, was, now))
-        changes += found
+        found = list(_changes(name, was, now))
+        for change, inputs in found:
+            sentence = f"{between}, {change.key} went from {change.old} to {change.new}."
+            item = computed(f"change-{slug(change.key)}", sentence, inputs=tuple(inputs))
+            changes.append(change)
+            evidence.append(item.model_copy(update={"context": change.key}))
         if was and now and not (was.config and now.config):
             unread.append(name)
         elif not found:
             same.append(name)
-    changed = list(dict.fromkeys(change.group for change in changes))
-    clauses = [f"{plural(len(changes), 'config change')} in {listed(changed)}"] if changes else []
-    clauses += [f"no config change in {listed(same)}"] if same else []
-    clauses += [f"{listed(unread)} not compared, for want of a config"] if unread else []
-    inputs = [f"calc.change-{slug(change.key)}" for change in changes]
-    study.state("config-diff", f"From {before.name} to {study.repo.name}: {'; '.join(clauses)}.", inputs)
+    clauses = []
+    if len(changes) == 1:
+        clauses.append(f"{code(changes[0].key)} went from {code(changes[0].old)} to {code(changes[0].new)}")
+    elif changes:
+        changed = list(dict.fromkeys(change.group for change in changes))
+        clauses.append(f"{len(changes)} config changes, in {listed(changed)}")
+    clauses += [f"{listed(same)}: no config change"] if same else []
+    clauses += [f"{listed(unread)}: not compared, for want of a config"] if unread else []
     text = "; ".join(clauses)
-    study.profile.rows["What changed"] = Entry(text=text[0].upper() + text[1:], evidence=["calc.config-diff"])
+    stated = study.state("config-diff", f"{between}: {plain(text)}.", [item.id for item in evidence])
+    study.profile.rows["What changed"] = Entry(text=text, evidence=[stated])
     if changes:
-        study.anatomy = study.anatomy.model_copy(update={"diff": ConfigDiff(entries=changes)})
+        update = {"diff": ConfigDiff(entries=changes), "evidence": [*study.anatomy.evidence, *evidence]}
+        study.anatomy = study.anatomy.model_copy(update=update)
 
 
-def _changes(study: Study, before: Repo, name: str, was: Component | None, now: Component | None) -> Iterator[Change]:
-    found: list[tuple[Change, list[str]]] = []
+def _changes(name: str, was: Component | None, now: Component | None) -> Iterator[tuple[Change, list[str]]]:
+    """Each change in one component, with the config keys that show it."""
     old_class, new_class = (part.class_name if part else "absent" for part in (was, now))
     if old_class != new_class:
         change = Change(key=name, name=name, kind="changed", old=old_class, new=new_class, group=name)
-        found.append((change, [f"config.{name}"] * bool(now) + [f"prev-config.{name}"] * bool(was)))
+        yield change, [f"config.{name}"] * bool(now) + [f"prev-config.{name}"] * bool(was)
     if was and now and was.config and now.config:
         for change in diff_configs(was.config.values, now.config.values).changes:
-            inputs = now.config.cite(*change.new_keys) + was.config.cite(*change.old_keys)
-            # The meanings of keys are those of language models.
-            found.append((change.model_copy(update={"key": f"{name}/{change.key}", "group": name, "meaning": ""}), inputs))
-    for change, inputs in found:
-        sentence = f"From {before.name} to {study.repo.name}, {change.key} went from {change.old} to {change.new}."
-        study.state(f"change-{slug(change.key)}", sentence, inputs)
-        study.profile.evidence[-1] = study.profile.evidence[-1].model_copy(update={"context": change.key})
-        yield change
+            if change.key.endswith("dtype") and change.kind != "changed":
+                continue  # libraries rename and move this key between versions
+            # The meanings that keys are given are those they have in a language model.
+            own = change.model_copy(update={"key": f"{name}/{change.key}", "group": name, "meaning": ""})
+            yield own, now.config.cite(*change.new_keys) + was.config.cite(*change.old_keys)

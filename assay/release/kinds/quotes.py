@@ -75,7 +75,9 @@ def quote_card(study: Study, labels: Sequence[str]) -> None:
 
 
 def _own_places(study: Study) -> list[Evidence]:
-    return [item for item in study.dossier.evidence.values() if item.source == "card" and item.kind in ("passage", "cell")]
+    return [
+        item for item in study.dossier.evidence.values() if item.source == "card" and item.kind in ("passage", "cell")
+    ]
 
 
 def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dict[str, Entry]:
@@ -97,9 +99,9 @@ def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dic
     for answer in reply.answers:
         topic = next((topic for topic in asked if topic.label == answer.label), None)
         item = cued.get(answer.evidence)
-        if topic and item and (text := _whole(item, answer.quote)) and topic.cued_by(text):
-            if entry := _quoted(study, topic, item, text):
-                found.setdefault(topic.label, entry)
+        text = _whole(item, answer.quote) if item else ""
+        if topic and item and topic.cued_by(text) and (entry := _quoted(study, topic, item, text)):
+            found.setdefault(topic.label, entry)
     return found
 
 
@@ -134,7 +136,11 @@ def _under_heading(study: Study, topic: Topic, places: list[Evidence]) -> Entry 
 
 def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Iterator[Entry]:
     """With no model to judge whom a sentence on hardware is about, it must name the release."""
-    original = {p.text for p in study.base.read_card(study.context.store).passages} if topic.label == WARNING and study.base else set()
+    original = (
+        {p.text for p in study.base.read_card(study.context.store).passages}
+        if topic.label == WARNING and study.base
+        else set()
+    )
     for item in places:
         if item.kind != "passage" or item.text in original:
             continue

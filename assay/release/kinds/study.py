@@ -10,6 +10,7 @@ from assay.documents.model import Document
 from assay.documents.reader import read_document
 from assay.errors import FetchError, NotFoundError, UnreadableError
 from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.inline import plain
 from assay.evidence.model import computed
 from assay.evidence.report import Entry
 from assay.release.anatomy import Anatomy
@@ -95,5 +96,7 @@ class Study:
 
     def row(self, label: str, text: str, inputs: list[str] | None = None, formula: str = "") -> None:
         """A row of the first page that code worked out."""
-        sentence = f"{label} of {self.repo.name}: {text.replace('`', '')}."
-        self.profile.rows[label] = Entry(text=text, evidence=[self.state(f"kind-{slug(label)}", sentence, inputs, formula)])
+        sentence = f"{label} of {self.repo.name}: {plain(text)}."
+        self.profile.rows[label] = Entry(
+            text=text, evidence=[self.state(f"kind-{slug(label)}", sentence, inputs, formula)]
+        )

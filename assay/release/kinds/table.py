@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 from assay.release.kinds.copies import describe_copy, list_gguf_files
 from assay.release.kinds.derivatives import describe_adapter, describe_base
-from assay.release.kinds.modalities import describe_audio_input, describe_embedding, describe_image_encoder, list_languages
+from assay.release.kinds.modalities import (
+    describe_audio_input,
+    describe_embedding,
+    describe_image_encoder,
+    list_languages,
+)
 from assay.release.kinds.pipelines import describe_pipeline, list_weight_files
 from assay.release.kinds.quotes import WARNING
 from assay.release.kinds.study import Study

@@ -79,7 +79,9 @@ def _relation(release: Member, other: Member, mention: Mention | None) -> Relati
         or (share_special_task(other, release) and not other.name.specialities)
     )
     same_makers = other.repo.organisation == release.repo.organisation
-    same_line = continues(release, other.name.words) or (related(other, release) and (same_makers or not _is_base(other, release)))
+    same_line = continues(release, other.name.words) or (
+        related(other, release) and (same_makers or not _is_base(other, release))
+    )
     if _points_here(other, release) or (same_purpose and same_line):
         return "predecessor"
     if _is_base(other, release):

@@ -36,7 +36,7 @@ SUMMARY = Part(
     "size, context, licence, hardware and the largest score changes. Open with the one thing that this release is "
     "really about, in plain words. Then say what it buys, what it costs or leaves unproven, and who should care.",
     topics=("architecture", "training", "benchmarks", "deployment", "limitations"),
-    computed=r"parameters$|active-parameters|context|config-diff|score-tally|card-and-paper",
+    computed=r"kind-|parameters$|active-parameters|context|config-diff|score-tally|card-and-paper",
     passages=0,
     when_quick=True,
 )
@@ -49,7 +49,7 @@ BODY = (
         "and say which release each comes from. Mention the new ones in a clause, since they have sections of their "
         "own. If the config equals the predecessor's, say so first. Tables of the config and its changes follow.",
         topics=("architecture",),
-        computed=r"parameters|active-|shape-|has-|config-diff|change-|kv-per-token|context",
+        computed=r"kind-(?!card)|parameters|active-|shape-|has-|config-diff|change-|kv-per-token|context",
         passages=2_000,
     ),
     Part(
@@ -80,7 +80,7 @@ BODY = (
         "not for, its inputs, outputs and modes, the hardware and software needed to serve it with the settings that "
         "matter, and the licence with what it allows and requires in practice. A memory table follows your text.",
         topics=("deployment",),
-        computed=r"hub-(?:licence|task|gated)|weights|gpus|kv-|ratio-(?:kv|weights)|context",
+        computed=r"kind-|file-|hub-(?:licence|task|gated)|weights|gpus|kv-|ratio-(?:kv|weights)|context",
     ),
     Part(
         "lineage",

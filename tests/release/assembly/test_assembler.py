@@ -99,7 +99,7 @@ def test_the_panel_does_not_take_silence_for_a_finding(web, tmp_path):
     web.publish("lab/Finch-8B", "# Finch\n\n- **License:** [More Information Needed]\n", CONFIG)
     published = research("lab/Finch-8B", tmp_path)
     assert "no predecessor to compare with" in panel_row(published, "New")
-    assert "Not stated" in panel_row(published, "Licence")
+    assert "Not identified" in panel_row(published, "Licence")
     assert NO_PAPER in text_of(published).partition("## Glossary")[0]
 
 
