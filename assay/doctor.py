@@ -19,6 +19,7 @@ from assay.settings import Settings
 from assay.sources.addresses import HUB
 from assay.sources.http import Fetcher, RefusedError
 from assay.sources.search import search_provider
+from assay.sources.tokens import hub_token
 from assay.store.database import Store
 from assay.store.tables import RunRow
 
@@ -85,13 +86,17 @@ def _model(tier: Tier, route: Route) -> Outcome:
 
 def _hub(settings: Settings) -> Outcome:
     with closing(Store(settings.store_url)) as store:
+        fetcher, refused = Fetcher(settings, store), None
         try:
-            Fetcher(settings, store).get(f"{HUB}/api/models", params={"limit": 1})
+            fetcher.get(f"{HUB}/api/models", params={"limit": 1})
         except RefusedError as refusal:
-            if refusal.status == 401 and settings.hf_token:
-                return "failed", "The Hub did not accept HF_TOKEN. Renew the token or unset it."
-            return "warning", f"It answers, but refuses listings ({refusal.status}), which the watcher needs."
-    return "ok", "answers; " + ("HF_TOKEN is set" if settings.hf_token else "gated repos need HF_TOKEN")
+            refused = refusal.status
+    has_token = bool(hub_token(settings))
+    if fetcher.bad_tokens or (refused == 401 and has_token):
+        return "failed", "The Hub did not accept HF_TOKEN, or the token of `hf auth login`. Renew it or unset it."
+    if refused:
+        return "warning", f"It answers, but refuses listings ({refused}), which the watcher needs."
+    return "ok", "answers; " + ("a token is set" if has_token else "gated repos need HF_TOKEN or `hf auth login`")
 
 
 def _search(settings: Settings) -> Outcome:

@@ -97,11 +97,11 @@ def _read(draft: str | PathLike[str]) -> list[Paragraph]:
 
 
 def _gather(context: Context, model: str | None, sources: list[str]) -> Dossier:
+    scope = settle_scope(context, model) if model else None  # first, since a private source would limit its search
     holdings = [_hold(context, typed, number) for number, typed in enumerate(sources, 1)]
-    if not model:
+    if scope is None:
         dossier = Dossier().extended(holdings)
         return dossier.extended(scores=extract_scores(dossier))
-    scope = settle_scope(context, model)
     for what, failure in scope.failures.items():
         log.warning("The %s could not be read, so a true claim may show as unsupported. %s", what, failure)
     dossier = core_dossier(context, scope).extended(holdings)
@@ -113,9 +113,10 @@ def _hold(context: Context, typed: str, number: int) -> Holding:
     path = local_path(typed)
     if path and path.suffix.lower() == ".json" and read_file(path).lstrip().startswith(b"{"):
         source = keep_file(context.store, path).model_copy(update={"form": "config"})
+        context.fetcher.guard.hold(source.privacy)
         document = read_document(context.store, source)
         return Holding(alias=f"source{number}", role="config", source=source, document=document)
-    source, document = load_paper(context.fetcher, typed)
+    source, document = load_paper(context.fetcher.unrestricted, typed)
     return Holding(alias=source.arxiv_id or f"source{number}", role="paper", source=source, document=document)
 
 

@@ -7,7 +7,7 @@ from assay.release.retrieval.retriever import plan_clusters
 from assay.release.run import ReleaseRun, options_to_retry
 from assay.release.scope import Scope, mend_scope, pin_release, settle_scope
 from assay.render.folder import check_writable
-from assay.sources.code import open_code
+from assay.sources.code import check_code
 from assay.store.runs import drop_briefs, rename_run
 from tasks.runtime import opened_store, output_folder, stage_task, state_of, step, will_be_retried
 
@@ -19,7 +19,7 @@ def scope(run_id: str) -> None:
     options = run.options
     with step(run_id, "scope") as outcome:
         if options.code:
-            open_code(run.context.fetcher, options.code)  # a wrong address should fail before money is spent
+            check_code(run.context.fetcher, options.code)  # a wrong address should fail before money is spent
         if found := run.saved("scope", Scope):
             check_writable(report_folder(options.out, found.release.id))
             before, found = found, mend_scope(run.context, found)

@@ -42,9 +42,9 @@ class Pairing(BaseModel):
 
 
 def pair(fetcher: Fetcher, paper: str | None, code: str | None) -> Pairing:
-    codebase = open_code(fetcher, code) if code else None
+    codebase = open_code(fetcher.unrestricted, code) if code else None
     if paper:
-        source, document = load_paper(fetcher, paper)
+        source, document = load_paper(fetcher.unrestricted, paper)
     elif codebase:
         source, document = load_paper(fetcher, _cited_paper(Repository(codebase)), trusted=False)
     else:
@@ -52,7 +52,8 @@ def pair(fetcher: Fetcher, paper: str | None, code: str | None) -> Pairing:
     holding = Holding(alias=source.arxiv_id or "paper", role="paper", source=source, document=document)
     read = Paper(holding)
     offered = offered_repositories(read) or ([] if codebase else _listed_repositories(fetcher, read))
-    codebase = codebase or _first_that_opens(fetcher, offered)
+    # With no --code, the user asks for the repository that the paper cites by its address.
+    codebase = codebase or _first_that_opens(fetcher.unrestricted, offered)
     readme = Repository(codebase).readme
     origin, reason = _origin(read, offered, codebase, readme)
     return Pairing(

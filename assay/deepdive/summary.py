@@ -29,7 +29,7 @@ def code_findings(
     `code` is what the user typed, or `sources.code.codebase_of(...)` for a model's own files. A model, if there is
     one, is asked only to compare and to review; the search goes by rule.
     """
-    codebase = open_code(context.fetcher, code) if isinstance(code, str) else code
+    codebase = open_code(context.fetcher.unrestricted, code) if isinstance(code, str) else code
     study = Study(context, paper, codebase)
     claims = chosen(study.paper, by_rule(study.paper), focus[:DEEPEST]).model_copy(update={"others": []})
     code_map = map_code(study, claims, by_rule=True)

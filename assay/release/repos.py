@@ -15,9 +15,10 @@ from assay.llm.parallel import in_parallel
 from assay.sources import hub
 from assay.sources.addresses import HUB
 from assay.sources.http import Fetcher
-from assay.sources.local import files_in, read_file
-from assay.sources.model_ids import ModelRef
+from assay.sources.local import files_in, folder_privacy, read_file
+from assay.sources.model_ids import ModelRef, linked_model
 from assay.sources.model_names import printed_family
+from assay.sources.privacy import Private
 from assay.sources.source import Form, Source, keep_source
 from assay.store.database import Store
 
@@ -53,6 +54,18 @@ class Repo(hub.RepoInfo):
         """Whether its config is a model's own, and no pipeline index, adapter config or summary of a GGUF file."""
         return self.config_file in MODEL_CONFIGS
 
+    @property
+    def privacy(self) -> Private | None:
+        return folder_privacy(self.id, self.folder) if self.folder else super().privacy
+
+    def declare(self, fetcher: Fetcher) -> None:
+        """Tells the run's guard whether this repo is private, and which models it cites by id."""
+        linked = filter(None, (linked_model(link.url) for link in self.read_card(fetcher.store).links))
+        # A draft card links the repo that its model will have.
+        others = [model_id for model_id in linked if model_id.rpartition("/")[2].lower() != self.name.lower()]
+        fetcher.guard.hold(self.privacy)
+        fetcher.guard.cite([*self.base_model, *others, *([] if self.folder else [self.id])])
+
     def file_url(self, path: str) -> str:
         return f"file:{path}" if self.folder else hub.file_url(self.id, self.revision, path, "blob")
 
@@ -79,6 +92,7 @@ def pin_repo(fetcher: Fetcher, ref: ModelRef, *, allow_gated: bool = False) -> R
     repo.notes = list(dict.fromkeys(filter(None, in_parallel(read, [_read_card, _read_config]))))
     if not repo.notes:
         repo.notes = [f"{repo.id} has no {name}." for name in ("card", "config") if getattr(repo, name) is None]
+    repo.declare(fetcher)
     return repo
 
 
@@ -95,7 +109,7 @@ def _local(model_id: str, folder: Path) -> Repo:
 
 def _keep(fetcher: Fetcher, repo: Repo, path: str, form: Form, title: str) -> tuple[Source, bytes]:
     fields = {"url": repo.file_url(path), "title": f"{repo.id}: {title}", "revision": repo.revision}
-    fields_of_hub = {"authors": (repo.organisation,), "published": repo.created}
+    fields_of_hub = {"authors": (repo.organisation,), "published": repo.created, "private": repo.private}
     if repo.folder:
         content = read_file(repo.folder / path)
         return keep_source(fetcher.store, content, form=form, **fields), content

@@ -42,6 +42,8 @@ def source_details(source: Source) -> str:
     year = str(source.published.year) if source.published else ""
     revision = source.revision and (source.revision[:10] if COMMIT.fullmatch(source.revision) else source.revision)
     parts = [authors, year, source.arxiv_id and f"arXiv:{source.arxiv_id}", revision and f"revision {revision}"]
+    if source.withdrawn_in:
+        parts.append(f"withdrawn in {source.withdrawn_in}")
     if source.url.startswith("file:"):
         parts.append("local file")
     details = re.sub("^(revision|local)", lambda word: word[0].title(), ", ".join(filter(None, parts)).rstrip("."))

@@ -86,6 +86,11 @@ class Fetcher:
         """This fetcher, for an address that is fixed in the code or that the user typed."""
         return self.about()
 
+    @property
+    def bad_tokens(self) -> set[str]:
+        """The sites that turned our token away, and were asked again without it."""
+        return self._transport.bad_tokens
+
     def permit(self, address: httpx.URL) -> None:
         """Raises WithheldError if the address may not be asked. Whatever bypasses `get` must call this first."""
         self.guard.check(address, self._made_from)

@@ -24,7 +24,7 @@ _LATEX_NEEDS = re.compile(
 _HTML_START = re.compile(rb"\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(?:!doctype html|html|head|body)", re.I | re.S)
 _FORMS: dict[str, Form] = {
     ".tex": "latex", ".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html",
-    ".json": "json", ".yaml": "yaml", ".yml": "yaml", ".txt": "text", ".pdf": "pdf",
+    ".json": "json", ".yaml": "yaml", ".yml": "yaml", ".txt": "text", ".pdf": "pdf", ".csv": "csv", ".tsv": "csv",
 }  # fmt: skip
 
 

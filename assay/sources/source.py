@@ -16,7 +16,7 @@ Tier = Literal[1, 2, 3, 4]
 TIER_NAMES: dict[int, str] = {1: "official", 2: "framework docs", 3: "leaderboards", 4: "press"}
 
 # `latex` is a tarball, a gzipped file or a bare .tex file; `config` is a model's JSON config.
-Form = Literal["latex", "arxiv-html", "pdf", "markdown", "html", "config", "json", "yaml", "text", "code"]
+Form = Literal["latex", "arxiv-html", "pdf", "markdown", "html", "config", "json", "yaml", "text", "csv", "code"]
 
 
 class Source(BaseModel, frozen=True):

@@ -1,5 +1,6 @@
 """One request, seen through to its answer: redirects, retries, deadlines and size limits. Nothing is cached here."""
 
+import logging
 import ssl
 import time
 import weakref
@@ -26,6 +27,8 @@ _KEPT_HEADERS = (
     "content-type", "content-range", "etag", "last-modified", "location", "retry-after", "ratelimit",
     "x-error-code", "x-error-message", "x-ratelimit-remaining", "x-ratelimit-reset", "x-repo-commit",
 )  # fmt: skip
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,7 @@ class Transport:
         self._settings = settings
         self._manners = manners.Manners(store, settings.arxiv_interval)
         self._client = _client()
+        self.bad_tokens: set[str] = set()
         weakref.finalize(self, self._client.close)
 
     def send(self, request: Request) -> Answer:
@@ -81,6 +85,7 @@ class Transport:
         if self._has_token(answer.address) and tokens.may_have_expired(answer.address, answer.status):
             without_token = self._follow(replace(request, anonymous=True))
             if without_token.status < 400 or (answer.status, without_token.status) == (401, 404):
+                self._note_bad_token(addresses.site_of(answer.address))
                 return without_token
         return answer
 
@@ -94,6 +99,11 @@ class Transport:
             return self._exchange(Request(address, 2**20, byte_range=(0, 0), anonymous=True), address).status < 400
         except (httpx.HTTPError, FetchError, UnreadableError):
             return False
+
+    def _note_bad_token(self, site: str) -> None:
+        if site not in self.bad_tokens:
+            self.bad_tokens.add(site)
+            log.warning("%s did not accept your token, so only what is public is read there. Renew it.", site)
 
     def _has_token(self, address: httpx.URL) -> bool:
         return bool(tokens.token_header(self._settings, address))

@@ -80,7 +80,7 @@ def keep_pasted(content: bytes, folder: Path) -> Path:
 
 
 def open_paper(context: Context, typed: str, code: str = "") -> Subject:
-    source, document = load_paper(context.fetcher, typed)
+    source, document = load_paper(context.fetcher.unrestricted, typed)
     title = source.title or Path(source.url.removeprefix("file:")).stem.replace("_", " ")
     source = source.model_copy(update={"title": title})
     paper = Holding(alias=source.arxiv_id or "paper", role="paper", source=source, document=document)

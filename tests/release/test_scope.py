@@ -6,6 +6,7 @@ from assay.context import Context, open_context
 from assay.errors import FetchError, NotFoundError, UnreadableError, UsageError
 from assay.release.scope import Scope, core_dossier, mend_scope, pin_release, settle_scope
 from assay.settings import Settings
+from tests.support.downloads import note_as_downloaded
 from tests.support.model import ScriptedModel
 from tests.support.web import HERON, PAPER, PREDECESSOR, PREDECESSOR_PAPER, RELEASE
 
@@ -135,6 +136,7 @@ def test_a_downloaded_folder_gets_its_lineage_and_is_not_searched_for(web, conte
     folder = tmp_path / "Heron-2-8B-Instruct"
     folder.mkdir()
     (folder / "README.md").write_text(f"Run it:\n\n```\nvllm serve {RELEASE}\n```")
+    note_as_downloaded(folder / "README.md")
     context.settings.searxng_url = "https://find.example"
     scope = settle_scope(context, str(folder))
     assert (scope.release.id, scope.predecessor.id) == ("local/Heron-2-8B-Instruct", PREDECESSOR)

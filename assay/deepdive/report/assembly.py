@@ -86,6 +86,8 @@ def _setup(study: Study, results: Results) -> ReportSection:
     }
     rows = [[Entry(text=label), Entry(text=value)] for label, value in facts.items() if value]
     blocks: list[Block] = [Grid(header=["Item", "Value"], rows=rows, layout="facts")]
+    if withdrawal := pairing.paper.source.withdrawal:
+        blocks.append(Notice(text=withdrawal, tone="warning"))
     if pairing.mismatch:
         follows = f" The checklists follow the {claims.authority}." if study.has_model else ""
         blocks.append(Notice(text=f"{pairing.mismatch} Differences may be later changes.{follows}", tone="warning"))

@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import partial
 
 from assay.context import Context
-from assay.errors import NotFoundError
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.scores import table_of
 from assay.release.gathering.identity import maker_words, same_release, split_remarks
@@ -14,7 +12,7 @@ from assay.release.gathering.model import Gathered, absent, gather
 from assay.release.repos import pin_repo
 from assay.release.scope import Scope
 from assay.sources import hub
-from assay.sources.http import Fetcher
+from assay.sources.http import Fetcher, RefusedError
 from assay.sources.model_ids import ModelRef
 from assay.sources.model_names import parse_name
 
@@ -77,9 +75,10 @@ def _on_the_hub(fetcher: Fetcher, name: str) -> hub.Listed | None:
 
 
 def _search(fetcher: Fetcher, text: str) -> list[hub.Listed]:
-    with suppress(NotFoundError):
+    try:
         return hub.list_models(fetcher, search=text, most=LISTED)
-    return []
+    except RefusedError:
+        return []
 
 
 def _matching(name: str, listing: list[hub.Listed], leading: str | None) -> list[hub.Listed]:

@@ -8,14 +8,13 @@ from urllib.parse import urljoin, urlsplit
 from assay.context import Context
 from assay.documents.model import Document
 from assay.documents.reader import read_bytes
-from assay.errors import NotFoundError
 from assay.evidence.dossier import Dossier
 from assay.release.gathering.identity import names_release
 from assay.release.gathering.model import LARGEST_PAGE, Gathered, absent, gather, hold
 from assay.release.repos import Repo
 from assay.release.scope import Scope
 from assay.sources import github
-from assay.sources.http import DAY, Fetched, Fetcher
+from assay.sources.http import DAY, Fetched, Fetcher, RefusedError
 from assay.sources.local import sniff_form
 from assay.sources.model_names import parse_name
 
@@ -33,11 +32,12 @@ def framework_docs(context: Context, scope: Scope, dossier: Dossier) -> Gathered
         "The SGLang documentation": _sglang,
         "The Transformers documentation": _transformers,
     }
-    return gather({what: partial(find, context.fetcher, scope.release) for what, find in finders.items()})
+    fetcher = context.fetcher.about(scope.release)
+    return gather({what: partial(find, fetcher, scope.release) for what, find in finders.items()})
 
 
 def _vllm_recipe(fetcher: Fetcher, repo: Repo) -> Gathered:
-    fetched = None if repo.folder else _recipe_file(fetcher, repo)
+    fetched = _recipe_file(fetcher, repo)
     if fetched is None:
         return absent(f"vLLM has no recipe for {repo.id}.")
     title = f"vLLM recipe for {repo.name}"
@@ -47,7 +47,7 @@ def _vllm_recipe(fetcher: Fetcher, repo: Repo) -> Gathered:
 def _recipe_file(fetcher: Fetcher, repo: Repo) -> Fetched | None:
     try:
         return github.fetch_file(fetcher, RECIPES.at(f"{RECIPES.path}/{repo.id}.yaml"))
-    except NotFoundError:
+    except RefusedError:
         place = RECIPES
     for name in (repo.organisation, f"{repo.name}.yaml"):  # the letter case may differ from the Hub's
         wanted = f"{place.path}/{name}".lower()
@@ -63,7 +63,7 @@ def _vllm_support(fetcher: Fetcher, repo: Repo) -> Gathered:
     listed = repo.config_values.get("architectures")
     if not (isinstance(listed, list) and listed):
         return Gathered()
-    fetched = fetcher.get(VLLM_MODELS, max_age=DAY, limit=LARGEST_PAGE)
+    fetched = fetcher.unrestricted.get(VLLM_MODELS, max_age=DAY, limit=LARGEST_PAGE)
     holding = hold(fetcher, fetched, "html", "vllm-models", "docs", tier=2, title="vLLM: supported models")
     named = re.compile(rf"\b{re.escape(str(listed[0]))}\b")
     tables = [
@@ -102,7 +102,7 @@ def _transformers(fetcher: Fetcher, repo: Repo) -> Gathered:
     for slug in dict.fromkeys([model_type, model_type.replace("_", "-")]):
         try:
             fetched = fetcher.get(f"{TRANSFORMERS_PAGES}/{slug}", max_age=DAY, limit=LARGEST_PAGE)
-        except NotFoundError:
+        except RefusedError:
             continue
         holding = hold(fetcher, fetched, "html", "transformers", "docs", tier=2, title=f"Transformers: {model_type}")
         holding.document = _before_class_reference(holding.document)

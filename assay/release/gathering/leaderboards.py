@@ -38,7 +38,7 @@ def leaderboards(context: Context, scope: Scope, dossier: Dossier) -> Gathered:
 
 
 def _read(context: Context, scope: Scope, board: Board) -> Gathered:
-    content = board.fetch(context.fetcher)
+    content = board.fetch(context.fetcher.unrestricted)
     entries = list(board.entries(content))
     if not entries:
         raise UnreadableError("it holds no entries in the form that Assay knows.")

@@ -32,7 +32,7 @@ Lead = Callable[[], Fetched]
 
 
 def licence(context: Context, scope: Scope, dossier: Dossier) -> Gathered:
-    fetcher, repo = context.fetcher, scope.release
+    fetcher, repo = context.fetcher.about(scope.release), scope.release
     policies = (partial(_own_file, fetcher, repo, path) for path in repo.files if _POLICY_FILE.fullmatch(path))
     found = [
         _first(fetcher, repo, _leads(fetcher, repo, repo.read_card(context.store)), "licence", f"{repo.id}: licence")
@@ -40,7 +40,8 @@ def licence(context: Context, scope: Scope, dossier: Dossier) -> Gathered:
         _first(fetcher, repo, policies, "use-policy", f"{repo.id}: use policy"),
     ]
     stated = f"The Hub gives it as {repo.licence}." if repo.licence else "The Hub names no licence either."
-    gathered = Gathered() if found[0] else absent(f"The text of the licence of {repo.id} was not found. {stated}")
+    missing = "is not among its files, and was not looked up elsewhere" if repo.privacy else "was not found"
+    gathered = Gathered() if found[0] else absent(f"The text of the licence of {repo.id} {missing}. {stated}")
     gathered.holdings = [holding for holding in found if holding]
     return gathered
 
@@ -98,10 +99,10 @@ def _own_file(fetcher: Fetcher, repo: Repo, path: str) -> Fetched:
 
 def _standard_text(fetcher: Fetcher, repo: Repo) -> Holding | None:
     stated = repo.licence or ""
-    name = stated.upper() if re.fullmatch(r"cc[\w.-]+\d", stated) else _STANDARD.get(stated)
+    name = stated.upper() if re.fullmatch(r"cc(?:0|-by(?:-nc|-nd|-sa)*)-\d\.\d", stated) else _STANDARD.get(stated)
     if name:
         with suppress(NotFoundError):
-            fetched = github.fetch_file(fetcher, _SPDX.at(f"text/{name}.txt"))
+            fetched = github.fetch_file(fetcher.unrestricted, _SPDX.at(f"text/{name}.txt"))
             title = f"The standard text of the {name} licence"
             return hold(fetcher, fetched, "text", "licence", "licence", tier=2, title=title, authors=("SPDX",))
     return None

@@ -11,6 +11,7 @@ from assay.evidence.dossier import Holding, Role
 from assay.evidence.model import Score
 from assay.llm.parallel import in_parallel
 from assay.sources.http import Fetched, Fetcher
+from assay.sources.privacy import WithheldError
 from assay.sources.source import Form
 
 LARGEST_PAGE = 10 * 2**20
@@ -37,6 +38,8 @@ def gather(finders: Mapping[str, Callable[[], Gathered]]) -> Gathered:
     def attempt(what: str) -> Gathered:
         try:
             return finders[what]()
+        except WithheldError as error:
+            return absent(f"{what} was not looked up: {error}")
         except (NotFoundError, UnreadableError) as error:
             return absent(f"{what} could not be had: {error}")
         except TransientError as error:

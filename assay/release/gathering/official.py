@@ -31,7 +31,9 @@ _NOT_WORDS = re.compile(r"\W+")
 
 
 def official_pages(context: Context, scope: Scope, dossier: Dossier) -> Gathered:
-    arguments = context.fetcher, scope.release, scope.release.read_card(context.store)
+    if private := scope.release.privacy:
+        return absent(f"The GitHub README and the blog post were not looked up: {private}.")
+    arguments = context.fetcher.about(scope.release), scope.release, scope.release.read_card(context.store)
     return gather({"The GitHub README": partial(_readme, *arguments), "The blog post": partial(_blog, *arguments)})
 
 
@@ -71,7 +73,7 @@ def _blog_leads(fetcher: Fetcher, repo: Repo, card: Document) -> Iterator[str]:
         on_hub = link.url.startswith("https://huggingface.co/blog/") and "blog" in link.text.lower()
         if on_hub or (_site(link.url) in sites and _POST.search(f"{link.text} {link.url}")):
             yield link.url
-    if not sites or repo.folder:  # only the card can vouch for a site, as look-alike domains abound
+    if not sites:  # only the card can vouch for a site, as look-alike domains abound
         return
     try:
         hits = search_web(fetcher, f"{repo.name} {repo.organisation} release announcement")

@@ -22,6 +22,7 @@ from assay.release.gathering.origins import bears_out, originates
 from assay.sources import arxiv
 from assay.sources.arxiv import Record
 from assay.sources.http import Fetcher
+from assay.sources.privacy import WithheldError
 
 MOST_SEARCHES = 6
 """In one call. arXiv allows one request in three seconds."""
@@ -101,6 +102,8 @@ class _Finder:
             self.searches += 1
             try:
                 return arxiv.search(self.fetcher, " OR ".join(dict.fromkeys(filter(None, terms))), most=50)
+            except WithheldError:
+                pass
             except TransientError as error:
                 self.failures.append(str(error))
         self.unsearched += names

@@ -30,6 +30,7 @@ from assay.release.repos import Repo
 from assay.sources import arxiv, github
 from assay.sources.http import Fetcher
 from assay.sources.model_names import parse_name
+from assay.sources.privacy import WithheldError
 from assay.sources.search import search_web
 from assay.sources.source import Source
 from assay.store.memo import get_blob
@@ -49,14 +50,13 @@ class PaperHunt:
     """Looks in the surest and cheapest places first, and stops at the first that yields."""
 
     def __init__(self, fetcher: Fetcher, repo: Repo, given: list[Source], most: int = MOST_PAPERS) -> None:
-        self._fetcher, self._repo, self._most = fetcher, repo, most + len(given)
+        self._fetcher, self._repo, self._most = fetcher.about(repo), repo, most + len(given)
         self._card = repo.read_card(fetcher.store)
         text = decode(get_blob(fetcher.store, repo.card.sha256)) if repo.card else ""
         self._leads, self._titles = card_leads(repo, self._card, text), cited_titles(text)
         self._tried: set[str] = set()
         self._pdfs_left = MOST_PDFS_OPENED
         self._known_of = False
-        self._is_public = not (repo.folder or repo.private)  # an unreleased model's name is not for search engines
         self._faults: list[str] = []
         self.papers = list(given)
         self.notes: list[str] = []
@@ -77,6 +77,8 @@ class PaperHunt:
             ]
         elif self._faults:
             self.failure = self._faults[0]
+        elif self._repo.privacy and not self._known_of:
+            self.notes.append(f"No report of {self._repo.id} is among its files or the arXiv ids that it cites.")
         elif not self._known_of:
             self.notes.append(
                 f"No report of {self._repo.id} was found in its card, in its repo, on GitHub or on arXiv."
@@ -86,6 +88,8 @@ class PaperHunt:
     def _attempt(self, place: Callable[[], None]) -> None:
         try:
             place()
+        except WithheldError:
+            pass  # the scope says what was not looked up
         except FetchError as error:
             self._faults.append(str(error))
 
@@ -109,8 +113,7 @@ class PaperHunt:
                 self._take(arxiv_id, records.get(arxiv_id))
 
     def _searched_on_arxiv(self) -> None:
-        names = [self._short_name()] if self._is_public else []
-        phrases = dict.fromkeys(arxiv.phrase("ti", text) for text in [*names, *self._titles[:1]])
+        phrases = dict.fromkeys(arxiv.phrase("ti", text) for text in [self._short_name(), *self._titles[:1]])
         self._take_best(arxiv.search(self._fetcher, " OR ".join(filter(None, phrases)), most=25))
 
     def _linked_pdfs(self) -> None:
@@ -130,10 +133,10 @@ class PaperHunt:
 
     def _on_the_web(self) -> None:
         """Only hits on arXiv, or on the makers' own Hub and GitHub pages, can be told to be theirs."""
-        if not self._is_public:
-            return
         try:
             hits = search_web(self._fetcher, f"{self._repo.organisation} {self._short_name()} technical report")
+        except WithheldError:
+            raise
         except (FetchError, NotFoundError) as error:
             self.notes.append(f"Web search was not available. {error}")
             return
@@ -209,6 +212,8 @@ class PaperHunt:
     def _noting(self, what: str, *, absence: bool) -> Iterator[None]:
         try:
             yield
+        except WithheldError as error:
+            self.notes.append(f"A PDF that the card links was not opened. {error}")
         except FetchError as error:
             self._faults.append(str(error))
         except (NotFoundError, UsageError):

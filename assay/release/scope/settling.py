@@ -21,7 +21,7 @@ from assay.sources.source import Source
 
 def pin_release(context: Context, typed: str, *, has_paper: bool = False) -> Repo:
     """Cheap, and raises what the user can act on: a bad id, a closed repo, or one with nothing in it."""
-    repo = pin_repo(context.fetcher, parse_model_ref(typed))
+    repo = pin_repo(context.fetcher.unrestricted, parse_model_ref(typed))
     has_paper = has_paper or any(tag.startswith("arxiv:") for tag in repo.tags)
     if not (repo.card or repo.config or has_paper or any(looks_like_report(path, repo) for path in repo.files)):
         causes = [note for note in repo.notes if note.startswith("Cannot read")]
@@ -50,6 +50,8 @@ def mend_scope(context: Context, scope: Scope) -> Scope:
 
 
 def _settle(context: Context, scope: Scope, steps: set[Step], with_papers: bool) -> Scope:
+    scope.declare(context.fetcher)
+
     def attempt(step: Step, work: Callable[[], None]) -> None:
         if step not in steps or (step == "papers" and not with_papers):
             return
@@ -77,7 +79,7 @@ def _settle(context: Context, scope: Scope, steps: set[Step], with_papers: bool)
 def _find_papers(context: Context, scope: Scope) -> None:
     given: list[Source] = []
     for typed in scope.named_papers:
-        source, _ = load_paper(context.fetcher, typed)
+        source, _ = load_paper(context.fetcher.unrestricted, typed)
         given += [] if any(same_paper(source, paper) for paper in given) else [source]
     hunt = PaperHunt(context.fetcher, scope.release, given).run()
     scope.papers, scope.step_notes["papers"] = hunt.papers, hunt.notes
@@ -100,7 +102,7 @@ def _find_predecessor(context: Context, scope: Scope, papers: Callable[[], list[
 
 def _pin_predecessor(context: Context, scope: Scope, papers: Callable[[], list[Document]]) -> None:
     if scope.named_predecessor:
-        named = pin_repo(context.fetcher, parse_model_ref(scope.named_predecessor), allow_gated=True)
+        named = pin_repo(context.fetcher.unrestricted, parse_model_ref(scope.named_predecessor), allow_gated=True)
         if (named.id, named.revision, named.folder) == (scope.release.id, scope.release.revision, scope.release.folder):
             raise UsageError(f"{named.id} cannot be its own predecessor. Name an earlier model or revision.")
         scope.lineage, scope.predecessor = trace_lineage(context, scope.release, named), named

@@ -57,6 +57,7 @@ def build_report(explanation: Explanation) -> Report:
         byline=", ".join(authors[:8]) + " …" * (len(authors) > 8),
         language=words.code,
         stamps=[
+            *(paper.source.withdrawal for paper in subject.papers if paper.source.withdrawal),
             *map(words["gap"].format, sorted(explanation.gaps)),
             *([] if explanation.plan else [words["sheet_notice"]]),
         ],
