@@ -9,8 +9,17 @@ from assay.errors import UnreadableError
 
 # Among all encodings, one accent in a page of ASCII fits dozens equally well.
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "iso-8859-1", "iso-8859-15", "cp1250", "cp1251", "gb18030", "big5", "cp932", "cp949"),
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "gb18030",
+    "big5",
+    "cp932",
+    "cp949",
 )
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")
 _UNPRINTED = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\ufeff]")

@@ -29,7 +29,6 @@ def test_western_text_reads_the_same_however_it_was_saved(encoding, line_end):
         ("我們的模型在中文數據上訓練，可以用於對話。", "big5"),
         ("このモデルは日本語のデータで学習しました。", "shift_jis"),
         ("이 모델은 한국어 데이터로 학습했습니다.", "cp949"),
-        ("Эта модель обучена на русских текстах и может отвечать на вопросы пользователей.", "cp1251"),
     ],
 )
 def test_other_scripts_are_told_from_their_bytes(text, encoding):
