@@ -6,15 +6,14 @@ from assay.release.anatomy import context_entry, hardware_entry, size_entry
 from assay.release.anatomy.wording import count_text, plural
 from assay.release.assembly.licence_row import licence_entry
 from assay.release.assembly.material import Material
+from assay.release.assembly.techniques import inherited_entry, new_entry
 from assay.release.configs import ConfigDiff
 from assay.release.kinds import Profile
 from assay.release.kinds.quotes import HARDWARE as CARD_HARDWARE
 from assay.release.kinds.serving import RECIPE
 from assay.release.sizing.hardware import simplest_fit
-from assay.release.synthesis.notes import Technique
 from assay.release.triangulation import first_page_rows
 
-MOST_NAMED = 8
 MOST_ODDITIES = 2
 MOST_RATES = 3
 UNLIKE_SIZES = 2  # from this ratio on, size may explain a change in scores better than anything new does
@@ -33,10 +32,10 @@ STANDING = {
 
 
 def panel(material: Material) -> Grid:
-    anatomy, notes, profile = material.measures.anatomy, material.notes, material.measures.profile
+    anatomy, profile = material.measures.anatomy, material.measures.profile
     usual: dict[str, Entry | None] = {
-        "New": _named(notes.new, nothing_new(material)),
-        "Inherited": _named(notes.inherited, "") if notes.inherited else None,
+        "New": new_entry(material),
+        "Inherited": inherited_entry(material),
         "Follows": _follows(material),
         "Size": size_entry(anatomy) or (None if {"Weights", "Files"} & set(profile.rows) else Entry(text="Unknown")),
         "Context": context_entry(anatomy) or Entry(text="Not identified"),
@@ -76,29 +75,6 @@ def doubts(own: list[Claim], on_rivals: list[Claim]) -> Entry:
         text += f"{', and '.join(more)}."
     evidence = [name for claim in told or on_rivals[:MOST_ODDITIES] for name in claim.evidence]
     return Entry(text=text or "Nothing that code could find", evidence=evidence)
-
-
-def nothing_new(material: Material) -> str:
-    """Finding nothing says little where there was nothing to read, or nothing to compare with."""
-    dossier = material.dossier
-    if not dossier.about(dossier.model_id, "card", "paper"):
-        shown = ", and the config shows no new mechanism" if material.measures.anatomy.diff else ""
-        return f"Unknown: no card or paper of this release could be read{shown}"
-    if "papers" in material.scope.failures:
-        return "Unknown: the card shows no new technique, and the release's papers could not all be fetched"
-    if material.scope.predecessor is None:
-        return "No technique was found that the sources claim as new, and there is no predecessor to compare with"
-    return "No new technique was found in the sources"
-
-
-def _named(techniques: list[Technique], nothing: str) -> Entry:
-    named = techniques[:MOST_NAMED]
-    titles = [
-        t.title + (f", with its {' and '.join(t.parts[:2])}" if t.parts and len(named) < 3 else "") for t in named
-    ]
-    more = f"; and {len(techniques) - len(named)} more" * (len(techniques) > len(named))
-    evidence = [name for technique in named for name in (technique.inherited_by or technique.evidence)[:1]]
-    return Entry(text="; ".join(titles) + more or nothing, evidence=evidence)
 
 
 def _follows(material: Material) -> Entry:

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from assay.evidence.exhibits import draft_blocks, exhibit
 from assay.evidence.model import Claim
 from assay.evidence.prose import AuditRow
-from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, ReportSection
+from assay.evidence.report import Block, Bullets, Notice, Paragraph, ReportSection
 from assay.release import anatomy, triangulation
-from assay.release.assembly.first_page import nothing_new, panel
+from assay.release.assembly.first_page import panel
 from assay.release.assembly.headlines import Headline, headlines_grid
-from assay.release.assembly.material import Material, opening_of, short_reference
+from assay.release.assembly.material import Material
 from assay.release.assembly.pictures import main_figure, timeline_picture
 from assay.release.assembly.quoting import Quoter
+from assay.release.assembly.techniques import inherited_grid, new_grid, nothing_new
 from assay.release.retrieval.briefs import Brief
 from assay.release.synthesis.notes import Technique
 from assay.release.triangulation.wording import listed
@@ -20,7 +21,10 @@ from assay.store.database import Store
 
 UNVERIFIED = "The prose written for this section could not be verified, so it quotes the sources instead."
 
-NO_PAPER = "No technical report on this release could be read, so little can be said of how it was made."
+NO_PAPER = "Assay read no technical report on this release, so it can say little of how it was made."
+# Rules skim, and pictures and linked pages may go unread, so the report never says that the sources lack something.
+NOT_IDENTIFIED = "No {} was identified in the text that was read."
+NO_LIMITATIONS = NOT_IDENTIFIED.format("statement of limitations") + " The makers may still give some."
 
 
 class Sections:
@@ -42,11 +46,7 @@ class Sections:
         planned = [technique for technique in new if technique.key in material.drafts]
         taught = planned or new
         opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff"))]
-        if new:
-            rows = [self._new_row(technique) for technique in new]
-            opening.append(Grid(caption="What is new", header=["Technique", "Standing", "In brief"], rows=rows))
-        else:
-            opening.append(Notice(text=f"{nothing_new(material)}."))
+        opening.append(new_grid(material) or Notice(text=f"{nothing_new(material)}."))
         details = [_section(technique.title, self._body(technique.key, technique), level=2) for technique in taught]
         return [_section("What's New in This Release", opening), *details]
 
@@ -61,8 +61,8 @@ class Sections:
             anatomy.parameters_grid(found),
         ]
         return [
-            _section("Architecture Deep Dive", blocks, "The sources say nothing of the architecture."),
-            _section("Inherited techniques", [self._inherited()], level=2),
+            _section("Architecture Deep Dive", blocks, NOT_IDENTIFIED.format("account of the architecture")),
+            _section("Inherited techniques", [inherited_grid(self._material)], level=2),
             _section("What changed in the config", [anatomy.diff_grid(self._material.measures.anatomy)], level=2),
             _section("How it was trained", self._body("training"), level=2),
             _section("What the code adds to the paper", self._material.code, level=2),
@@ -77,7 +77,7 @@ class Sections:
         if whose := material.measures.profile.rows.get("Scores"):
             opening.insert(0, Notice(text=f"{whose.text}."))
         tables, _ = triangulation.score_grids(found, material.dossier)
-        absent = "The tables follow." if tables else "The sources hold no table of scores for this model."
+        absent = "The tables follow." if tables else NOT_IDENTIFIED.format("table of this model's scores")
         return [
             _section("Benchmark Analysis", [*opening, triangulation.deltas_picture(found)], absent),
             _section("Claims and Evidence", [headlines_grid(graded)], level=2),
@@ -100,7 +100,7 @@ class Sections:
                 else []
             ),
         ]
-        return [_section("Deployment and Use Cases", blocks, "The sources say nothing of deployment.")]
+        return [_section("Deployment and Use Cases", blocks, NOT_IDENTIFIED.format("advice on deployment"))]
 
     def lineage(self) -> list[ReportSection]:
         material = self._material
@@ -111,14 +111,14 @@ class Sections:
             Bullets(items=steps) if len(steps) > 1 else None,
             _paragraph(material.stated("calc.lineage")),
         ]
-        return [_section("Lineage and Competitors", blocks, "No predecessor or peer was found.")]
+        return [_section("Lineage and Competitors", blocks, NOT_IDENTIFIED.format("predecessor or peer"))]
 
     def limitations(self, audit: list[AuditRow]) -> list[ReportSection]:
         material = self._material
         odd = Bullets(items=[[claim] for claim in material.measures.oddities]) if material.measures.oddities else None
         notices = [Notice(text=text) for text in _method(material, audit)]
         return [
-            _section("Limitations & Caveats", self._body("limitations"), "The sources read state no limitations."),
+            _section("Limitations & Caveats", self._body("limitations"), NO_LIMITATIONS),
             _section("What does not add up", [odd], level=2),
             _section("How far this report is verified", notices, level=2),
         ]
@@ -148,34 +148,6 @@ class Sections:
         self._shown.add(name)
         return exhibit(self._store, self._material.dossier, name)
 
-    def _new_row(self, technique: Technique) -> list[Entry]:
-        material = self._material
-        summary = material.summary_of(technique)
-        brief = Entry(text=" ".join(c.text for c in summary), evidence=[name for c in summary for name in c.evidence])
-        standing = Entry(text="Invented here" if technique.status == "invented" else "First in this family")
-        debts = {"from": material.paper_of(technique) if technique.status == "adopted" else None}
-        debts |= {f"builds on {name.split(' (')[0]}, as in": material.origin_of(name) for name in technique.builds_on}
-        for link, paper in [(link, paper) for link, paper in debts.items() if paper][:1]:
-            standing = Entry(text=f"{standing.text}; {link} {short_reference(paper)}", evidence=opening_of(paper))
-        area = Entry(text=f"A change in {technique.area}", evidence=technique.evidence[:1])
-        return [Entry(text=technique.title, bold=True), standing, brief if summary else area]
-
-    def _inherited(self) -> Grid | None:
-        rows = []
-        for technique in self._material.notes.inherited:
-            paper = self._material.paper_of(technique)
-            evidence = (technique.inherited_by or technique.evidence)[:2]
-            origin = Entry(text=short_reference(paper), evidence=opening_of(paper)) if paper else Entry(text="–")
-            rows.append(
-                [
-                    Entry(text=technique.title),
-                    Entry(text=technique.introduced_in or "Earlier work", evidence=evidence),
-                    origin,
-                ]
-            )
-        header = ["Technique", "Already in", "Original paper"]
-        return Grid(caption="Techniques that are not new in this release", header=header, rows=rows) if rows else None
-
 
 def _gaps(failed: list[Brief]) -> list[Notice]:
     """Clusters that failed for one cause share a notice."""
@@ -202,20 +174,21 @@ def _authorship(material: Material, audit: list[AuditRow]) -> str:
         return "The model gave no usable prose. Code computed the figures, and chose the quotations by rule."
     return (
         "No model wrote or judged any of this. Code computed the figures, chose the quotations by rule, and "
-        "decided by rule what is new."
+        "picked out by rule what the makers present as new."
     )
 
 
 def _method(material: Material, audit: list[AuditRow]) -> list[str]:
     texts = [_authorship(material, audit)]
     independent = any(row.score.whose == "own" for row in material.measures.triangulation.independent)
-    texts[0] += " Scores are the makers' own" + (", except those marked independent." if independent else ".")
+    texts[0] += " Assay ran no benchmark: scores are as the sources print them"
+    texts[0] += ", and only those marked independent come from a leaderboard." if independent else "."
     absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]
     absent += material.measures.profile.gaps
     own = material.dossier.about(material.dossier.model_id)
     absent += dict.fromkeys(warning for holding in own for warning in holding.document.warnings)
     if empty := [brief.cluster for brief in material.briefs if brief.state == "empty"]:
-        absent.append(f"No source was found on these subjects: {', '.join(empty)}.")
+        absent.append(f"These clusters found nothing to read: {', '.join(empty)}.")
     return [text for text in [*texts, " ".join(absent), " ".join(material.remarks)] if text]
 
 

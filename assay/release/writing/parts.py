@@ -116,7 +116,7 @@ def parts_for(notes: Notes, mode: Mode) -> list[Part]:
 
 
 def _teaching(technique: Technique) -> Part:
-    origin = "was first proposed with this release" if technique.status == "invented" else "is new to this family"
+    origin = "was first proposed with this release" if technique.status == "invented" else "this release adopts"
     return Part(
         technique.key,
         technique.title,

@@ -98,8 +98,9 @@ def test_the_panel_does_not_take_silence_for_a_finding(web, tmp_path):
     assert "Unknown: no card or paper" in panel_row(research("lab/Wren-8B", tmp_path), "New")
     web.publish("lab/Finch-8B", "# Finch\n\n- **License:** [More Information Needed]\n", CONFIG)
     published = research("lab/Finch-8B", tmp_path)
-    assert "no predecessor to compare with" in panel_row(published, "New")
+    assert "Not identified" in panel_row(published, "New")
     assert "Not identified" in panel_row(published, "Licence")
+    assert "No statement of limitations was identified" in text_of(published)
     assert NO_PAPER in text_of(published).partition("## Glossary")[0]
 
 
@@ -121,11 +122,12 @@ def test_the_panel_says_when_only_precision_or_size_differs(web, tmp_path):
 def test_a_hostile_repo_leaves_nothing_live_in_any_file(web, tmp_path):
     live = r"&lt;script&gt;x&lt;/script&gt; \!\[a\]\(https://evil.example/a.png\) \!\[b\]"
     card = f"# Wren\n\nWe introduce a novel {live} attention with 8B parameters, 16 heads and 32 layers.\n"
+    card += f"\n| Part | Value |\n|---|---|\n| Attention | {live} |\n"
     web.publish("lab/Wren-8B", card, '{"model_type": "<script>\\ud800", "\\udc00": 1, "hidden_size": 64}')
     published = research("lab/Wren-8B", tmp_path)
 
     assert published.state == "completed"
-    assert "evil.example" in text_of(published, "brief_model-card.md")
+    assert "evil.example" in text_of(published, "research_notes.md")
     for name in ("research_notes.md", "brief_model-card.md"):
         assert not any(mark in text_of(published, name) for mark in ("<script", "![", "]("))
     assert "<script>x" not in text_of(published, "research_report.html")
