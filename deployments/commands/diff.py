@@ -81,10 +81,9 @@ def _document(anatomy: "Anatomy", reason: str) -> dict[str, Any]:
 
 
 def _model(model: "Specimen") -> dict[str, Any]:
-    sizing, cache, weights = model.sizing, model.sizing.cache, model.sizing.weights
+    sizing, weights = model.sizing, model.sizing.weights
     advertised = sizing.stated("context")
     components = sizing.count and {name: share.count for name, share in sizing.count.components.items()}
-    at_lengths = cache and {length: cache.at(length) for length in sizing.cache_lengths}
     return {
         "id": sizing.model_id,
         "architecture": model.architecture or None,
@@ -92,7 +91,7 @@ def _model(model: "Specimen") -> dict[str, Any]:
         "context": {"config": sizing.config_context, "advertised": advertised and advertised.value},
         "weights": weights and {"bytes": weights.size, "precision": weights.precision, "measured": weights.measured},
         "weight_bytes_by_precision": sizing.weights_by_precision or None,
-        "kv_cache": cache and {"bytes_per_token": cache.per_token, "bytes_by_length": at_lengths},
+        "kv_cache": sizing.cache_as_metadata(),
         "gpus": [fit.model_dump() for fit in sizing.gpus],
         "notes": sizing.notes,
     }

@@ -38,7 +38,7 @@ def _verdict(anatomy: Anatomy) -> str:
     if not anatomy.predecessor:
         return "To compare it with another model, name that as the second argument."
     lacking = " and ".join(model.name for model in anatomy.specimens if not model.architecture)
-    why = f"there is none for {lacking}" if lacking else "they are of different kinds"
+    why = f"there is none for {lacking}" if lacking else "they do not both describe a network"
     return f"The configs cannot be compared: {why}."
 
 

@@ -7,16 +7,16 @@ from assay.errors import FetchError, NotFoundError, UnreadableError
 from assay.release.anatomy.findings import diff_evidence, ratio_evidence, specimen_evidence
 from assay.release.anatomy.model import Anatomy, Specimen
 from assay.release.anatomy.oddities import oddities_of
-from assay.release.anatomy.outline import outline_of
-from assay.release.configs import diff_configs
+from assay.release.anatomy.outline import outline_of, prediction_outside_config
+from assay.release.configs import ConfigDiff, diff_configs
 from assay.release.configs.summary import summarise
+from assay.release.configs.unread import unread_keys
 from assay.release.configs.view import ConfigView
 from assay.release.repos import Repo
 from assay.release.scope import Scope
-from assay.release.sizing import size_model, statements_about
+from assay.release.sizing import Published, size_model, statements_about
+from assay.release.sizing.weights import released_format
 from assay.sources.tensors import Tensors, folder_tensors, hub_tensors
-
-SCORING_TASKS = ("feature-extraction", "sentence-similarity", "text-classification", "text-ranking")
 
 
 def examine(context: Context, scope: Scope) -> Anatomy:
@@ -28,7 +28,7 @@ def examine(context: Context, scope: Scope) -> Anatomy:
     release, predecessor = examined[0][0], examined[1][0] if old else None
     oddities = oddities_of(release)
     evidence = [*specimen_evidence(release), *(item for _, item in oddities)]
-    diff = diff_configs(old.config_values, new.config_values) if old and _comparable(old, new) else None
+    diff = _diff(old, new) if old else None
     if predecessor:
         evidence += [*specimen_evidence(predecessor), *ratio_evidence(release, predecessor)]
         evidence += diff_evidence(diff, release, predecessor) if diff else []
@@ -42,9 +42,13 @@ def examine(context: Context, scope: Scope) -> Anatomy:
     )
 
 
-def _comparable(old: Repo, new: Repo) -> bool:
+def _diff(old: Repo, new: Repo) -> ConfigDiff | None:
     both = old.config_values, new.config_values
-    return all(both) and len({ConfigView(config).kind for config in both}) == 1
+    if not all(both) or len({ConfigView(config).kind for config in both}) > 1:
+        return None
+    diff = diff_configs(*both)
+    # That two indexes are alike says nothing of the networks that they list.
+    return diff if diff.of_architecture or not diff.identical else None
 
 
 def _names(repos: list[Repo]) -> list[str]:
@@ -67,19 +71,29 @@ def _specimen(context: Context, repo: Repo, name: str, is_predecessor: bool) -> 
     except (FetchError, NotFoundError, UnreadableError) as error:
         notes.append(f"The tensor headers could not be read. {error}")
         gap = f"The tensor headers of {repo.id} could not be read. {error}" if isinstance(error, FetchError) else None
-    card = repo.read_card(context.store) if repo.card else None
-    statements = statements_about(repo.id, card, f"{prefix}card")
-    generates = repo.pipeline_tag not in SCORING_TASKS
-    sizing = size_model(
-        repo.id, repo.config_values, tensors=tensors, gguf=repo.gguf, statements=statements, generates=generates
+    card = repo.read_card(context.store)
+    published = Published(
+        tensors=tensors,
+        files=repo.files,
+        gguf=repo.gguf,
+        safetensors=repo.safetensors,
+        statements=statements_about(repo.id, card, f"{prefix}card"),
+        task=repo.pipeline_tag,
     )
+    sizing = size_model(repo.id, repo.config_values, published)
     view = ConfigView(repo.config_values)
-    facts = summarise(view) if repo.config_values else {}
+    facts = summarise(view, sizing.layers) if repo.config_values else {}
+    if facts and view.kind == "model":
+        facts["precision"] = sizing.weights.precision if sizing.weights else released_format(repo.id, view, repo.files)
+    outline = outline_of(view, facts, sizing.layers) if facts else {}
+    if "layers" in outline and "prediction" not in outline:
+        outline |= prediction_outside_config(sizing, card, f"{prefix}card")
     specimen = Specimen(
         name=name,
         sizing=sizing.model_copy(update={"notes": notes + sizing.notes}),
         architecture=facts,
-        outline=outline_of(view, facts) if facts else {},
+        outline=outline,
+        understood=bool(view.traits) and not unread_keys(view),
         prefix=prefix,
     )
     return specimen, gap

@@ -10,7 +10,11 @@ from assay.release.configs import ConfigDiff
 from assay.release.sizing import Sizing, Statement
 from assay.release.sizing.hardware import assumptions
 
-BASES = {"tensors": "counted from its tensor shapes", "config": "worked out from its config"}
+BASES = {
+    "tensors": "counted from its tensor shapes",
+    "config": "worked out from its config",
+    "plan": "worked out from a model's reading of its config",
+}
 EFFECTS = {
     "implied": " Neither config writes it; the architectures imply it.",
     "dormant": " It is switched off in both, so this has no effect.",
@@ -37,8 +41,8 @@ def origin(statement: Statement) -> str:
 
 def specimen_evidence(model: Specimen) -> Iterator[Evidence]:
     for name, aspect in model.outline.items():
-        text = f"{aspect.label} of {model.name}, by its config: {aspect.text}."
-        yield computed(f"{model.prefix}shape-{name}", text, inputs=model.config_ids(aspect.keys))
+        text = f"{aspect.label} of {model.name}{', by its config' if aspect.keys else ''}: {aspect.text}."
+        yield computed(f"{model.prefix}shape-{name}", text, inputs=model.config_ids(aspect.keys) + aspect.passages)
     for part in (_counts, _context, _cache, _memory):
         for name, text, formula, inputs in part(model, model.sizing):
             yield computed(model.prefix + name, text, formula=formula, inputs=inputs)
@@ -56,9 +60,11 @@ def _counts(model: Specimen, sizing: Sizing) -> Found:
     count, name = sizing.count, f"The adapter {model.name}" if sizing.adapter else model.name
     if count:
         keys, basis = model.config_ids(count.keys), BASES[str(sizing.basis)]
-        formula = " + ".join(str(share.count) for share in count.components.values())
+        shares = count.components.values()
+        formula = " + ".join(str(share.count) if count.itemised else share.formula for share in shares)
+        keys += sizing.plan_evidence or () if sizing.basis == "plan" else ()
         yield "parameters", f"{name} has {_parameters(count.total)} in total, {basis}.", formula, keys
-        for component, share in count.components.items():
+        for component, share in count.components.items() if count.itemised else ():
             text = f"{name} has {_parameters(share.count)} in its {component_noun(component)}"
             inputs = keys if share.formula else ()
             yield (
@@ -115,19 +121,17 @@ def _cache(model: Specimen, sizing: Sizing) -> Found:
         text += f", plus {_bytes(size)} for each of the last {window:,} tokens"
     if cache.fixed:
         text += f", plus a fixed recurrent state of {_bytes(cache.fixed)}"
-    yield "kv-per-token", f"{text}.", cache.formula, model.config_ids(cache.keys)
+    aside = ", not counting the fixed state of its recurrent layers" if cache.state_left_out else ""
+    layers = (model.calc("shape-layers"),) if "layers" in model.outline else ()
+    inputs = model.config_ids(cache.keys) + layers + (sizing.plan_evidence or ())
+    yield "kv-per-token", f"{text}{aside}.", cache.formula, inputs
     for length in sizing.cache_lengths:
-        text = f"The KV cache of {model.name} takes {_bytes(cache.at(length))} for one sequence of {_tokens(length)}."
-        yield f"kv-{length}", text, cache.formula_at(length), (model.calc("kv-per-token"),)
+        text = f"The KV cache of {model.name} takes {_bytes(cache.at(length))} for one sequence of {_tokens(length)}"
+        yield f"kv-{length}", f"{text}{aside}.", cache.formula_at(length), (model.calc("kv-per-token"),)
 
 
 def _memory(model: Specimen, sizing: Sizing) -> Found:
-    if not (weights := sizing.weights):
-        return
     total = (model.calc("parameters"),)
-    how = "summed from its tensors" if weights.measured else "estimated from its parameter count"
-    text = f"The weights of {model.name} take {_bytes(weights.size)} in {weights.precision}, {how}."
-    yield "weights", text, weights.formula, total
     for precision, size in sizing.weights_by_precision.items():
         text = f"With every parameter in {precision}, the weights of {model.name} would take {_bytes(size)}."
         yield (
@@ -136,6 +140,11 @@ def _memory(model: Specimen, sizing: Sizing) -> Found:
             f"{sizing.total} * {assumptions()['precisions'][precision]} / 8",
             total,
         )
+    if not (weights := sizing.weights):
+        return
+    how = "summed from its files" if weights.measured else "estimated from its parameter count"
+    text = f"The weights of {model.name} take {_bytes(weights.size)} in {weights.precision}, {how}."
+    yield "weights", text, weights.formula, () if weights.measured else total
     cached = sizing.cache.at(sizing.gpu_context) if sizing.cache and sizing.gpu_context else 0
     load = f"with a KV cache of {_tokens(sizing.gpu_context)}" if sizing.gpu_context else "for its weights alone"
     fits = " or ".join(f"{plural(fit.count, f'{fit.gpu} GPU')} ({fit.memory_gb} GB)" for fit in sizing.gpus)

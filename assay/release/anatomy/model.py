@@ -15,6 +15,8 @@ class Aspect(BaseModel, frozen=True):
     label: str
     text: str
     keys: tuple[str, ...] = ()
+    passages: tuple[str, ...] = ()
+    """Evidence ids, where it rests on more than the config."""
 
 
 class Specimen(BaseModel, frozen=True):
@@ -25,12 +27,18 @@ class Specimen(BaseModel, frozen=True):
     architecture: dict[str, Any] = {}
     """Its `architecture_summary`; empty without a config."""
     outline: dict[str, Aspect] = {}
+    understood: bool = False
+    """Its architecture and every key are known, so a part that its config does not have is absent."""
     prefix: str = ""
     """`prev-` for the predecessor, as in its aliases."""
 
     def calc(self, name: str) -> str:
         """The id of one of its computed values."""
         return f"calc.{self.prefix}{name}"
+
+    def lacks(self, aspect: str) -> bool:
+        """Whether it is known not to have a part. Prediction modules and encoders can ship outside the config."""
+        return self.understood and aspect in ("indexer", "recurrent", "feed-forward", "experts", "streams")
 
     def config_ids(self, keys: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(f"{self.prefix}config.{key}" for key in keys)

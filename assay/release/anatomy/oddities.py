@@ -6,8 +6,6 @@ from assay.evidence.model import Claim, Evidence, computed
 from assay.release.anatomy.findings import origin
 from assay.release.anatomy.model import Specimen
 from assay.release.anatomy.wording import count_text
-from assay.release.sizing import Statement
-from assay.release.sizing.model import Count
 
 
 def oddities_of(model: Specimen) -> list[tuple[Claim, Evidence]]:
@@ -21,7 +19,8 @@ def oddities_of(model: Specimen) -> list[tuple[Claim, Evidence]]:
 
 def _gaps(model: Specimen) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     sizing, count = model.sizing, model.sizing.count
-    if count and not sizing.adapter:
+    # A total that is not itemised cannot be set against a figure that may leave parts out.
+    if count and count.itemised and not sizing.adapter:
         for what, name, noun, value in (
             ("total", "parameters", "parameters", count.total),
             ("active", "active-parameters", "active parameters", count.active),
@@ -29,7 +28,7 @@ def _gaps(model: Specimen) -> Iterator[tuple[str, str, tuple[str, ...]]]:
             stated = [statement for statement in sizing.statements if statement.what == what]
             # A name is only a label: it is judged when the card gives no figure of its own.
             judged = [statement for statement in stated if statement.evidence] or stated
-            if value and (odd := next((s for s in judged if not _explained(s, value, count)), None)):
+            if value and (odd := next((s for s in judged if not count.bears_out(s)), None)):
                 basis = "its tensors hold" if sizing.basis == "tensors" else "its config gives"
                 claimed = f"{model.name} has {odd.printed} {noun} according to {origin(odd)}"
                 text = f"{claimed}, but {basis} {count_text(value)}."
@@ -41,11 +40,3 @@ def _gaps(model: Specimen) -> Iterator[tuple[str, str, tuple[str, ...]]]:
             f"The card of {model.name} gives a context length of {advertised.printed} tokens, but its config {limit}."
         )
         yield "context", text, (model.calc("context"),)
-
-
-def _explained(statement: Statement, value: int, count: Count) -> bool:
-    """Makers differ on whether embeddings, encoders and extra prediction modules count. None of that is a gap."""
-    table, head = count.of("embeddings"), count.of("output head")
-    encoders = count.of("encoders") if statement.what == "total" else 0
-    usual = (0, -table, -table - head, -encoders, count.extra_prediction)
-    return any(statement.allows(value + difference) for difference in usual)

@@ -19,7 +19,8 @@ LABELS = {"vocabulary": "Token embeddings", "width": "Numbers that stand for eac
 def architecture_picture(anatomy: Anatomy) -> Picture | None:
     model = anatomy.release
     old = anatomy.predecessor if anatomy.diff and anatomy.predecessor and anatomy.predecessor.outline else None
-    if "layers" not in model.outline or not model.outline.keys() & {"attention", "recurrent"}:
+    # The drawing is of one stack that reads tokens, and would misrepresent anything else.
+    if not model.architecture.get("layer_kinds") or not model.outline.keys() & {"attention", "recurrent"}:
         return None
 
     def row(names: tuple[str, ...]) -> list[Box]:
@@ -37,7 +38,9 @@ def architecture_picture(anatomy: Anatomy) -> Picture | None:
     caption = f"{title}, drawn from its config."
     if old and any(box.highlight for boxes in (*before, *inside, after) for box in boxes):
         caption += f" Highlighted parts differ from {old.name}."
-    cited = [model.calc("shape-layers"), *(["calc.config-diff"] if old else [])]
+    drawn = ["layers", *(name for names in (*BEFORE_LAYERS, *IN_LAYERS) for name in names), "prediction"]
+    cited = [model.calc(f"shape-{name}") for name in drawn if name in model.outline]
+    cited += ["calc.config-diff"] if old else []
     return Picture(name="architecture", caption=caption, svg=svg, evidence=cited)
 
 
@@ -50,7 +53,9 @@ def _box(anatomy: Anatomy, name: str, old: Specimen | None, *, alone: bool) -> B
 
 def _difference(anatomy: Anatomy, name: str, old: Specimen) -> str:
     if name not in old.outline:
-        return "new"
+        return "new" if old.lacks(name) else ""
+    if "unread" in old.outline:
+        return ""
     now, was = (model.outline[name].text.split(", ") for model in (anatomy.release, old))
     if gone := [part for part in was if part not in now]:
         return f"before: {', '.join(gone)}"

@@ -10,10 +10,15 @@ from assay.release.anatomy.wording import bytes_text, code, count_text, plural, 
 from assay.release.sizing.hardware import assumptions, simplest_fit
 from assay.release.sizing.model import USUAL_LENGTHS
 
-BASES = {"tensors": "counted from tensor shapes", "config": "worked out from the config"}
+BASES = {
+    "tensors": "counted from tensor shapes",
+    "config": "worked out from the config",
+    "plan": "worked out from a model's reading of the config",
+}
 GROUP_TITLES = {"layers": "Inside each layer", "identity": "Name of the architecture"}
 MOST_DIFF_ROWS = 60
 BLANK = "–"
+UNKNOWN = "not known"
 
 
 def size_entry(anatomy: Anatomy) -> Entry | None:
@@ -66,11 +71,34 @@ def _basis(model: Specimen) -> str:
     return BASES.get(str(model.sizing.basis)) or (f"according to {origin(stated)}" if stated else "")
 
 
-def _row(label: str, models: list[Specimen], name: str, show: Callable[[Specimen], object]) -> list[list[Entry]]:
+def _row(
+    label: str,
+    models: list[Specimen],
+    name: str,
+    show: Callable[[Specimen], object],
+    otherwise: Callable[[Specimen], str] = lambda _: UNKNOWN,
+) -> list[list[Entry]]:
     """One row, or none if no model has a value. `name` is the computed value that each cell cites."""
     shown = [(model, show(model)) for model in models]
-    cells = [Entry(text=str(text), evidence=[model.calc(name)]) if text else Entry(text=BLANK) for model, text in shown]
+    cells = [
+        Entry(text=str(text), evidence=[model.calc(name)]) if text else Entry(text=otherwise(model))
+        for model, text in shown
+    ]
     return [[Entry(text=label), *cells]] if any(text for _, text in shown) else []
+
+
+def _no_aspect(name: str) -> Callable[[Specimen], str]:
+    return lambda model: "none" if name == "unread" or model.lacks(name) else "not found in its config"
+
+
+def _no_component(model: Specimen) -> str:
+    return "none" if model.sizing.basis == "config" and model.understood else "not counted apart"
+
+
+def _no_cache(model: Specimen) -> str:
+    if model.sizing.cache and model.sizing.context:
+        return "past its context"
+    return "none" if model.sizing.keeps_cache is False else UNKNOWN
 
 
 def _grid(caption: str, corner: str, models: list[Specimen], rows: list[list[Entry]], notes: list[str]) -> Grid | None:
@@ -84,11 +112,17 @@ def architecture_grid(anatomy: Anatomy) -> Grid | None:
     for name, (label, _, _) in ASPECTS.items():
         if name != "recurrent":  # the row of layers says it
             texts = {model.prefix: model.outline[name].text for model in models if name in model.outline}
-            rows += _row(label, models, f"shape-{name}", _looked_up(texts))
-    compared = len(models) == 2
-    for row in rows:
-        row[-1].bold = compared and row[-1].text not in (row[1].text, BLANK)
+            rows += _row(label, models, f"shape-{name}", _looked_up(texts), _no_aspect(name))
+    for row in rows if len(models) == 2 else []:
+        old, new = row[1:]
+        both_known = new.evidence and (old.evidence or old.text == "none") and row[0].text != ASPECTS["unread"][0]
+        new.bold = bool(both_known) and new.text != old.text
     notes = ["Bold marks what differs from the predecessor."] if any(row[-1].bold for row in rows) else []
+    notes += [
+        f"{model.name}: its layers were read by a model, and the count that follows was checked."
+        for model in models
+        if model.sizing.plan_evidence is not None
+    ]
     return _grid("Architecture at a glance", "Part", models, rows, notes)
 
 
@@ -128,16 +162,24 @@ def diff_grid(anatomy: Anatomy) -> Grid | None:
 
 def parameters_grid(anatomy: Anatomy) -> Grid | None:
     models = [model for model in reversed(anatomy.specimens) if model.sizing.total]
-    counts = {model.prefix: model.sizing.count for model in models if model.sizing.count}
+    counts = {
+        model.prefix: model.sizing.count for model in models if model.sizing.count and model.sizing.count.itemised
+    }
     components = {name: share.count for count in counts.values() for name, share in count.components.items()}
     rows = []
-    for component in sorted(components, key=lambda name: -components[name]) if len(components) > 1 else []:
+    for component in sorted(components, key=lambda name: -components[name]):
         texts = {
             prefix: f"{count_text(held)} ({held / count.total:.1%})"
             for prefix, count in counts.items()
             if (held := count.of(component))
         }
-        rows += _row(component_noun(component).capitalize(), models, f"parameters-{slug(component)}", _looked_up(texts))
+        rows += _row(
+            component_noun(component).capitalize(),
+            models,
+            f"parameters-{slug(component)}",
+            _looked_up(texts),
+            _no_component,
+        )
     rows += _row("Total", models, "parameters", lambda model: count_text(model.sizing.total or 0))
     rows += _row(
         "Active for each token", models, "active-parameters", lambda m: m.sizing.active and count_text(m.sizing.active)
@@ -151,20 +193,21 @@ def parameters_grid(anatomy: Anatomy) -> Grid | None:
 
 
 def memory_grid(anatomy: Anatomy) -> Grid | None:
-    models = [model for model in reversed(anatomy.specimens) if model.sizing.weights or model.sizing.cache]
+    models = [model for model in reversed(anatomy.specimens) if model.sizing.takes_memory]
     weights = {model.prefix: model.sizing.weights for model in models if model.sizing.weights}
     released = {prefix: f"{bytes_text(held.size)} ({held.precision})" for prefix, held in weights.items()}
     rows = _row("Weights", models, "weights", _looked_up(released))
     for precision in assumptions()["precisions"]:
-        sizes = {m.prefix: bytes_text(m.sizing.weights_by_precision[precision]) for m in models if m.sizing.weights}
+        sized = [model for model in models if model.sizing.weights_by_precision]
+        sizes = {model.prefix: bytes_text(model.sizing.weights_by_precision[precision]) for model in sized}
         rows += _row(f"Weights, all in {precision}", models, f"weights-{slug(precision)}", _looked_up(sizes))
     caches = {model.prefix: model.sizing.cache for model in models if model.sizing.cache}
     growth = {prefix: bytes_text(cache.per_token) for prefix, cache in caches.items()}
-    rows += _row("KV cache growth for each token", models, "kv-per-token", _looked_up(growth))
+    rows += _row("KV cache growth for each token", models, "kv-per-token", _looked_up(growth), _no_cache)
     for length in USUAL_LENGTHS:
         able = [model.prefix for model in models if length in model.sizing.cache_lengths]
         sizes = {prefix: bytes_text(cache.at(length)) for prefix, cache in caches.items() if prefix in able}
-        rows += _row(f"KV cache at {tokens_text(length)} tokens", models, f"kv-{length}", _looked_up(sizes))
+        rows += _row(f"KV cache at {tokens_text(length)} tokens", models, f"kv-{length}", _looked_up(sizes), _no_cache)
     if any(model.sizing.cache and model.sizing.context not in (None, *USUAL_LENGTHS) for model in models):
         rows.append([Entry(text="KV cache at full context"), *map(_full_cache, models)])
     for gpu, memory in assumptions()["gpus"].items():
@@ -176,7 +219,7 @@ def memory_grid(anatomy: Anatomy) -> Grid | None:
 def _full_cache(model: Specimen) -> Entry:
     cache, length = model.sizing.cache, model.sizing.context
     if not cache or not length:
-        return Entry(text=BLANK)
+        return Entry(text=_no_cache(model))
     text = f"{bytes_text(cache.at(length))} ({tokens_text(length)} tokens)"
     return Entry(text=text, evidence=[model.calc(f"kv-{length}")])
 
@@ -185,5 +228,11 @@ def _memory_notes(anatomy: Anatomy, *, cached: bool) -> list[str]:
     share, context = assumptions()["usable_share"], tokens_text(assumptions()["context"])
     load = f"the weights and the cache of one sequence of up to {context} tokens" if cached else "the weights alone"
     notes = ["The KV cache is for one sequence, at 16 bits a value."] if cached else []
-    notes.append(f"GPU counts hold {load} in {share:.0%} of memory, rounded up to 1, 2, 4 or a multiple of 8.")
+    if any(model.sizing.gpus for model in anatomy.specimens):
+        notes.append(f"GPU counts hold {load} in {share:.0%} of memory, rounded up to 1, 2, 4 or a multiple of 8.")
+    for model in anatomy.specimens:
+        if model.sizing.cache and model.sizing.cache.state_left_out:
+            notes.append(f"{model.name}: the fixed state of its recurrent layers is not counted.")
+        elif cached and model.sizing.gpus and not model.sizing.cache:
+            notes.append(f"{model.name}: its GPU counts hold the weights alone.")
     return notes + [f"{model.name}: {note}" for model in anatomy.specimens for note in model.sizing.notes]

@@ -41,6 +41,8 @@ class ConfigDiff(BaseModel, frozen=True):
     """Old key to new key, where only the name or the nesting changed."""
     bookkeeping: list[str] = []
     """Keys that differ and say nothing about the model."""
+    of_architecture: bool = True
+    """False for files that do not describe the network: a pipeline's index, an adapter's config, GGUF metadata."""
 
     @property
     def changes(self) -> list[Change]:
@@ -53,7 +55,7 @@ class ConfigDiff(BaseModel, frozen=True):
     @property
     def same_architecture(self) -> bool:
         """True also when only the precision differs."""
-        return all(change.group == "precision" for change in self.changes)
+        return self.of_architecture and all(change.group == "precision" for change in self.changes)
 
     def by_group(self) -> dict[str, list[Change]]:
         grouped: dict[str, list[Change]] = {}
@@ -86,7 +88,23 @@ def diff_configs(old: dict[str, Any], new: dict[str, Any]) -> ConfigDiff:
     entries.sort(key=lambda change: (groups().index(change.group), order.get(change.name, len(order)), change.key))
     keys = sorted(filter(is_bookkeeping, before.leaves.keys() | after.leaves.keys()))
     differing = [key for key in keys if not same_value(before.leaves.get(key), after.leaves.get(key))]
-    return ConfigDiff(entries=entries, renamed=dict(sorted(renamed.items())), bookkeeping=differing)
+    return ConfigDiff(
+        entries=entries,
+        renamed=dict(sorted(renamed.items())),
+        bookkeeping=differing,
+        of_architecture=_describes_network(before) and _describes_network(after),
+    )
+
+
+def _describes_network(view: ConfigView) -> bool:
+    return view.kind == "model" and any(view.count(name) for name in view.written if meaning_of(name).group == "size")
+
+
+def _effective(view: ConfigView, name: str) -> Any:
+    """An unknown architecture's defaults are unknown too."""
+    if view.traits or name.startswith("language_"):
+        return view.get(name)
+    return view.written[name].value if name in view.written else None
 
 
 def _names(before: ConfigView, after: ConfigView) -> list[str]:
@@ -96,7 +114,7 @@ def _names(before: ConfigView, after: ConfigView) -> list[str]:
 
 def _compare(name: str, before: ConfigView, after: ConfigView) -> Change | None:
     was, now = before.written.get(name), after.written.get(name)
-    old, new = before.get(name), after.get(name)
+    old, new = _effective(before, name), _effective(after, name)
     in_old, in_new = (item is not None and item.value is not None for item in (was, now))
     kind: ChangeKind
     if same_value(old, new):

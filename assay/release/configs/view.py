@@ -40,6 +40,23 @@ class ConfigView:
             return "gguf"
         return "pipeline" if str(self.leaves.get("_class_name")).endswith("Pipeline") else "model"
 
+    @property
+    def has_two_stacks(self) -> bool:
+        """An encoder and a decoder, as in translation and speech models."""
+        return bool(self._stated("is_encoder_decoder") or self._stated("decoder_layers"))
+
+    @property
+    def predicts_tokens(self) -> bool:
+        """A bare `...Model` or a classifier has no head over the vocabulary, unless its repo's own code adds one."""
+        name = str(next(iter(self.listed("architectures")), ""))
+        if "auto_map.AutoModelForCausalLM" in self.leaves or "auto_map.AutoModelForSeq2SeqLM" in self.leaves:
+            return True
+        return name.endswith("LMHeadModel") or not name.endswith(("Model", "Classification"))
+
+    @property
+    def encoders(self) -> list[str]:
+        return [name for name in ("vision", "audio") if self.part(f"{name}_config")]
+
     def _language_traits(self) -> dict[str, Any] | None:
         if self.kind != "model":
             return None
@@ -74,9 +91,7 @@ class ConfigView:
         value = self.get(name)
         if isinstance(value, list) and value and all(item == value[0] for item in value):
             value = value[0]
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)
-        return value if type(value) is int and 0 < value < 2**40 else 0
+        return whole_number(value)
 
     def listed(self, name: str) -> list[Any]:
         value = self.get(name)
@@ -99,6 +114,13 @@ class ConfigView:
     def switched_off(self, name: str) -> bool:
         switch = meaning_of(name).needs
         return switch is not None and self.get(switch) is False
+
+
+def whole_number(value: object) -> int:
+    """A positive whole number, or 0."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return value if type(value) is int and 0 < value < 2**48 else 0
 
 
 def _leaves(config: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

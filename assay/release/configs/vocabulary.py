@@ -21,7 +21,7 @@ class Meaning:
     default: Any = None
     needs: str | None = None
     trait: bool = False
-    unsized: bool = False
+    unsized: str | None = None
 
 
 @cache

@@ -1,30 +1,34 @@
-"""Parameters and cache from a config. Both raise UnknownShapeError rather than guess."""
+"""Parameters from a config. It raises UnknownShapeError rather than guess."""
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from copy import copy
 
-from assay.release.configs.layers import ATTENTION, Layer, own_shape
+from assay.release.configs.layers import ATTENTION, Layer, all_known, layers_of, own_shape
+from assay.release.configs.unread import is_of_kind, named, unread_keys
 from assay.release.configs.view import ConfigView
-from assay.release.configs.vocabulary import meaning_of
+from assay.release.configs.vocabulary import meaning_of, traits_of
 from assay.release.sizing.encoders import image_encoder
-from assay.release.sizing.mixers import mixing
-from assay.release.sizing.model import Cache, Component, Count, Share
-from assay.release.sizing.shapes import Shapes, UnknownShapeError, understood_layers
+from assay.release.sizing.mixers import mixer_weights
+from assay.release.sizing.model import Component, Count, Share, Statement
+from assay.release.sizing.shapes import Shapes, UnknownShapeError
 from assay.release.sizing.terms import NOTHING, Term, gathered, term
 
 TYING = re.compile(r"((text|language|llm)_config\.)?tie_word_embeddings")
-CACHE_BYTES = 2
-STATE_BYTES = 4
+CLOSE_MATCH = 0.02
 Parts = Iterator[tuple[Component, Term]]
 
 
 def count_from_config(view: ConfigView) -> Count:
+    if doubts := unread_keys(view):
+        raise UnknownShapeError(f"no formula covers {named(doubts)}")
     view.consulted.clear()
-    shapes = Shapes(view)
+    shapes, layers = Shapes(view), layers_of(view)
+    if not all_known(layers):
+        raise UnknownShapeError("it does not give a known kind for each layer")
     terms: dict[Component, list[Term]] = defaultdict(list)
-    layers = understood_layers(view)
     for component, amount in (*_ends(shapes), *(part for layer in layers for part in _layer(shapes, layer))):
         terms[component].append(amount)
     sums = {component: gathered(amounts) for component, amounts in terms.items()}
@@ -33,10 +37,36 @@ def count_from_config(view: ConfigView) -> Count:
     return Count(components=components, active=active, active_formula=formula, keys=tuple(view.consulted))
 
 
+def count_as_usual_decoder(view: ConfigView, statements: Sequence[Statement]) -> Count:
+    """An unknown architecture, read as the usual decoder. It stands only if it gives the makers' own total.
+
+    Its components are not given: a total can be right while one of them is far off.
+    """
+    kind = view.get("language_model_type") or view.get("model_type")
+    unknown = f"the architecture {named([str(kind)])} is not known" if kind else "it names no architecture"
+    stated = next((statement for statement in statements if statement.what == "total"), None)
+    if not stated or not all_known(layers_of(view)):
+        raise UnknownShapeError(unknown)
+    usual = copy(view)
+    usual.traits = traits_of("decoder")
+    count = count_from_config(usual)
+    gap = count.total - stated.value
+    # A name cuts digits off, where a card rounds them.
+    rounded = abs(gap) <= stated.step / 2 or (not stated.evidence and 0 < gap < stated.step)
+    tying_matters = not view.keys_of("tie_word_embeddings") and count.of("output head") > CLOSE_MATCH * count.total
+    if not (abs(gap) <= CLOSE_MATCH * stated.value or (rounded and stated.allows(count.total) and not tying_matters)):
+        raise UnknownShapeError(f"{unknown}, and the usual decoder's formulas do not give the stated {stated.printed}")
+    whole = Share(count=count.total, formula=" + ".join(share.formula for share in count.components.values()))
+    odd_active = any(item.what == "active" and not count.bears_out(item) for item in statements)
+    return count.model_copy(update={"components": {"other": whole}, "active": None if odd_active else count.active})
+
+
 def active_share(components: dict[Component, Share], view: ConfigView) -> tuple[int | None, str]:
     """What one text token passes through: for a model with experts, all but the idle experts and the encoders."""
     total = sum(share.count for share in components.values())
     experts, chosen = view.count("n_routed_experts"), view.count("num_experts_per_tok")
+    if any(item.value and is_of_kind(name, "idle") for name, item in view.written.items()):
+        return None, ""
     if "routed experts" not in components:
         sparse = any(item.value and meaning_of(name).group == "experts" for name, item in view.written.items())
         dense = view.kind == "model" and view.written and (not sparse or (view.traits and experts <= 1))
@@ -46,30 +76,6 @@ def active_share(components: dict[Component, Share], view: ConfigView) -> tuple[
     routed = components["routed experts"].count
     always = total - routed - (components["encoders"].count if "encoders" in components else 0)
     return always + routed * chosen // experts, f"{always} + {routed} * {chosen} / {experts}"
-
-
-def cache_from_config(view: ConfigView) -> Cache | None:
-    """None for a model that generates nothing, and so keeps no cache."""
-    view.consulted.clear()
-    layers = understood_layers(view, language_only=True)
-    if (
-        not _predicts_tokens(view)
-        or view.get("encoder_only")
-        or view.get("is_causal") is False
-        or view.get("use_bidirectional_attention") is True
-    ):
-        return None
-    view.consulted = dict.fromkeys(view.keys_of("num_hidden_layers", "layer_types"))
-    shapes = Shapes(view)
-    mixings = [mixing(shapes, layer) for layer in layers]
-    growing = CACHE_BYTES * gathered(item.per_token for item in mixings)
-    windowed: dict[int, int] = defaultdict(int)
-    for item in filter(lambda item: item.window, mixings):
-        windowed[item.window] += CACHE_BYTES * item.per_window_token.value
-    fixed = STATE_BYTES * sum(item.state.value for item in mixings)
-    return Cache(
-        per_token=growing.value, windowed=windowed, fixed=fixed, formula=growing.text, keys=tuple(view.consulted)
-    )
 
 
 def _ends(shapes: Shapes) -> Parts:
@@ -85,18 +91,10 @@ def _ends(shapes: Shapes) -> Parts:
         yield "output head", width * width + width if has_head else NOTHING
     elif len({bool(value) for key, value in view.leaves.items() if TYING.fullmatch(key)}) > 1:
         raise UnknownShapeError("it says both that the embeddings are tied and that they are not")
-    elif _predicts_tokens(view) and not view.get("tie_word_embeddings"):
+    elif view.predicts_tokens and not view.get("tie_word_embeddings"):
         yield "output head", table
     yield "encoders", image_encoder(shapes)
     yield "other", _norm(shapes)
-
-
-def _predicts_tokens(view: ConfigView) -> bool:
-    """A bare `...Model` or a classifier has no head over the vocabulary, unless its repo's own code adds one."""
-    name = str(next(iter(view.listed("architectures")), ""))
-    if "auto_map.AutoModelForCausalLM" in view.leaves or "auto_map.AutoModelForSeq2SeqLM" in view.leaves:
-        return True
-    return name.endswith("LMHeadModel") or not name.endswith(("Model", "Classification"))
 
 
 def _norm(shapes: Shapes) -> Term:
@@ -105,10 +103,12 @@ def _norm(shapes: Shapes) -> Term:
 
 def _layer(shapes: Shapes, layer: Layer) -> Parts:
     width = shapes["hidden_size"]
-    yield "attention" if layer.mixer in ATTENTION else "recurrent layers", mixing(shapes, layer).weights
+    yield "attention" if layer.mixer in ATTENTION else "recurrent layers", mixer_weights(shapes, layer)
     blocks = (layer.mixer != "none") + (layer.feed_forward != "none")
     streams = shapes.maybe("hc_mult")
     yield "other", blocks * (_norm(shapes) + (streams + 2) * streams * streams * width)
+    if layer.feed_forward == "unknown":
+        raise UnknownShapeError("it does not say which layers have experts")
     if layer.feed_forward == "dense":
         yield "dense feed-forward", _block(shapes, width, _dense_width(shapes, layer))
     elif layer.feed_forward == "experts":

@@ -1,119 +1,171 @@
-"""One model's sizing, on the best basis there is: tensors, else the config, else what its makers state."""
+"""One model's sizing, on the best basis there is: tensors, else the config, else a plan, else what its makers state."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from assay.release.configs.summary import summarise
-from assay.release.configs.view import ConfigView
-from assay.release.configs.vocabulary import traits_of
+from assay.release.configs.layers import Layer, all_known
+from assay.release.configs.view import ConfigView, whole_number
+from assay.release.sizing.cache import cache_from_layers, keeps_cache
 from assay.release.sizing.checkpoint import count_from_tensors
-from assay.release.sizing.formulas import cache_from_config, count_from_config
-from assay.release.sizing.hardware import assumptions, gpus_for, released_weights, weights_by_precision
-from assay.release.sizing.model import Cache, Count, Share, Sizing, Statement
+from assay.release.sizing.formulas import count_as_usual_decoder, count_from_config
+from assay.release.sizing.hardware import assumptions, gpus_for, weights_by_precision
+from assay.release.sizing.model import Basis, Cache, Count, Planned, Share, Sizing, Statement
+from assay.release.sizing.packing import FLOATS, Unpacked, unpack
 from assay.release.sizing.shapes import UnknownShapeError
+from assay.release.sizing.stack import settled_layers, stored_layers
+from assay.release.sizing.weights import estimated_weights, measured_weights, released_format
 from assay.sources.tensors import Tensors
 
-AGREEMENT = 0.01
+AGREEMENT = 0.02
+SCORING_TASKS = ("feature-extraction", "sentence-similarity", "text-classification", "text-ranking", "fill-mask")
+OTHER_MEDIA = ("image", "video", "audio", "speech", "any")
+
+
+@dataclass(frozen=True)
+class Published:
+    """What a repo offers beside its config."""
+
+    tensors: Sequence[Tensors] = ()
+    files: Mapping[str, int | None] = field(default_factory=dict)
+    gguf: dict[str, Any] | None = None
+    """What the Hub read from a GGUF file's header."""
+    safetensors: dict[str, Any] | None = None
+    """The Hub's tally of elements by dtype, which it gives for gated repos too."""
+    statements: Sequence[Statement] = ()
+    task: str | None = None
 
 
 def size_model(
-    model_id: str,
-    config: dict[str, Any] | None,
-    *,
-    tensors: Sequence[Tensors] = (),
-    gguf: dict[str, Any] | None = None,
-    statements: Sequence[Statement] = (),
-    generates: bool = True,
+    model_id: str, config: dict[str, Any] | None, published: Published | None = None, plan: Planned | None = None
 ) -> Sizing:
-    """`gguf` is what the Hub read from a GGUF file's header. A model that `generates` nothing keeps no cache."""
-    view = ConfigView(config or {})
-    sizing = Sizing(model_id=model_id, statements=list(statements), adapter=view.kind == "adapter")
+    """A `plan` fills in only what code could not settle."""
+    view, published = ConfigView(config or {}), published or Published()
     notes: list[str] = []
-    counted = _from_tensors(tensors, view, notes) or _from_gguf(gguf or {})
-    if counted and view.traits is None and view.kind == "model":
-        _adopt_usual_traits(view, counted)
-    worked_out, cache = _from_config(view, notes) if config and view.kind == "model" else (None, None)
+    checkpoint = _unpacked(published.tensors, view, notes)
+    stored = stored_layers(checkpoint, view)
+    layers = settled_layers(view, stored)
+    if plan and not all_known(layers):
+        layers = plan.layers
+    sizing = Sizing(model_id=model_id, statements=list(published.statements), adapter=view.kind == "adapter")
+    count, basis = _count(view, published, checkpoint, layers, notes)
+    if not count and plan:
+        count, basis = plan.count, "plan"
+    stated_active = sizing.stated("active")
+    count = _with_active(count, stated_active, view, plan) if count else None
+    generates = False if published.task in SCORING_TASKS else keeps_cache(view)
+    cache: Cache | None = None
+    try:
+        cache = cache_from_layers(view, layers, stored) if generates else None
+    except UnknownShapeError as reason:
+        cache = plan.cache if plan else None
+        notes += [] if cache else [f"The KV cache cannot be worked out from the config: {reason}."]
     if not config or view.kind == "gguf":
         notes.append("No config is published, so the KV cache is unknown.")
-    elif view.kind == "pipeline" and not counted:
-        notes.append("A pipeline's index names its parts and gives none of their sizes.")
-    if counted and worked_out and abs(counted.total / worked_out.total - 1) > 2 * AGREEMENT:
-        notes.append(f"The tensors give {counted.total:,} parameters, and the config {worked_out.total:,}.")
-        # Shapes are the truth, unless they are packed: then the fault may lie in how we unpack them.
-        counted = counted if counted.stored_format else None
-    count = counted or worked_out
-    stated_total, stated_active = sizing.stated("total"), sizing.stated("active")
-    total = count.total if count else stated_total.value if stated_total and not sizing.adapter else None
+    total = count.total if count else _stated_total(sizing, view, published.task, notes)
     active = count.active if count else None
-    context = view.count("max_position_embeddings") or ConfigView(gguf or {}).count("max_position_embeddings")
+    context = view.count("max_position_embeddings") or ConfigView(published.gguf or {}).count("max_position_embeddings")
     sizing = sizing.model_copy(
         update={
             "total": total,
             "active": active or (stated_active.value if stated_active else None),
             "active_is_stated": bool(stated_active and not active),
-            "basis": "tensors" if counted else "config" if worked_out else "stated" if total else None,
+            "basis": basis if count else "stated" if total else None,
             "count": count,
+            "layers": layers,
             "config_context": context or None,
             "context_key": next(iter(view.keys_of("max_position_embeddings")), None),
-            "cache": cache if generates else None,
+            "cache": cache,
+            "plan_evidence": plan.evidence if plan else None,
+            "keeps_cache": generates,
             "notes": notes,
         }
     )
-    return _with_memory(sizing, total, view) if total and not sizing.adapter else sizing
+    return sizing if sizing.adapter else _with_memory(sizing, view, published)
 
 
-def _from_tensors(tensors: Sequence[Tensors], view: ConfigView, notes: list[str]) -> Count | None:
+def _unpacked(tensors: Sequence[Tensors], view: ConfigView, notes: list[str]) -> list[Unpacked]:
     try:
-        count = count_from_tensors(list(tensors), view)
+        return unpack(tensors, view)
     except UnknownShapeError as reason:
         notes.append(f"The tensors cannot be counted: {reason}.")
-        return None
-    return count if count.total else None
+        return []
 
 
-def _from_gguf(gguf: dict[str, Any]) -> Count | None:
-    total = gguf.get("total")
-    return Count(components={"other": Share(count=total)}, active=None) if type(total) is int and total > 0 else None
+def _count(
+    view: ConfigView, published: Published, checkpoint: list[Unpacked], layers: list[Layer], notes: list[str]
+) -> tuple[Count | None, Basis]:
+    counted = count_from_tensors(checkpoint, view, layers)
+    worked_out, reason = _from_config(view, published.statements)
+    if counted.total and worked_out and view.traits and abs(counted.total / worked_out.total - 1) > AGREEMENT:
+        notes.append(f"The tensors give {counted.total:,} parameters, and the config {worked_out.total:,}.")
+        # Shapes are the truth, unless they are packed: then the fault may lie in how we unpack them.
+        if any(held.packed for held in checkpoint):
+            return worked_out, "config"
+    if counted.total:
+        return counted, "tensors"
+    if worked_out:
+        return worked_out, "config"
+    if tallied := _from_hub(view, published):
+        return tallied, "tensors"
+    notes += filter(None, [reason])
+    return None, "stated"
 
 
-def _from_config(view: ConfigView, notes: list[str]) -> tuple[Count | None, Cache | None]:
-    """The cache can be known when the count is not: it does not depend on an image encoder."""
-    count = cache = None
+def _from_config(view: ConfigView, statements: Sequence[Statement]) -> tuple[Count | None, str]:
+    """The count, or why there is none."""
+    if view.kind == "pipeline":
+        return None, "A pipeline's index names its parts and gives none of their sizes."
+    if view.kind != "model" or not view.leaves:
+        return None, ""
     try:
-        cache = cache_from_config(view)
-        count = count_from_config(view)
+        return count_from_config(view) if view.traits else count_as_usual_decoder(view, statements), ""
     except UnknownShapeError as reason:
-        lost = "The parameters" if cache else "The parameters and KV cache"
-        notes.append(f"{lost} cannot be worked out from the config: {reason}.")
-    return count, cache
+        return None, f"The parameters cannot be worked out from the config: {reason}."
 
 
-def _adopt_usual_traits(view: ConfigView, counted: Count) -> None:
-    """An unlisted architecture is read as the usual decoder, if its tensors bear that out.
-
-    Shapes cannot show which layers a window applies to, so a config with a window has to list them.
-    """
-    if view.count("sliding_window") and not view.switched_off("sliding_window") and not view.listed("layer_types"):
-        return
-    view.traits = traits_of("decoder")
-    try:
-        usual = count_from_config(view)
-    except UnknownShapeError:
-        usual = None
-    pairs = [(usual.total, counted.total), (usual.of("attention"), counted.of("attention"))] if usual else []
-    if not pairs or any(abs(ours - theirs) > AGREEMENT * theirs for ours, theirs in pairs):
-        view.traits = None
+def _from_hub(view: ConfigView, published: Published) -> Count | None:
+    """The Hub counts stored elements, which are parameters only if nothing is packed."""
+    total = whole_number((published.gguf or {}).get("total"))
+    by_dtype = (published.safetensors or {}).get("parameters")
+    if not total and isinstance(by_dtype, dict) and view.kind == "model" and by_dtype.keys() <= FLOATS.keys():
+        total = sum(map(whole_number, by_dtype.values()))
+    return Count(components={"other": Share(count=total)}, active=None) if total else None
 
 
-def _with_memory(sizing: Sizing, total: int, view: ConfigView) -> Sizing:
-    weights = released_weights(total, sizing.count, view, summarise(view)["precision"])
+def _stated_total(sizing: Sizing, view: ConfigView, task: str | None, notes: list[str]) -> int | None:
+    if sizing.adapter or not (stated := sizing.stated("total")):
+        return None
+    several_parts = view.encoders or view.kind == "pipeline" or any(word in (task or "") for word in OTHER_MEDIA)
+    if several_parts and not stated.evidence:
+        notes.append(f"The {stated.printed} in its name may count one part alone, so it is not given as the total.")
+        return None
+    return stated.value
+
+
+def _with_active(count: Count, stated: Statement | None, view: ConfigView, plan: Planned | None) -> Count:
+    """An unknown architecture may leave more idle than its experts. Its makers' figure then stands."""
+    if not count.active and plan:
+        count = count.model_copy(update={"active": plan.count.active, "active_formula": plan.count.active_formula})
+    if count.active and count.itemised and stated and not view.traits and not count.bears_out(stated):
+        return count.model_copy(update={"active": None, "active_formula": ""})
+    return count
+
+
+def _with_memory(sizing: Sizing, view: ConfigView, published: Published) -> Sizing:
+    total, count = sizing.total, sizing.count
+    precision = released_format(sizing.model_id, view, published.files)
+    stored_format = count.stored_format if count else None
+    weights = measured_weights(published.tensors, published.files, total, stored_format or precision)
+    if total and not weights:
+        weights = estimated_weights(total, count, view, precision)
     context = min(assumptions()["context"], sizing.context or assumptions()["context"]) if sizing.cache else None
-    needed = weights.size + (sizing.cache.at(context) if sizing.cache and context else 0)
+    cached = sizing.cache.at(context) if sizing.cache and context else 0
     return sizing.model_copy(
         update={
             "weights": weights,
-            "weights_by_precision": weights_by_precision(total),
-            "gpus": gpus_for(needed),
+            "weights_by_precision": weights_by_precision(total) if total else {},
+            "gpus": gpus_for(weights.size + cached) if weights else [],
             "gpu_context": context,
         }
     )

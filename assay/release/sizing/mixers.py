@@ -1,8 +1,10 @@
-"""The weights and the cache of one attention, linear-attention or state-space layer."""
+"""The weights of one attention layer, and the weights and state of a recurrent one."""
 
 from dataclasses import dataclass
 
-from assay.release.configs.layers import Layer, compression_of, entry, own_shape, window_of
+from assay.release.configs.heads import heads_of
+from assay.release.configs.layers import RECURRENT, Layer, compression_of, entry
+from assay.release.configs.view import ConfigView
 from assay.release.sizing.shapes import Shapes, UnknownShapeError
 from assay.release.sizing.terms import NOTHING, Term, term
 
@@ -13,62 +15,65 @@ class Mixing:
 
     weights: Term = NOTHING
     per_token: Term = NOTHING
-    per_window_token: Term = NOTHING
-    window: int = 0
     state: Term = NOTHING
 
 
-def mixing(shapes: Shapes, layer: Layer) -> Mixing:
+def mixer_weights(shapes: Shapes, layer: Layer) -> Term:
     view = shapes.view
     if layer.mixer == "none":
-        return Mixing()
-    if layer.mixer in ("linear", "state-space"):
-        kind = view.get("linear_attention" if layer.mixer == "linear" else "state_space")
-        if not isinstance(kind, str) or kind not in RECURRENT:
-            raise UnknownShapeError(f"its {layer.mixer} layers are of an unknown kind")
-        return RECURRENT[kind](shapes)
-    if compression_of(view):
-        return _compressed(shapes, layer)
-    latent = view.count("kv_lora_rank") and view.get("use_mla") is not False
-    weights, cached = _latent(shapes) if latent else _grouped(shapes, layer)
-    if view.count("index_topk") and entry(view, "indexer_types", layer.index) != "shared":
-        if view.count("index_topk_freq") > 1 and not view.listed("indexer_types"):
-            raise UnknownShapeError("it does not say which layers have an indexer")
+        return NOTHING
+    if layer.mixer in RECURRENT:
+        return recurrent(shapes, layer).weights
+    if merged := compressed_attention(shapes, layer):
+        return merged.weights
+    weights = _latent(shapes) if is_latent(view) else _grouped(shapes, layer)
+    if has_indexer(view, layer):
         weights += _indexer(shapes) + shapes["hidden_size"] * shapes["index_head_dim"]
-        cached += shapes["index_head_dim"]
-    if layer.mixer in ("full", "cross"):
-        return Mixing(weights, per_token=cached if layer.mixer == "full" else NOTHING)
-    sliding = window_of(view) or view.count("local_attention")
-    if not (window := sliding if layer.mixer == "sliding" else view.count("attention_chunk_size")):
-        raise UnknownShapeError("it has windowed layers and no window size")
-    return Mixing(weights, per_window_token=cached, window=window)
+    return weights
 
 
-def _grouped(shapes: Shapes, layer: Layer) -> tuple[Term, Term]:
+def recurrent(shapes: Shapes, layer: Layer) -> Mixing:
+    if layer.mixer == "convolution":
+        width, taps = shapes["hidden_size"], shapes["conv_L_cache"]
+        return Mixing(width * (4 * width + taps), state=width * taps)
+    kind = shapes.view.get("linear_attention" if layer.mixer == "linear" else "state_space")
+    if not isinstance(kind, str) or kind not in RECURRENT_FORMULAS:
+        raise UnknownShapeError(f"its {layer.mixer} layers are of an unknown kind")
+    return RECURRENT_FORMULAS[kind](shapes)
+
+
+def is_latent(view: ConfigView) -> bool:
+    return bool(view.count("kv_lora_rank")) and view.get("use_mla") is not False
+
+
+def has_indexer(view: ConfigView, layer: Layer) -> bool:
+    if view.count("index_topk_freq") > 1 and not view.listed("indexer_types"):
+        raise UnknownShapeError("it does not say which layers have an indexer")
+    return bool(view.count("index_topk")) and entry(view, "indexer_types", layer.index) != "shared"
+
+
+def _grouped(shapes: Shapes, layer: Layer) -> Term:
     """Multi-head, grouped-query and multi-query attention differ only in their number of key-value heads."""
-    width, heads, head = shapes["hidden_size"], shapes["num_attention_heads"], shapes["head_dim"]
-    if own := own_shape(shapes.view, layer.index, "attention"):
-        group = own.get("n_heads_in_group")
-        if type(group) is not int or group < 1 or sum(map(bool, own.values())) > 1:
-            raise UnknownShapeError("a layer has attention settings that no formula covers")
-        shared = term(heads.value // group)
-    else:
-        shared = heads if shapes.view.get("multi_query_attention") is False else shapes["num_key_value_heads"]
-    value = shapes.maybe("v_head_dim") or head
+    width, own = shapes["hidden_size"], heads_of(shapes.view, layer)
+    if not (own.queries and own.key_values and own.key_width):
+        raise UnknownShapeError("it does not give the heads of each layer")
+    if layer.shares_cache:
+        raise UnknownShapeError("it does not say which projections the layers that share a cache have")
+    heads, shared, head, value = map(term, (own.queries, own.key_values, own.key_width, own.value_width))
     cached = 2 * shared * head if value == head else shared * (head + value)
     queries = (1 + shapes.on("attn_output_gate")) * heads * head
     weights = width * (queries + cached) + heads * value * width
     weights += shapes.on("attention_bias") * (queries + cached)
-    return weights + shapes.on("use_qk_norm") * 2 * head + shapes.on("attention_sinks") * heads, cached
+    return weights + shapes.on("use_qk_norm") * 2 * head + shapes.on("attention_sinks") * heads
 
 
-def _latent(shapes: Shapes) -> tuple[Term, Term]:
+def _latent(shapes: Shapes) -> Term:
     width, heads, rank = shapes["hidden_size"], shapes["num_attention_heads"], shapes["kv_lora_rank"]
     plain, rotary, value = shapes["qk_nope_head_dim"], shapes["qk_rope_head_dim"], shapes["v_head_dim"]
     query_rank = shapes.maybe("q_lora_rank")
     queries = width * query_rank + query_rank + (query_rank or width) * heads * (plain + rotary)
     keys_and_values = width * (rank + rotary) + rank + rank * heads * (plain + value)
-    return queries + keys_and_values + heads * value * width, rank + rotary
+    return queries + keys_and_values + heads * value * width
 
 
 def _indexer(shapes: Shapes) -> Term:
@@ -77,12 +82,16 @@ def _indexer(shapes: Shapes) -> Term:
     return shapes["q_lora_rank"] * heads * shapes["index_head_dim"] + shapes["hidden_size"] * heads
 
 
-def _compressed(shapes: Shapes, layer: Layer) -> Mixing:
-    """One vector is both key and value. A window of tokens is kept whole, and the rest merged in blocks."""
+def compressed_attention(shapes: Shapes, layer: Layer) -> Mixing | None:
+    """One vector is both key and value. A window of tokens is kept whole, and the rest merged in blocks.
+
+    None in a model that merges nothing.
+    """
+    if not (by_layer := compression_of(shapes.view)):
+        return None
     width, heads, head = shapes["hidden_size"], shapes["num_attention_heads"], shapes["head_dim"]
     rank, groups, out = shapes["q_lora_rank"], shapes["o_groups"], shapes["o_lora_rank"]
     weights = width * rank + rank * heads * head + width * head + heads * head * out + groups * out * width
-    by_layer = compression_of(shapes.view)
     ratios = list(filter(None, by_layer))
     if not all(type(ratio) is int and ratio > 0 for ratio in ratios):
         raise UnknownShapeError("its `compress_ratios` are not whole numbers")
@@ -94,7 +103,7 @@ def _compressed(shapes: Shapes, layer: Layer) -> Mixing:
         merged = head + shapes["index_head_dim"] if indexed else head
         weights += (2 if indexed else 1) * merged * (2 * width + ratio) + (_indexer(shapes) if indexed else NOTHING)
         cached = Term(merged.value // ratio, f"{merged.value} / {ratio}")
-    return Mixing(weights, per_token=cached, per_window_token=head, window=shapes["sliding_window"].value)
+    return Mixing(weights, per_token=cached)
 
 
 def _gated_delta(shapes: Shapes) -> Mixing:
@@ -136,7 +145,7 @@ def _mamba2(shapes: Shapes) -> Mixing:
     return Mixing(weights, state=inner * state + convolved * shapes["conv_kernel"])
 
 
-RECURRENT = {
+RECURRENT_FORMULAS = {
     "gated-delta": _gated_delta,
     "channel-delta": _channel_delta,
     "lightning": _lightning,

@@ -1,11 +1,13 @@
 """What is known of one model's size."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from assay.release.configs.layers import Layer
+
 USUAL_LENGTHS = (8192, 32768, 131072)
-Basis = Literal["tensors", "config", "stated"]
+Basis = Literal["tensors", "config", "plan", "stated"]
 Component = Literal[
     "embeddings", "attention", "recurrent layers", "dense feed-forward", "routed experts", "shared experts", "routers",
     "output head", "encoders", "other",
@@ -25,9 +27,8 @@ class Count(BaseModel, frozen=True):
     active_formula: str = ""
     extra_prediction: int = 0
     """In modules that predict further tokens. Serving does not need them, so they are in no other figure."""
-    stored_bytes: int | None = None
     stored_format: str | None = None
-    """The number format of most of those bytes, unless they are packed."""
+    """The number formats in which the linear layers are stored."""
     keys: tuple[str, ...] = ()
     """The config keys that it rests on."""
 
@@ -37,6 +38,18 @@ class Count(BaseModel, frozen=True):
 
     def of(self, component: Component) -> int:
         return self.components[component].count if component in self.components else 0
+
+    @property
+    def itemised(self) -> bool:
+        return len(self.components) > 1
+
+    def bears_out(self, statement: "Statement") -> bool:
+        """Makers differ on whether embeddings, encoders and extra prediction modules count. None of that is a gap."""
+        value = self.total if statement.what == "total" else self.active or 0
+        table, head = self.of("embeddings"), self.of("output head")
+        encoders = self.of("encoders") if statement.what == "total" else 0
+        usual = (0, -table, -table - head, -encoders, self.extra_prediction)
+        return any(statement.allows(value + difference) for difference in usual)
 
 
 class Cache(BaseModel, frozen=True):
@@ -48,6 +61,8 @@ class Cache(BaseModel, frozen=True):
     """Window in tokens, to bytes a token in the layers that keep only that window."""
     fixed: int = 0
     """The state of linear-attention and state-space layers."""
+    state_left_out: bool = False
+    """Some layers keep a fixed state whose size is not known."""
     formula: str = ""
     keys: tuple[str, ...] = ()
 
@@ -94,6 +109,16 @@ class Fit(BaseModel, frozen=True):
     count: int
 
 
+class Planned(BaseModel, frozen=True):
+    """What follows from a model's layer plan that code has accepted."""
+
+    layers: list[Layer]
+    count: Count
+    cache: Cache | None
+    evidence: tuple[str, ...]
+    """Ids of the passages that it rests on."""
+
+
 class Sizing(BaseModel, frozen=True):
     model_id: str
     total: int | None = None
@@ -105,7 +130,12 @@ class Sizing(BaseModel, frozen=True):
     """The most trustworthy first."""
     config_context: int | None = None
     context_key: str | None = None
+    layers: list[Layer] = []
+    plan_evidence: tuple[str, ...] | None = None
+    """Set when a layer plan settled some figure."""
     cache: Cache | None = None
+    keeps_cache: bool | None = None
+    """False for a model that generates nothing; None if that is not known."""
     weights: Weights | None = None
     """As released."""
     weights_by_precision: dict[str, int] = {}
@@ -128,9 +158,19 @@ class Sizing(BaseModel, frozen=True):
         return self.config_context
 
     @property
+    def takes_memory(self) -> bool:
+        return bool(self.weights or self.weights_by_precision or self.cache)
+
+    @property
     def cache_lengths(self) -> list[int]:
         usual = [length for length in USUAL_LENGTHS if not self.context or length < self.context]
         return usual + ([self.context] if self.context else [])
 
     def as_metadata(self) -> dict[str, int | str | None]:
         return {"total": self.total, "active": self.active, "basis": self.basis}
+
+    def cache_as_metadata(self) -> dict[str, Any] | None:
+        if not self.cache:
+            return None
+        by_length = {str(length): self.cache.at(length) for length in self.cache_lengths}
+        return {"bytes_per_token": self.cache.per_token, "bytes_by_length": by_length}

@@ -75,11 +75,18 @@ def _statement(what: What, match: re.Match[str], evidence: str | None) -> Statem
     return Statement(what=what, value=round(float(number) * scale), printed=printed, step=step, evidence=evidence)
 
 
-def _labelled(label: str, value: str, evidence: str) -> Iterator[Statement]:
+def _labelled(label: str, value: str, evidence: str, *, in_cell: bool = False) -> Iterator[Statement]:
     words = " ".join(re.findall(r"[a-z]+", label.lower()))
     what = next((what for what, pattern in LABELS.items() if re.fullmatch(pattern, words)), None)
     if what and (match := re.match(rf"(?i)(?:~|full |up to )?{FIGURES[what]}", value.strip())):
-        yield _statement(what, match, evidence)
+        first = _statement(what, match, evidence)
+        # In `2B effective (5B with embeddings)`, the first figure is not the total.
+        later = [_statement(what, size, evidence) for size in re.finditer(SIZE, value, re.I)] if what == "total" else []
+        largest = max([first, *later], key=lambda statement: statement.value)
+        if largest.value <= first.value * (1 + NAME_ROUNDING):
+            yield first
+        elif in_cell:
+            yield largest
         if what == "total" and (active := re.search(PHRASES["active"][0], value[match.end() :], re.I)):
             yield _statement("active", active, evidence)
 
@@ -90,11 +97,17 @@ def _in_table(table: Table, model_id: str, alias: str) -> Iterator[Statement]:
     for cell in cells:
         place, row, column = f"{alias}.{cell.id}", cell.row_headers, cell.column_headers
         if column and any(is_same_model(header, model_id, size_optional=True) for header in row):
-            yield from _labelled(column[-1], cell.text, place)
-        elif (row and any(is_same_model(header, model_id) for header in column)) or (
+            yield from _labelled(column[-1], cell.text, place, in_cell=True)
+        elif (row and any(_heads_own_column(header, model_id) for header in column)) or (
             row and one_model and not any(map(str.isdigit, "".join(column)))
         ):
-            yield from _labelled(row[-1], cell.text, place)
+            yield from _labelled(row[-1], cell.text, place, in_cell=True)
+
+
+def _heads_own_column(header: str, model_id: str) -> bool:
+    """Its name, or only the size in it, as in a table of one family's sizes."""
+    is_size = re.search(r"\d[bm]$", header.lower()) and header.lower() in model_id.lower().rpartition("/")[2].split("-")
+    return bool(is_size) or is_same_model(header, model_id)
 
 
 def _in_line(text: str, evidence: str) -> Iterator[Statement]:

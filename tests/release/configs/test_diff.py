@@ -121,7 +121,12 @@ def test_a_config_does_not_prove_what_it_switches_off_or_replaces():
 def test_the_summary_is_strict_json_and_guesses_nothing():
     summary = architecture_summary({"model_type": "wren", "hidden_size": float("inf"), "num_layers": 3})
     known = {name: value for name, value in json.loads(json.dumps(summary, allow_nan=False)).items() if value}
-    assert known == {"model_type": "wren", "layers": 3}
+    assert known == {
+        "model_type": "wren",
+        "layers": 3,
+        "num_hidden_layers": 3,
+        "type": "wren",
+    }
 
 
 @pytest.mark.shared

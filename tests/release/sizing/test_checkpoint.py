@@ -1,6 +1,6 @@
 import pytest
 
-from assay.release.sizing import size_model
+from assay.release.sizing import Published, size_model
 from assay.sources.tensors import folder_tensors
 from tests.support.checkpoints import DENSE, DENSE_TOTAL, dense_tensors, safetensors
 
@@ -11,7 +11,7 @@ UNKNOWN = DENSE | {"model_type": "wren", "architectures": ["WrenForCausalLM"]}
 def sized(tmp_path):
     def size(config, tensors):
         (tmp_path / "model.safetensors").write_bytes(safetensors(tensors))
-        return size_model("lab/wren", config, tensors=folder_tensors(tmp_path))
+        return size_model("lab/wren", config, Published(tensors=folder_tensors(tmp_path)))
 
     return size
 
@@ -86,7 +86,43 @@ def test_the_stored_format_beats_the_configs(sized):
     assert sized(DENSE, tensors).weights.precision == "FP32"
 
 
-def test_an_unlisted_architecture_gets_a_cache_only_if_its_tensors_fit_the_formula(sized):
-    assert sized(UNKNOWN, dense_tensors()).cache.per_token == 256
-    other = sized(UNKNOWN, dense_tensors() | {"model.layers.0.self_attn.extra.weight": ("BF16", (64, 64))})
-    assert (other.total, other.cache) == (DENSE_TOTAL + 4096, None)
+def test_tensors_settle_keys_about_shapes_but_not_about_windows(sized):
+    assert sized(UNKNOWN | {"kv_groups": 2}, dense_tensors()).cache.per_token == 256
+    assert sized(UNKNOWN | {"attention_window": 16}, dense_tensors()).cache is None
+    gated = dense_tensors() | {"model.layers.0.self_attn.decay_proj.weight": ("BF16", (64, 64))}
+    assert sized(UNKNOWN | {"kv_groups": 2}, gated).cache is None
+
+
+def test_tensors_give_each_layers_kind_and_width(sized):
+    tensors = {name: entry for name, entry in dense_tensors().items() if "0.self_attn" not in name}
+    tensors |= {"model.layers.0.mixer.A_log": ("F32", (8,)), "model.layers.0.mixer.D": ("F32", (8,))}
+    tensors["model.layers.1.self_attn.v_proj.weight"] = ("BF16", (8, 64))
+    sizing = sized(UNKNOWN | {"attention_every": 2}, tensors)
+    assert [layer.mixer for layer in sizing.layers] == ["state-space", "full"]
+    assert (sizing.cache.per_token, sizing.cache.state_left_out) == (2 * (32 + 8), True)
+
+
+def test_the_format_named_is_that_of_the_linear_layers(sized):
+    tensors = {"embed_tokens.weight": ("BF16", (9000, 64)), "layers.0.mlp.up_proj.qweight": ("I32", (64, 8))}
+    sizing = sized({"quantization_config": {"quant_method": "awq", "bits": 4}}, tensors)
+    assert (sizing.weights.precision, sizing.weights.size) == ("INT4", 9000 * 64 * 2 + 64 * 8 * 4)
+
+
+def test_four_bit_weights_may_be_stored_as_floats(sized):
+    tensors = {"layers.0.mlp.up.weight": ("BF16", (1024, 1)), "layers.0.mlp.up.weight.absmax": ("F32", (64,))}
+    assert sized({"quantization_config": {"load_in_4bit": True}}, tensors).total == 4096
+
+
+def test_scales_tell_several_widths_apart(sized):
+    groups = {f"group_{n}": {"weights": {"num_bits": bits, "group_size": 32}} for n, bits in enumerate((8, 4))}
+    tensors = {}
+    for module, columns in (("self_attn.q_proj", 16), ("mlp.up_proj", 8)):
+        tensors[f"layers.0.{module}.weight_packed"] = ("I32", (64, columns))
+        tensors[f"layers.0.{module}.weight_scale"] = ("BF16", (64, 2))
+    sizing = sized({"quantization_config": {"config_groups": groups}}, tensors)
+    assert (sizing.total, sizing.weights.precision) == (2 * 64 * 64, "INT8 and INT4")
+
+
+def test_bytes_are_summed_even_if_nothing_can_be_counted(sized):
+    sizing = sized({"quantization_config": {"quant_method": "lattice"}}, {"layers.0.mlp.codes": ("U8", (64, 16))})
+    assert (sizing.total, sizing.weights.size, sizing.weights.precision) == (None, 1024, "LATTICE")

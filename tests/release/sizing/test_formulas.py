@@ -7,7 +7,7 @@ from simpleeval import simple_eval
 
 from assay.release.configs import architecture_summary, diff_configs, techniques_in
 from assay.release.configs.vocabulary import meanings
-from assay.release.sizing import size_model
+from assay.release.sizing import Published, size_model
 from assay.release.sizing.hardware import gpus_for
 from tests.support.checkpoints import DENSE, DENSE_TOTAL, LATENT, SPARSE
 
@@ -130,7 +130,7 @@ def test_harmless_keys_and_a_known_class_do_not_stop_the_count():
 
 def test_gguf_metadata_gives_its_total_and_nothing_of_its_architectures_defaults():
     gguf = {"total": 1234567, "architecture": "llama", "context_length": 4096}
-    sizing = size_model("lab/wren-GGUF", gguf, gguf=gguf)
+    sizing = size_model("lab/wren-GGUF", gguf, Published(gguf=gguf))
     assert (sizing.total, sizing.context, sizing.cache) == (1234567, 4096, None)
     assert architecture_summary(gguf)["layers"] is None
 

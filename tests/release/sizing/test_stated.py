@@ -1,7 +1,7 @@
 import pytest
 
 from assay.documents.reader import read_bytes
-from assay.release.sizing import size_model, statements_about
+from assay.release.sizing import Published, size_model, statements_about
 
 
 def stated(model, card=""):
@@ -48,12 +48,12 @@ def test_figures_for_another_model_or_for_several_are_ignored():
 def test_the_advertised_context_beats_the_configs():
     card = read_bytes(b"Unlike Wren-X1, the X2 model supports a context length of 1 million tokens.", "markdown")
     statements = statements_about("lab/Wren-X2", card, "card")
-    sizing = size_model("lab/Wren-X2", {"max_position_embeddings": 9_000_000}, statements=statements)
+    sizing = size_model("lab/Wren-X2", {"max_position_embeddings": 9_000_000}, Published(statements=statements))
     assert (sizing.context, statements[0].evidence) == (1_000_000, "card.1")
 
 
 def test_without_a_config_the_size_is_as_stated():
-    sizing = size_model("lab/Wren-7B", None, statements=statements_about("lab/Wren-7B", None, "card"))
+    sizing = size_model("lab/Wren-7B", None, Published(statements=statements_about("lab/Wren-7B", None, "card")))
     assert sizing.as_metadata() == {"total": 7 * 10**9, "active": None, "basis": "stated"}
 
 
