@@ -104,11 +104,13 @@ def _sum_up(published: "Published", seconds: float) -> None:
         print(path)
     for cluster, error in published.failed_clusters.items():
         say(f"Gap: {cluster} failed. {error}", "yellow")
-    if published.failed_clusters:
+    for loss in published.losses:
+        say(f"Gap: could not {loss}.", "yellow")
+    if published.failed_clusters or published.losses:
         say(f"Redo just that with: assay retry {published.run_id}", "yellow")
     if published.fallback_sections:
         say(
-            f"Gap: unverified prose gave way to quotations in {', '.join(published.fallback_sections)}.",
+            f"Gap: quotations stand in for prose in {', '.join(published.fallback_sections)}.",
             "yellow",
         )
     if published.mail_error:

@@ -95,8 +95,9 @@ def _final_state(published: Published) -> State[Published]:
     if published.state == "draft":
         return short_of_done("Draft", f"A gate failed. The draft is in {published.folder}.", published)
     if published.state == "partial":
-        failed = ", ".join(published.failed_clusters)
-        return short_of_done("Partial", f"Published without: {failed}. Retry redoes only that.", published)
+        gaps = [f"without: {', '.join(published.failed_clusters)}"] if published.failed_clusters else []
+        gaps += [f"but could not {loss}" for loss in published.losses]
+        return short_of_done("Partial", f"Published {'; '.join(gaps)}. Retry redoes only that.", published)
     if published.mail_error:
         return short_of_done("Unsent", f"Published, but not mailed. {published.mail_error}", published)
     return Completed(message=f"Published in {published.folder}.", data=published)

@@ -50,7 +50,8 @@ def filled_in(form: type[Form], proposed: dict[str, Any]) -> Form | None:
     timer.daemon = True
     timer.start()
     try:
-        reply = pause_flow_run(wait_for_input=form, timeout=PATIENCE + GRACE, poll_interval=2)
+        # Prefect skips a pause whose key the flow run has used before, so a Retry would take defaults for an answer.
+        reply = pause_flow_run(wait_for_input=form, timeout=PATIENCE + GRACE, poll_interval=2, key=uuid.uuid4().hex)
     finally:
         timer.cancel()
     return None if unanswered.is_set() else reply

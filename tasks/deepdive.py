@@ -110,7 +110,7 @@ def publish(run_id: str) -> Dived:
     with step(run_id, "publish"):
         report = publish_dive(dive.study, dive.results(), dive.files, run_id)
     end_run(store, run_id, "partial" if dive.study.gaps else "completed")
-    return Dived(run_id=run_id, report=report, gaps=sorted(dive.study.gaps), usage=usage_of(store, run_id))
+    return Dived(run_id=run_id, report=report, gaps=dive.study.gaps_with_causes(), usage=usage_of(store, run_id))
 
 
 def _or_by_rule(run_id: str, outcome: Outcome, purpose: str, stage: Callable[[Dive], None]) -> None:
@@ -122,5 +122,5 @@ def _or_by_rule(run_id: str, outcome: Outcome, purpose: str, stage: Callable[[Di
         if will_be_retried(error):
             raise
         outcome.state = "failed"
-        dive.study.give_up_on_models(f"{purpose} ({error})")
+        dive.study.give_up_on_models(purpose, str(error))
         stage(dive)

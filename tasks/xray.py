@@ -127,7 +127,7 @@ def _or_gap(run_id: str, stage: str, name: str, work: Callable[[Explanation], No
             if will_be_retried(error):
                 raise
             outcome.state, outcome.detail = "failed", str(error)
-            explanation.gaps.append(f"{stage} {name}".strip())
+            explanation.failed_stages.append((f"{stage} {name}".strip(), error))
 
 
 def _by_form(question: Question) -> Answer | None:

@@ -1,6 +1,5 @@
 """One paper and one codebase, open and searchable: what every stage works on."""
 
-import logging
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -14,13 +13,13 @@ from assay.deepdive.paper import Paper
 from assay.errors import ReplyError
 from assay.evidence.checker import Checker
 from assay.evidence.dossier import Holding
+from assay.llm.losses import by_cause
 from assay.llm.messages import Message
 from assay.llm.prompts import Prompt
 from assay.llm.routing import Tier
 from assay.sources.codebase import Codebase
 
 Reply = TypeVar("Reply", bound=BaseModel)
-log = logging.getLogger(__name__)
 
 
 class Study:
@@ -31,15 +30,20 @@ class Study:
         self.locator = Locator(self.repository, self.paper)
         self.gaps: set[str] = set()
         """What a model was asked for and did not give. The report names each."""
+        self._causes: dict[str, str] = {}
 
     @cached_property
     def checker(self) -> Checker:
         return Checker(self.paper.dossier)
 
-    def give_up_on_models(self, purpose: str) -> None:
+    def give_up_on_models(self, purpose: str, cause: str) -> None:
         """The rest of the run goes by rule."""
         self.gaps.add(purpose)
+        self._causes[purpose] = cause
         self.context = replace(self.context, gateway=None)
+
+    def gaps_with_causes(self) -> list[str]:
+        return [str(loss) for loss in by_cause((gap, self._causes.get(gap, "")) for gap in self.gaps)]
 
     @property
     def has_model(self) -> bool:
@@ -57,6 +61,6 @@ class Study:
         try:
             return self.context.gateway.ask(tier, messages, shape, purpose=purpose)
         except ReplyError as error:
-            log.warning("Could not %s: %s", purpose, error)
             self.gaps.add(purpose)
+            self._causes[purpose] = str(error)
             return None

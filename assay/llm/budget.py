@@ -8,6 +8,7 @@ from assay.errors import BudgetError
 from assay.store.calls import Usage
 
 OUT_OF_MONEY = "Stopped at the budget"
+OUT_OF_TOKENS = "Stopped at the cap"
 
 
 class Budget:
@@ -48,7 +49,7 @@ class Budget:
             )
         if self.tokens is not None and spent.tokens + sum(t for _, t in self._held) + tokens > self.tokens:
             return (
-                f"Stopped at the cap of {self.tokens:,} tokens: {spent.tokens:,} are used, and the next call could "
+                f"{OUT_OF_TOKENS} of {self.tokens:,} tokens: {spent.tokens:,} are used, and the next call could "
                 f"take {tokens:,}. Run again with a larger ASSAY_MAX_TOKENS; finished calls are not paid for twice."
             )
         return None

@@ -1,23 +1,23 @@
 """Typed questions to a model: memoised, validated, re-asked once, and within the budget.
 
-Transport faults are not retried here. The task that asked is retried instead, and the memo makes that free.
+Rate limits are waited out here. Other transport faults are not: the task that asked is retried instead, and the memo
+makes that free.
 """
 
-import json
 import threading
-import time
 import uuid
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import Generic
 
 from assay.errors import ModelAccessError, ModelError, ReplyError, TooLongError, UsageError
 from assay.llm import provider
 from assay.llm.budget import Budget
-from assay.llm.messages import Message, estimate_tokens, with_text
-from assay.llm.replies import Shape, is_stuck, parse_reply, schema_of
+from assay.llm.endpoint import Endpoint
+from assay.llm.failures import DeclinedError, RateLimitError
+from assay.llm.messages import Message, estimate_tokens, has_image
+from assay.llm.questions import Question, Request
+from assay.llm.rate_limits import RateLimiter
+from assay.llm.replies import Shape, is_stuck, parse_reply
 from assay.llm.routing import Route, Tier
 from assay.settings import Settings
 from assay.store.calls import Usage, record_call, stored_reply, usage_of
@@ -28,21 +28,12 @@ from assay.store.tables import CallRow, ReplyRow
 LARGEST_PROMPT = 60_000
 SCHEMA_ALLOWANCE = 900
 FAULTS_BEFORE_FALLBACK = 3
-NEVER_REACHED_SECONDS = 3  # an endpoint that was never reached is set wrongly, and the run stops
-OUTAGE_SECONDS = 25  # after this long without a reply, calls are still made but no longer waited for
 _CUT_OFF = "it was cut off at the length limit. Give a much shorter reply that keeps what matters most"
 _LOOPED = "it repeated itself until the length limit. Say each thing once"  # a smaller task would not mend that
 
 
-@dataclass
-class _Question(Generic[Shape]):
-    messages: list[Message]
-    shape: type[Shape]
-    purpose: str
-    validate: Callable[[Shape], None] | None
-    attempt: int = 0
-    """Part of the request's hash, so that asking again keeps the replies that failed."""
-    paid: bool = False
+class RejectedError(ReplyError):
+    """The reply was well formed, and failed the caller's own check. That is an answer, not a fault."""
 
 
 class Gateway:
@@ -59,20 +50,19 @@ class Gateway:
         budget: float | None = None,
     ) -> None:
         self.routes = routes
-        self.fallbacks: set[str] = set()
-        """The purposes for which the strong model stood in for the fast one."""
-        self._store, self._timeout, self._fresh = store, settings.model_timeout, fresh
+        self._store, self._settings, self._fresh = store, settings, fresh
         self._run_id = run_id or f"adhoc-{uuid.uuid4().hex}"
         self._budget = Budget(budget, settings.max_tokens, self.usage)
         self._slots = threading.Semaphore(settings.parallel_calls)
         self._lock = threading.Lock()
         self._in_flight: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._abilities: dict[Tier, provider.Abilities] = {}
+        self._endpoints: dict[Tier, Endpoint] = {}
+        self._limiters: dict[Route | str, RateLimiter] = {}
         self._answered: set[str] = set()
         self._faults: Counter[str] = Counter()
-        self._failing_since: dict[Tier, float] = {}
-        self._no_response_format: set[Tier] = set()
-        self._refusal: ModelAccessError | None = None
+        self._unanswered: dict[str, tuple[str, ModelError]] = {}
+        self._stood_in: dict[Tier, set[str]] = {"fast": set(), "strong": set()}
+        self._stopped_by: ModelAccessError | None = None
 
     def ask(
         self,
@@ -86,19 +76,39 @@ class Gateway:
     ) -> Shape:
         """The model's reply as `shape`.
 
-        `validate` may raise ValueError, whose message goes back to the model in the one re-ask.
-        With `ask_again`, stored replies that could not be used do not stand in the way of new ones.
+        `validate` may raise ValueError, whose message goes back to the model in the one re-ask. An earlier run's
+        malformed replies never stand in the way of new ones. With `ask_again`, nor do those that `validate` rejects.
         """
-        schema = json.dumps(schema_of(shape), separators=(",", ":"), ensure_ascii=False)
-        asked = with_text(messages, f"Reply with one JSON object of this schema, and nothing else:\n{schema}")
-        question = _Question(asked, shape, purpose, validate)
+        question = Question(list(messages), shape, purpose, validate)
+        identity = self._hash(tier, Request(question))
+        self._unanswered.pop(identity, None)  # this may be its task's retry
         while True:
             try:
-                return self._ask_with_fallback(tier, question)
-            except ReplyError as error:
-                if question.paid or not ask_again or isinstance(error, TooLongError):
-                    raise
-                question.attempt += 1
+                return self._ask_either_model(tier, question)
+            except TooLongError:
+                raise  # the caller may yet ask for less
+            except ModelError as error:
+                is_fault = not isinstance(error, RejectedError)
+                if isinstance(error, ReplyError) and not question.asked_in_this_run and (is_fault or ask_again):
+                    question.attempt += 1
+                    continue
+                if is_fault:
+                    self._unanswered[identity] = (purpose, error)
+                raise
+
+    def unanswered(self) -> list[tuple[str, ModelError]]:
+        """The purpose and fault of each call that failed, whatever its caller did instead. They make a run Partial."""
+        return list(self._unanswered.values())
+
+    def stand_ins(self) -> list[str]:
+        """Sentences for the report, on what one model did in the other's place."""
+        texts = {
+            "strong": "The strong model stood in for the fast one to {}.",
+            "fast": "The strong model declined to {}, and the fast one stood in.",
+        }
+        return [
+            texts[tier].format("; ".join(sorted(purposes))) for tier, purposes in self._stood_in.items() if purposes
+        ]
 
     def room(self, tier: Tier) -> int:
         """Tokens that a prompt's messages may take, as `estimate_tokens` counts them."""
@@ -111,10 +121,7 @@ class Gateway:
         return usage_of(self._store, self._run_id)
 
     def abilities(self, tier: Tier) -> provider.Abilities:
-        with self._lock:
-            if tier not in self._abilities:
-                self._abilities[tier] = provider.abilities_of(self.routes[tier], tier)
-            return self._abilities[tier]
+        return self._endpoint(tier).abilities
 
     def preflight(self) -> None:
         """Raises what can be known before anything is spent."""
@@ -125,35 +132,60 @@ class Gateway:
                     f"Set ASSAY_{tier.upper()}_INPUT_PRICE and ASSAY_{tier.upper()}_OUTPUT_PRICE."
                 )
 
+    def _endpoint(self, tier: Tier) -> Endpoint:
+        with self._lock:
+            if tier not in self._endpoints:
+                route = self.routes[tier]
+                abilities = provider.abilities_of(route, tier)
+                # Ollama queues calls, for all of its models, and those at the back would time out.
+                ollama = abilities.ollama
+                scope, most = (ollama.address, 1) if ollama else (route, self._settings.parallel_calls)
+                limiter = self._limiters.setdefault(scope, RateLimiter(most))
+                self._endpoints[tier] = Endpoint(route, abilities, limiter, self._settings.model_timeout)
+            return self._endpoints[tier]
+
     def _limit(self, tier: Tier) -> int:
         abilities = self.abilities(tier)
         return min(LARGEST_PROMPT, abilities.window - abilities.longest_reply)
 
-    def _ask_with_fallback(self, tier: Tier, question: _Question[Shape]) -> Shape:
-        if tier == "strong" or self.routes["fast"] == self.routes["strong"]:
-            return self._converse(tier, question)
+    def _ask_either_model(self, tier: Tier, question: Question[Shape]) -> Shape:
+        other: Tier = "strong" if tier == "fast" else "fast"
         try:
-            return self._converse("fast", question)
-        except TooLongError:
-            raise
+            return self._converse(tier, question)
         except ModelError as error:
-            # A passing fault is no reason to pay the strong model's price, unless that is already paid.
-            key = self._hash("strong", question.messages, question)
-            with self._lock:
-                self._faults[key] += 1
-            if error.worth_waiting and self._faults[key] < FAULTS_BEFORE_FALLBACK and not self._remembered(key):
+            if not self._may_stand_in(other, question, error):
                 raise
-        answer = self._converse("strong", question)
-        self.fallbacks.add(question.purpose)
+            first = error
+        try:
+            answer = self._converse(other, question)
+        except ReplyError as second:
+            if isinstance(first, DeclinedError):
+                raise DeclinedError(" ".join(sorted([str(first), str(second)]))) from None
+            raise
+        self._stood_in[other].add(question.purpose)
         return answer
 
-    def _converse(self, tier: Tier, question: _Question[Shape]) -> Shape:
-        model, messages = self.routes[tier].model, question.messages
-        if (size := estimate_tokens(messages)) > self._limit(tier):
+    def _may_stand_in(self, tier: Tier, question: Question[Shape], error: ModelError) -> bool:
+        if self.routes["fast"] == self.routes["strong"] or (
+            has_image(question.messages) and not self.sees_images(tier)
+        ):
+            return False
+        if isinstance(error, DeclinedError):
+            return True
+        if tier == "fast" or isinstance(error, TooLongError | RateLimitError):
+            return False
+        # A passing fault is no reason to pay the strong model's price, unless that is already paid.
+        key = self._hash(tier, Request(question))
+        with self._lock:
+            self._faults[key] += 1
+        return not error.worth_waiting or self._faults[key] >= FAULTS_BEFORE_FALLBACK or bool(self._remembered(key))
+
+    def _converse(self, tier: Tier, question: Question[Shape]) -> Shape:
+        model, request = self.routes[tier].model, Request(question)
+        if (size := estimate_tokens(request.canonical)) > self._limit(tier):
             raise TooLongError(f"The prompt for {question.purpose} has about {size:,} tokens, too many for {model}.")
-        problem = ""
         for _ in range(2):
-            reply = self._reply(tier, messages, question)
+            reply, answer = self._reply(tier, request), None
             try:
                 if reply.finish_reason == "length":
                     raise ValueError(_LOOPED if is_stuck(reply.text) else _CUT_OFF)
@@ -163,80 +195,76 @@ class Gateway:
                 return answer
             except ValueError as error:
                 problem = str(error)
-            messages = self._correction(tier, question.messages, reply.text, problem)
+            request = self._re_ask(tier, question, reply.text, problem)
         if problem == _CUT_OFF:
             raise TooLongError(f"The reply of {model} for {question.purpose} was cut off twice.")
-        raise ReplyError(f"{model} gave no usable reply for {question.purpose}, even when asked again.")
+        raise (ReplyError if answer is None else RejectedError)(f"{model} gave no usable reply, even when asked again.")
 
-    def _correction(self, tier: Tier, messages: list[Message], reply: str, problem: str) -> list[Message]:
-        request = f"Your last reply could not be used: {problem[:600]}. Send the whole JSON object again."
-        whole: list[Message] = [
-            *messages,
-            {"role": "assistant", "content": reply},
-            {"role": "user", "content": request},
-        ]
-        if problem not in (_CUT_OFF, _LOOPED) and reply.strip() and estimate_tokens(whole) <= self._limit(tier):
+    def _re_ask(self, tier: Tier, question: Question[Shape], reply: str, problem: str) -> Request[Shape]:
+        correction = f"Your last reply could not be used: {problem[:600]}. Send the whole JSON object again."
+        whole = Request(question, correction, reply)
+        if (
+            problem not in (_CUT_OFF, _LOOPED)
+            and reply.strip()
+            and estimate_tokens(whole.canonical) <= self._limit(tier)
+        ):
             return whole
-        return with_text(messages, request)
+        return Request(question, correction)
 
-    def _hash(self, tier: Tier, messages: list[Message], question: _Question[Shape]) -> str:
-        return fingerprint(self.routes[tier].model, messages, question.attempt)
+    def _hash(self, tier: Tier, request: Request[Shape]) -> str:
+        return fingerprint(self.routes[tier].model, request.canonical, request.question.attempt)
 
     def _remembered(self, key: str) -> ReplyRow | None:
-        return stored_reply(self._store, key) if not self._fresh or key in self._answered else None
+        reply = stored_reply(self._store, key) if not self._fresh or key in self._answered else None
+        if reply is None or key in self._answered or reply.finish_reason == "length":
+            return reply
+        # Older stores hold refusals: as such, or as empty replies.
+        return reply if reply.text.strip() and reply.finish_reason != provider.DECLINED else None
 
-    def _reply(self, tier: Tier, messages: list[Message], question: _Question[Shape]) -> ReplyRow:
-        key = self._hash(tier, messages, question)
+    def _reply(self, tier: Tier, request: Request[Shape]) -> ReplyRow:
+        key = self._hash(tier, request)
         with self._lock:
             same_request = self._in_flight[key]
         with same_request:
-            if reply := self._remembered(key):
-                return reply
-            question.paid = True
-            abilities, size = self.abilities(tier), estimate_tokens(messages)
-            dearest = abilities.cost(size, abilities.longest_reply) or 0.0
-            with self._slots, self._budget.reserve(dearest, size + abilities.longest_reply):
-                done = self._complete(tier, messages, question)
-                model = self.routes[tier].model
-                reply = ReplyRow(request_hash=key, model=model, text=done.text, finish_reason=done.finish_reason)
-                call = CallRow(
-                    run_id=self._run_id,
-                    request_hash=key,
-                    purpose=question.purpose,
-                    tier=tier,
-                    model=model,
-                    input_tokens=done.input_tokens,
-                    output_tokens=done.output_tokens,
-                    cost_usd=abilities.cost(done.input_tokens, done.output_tokens),
-                )
-                record_call(self._store, reply, call)
-            self._answered.add(key)
-            return reply
+            reply = self._remembered(key)
+            request.question.asked_in_this_run |= reply is None or key in self._answered
+            return reply or self._paid_reply(tier, request, key)
 
-    def _complete(self, tier: Tier, messages: list[Message], question: _Question[Shape]) -> provider.Completion:
-        if self._refusal:
-            raise ModelAccessError(str(self._refusal))
+    def _paid_reply(self, tier: Tier, request: Request[Shape], key: str) -> ReplyRow:
+        endpoint, size = self._endpoint(tier), estimate_tokens(request.canonical)
+        longest = endpoint.abilities.longest_reply
+        dearest = endpoint.abilities.cost(size, longest, cache_writes=size) or 0.0
+        while True:
+            with endpoint.limiter.turn(), self._slots, self._budget.reserve(dearest, size + longest):
+                if not endpoint.limiter.is_holding:  # a hold may have begun while this call waited for the budget
+                    return self._record(tier, request, key, self._complete(endpoint, request))
+
+    def _complete(self, endpoint: Endpoint, request: Request[Shape]) -> provider.Completion:
+        if self._stopped_by:
+            raise ModelAccessError(str(self._stopped_by))
         try:
-            done = self._request(tier, messages, question)
-        except ModelAccessError as refusal:
-            self._refusal = refusal
+            return endpoint.complete(request, run_has_replies=bool(self._answered))
+        except ModelAccessError as error:
+            self._stopped_by = error
             raise
-        except ModelError as error:
-            outage = time.monotonic() - self._failing_since.setdefault(tier, time.monotonic())
-            if isinstance(error, provider.UnreachableError) and not self._answered and outage > NEVER_REACHED_SECONDS:
-                self._refusal = ModelAccessError(str(error))
-                raise self._refusal from None
-            if outage > OUTAGE_SECONDS:
-                error.worth_waiting = False
-            raise
-        self._failing_since.pop(tier, None)
-        return done
 
-    def _request(self, tier: Tier, messages: list[Message], question: _Question[Shape]) -> provider.Completion:
-        route, abilities = self.routes[tier], self.abilities(tier)
-        if tier not in self._no_response_format:
-            with suppress(provider.FormatRefusedError):  # the schema is in the prompt too
-                return provider.complete(route, abilities, messages, schema_of(question.shape), self._timeout)
-        done = provider.complete(route, abilities, messages, None, self._timeout)
-        self._no_response_format.add(tier)
-        return done
+    def _record(self, tier: Tier, request: Request[Shape], key: str, done: provider.Completion) -> ReplyRow:
+        """A refusal is paid for like any reply, and is not kept."""
+        model = self.routes[tier].model
+        cached = {"cache_reads": done.cache_reads, "cache_writes": done.cache_writes}
+        call = CallRow(
+            run_id=self._run_id,
+            request_hash=key,
+            purpose=request.question.purpose,
+            tier=tier,
+            model=model,
+            input_tokens=done.input_tokens,
+            output_tokens=done.output_tokens,
+            cost_usd=self.abilities(tier).cost(done.input_tokens, done.output_tokens, **cached),
+        )
+        reply = ReplyRow(request_hash=key, model=model, text=done.text, finish_reason=done.finish_reason)
+        record_call(self._store, None if done.refusal else reply, call)
+        if done.refusal:
+            raise DeclinedError(f"{model} declined to answer ({done.refusal}).")
+        self._answered.add(key)
+        return reply

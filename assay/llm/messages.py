@@ -27,6 +27,10 @@ def with_image(messages: Sequence[Message], png: bytes) -> list[Message]:
     return [*messages[:-1], {"role": "user", "content": [*_parts(messages[-1]), image]}]
 
 
+def has_image(messages: Sequence[Message]) -> bool:
+    return any("text" not in part for message in messages for part in _parts(message))
+
+
 def with_text(messages: Sequence[Message], text: str) -> list[Message]:
     content = messages[-1]["content"]
     longer = f"{content}\n\n{text}" if isinstance(content, str) else [*content, {"type": "text", "text": text}]

@@ -1,101 +1,114 @@
 """What a model can do, and one request to it, through LiteLLM."""
 
 import os
-import re
 from dataclasses import dataclass
 from typing import Any
 
-from assay.errors import AssayError, ModelAccessError, ModelError, TooLongError
-from assay.llm.messages import Message, estimate_tokens
+from assay.errors import ModelAccessError, ModelError
+from assay.llm.failures import explained, redacted
+from assay.llm.messages import Message, estimate_tokens, has_image
 from assay.llm.routing import Route, Tier
-from assay.llm.windows import ollama_window, served_window
+from assay.llm.schemas import Schema
+from assay.llm.self_hosted import Ollama, address_of, served_model
 from assay.offline import load_litellm
 
 ASSUMED_WINDOW = 128_000
 LONGEST_REPLY = 24_000  # thinking counts towards it
-_OVERFLOW = re.compile(r"context (?:size|length|window)|too many tokens|prompt is too long", re.I)
-_BAD_KEY = re.compile(r"api[ _-]?key|credentials|credit balance|insufficient[ _](?:quota|balance)", re.I)
-_SECRET = re.compile(r"\b(?:sk|key|AIza)[-_\w*]{8,}|(?<=key=)[\w-]+|(?<=://)[^/@\s]+(?=@)")
-
-
-class FormatRefusedError(ModelError):
-    """The endpoint answered 400 to a request that carried `response_format`."""
-
-
-class UnreachableError(ModelError):
-    """No connection to the endpoint could be made or kept."""
+ASSUMED_CACHE_WRITE = 1.25  # what OpenAI and Anthropic charge, as a multiple of the input price
+SCHEMA_ENFORCERS = ("anthropic", "openai", "gemini")  # Ollama enforces one too, but never shows it to the model
+DECLINED = "content_filter"  # LiteLLM's finish reason for every provider's refusal
+LEAST_SHARE_READ = 0.4  # `estimate_tokens` errs high, but not by this much
 
 
 @dataclass(frozen=True)
 class Abilities:
+    provider: str
     window: int
     longest_reply: int
     input_price: float | None
     """Dollars a million tokens, like `output_price`."""
     output_price: float | None
+    cache_read: float
+    """A multiple of the input price, like `cache_write`."""
+    cache_write: float
     sees_images: bool
+    enforces_schema: bool
+    """Whether the provider shows the model the schema and holds it to it, so that the prompt need not."""
+    ollama: Ollama | None
 
-    def cost(self, input_tokens: int, output_tokens: int) -> float | None:
+    def cost(
+        self, input_tokens: int, output_tokens: int, *, cache_reads: int = 0, cache_writes: int = 0
+    ) -> float | None:
+        """`input_tokens` includes those read from the provider's cache and those written to it."""
         if self.input_price is None or self.output_price is None:
             return None
-        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1e6
+        billed = input_tokens + cache_reads * (self.cache_read - 1) + cache_writes * (self.cache_write - 1)
+        return (billed * self.input_price + output_tokens * self.output_price) / 1e6
 
 
 @dataclass(frozen=True)
 class Completion:
     text: str
     finish_reason: str
-    input_tokens: int = 0
-    output_tokens: int = 0
+    input_tokens: int
+    output_tokens: int
+    cache_reads: int
+    cache_writes: int
+    refusal: str
+    """Why the model declined, in the provider's words. Empty if it did not."""
 
 
 def abilities_of(route: Route, tier: Tier) -> Abilities:
     """What the user set, else LiteLLM's table, else what the endpoint says of itself."""
-    litellm = load_litellm()
     try:
-        name, provider, *_ = litellm.get_llm_provider(route.model, api_base=route.base_url)
-    except litellm.BadRequestError:
+        name, provider, *_ = load_litellm().get_llm_provider(route.model, api_base=route.base_url)
+    except load_litellm().BadRequestError:
         raise ModelAccessError(
             f"LiteLLM cannot tell the provider of {route.model!r}. Set ASSAY_{tier.upper()}_MODEL to "
             "provider/model, such as ollama_chat/NAME or hosted_vllm/NAME."
         ) from None
-    local = provider.startswith("ollama")
-    listed = {} if local else litellm.model_cost.get(route.model) or litellm.model_cost.get(f"{provider}/{name}")
-    if listed is None:
-        bare = litellm.model_cost.get(name, {})
-        listed = bare if bare.get("litellm_provider") == provider else {}
-    window = ollama_window(route, name, _key(route)) if local else route.window or listed.get("max_input_tokens")
-    window = window or served_window(route, tier, provider, name, _key(route)) or ASSUMED_WINDOW
+    listed = _listing(route.model, provider, name)
+    if "max_input_tokens" in listed:
+        window, ollama = route.window or listed["max_input_tokens"], None
+    else:
+        window, ollama = served_model(route, tier, provider, name, _key(route))
+    window = window or ASSUMED_WINDOW
 
     def price(stated: float | None, key: str) -> float | None:
-        if stated is not None or local:
+        if stated is not None or ollama:
             return stated or 0.0
         return listed[key] * 1e6 if key in listed else None
 
+    def multiple(key: str) -> float:
+        usual = listed.get("input_cost_per_token")
+        return float(listed[key] / usual) if usual and listed.get(key) else 1.0
+
+    # At an address of the user's, any server may stand behind a provider's name.
+    is_the_providers_own = provider in SCHEMA_ENFORCERS and address_of(route, provider) is None
     return Abilities(
+        provider=provider,
         window=window,
         longest_reply=min(LONGEST_REPLY, window // 4, listed.get("max_output_tokens") or LONGEST_REPLY),
         input_price=price(route.input_price, "input_cost_per_token"),
         output_price=price(route.output_price, "output_cost_per_token"),
+        cache_read=multiple("cache_read_input_token_cost"),
+        cache_write=multiple("cache_creation_input_token_cost") if listed else ASSUMED_CACHE_WRITE,
         sees_images=bool(listed.get("supports_vision")) if route.sees_images is None else route.sees_images,
+        enforces_schema=is_the_providers_own and bool(listed.get("supports_response_schema")),
+        ollama=ollama,
     )
 
 
 def complete(
-    route: Route, abilities: Abilities, messages: list[Message], schema: dict[str, Any] | None, timeout: float
+    route: Route, abilities: Abilities, messages: list[Message], schema: Schema | None, timeout: float
 ) -> Completion:
     """One request, never retried here."""
-    litellm = load_litellm()
-    options: dict[str, Any] = {}
-    if schema:
-        options["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
-    if route.model.startswith("ollama"):
-        options["num_ctx"] = abilities.window
+    options: dict[str, Any] = {"model": route.model, "api_base": route.base_url}
+    options |= _format_options(abilities, schema) if schema else {}
+    options |= _ollama_options(abilities.ollama, abilities.window) if abilities.ollama else {}
     try:
-        reply = litellm.completion(
-            model=route.model,
+        reply = load_litellm().completion(
             messages=[dict(message) for message in messages],
-            api_base=route.base_url,
             api_key=_key(route),
             max_tokens=abilities.longest_reply,
             timeout=timeout,
@@ -105,14 +118,64 @@ def complete(
         )
         choice = reply.choices[0]
     except Exception as error:  # LiteLLM lets its providers' own exceptions through
-        raise _explained(error, route, with_format=bool(schema)) from None
+        raise explained(error, route.model, _key(route), with_format=bool(schema)) from None
+    done = _completion(route, messages, choice, getattr(reply, "usage", None))
+    unguarded = abilities.ollama and not abilities.ollama.is_native and not has_image(messages)
+    if unguarded and done.input_tokens < LEAST_SHARE_READ * estimate_tokens(messages):
+        raise ModelAccessError(
+            f"Ollama cut a prompt for {route.model} to {done.input_tokens:,} tokens. Start it with "
+            f"OLLAMA_CONTEXT_LENGTH={abilities.window}, or set the model's window to what it has."
+        )
+    return done
+
+
+def _listing(model: str, provider: str, name: str) -> dict[str, Any]:
+    if provider.startswith("ollama"):
+        return {}
+    table = load_litellm().model_cost
+    bare = table.get(name, {})
+    return (
+        table.get(model)
+        or table.get(f"{provider}/{name}")
+        or (bare if bare.get("litellm_provider") == provider else {})
+    )
+
+
+def _format_options(abilities: Abilities, schema: Schema) -> dict[str, Any]:
+    if abilities.provider == "deepseek":  # it takes no schema
+        return {"response_format": {"type": "json_object"}}
+    if abilities.provider == "gemini" and abilities.enforces_schema:
+        # For a name with no version in it, LiteLLM would use the older field, which cannot hold all of our enums.
+        return {"response_mime_type": "application/json", "response_json_schema": schema}
+    strict = {"strict": True} if abilities.enforces_schema else {}
+    return {"response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema, **strict}}}
+
+
+def _ollama_options(ollama: Ollama, window: int) -> dict[str, Any]:
+    """Thinking is off, because Ollama counts it against the reply's length."""
+    if not ollama.is_native:
+        return {"extra_body": {"reasoning_effort": "none"}}
+    return {"model": f"ollama_chat/{ollama.model}", "api_base": ollama.address, "num_ctx": window, "think": False}
+
+
+def _completion(route: Route, messages: list[Message], choice: Any, usage: Any) -> Completion:
     text = (choice.message.content or "").replace("\0", "").encode("utf-8", "replace").decode()
-    usage = getattr(reply, "usage", None)
+    native_reason = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
+    if native_reason == "error":  # OpenRouter's upstream broke off, and LiteLLM calls that "stop"
+        raise ModelError(f"{route.model} failed in the middle of its reply.")
+    extras = getattr(choice.message, "provider_specific_fields", None) or {}
+    refusal = getattr(choice.message, "refusal", None) or extras.get("refusal") or ""
+    if choice.finish_reason == DECLINED:
+        refusal = refusal or native_reason or DECLINED
+    cached = getattr(usage, "prompt_tokens_details", None)
     return Completion(
-        text,
-        choice.finish_reason or "stop",
-        getattr(usage, "prompt_tokens", 0) or estimate_tokens(messages),
-        getattr(usage, "completion_tokens", 0) or estimate_tokens(text),
+        text=text,
+        finish_reason=choice.finish_reason or "stop",
+        input_tokens=getattr(usage, "prompt_tokens", 0) or estimate_tokens(messages),
+        output_tokens=getattr(usage, "completion_tokens", 0) or estimate_tokens(text),
+        cache_reads=getattr(cached, "cached_tokens", 0) or 0,
+        cache_writes=getattr(cached, "cache_write_tokens", 0) or 0,
+        refusal=redacted(str(refusal), _key(route)),
     )
 
 
@@ -121,28 +184,3 @@ def _key(route: Route) -> str | None:
         return route.api_key.get_secret_value()
     keyless_server = route.base_url and route.model.startswith("openai/") and not os.environ.get("OPENAI_API_KEY")
     return "none" if keyless_server else None  # the OpenAI client insists on one
-
-
-def _explained(error: Exception, route: Route, *, with_format: bool) -> AssayError:
-    status = getattr(error, "status_code", None)
-    said = " ".join(str(getattr(error, "message", None) or error).split())
-    detail = _redacted(re.sub(r"^(?:[\w.]+(?:Error|Exception)\s*[:-]\s*)+", "", said), route)[:200].rstrip(". ")
-    if status in (401, 402, 403) or (_BAD_KEY.search(said) and (status != 429 or "insufficient" in said)):
-        return ModelAccessError(f"The provider of {route.model} refused the key ({detail}). Check the key and account.")
-    if status == 404:
-        return ModelAccessError(f"The endpoint does not know the model {route.model} ({detail}). Check its name.")
-    if status in (400, 413) and _OVERFLOW.search(said):
-        return TooLongError(f"The prompt is too long for {route.model}. Set ASSAY_FAST_WINDOW and ASSAY_STRONG_WINDOW.")
-    if status in (400, 422) and with_format:
-        return FormatRefusedError(f"{route.model} refused the request: {detail}.")
-    if "connection" in said.lower() and "timed out" not in said.lower():
-        return UnreachableError(f"Cannot reach the endpoint of {route.model}. Check its base URL, and that it is up.")
-    return ModelError(f"{route.model} failed: {detail or type(error).__name__}.")
-
-
-def _redacted(text: str, route: Route) -> str:
-    keys = [value for name, value in os.environ.items() if name.endswith("_API_KEY")] + [_key(route) or ""]
-    for key in keys:
-        if len(key) >= 6:
-            text = text.replace(key, "***")
-    return _SECRET.sub("***", text)

@@ -7,6 +7,8 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from assay.llm.schemas import schema_of, with_enums_as_listed
+
 Shape = TypeVar("Shape", bound=BaseModel)
 
 _THINKING_ENDS = re.compile(r"</(?:think|thinking|reasoning)>|\{", re.I)
@@ -29,7 +31,7 @@ def parse_reply(text: str, shape: type[Shape]) -> Shape:
     for rank, candidate in enumerate(candidates):
         try:
             if candidate.keys() & shape.model_fields.keys() or not candidate:
-                return shape.model_validate(candidate)
+                return shape.model_validate(with_enums_as_listed(candidate, schema_of(shape)))
             found = f"it has none of the fields {', '.join(shape.model_fields)}"
         except ValidationError as error:
             found = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:6])
@@ -41,17 +43,6 @@ def is_stuck(text: str) -> bool:
     """Whether the reply ends in a loop, as a small model's often does."""
     whole = text.encode()
     return any(len(zlib.compress(whole[-size:])) < LOOP_RATIO * size for size in TAILS if size <= len(whole))
-
-
-def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
-    """The JSON schema without the titles that Pydantic repeats for every field."""
-
-    def lean(node: Any) -> Any:
-        if isinstance(node, dict):
-            return {key: lean(value) for key, value in node.items() if key != "title" or not isinstance(value, str)}
-        return [lean(value) for value in node] if isinstance(node, list) else node
-
-    return dict(lean(shape.model_json_schema()))
 
 
 def _after_thinking(text: str) -> str:

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from assay.evidence.archive import archive_report
 from assay.evidence.gates import Finding, blocking, read_waivers
 from assay.evidence.prose import Draft
+from assay.llm.losses import Loss, by_cause
 from assay.release.assembly.assembler import gated_bundle
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts
@@ -34,6 +35,8 @@ class Published(BaseModel):
     """The ones that a reader opens."""
     failed_clusters: dict[str, str]
     """Each with its error."""
+    losses: list[str]
+    """What the models failed to do, and why."""
     fallback_sections: list[str]
     findings: list[Finding]
     claims: dict[str, int]
@@ -44,7 +47,7 @@ class Published(BaseModel):
 
     @property
     def has_gaps(self) -> bool:
-        return bool(self.failed_clusters or self.fallback_sections or self.mail_error)
+        return bool(self.failed_clusters or self.losses or self.fallback_sections or self.mail_error)
 
 
 def report_folder(out: str, model_id: str) -> Path:
@@ -84,6 +87,7 @@ def publish_run(run: ReleaseRun) -> Published:
         folder=folder,
         files=[folder / name for name in names if (folder / name).exists()],
         failed_clusters={brief.cluster: brief.error for brief in material.failed},
+        losses=[str(loss) for loss in material.losses],
         fallback_sections=summary["fallback_sections"],
         findings=findings,
         claims=summary["claims"],
@@ -95,8 +99,8 @@ def publish_run(run: ReleaseRun) -> Published:
 def _material(run: ReleaseRun) -> Material:
     late = run.saved("traced:glossary", Gathered) or Gathered()
     code = run.needed("code", CodeReading)
-    stood_in = sorted(run.context.gateway.fallbacks) if run.context.gateway else []
-    fallback = f"The strong model stood in for the fast one to {'; '.join(stood_in)}." if stood_in else ""
+    stand_ins = run.context.gateway.stand_ins() if run.context.gateway else []
+    drafts = {key: run.needed(f"refined:{key}", Draft) for key in run.parts}
     notes = run.notes.model_copy(update={"summaries": run.saved("refined:novelty", Draft) or Draft(key="novelty")})
     glossary = run.saved("glossary", Glossary) or Glossary()
     glossary.draft = run.saved("refined:glossary", Draft) or Draft(key="glossary")
@@ -111,10 +115,18 @@ def _material(run: ReleaseRun) -> Material:
         measures=run.measures,
         notes=notes,
         origins=run.origins | late.origins,
-        drafts={key: run.needed(f"refined:{key}", Draft) for key in run.parts},
+        drafts=drafts,
         glossary=glossary,
         completion=completion,
         code=code.blocks,
         notices=notices_for(run.store, run.id),
-        remarks=list(dict.fromkeys(filter(None, [fallback, code.remark, *run.notes.remarks]))),
+        remarks=list(dict.fromkeys(filter(None, [*stand_ins, code.remark, *run.notes.remarks]))),
+        losses=_losses(run, drafts),
     )
+
+
+def _losses(run: ReleaseRun, drafts: dict[str, Draft]) -> list[Loss]:
+    """A part whose reply was cut off is lost too, though the gateway leaves that to its caller."""
+    unanswered = run.context.gateway.unanswered() if run.context.gateway else []
+    unwritten = [(f"write {key}", draft.failure) for key, draft in drafts.items() if draft.failure]
+    return by_cause([*((purpose, str(error)) for purpose, error in unanswered), *unwritten])

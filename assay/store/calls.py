@@ -31,9 +31,10 @@ def stored_reply(store: Store, request_hash: str) -> ReplyRow | None:
         return session.get(ReplyRow, request_hash)
 
 
-def record_call(store: Store, reply: ReplyRow, call: CallRow) -> None:
+def record_call(store: Store, reply: ReplyRow | None, call: CallRow) -> None:
     with store.write() as session:
-        session.merge(reply)
+        if reply:
+            session.merge(reply)
         session.add(call)
 
 

@@ -3,8 +3,10 @@
 from functools import cached_property
 
 from assay.context import Context
+from assay.errors import ModelError
 from assay.evidence.editor import Editor
 from assay.evidence.model import Claim, Evidence
+from assay.llm.losses import by_cause
 from assay.xray import critique
 from assay.xray.notes import PAPER_TOKENS, TOPIC_TOKENS, Notes, shards, take_notes
 from assay.xray.outline import Plan, make_plan
@@ -23,9 +25,16 @@ class Explanation:
         self.plan: Plan | None = None
         self.sections: list[Written] = []
         self.reviewed = critique.Reviewed()
-        self.gaps: list[str] = []
-        """What a failing model left undone."""
+        self.failed_stages: list[tuple[str, ModelError]] = []
         self._additions: critique.Slots = {}
+
+    @property
+    def gaps(self) -> list[str]:
+        """What a failing model left undone, and why: whole stages, and calls that a stage went on without."""
+        unanswered = self.context.gateway.unanswered() if self.context.gateway else []
+        named = [error for _, error in self.failed_stages]
+        undone = [*self.failed_stages, *((purpose, error) for purpose, error in unanswered if error not in named)]
+        return [str(loss) for loss in by_cause((what, str(error)) for what, error in undone)]
 
     @cached_property
     def editor(self) -> Editor:

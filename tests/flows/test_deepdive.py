@@ -50,7 +50,7 @@ def test_a_useless_model_still_leaves_every_file_and_names_the_gaps(prefect_url,
 
     folder = project / "Tern"
     assert (done.returncode, done.stdout.strip()) == (0, str(folder / "deepdive_Tern.md"))
-    assert "Gap: could not find the innovations" in done.stderr
+    assert "find the innovations" in done.stderr and "(openai/strong gave no usable reply" in done.stderr
     stages = {"paper_claims", "innovation_analysis", "figure_analysis", "code_map", "findings"}
     assert stages <= {path.stem for path in folder.glob("*.json")}
     assert "taken without asking" in (folder / "deepdive_Tern.html").read_text("utf-8")

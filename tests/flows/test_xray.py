@@ -28,7 +28,7 @@ def test_the_code_is_shown_to_the_writers_and_a_failed_section_is_a_named_gap(pr
 
     (page,) = tmp_path.glob("xray_Tern*/*.html")
     assert (done.returncode, done.stdout.strip()) == (0, str(page))
-    assert "Gap: the model failed at “write Too many copies”" in done.stderr
+    assert "Gap: the model failed at “write Too many copies (openai/strong gave no usable reply" in done.stderr
     assert "Select any passage" in done.stderr
     assert all(part in page.read_text("utf-8") for part in ("Not done: write", "What the code shows", "xavier"))
     assert all("go by the code" in r.prompt for r in model.requests if "Write the section" in r.prompt)

@@ -75,7 +75,7 @@ def test_the_strong_model_stands_in_for_nonsense_and_it_is_reported(serve, gatew
     serve(lambda request: "no idea" if request.model == "fast" else {"value": 7})
     models = gateway()
     assert models.ask("fast", question(), Answer, purpose="reading").value == 7
-    assert models.fallbacks == {"reading"}
+    assert models.stand_ins() == ["The strong model stood in for the fast one to reading."]
 
 
 def test_an_outage_falls_back_only_after_the_task_was_retried(serve, gateway):
@@ -97,15 +97,33 @@ def test_a_bad_key_stops_everything_and_is_not_echoed(serve, gateway):
     assert [request.model for request in model.requests] == ["fast"]
 
 
-def test_ask_again_gets_past_stored_replies_that_failed(serve, gateway):
+def test_malformed_replies_are_a_fault_that_a_later_run_gets_past(serve, gateway):
     model = serve(lambda _: "nonsense")
-    with pytest.raises(ReplyError):
-        gateway().ask("strong", question(), Answer, purpose="t", ask_again=True)
+    first = gateway()
+    for _ in range(2):
+        with pytest.raises(ReplyError):
+            first.ask("strong", question(), Answer, purpose="count")
+    assert [purpose for purpose, _ in first.unanswered()] == ["count"]
     model.script = lambda _: {"value": 4}
-    with pytest.raises(ReplyError):
-        gateway().ask("strong", question(), Answer, purpose="t")
-    assert gateway().ask("strong", question(), Answer, purpose="t", ask_again=True).value == 4
+    for _ in range(2):
+        assert gateway().ask("strong", question(), Answer, purpose="count").value == 4
     assert len(model.requests) == 3
+
+
+def test_replies_that_the_caller_rejects_are_no_fault_and_stand_unless_it_asks_again(serve, gateway):
+    model = serve(lambda _: {"value": 3})
+
+    def even(answer):
+        if answer.value % 2:
+            raise ValueError("value must be even")
+
+    for _ in range(2):
+        models = gateway()
+        with pytest.raises(ReplyError):
+            models.ask("strong", question(), Answer, purpose="t", validate=even)
+        model.script = lambda _: {"value": 4}
+    assert not models.unanswered()
+    assert gateway().ask("strong", question(), Answer, purpose="t", validate=even, ask_again=True).value == 4
 
 
 def test_the_budget_holds_under_parallel_calls_and_a_larger_one_resumes(serve, gateway):

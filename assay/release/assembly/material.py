@@ -6,6 +6,7 @@ from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Claim
 from assay.evidence.prose import Draft
 from assay.evidence.report import Block
+from assay.llm.losses import Loss
 from assay.release.measuring import Measures
 from assay.release.options import Mode
 from assay.release.retrieval.briefs import Brief
@@ -35,6 +36,8 @@ class Material:
     """What the release's code does that its paper does not say."""
     remarks: list[str] = field(default_factory=list)
     """What the reader should know of how the run went."""
+    losses: list[Loss] = field(default_factory=list)
+    """What the models failed to do."""
     notices: list[str] = field(default_factory=list)
     """For the first page: what changed since the last report, and which sizes came with this one."""
     barred: set[str] = field(default_factory=set)

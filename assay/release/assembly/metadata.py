@@ -69,7 +69,7 @@ def metadata_of(
         **material.measures.triangulation.as_metadata(),
         "run": {
             "id": run.id,
-            "state": "partial" if material.failed else "completed",
+            "state": "partial" if material.failed or material.losses else "completed",
             "kind": "written" if material.written else "evidence",
             "mode": material.mode.value,
             "fallback_sections": material.fallen_back,

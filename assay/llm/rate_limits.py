@@ -1,0 +1,76 @@
+"""How many calls one model may have in flight, and when it may be called again after a rate limit."""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from assay.llm.failures import RateLimitError
+
+PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 60.0)
+"""The least seconds to hold for, limit after limit with no reply between them. After the last, calls fail."""
+LONGEST_HOLD = 600  # a run does not sit out a longer Retry-After, such as a daily quota's
+
+log = logging.getLogger(__name__)
+
+
+class RateLimiter:
+    """A rate limit holds every call, and halves the number in flight. Replies slowly raise it again."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._allowed = float(most)
+        self._in_flight = 0
+        self._held_until = 0.0
+        self._holds = 0
+        self._holds_in_a_row = 0
+        self._cause = ""
+        self._changed = threading.Condition()
+
+    @property
+    def is_holding(self) -> bool:
+        return time.monotonic() < self._held_until
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Waits until a call may go. A RateLimitError in the block is swallowed if the call should be made again."""
+        holds_before = self._wait()
+        try:
+            yield
+        except RateLimitError as error:
+            if not self._hold(error, holds_before):
+                raise
+        finally:
+            with self._changed:
+                self._in_flight -= 1
+                self._changed.notify_all()
+
+    def answered(self) -> None:
+        with self._changed:
+            self._holds_in_a_row = 0
+            self._allowed = min(self._most, self._allowed + 1 / self._allowed)
+
+    def _wait(self) -> int:
+        with self._changed:
+            while (left := self._held_until - time.monotonic()) > 0 or self._in_flight >= int(self._allowed):
+                if left > LONGEST_HOLD or (left > 0 and self._holds_in_a_row > len(PAUSES)):
+                    raise RateLimitError(self._cause)
+                self._changed.wait(left if left > 0 else None)
+            self._in_flight += 1
+            return self._holds
+
+    def _hold(self, error: RateLimitError, holds_before: int) -> bool:
+        """False if waiting is of no use."""
+        with self._changed:
+            is_new = holds_before == self._holds  # calls that went out together met one limit, not one each
+            if is_new:
+                self._holds += 1
+                self._holds_in_a_row += 1
+                self._allowed = max(1.0, min(self._allowed, self._in_flight) / 2)
+            pause = max(error.retry_after, PAUSES[min(self._holds_in_a_row, len(PAUSES)) - 1] if is_new else 0)
+            self._held_until, self._cause = max(self._held_until, time.monotonic() + pause), str(error)
+            worth_waiting = pause <= LONGEST_HOLD and self._holds_in_a_row <= len(PAUSES)
+        if is_new and worth_waiting:
+            log.warning("%s Waiting %.0f s.", error, pause)
+        return worth_waiting
