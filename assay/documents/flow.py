@@ -134,7 +134,7 @@ class Flow:
             address, alt = image.get("src", ""), image.get("alt", "")
             # A picture that links elsewhere is a button. One that links to itself only opens larger.
             linked = any(basename(link.get("href", "")) != basename(address) for link in image.iterancestors("a"))
-            if address and not (linked or address.startswith("data:") or _BADGE.search(f"{address} {alt}")):
+            if address and not (linked or address.startswith("data:") or _BADGE.search(address)):
                 self.builder.figure("", [address], alt=alt)
 
 

@@ -70,6 +70,8 @@ class Table(Placed):
     groups: list[int] = []
     """Indexes into `rows` of the rows that only title the rows below them. The title is in the first cell."""
     notes: list[str] = []
+    figure: str = ""
+    """The id of the figure from whose picture a model read this table. Empty for a table that the source prints."""
     bold: list[list[str]] = []
     """Shaped as `rows`: the part of each cell that the source sets in bold. Empty where no cell has any."""
 
@@ -111,6 +113,19 @@ class Equation(Placed):
     box: tuple[float, float, float, float] | None = None
 
 
+class Viewing(BaseModel):
+    """What came of a run's look at a picture that may hold scores."""
+
+    state: Literal["read", "no scores", "disputed", "failed", "unread", "unfetched"]
+    """`disputed`: two readings agreed on nothing. `failed`: the model gave no reading. `unread`: none sees images."""
+    address: str = ""
+    png: str = ""
+    """The hash under which the store keeps the picture."""
+    fault: str = ""
+    disputed: int = 0
+    """How many values were left out because the readings differ."""
+
+
 class Figure(Placed):
     """Ids `f1`, `f2`, ..."""
 
@@ -122,6 +137,7 @@ class Figure(Placed):
     """Its files in a LaTeX archive, or its addresses on a page."""
     alt: str = ""
     """A page's text in place of the picture. A reader does not see it, so it is no evidence."""
+    viewing: Viewing | None = None
 
 
 class Reference(BaseModel):

@@ -1,9 +1,11 @@
-"""A figure's picture as a PNG, whatever form its paper came in."""
+"""A figure's picture as a PNG, whatever form its source came in."""
 
-from urllib.parse import urljoin
+import io
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 from assay.documents.model import Equation, Figure
 from assay.errors import FetchError, NotFoundError, UnreadableError
+from assay.sources.addresses import HUB_HOST
 from assay.sources.http import Fetcher
 from assay.sources.source import Source
 from assay.store.database import Store
@@ -12,32 +14,56 @@ from assay.store.memo import get_blob
 DPI = 200
 LONGEST_SIDE = 1800
 LARGEST_IMAGE = 20 * 2**20
+MOST_PIXELS = 80_000_000
 MOST_PANELS = 4
 GAP = 12
-SIGNATURES = {b"%PDF-": "pdf", b"\x89PNG": "png", b"\xff\xd8\xff": "jpg"}
+FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
+NO_PICTURE = "The file is no picture that can be drawn."
 
 
 def picture_of(store: Store, source: Source, part: Equation | Figure, fetcher: Fetcher | None = None) -> bytes | None:
     """None if the source has no picture of it that can be drawn. A web page's pictures need the `fetcher`."""
     try:
-        if source.form == "pdf" and part.page and part.box:
-            from assay.documents.pdf import crop
+        return draw_picture(store, source, part, fetcher)
+    except (NotFoundError, FetchError, UnreadableError):
+        return None
 
-            return crop(get_blob(store, source.sha256), part.page, part.box, DPI)
-        names = part.images[:MOST_PANELS] if isinstance(part, Figure) else []
-        if source.form == "latex" and names:
-            from assay.documents.latex.archive import open_archive
 
-            files = open_archive(get_blob(store, source.sha256)).files
-            return _side_by_side([files[name] for name in names if name in files])
-        if fetcher and names and source.url.startswith("http"):
-            addresses = (urljoin(_base(source, name), name) for name in names)
-            return _side_by_side(
-                [fetcher.about(source).get(url, immutable=True, limit=LARGEST_IMAGE).content for url in addresses]
-            )
-    except (NotFoundError, FetchError, UnreadableError, ValueError):  # `urljoin` refuses some addresses
-        pass
-    return None
+def draw_picture(store: Store, source: Source, part: Equation | Figure, fetcher: Fetcher | None) -> bytes:
+    """As `picture_of`, but the error says why there is none."""
+    if isinstance(part, Figure) and part.viewing and part.viewing.png:
+        return get_blob(store, part.viewing.png)
+    if source.form == "pdf" and part.page and part.box:
+        from assay.documents.pdf import crop
+
+        return crop(get_blob(store, source.sha256), part.page, part.box, DPI)
+    names = part.images[:MOST_PANELS] if isinstance(part, Figure) else []
+    if source.form == "latex":
+        from assay.documents.latex.archive import open_archive
+
+        files = open_archive(get_blob(store, source.sha256)).files if names else {}
+        return side_by_side([files[name] for name in names if name in files])
+    addresses = [address for name in names if (address := address_of(source, name))]
+    if not (fetcher and addresses):
+        raise NotFoundError("The source gives no address for it that can be fetched.")
+    fetch = fetcher.about(source).get
+    return side_by_side([fetch(url, immutable=bool(source.arxiv_id), limit=LARGEST_IMAGE).content for url in addresses])
+
+
+def address_of(source: Source, name: str) -> str:
+    """Where the file of a card's or page's picture is on the web. Empty if it is not there."""
+    try:
+        url = urldefrag(urljoin(_base(source, name), name)).url
+        address = urlsplit(url)
+    except ValueError:
+        return ""
+    if source.form == "latex" or address.scheme not in ("http", "https"):
+        return ""
+    # These hosts give a file's page under `blob`, and the file itself elsewhere.
+    steps = address.path.split("/")
+    if address.netloc == "github.com" and steps[3:4] in (["blob"], ["raw"]):
+        return "https://raw.githubusercontent.com" + "/".join([*steps[:3], *steps[4:]])
+    return url.replace("/blob/", "/resolve/", 1) if address.netloc == HUB_HOST else url
 
 
 def _base(source: Source, name: str) -> str:
@@ -48,12 +74,13 @@ def _base(source: Source, name: str) -> str:
     return page if source.arxiv_id and name.startswith(source.arxiv_id) else page.removesuffix("/") + "/"
 
 
-def _side_by_side(images: list[bytes]) -> bytes | None:
+def side_by_side(images: list[bytes]) -> bytes:
+    """One PNG of those files that are pictures, on white."""
     from assay.documents.pdf import PDF_LOCK
 
-    typed = [(image, kind) for image in images for start, kind in SIGNATURES.items() if image.startswith(start)]
+    typed = [found for image in images if (found := _drawable(image))]
     if not typed:
-        return None
+        raise UnreadableError(NO_PICTURE)
     with PDF_LOCK:
         import pymupdf
 
@@ -69,4 +96,24 @@ def _side_by_side(images: list[bytes]) -> bytes | None:
             zoom = min(DPI / 72, LONGEST_SIDE / max(sheet.rect.width, height))
             return bytes(sheet.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom)).tobytes("png"))
         except (RuntimeError, ValueError, IndexError, ZeroDivisionError, pymupdf.mupdf.FzErrorBase):
-            return None
+            raise UnreadableError(NO_PICTURE) from None
+
+
+def _drawable(content: bytes) -> tuple[bytes, str] | None:
+    """The file in a form that PyMuPDF opens, with that form's name."""
+    from PIL import Image
+
+    if content.startswith(b"%PDF-"):
+        return content, "pdf"
+    if b"<svg" in content[:1000] and b"<html" not in content[:1000].lower():
+        return content, "svg"
+    try:
+        with Image.open(io.BytesIO(content), formats=FORMATS) as image:
+            if image.width * image.height > MOST_PIXELS:
+                return None
+            shrunk, png = image.convert("RGBA"), io.BytesIO()
+            shrunk.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            shrunk.save(png, "PNG", compress_level=1)
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None
+    return png.getvalue(), "png"
