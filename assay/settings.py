@@ -1,5 +1,7 @@
 """Settings, read from `ASSAY_*` environment variables."""
 
+import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -20,7 +22,7 @@ def _also(name: str, *usual: str) -> AliasChoices:
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ASSAY_", env_ignore_empty=True, validate_by_name=True)
 
-    home: Path = Field(default_factory=lambda: user_data_path("assay"), description="Folder for all state.")
+    home: Path = Field(default_factory=lambda: user_data_path("assay"), description="Private folder for all state.")
     database_url: SecretStr | None = Field(None, description="The store. Unset: SQLite in `ASSAY_HOME`.")
 
     fast_model: str | None = Field(None, description="LiteLLM name of the model that reads.")
@@ -46,10 +48,14 @@ class Settings(BaseSettings):
         None, validation_alias=_also("HF_ENDPOINT", "HF_ENDPOINT"), description="The Hub's address; beats the mirror."
     )
     hf_token: SecretStr | None = Field(
-        None, validation_alias=_also("HF_TOKEN", "HF_TOKEN"), description="For private and gated repos."
+        None,
+        validation_alias=_also("HF_TOKEN", "HF_TOKEN"),
+        description="For private and gated repos. Unset: the token of `hf auth login`.",
     )
     github_token: SecretStr | None = Field(
-        None, validation_alias=_also("GITHUB_TOKEN", "GITHUB_TOKEN"), description="Raises GitHub's rate limit."
+        None,
+        validation_alias=_also("GITHUB_TOKEN", "GITHUB_TOKEN"),
+        description="For private repositories, and a higher rate limit.",
     )
     artificial_analysis_key: SecretStr | None = Field(None, description="Adds Artificial Analysis to the leaderboards.")
     search_provider: str | None = Field(None, description="A LiteLLM search provider, `searxng`, or `none`.")
@@ -76,8 +82,9 @@ class Settings(BaseSettings):
     server_auth: SecretStr | None = Field(
         None,
         validation_alias=_also("SERVER_AUTH", "PREFECT_SERVER_API_AUTH_STRING"),
-        description="`user:password` that `assay serve` asks for. Needed beyond loopback.",
+        description="`user:password` that `assay serve` asks for. Unset: the one in `ASSAY_HOME/server-auth`.",
     )
+    prefect_profile: str | None = Field(None, description="A Prefect profile whose server Assay should use.")
     use_blocks: bool = Field(True, description="Whether a running server's blocks come before these variables.")
 
     @field_validator("home", "reports")
@@ -107,11 +114,25 @@ class Settings(BaseSettings):
 
 
 def load_settings(**overrides: Any) -> Settings:
-    """The environment's settings, or one line naming the variable that is wrong."""
+    """The environment's settings, or one line naming the variable that is wrong. Makes their home private."""
     try:
-        return Settings(**overrides)
+        settings = Settings(**overrides)
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])
         variable = name if name.isupper() else f"ASSAY_{name.upper()}"
         raise UsageError(f"{variable} is not valid: {first['msg'].removeprefix('Value error, ')}.") from None
+    _make_private(settings.home)
+    return settings
+
+
+def _make_private(home: Path) -> None:
+    """It holds keys, and copies of private sources. Whatever opens a file in it says so if it cannot be used."""
+    with suppress(OSError):
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for path in (home, *home.glob("assay.db*")):  # the store by itself too, in case the folder is not ours to close
+        with suppress(OSError):
+            mode = path.stat().st_mode
+            is_everyones = mode & stat.S_ISVTX  # such as /tmp
+            if mode & 0o077 and not is_everyones:
+                path.chmod(mode & 0o700)

@@ -1,7 +1,7 @@
 """A Prefect server as a child process that ends with its parent, even after kill -9: it serves until its stdin closes.
 
-`python -m deployments.embedded_server` is the bare API of one command, and prints its port. Given the descriptor of
-a listening socket, it is the whole server of `assay serve`, with the UI and the scheduler.
+`python -m deployments.embedded_server` is the bare API of one command. Given a host and a port, it is the whole server
+of `assay serve`, with the UI and the scheduler. It prints one line: its port, or why it cannot listen.
 """
 
 import gc
@@ -17,22 +17,28 @@ from filelock import FileLock
 
 def main() -> None:
     whole = len(sys.argv) > 1
-    listener = socket.socket(fileno=int(sys.argv[1])) if whole else socket.create_server(("127.0.0.1", 0), backlog=256)
-    print(listener.getsockname()[1], flush=True)
+    host, port = (sys.argv[1], int(sys.argv[2])) if whole else ("127.0.0.1", 0)
+    listener = _listen(host, port)
+    port = listener.getsockname()[1]
+    print(port, flush=True)
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nobody reads the pipe any more, and a full one would block
+    address = own_address(host, port)
+    os.environ |= {"PREFECT_API_URL": f"{address}/api", "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address}
     parent_gone = threading.Event()
     threading.Thread(target=_watch_parent, args=(parent_gone,), daemon=True).start()
 
     gc.disable()  # start-up makes little garbage, and a third of its time would go to looking for it
     import uvicorn
     from prefect.server.api.server import create_app
-    from starlette.middleware.trustedhost import TrustedHostMiddleware
+    from starlette.responses import HTMLResponse
+    from starlette.routing import Route
 
     from deployments.busy_database import WaitWhileBusy
+    from deployments.credential import SIGN_IN_PAGE, SIGN_IN_PATH
 
     app = create_app(ephemeral=not whole, final=True)
     app.add_middleware(WaitWhileBusy)
-    if "PREFECT_SERVER_API_AUTH_STRING" not in os.environ:  # a web page could point a name of its own at loopback
-        app.add_middleware(TrustedHostMiddleware, allowed_hosts=["localhost", "[::1]", listener.getsockname()[0]])
+    app.router.routes.insert(0, Route(SIGN_IN_PATH, lambda _: HTMLResponse(SIGN_IN_PAGE)))
     config = uvicorn.Config(
         app, log_level="warning" if whole else "critical", lifespan="on", timeout_graceful_shutdown=2
     )
@@ -49,6 +55,23 @@ def main() -> None:
     server.should_exit = True
     serving.join()
     os._exit(0 if parent_gone.is_set() else 1)
+
+
+def own_address(host: str, port: int) -> str:
+    """Where this machine reaches a server that listens there."""
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Here and not in the parent, because a child on Windows cannot inherit a socket by its descriptor."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=256)
+    except (OSError, TypeError) as error:
+        cause = os.strerror(code).lower() if (code := getattr(error, "errno", 0) or 0) > 0 else "unknown host"
+        print(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.")
+        sys.exit(1)
 
 
 def _watch_parent(gone: threading.Event) -> None:

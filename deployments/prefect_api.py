@@ -1,6 +1,5 @@
 """Finds a running Prefect server, or starts a temporary one. Use this before anything imports Prefect."""
 
-import base64
 import json
 import os
 import secrets
@@ -8,17 +7,21 @@ import subprocess
 import sys
 import time
 import tomllib
+import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+from filelock import FileLock, Timeout
 
-from assay.errors import AssayError
+from assay.errors import AssayError, UsageError
 from assay.settings import Settings, load_settings
 from blocks.overlay import PATH, QUERY, settings_under
+from deployments.credential import basic_token
 
 STARTUP_SECONDS = 180
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NO_CALLS_HOME = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
@@ -42,17 +45,64 @@ def server_file(settings: Settings) -> Path:
     return settings.home / "server.json"
 
 
-def running_server(settings: Settings) -> dict[str, str] | None:
-    """The variables that reach a server: the one in PREFECT_API_URL, `assay serve`, or the Prefect profile's."""
+def serve_lock(settings: Settings) -> FileLock:
+    """`assay serve` holds it for as long as it runs."""
+    return FileLock(settings.home / "serve.lock")
+
+
+def named_server(settings: Settings) -> dict[str, str] | None:
+    """The variables that reach the server in PREFECT_API_URL, or else in the profile that is named for Assay.
+
+    Prefect's active profile is never used: it may be an employer's Cloud, and a run uploads a summary of its report.
+    """
     if address := os.environ.get("PREFECT_API_URL"):
-        if not _answers(address):
-            shown = httpx.URL(address).copy_with(userinfo=b"")
-            raise AssayError(f"No Prefect server answers at {shown}. Start it, or unset PREFECT_API_URL.")
-        return {}
-    for variables in (_served(settings), _profile()):
-        if "PREFECT_API_URL" in variables and _answers(variables["PREFECT_API_URL"]):
-            return variables
-    return None
+        setting, variables = "PREFECT_API_URL", {"PREFECT_API_URL": address}
+    elif settings.prefect_profile:
+        setting, variables = "ASSAY_PREFECT_PROFILE", _profile(settings.prefect_profile)
+    else:
+        return None
+    if not _answers(address := variables["PREFECT_API_URL"]):
+        shown = httpx.URL(address).copy_with(userinfo=b"")
+        raise AssayError(f"No Prefect server answers at {shown}. Start it, or unset {setting}.")
+    return variables
+
+
+def running_server(settings: Settings) -> dict[str, str] | None:
+    """The variables that reach a server: one that the user named, or else that of `assay serve`."""
+    named, served = named_server(settings), _served(settings)
+    if named:  # it may be `assay serve` itself, whose password is then known
+        return served if served and _is_same_server(named["PREFECT_API_URL"], served["PREFECT_API_URL"]) else named
+    return served if served and _answers(served["PREFECT_API_URL"]) else None
+
+
+def keep_loopback_off_proxies() -> None:
+    """Prefect's own clients would hand a proxy the server's password, and all that a run logs."""
+    listed = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""
+    hosts = [host.strip() for host in listed.split(",") if host.strip()]
+    if urllib.request.getproxies_environment() and hosts != ["*"]:
+        os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(dict.fromkeys([*hosts, *LOOPBACK]))
+
+
+def start_server(*arguments: str, log: Path, variables: dict[str, str]) -> tuple[subprocess.Popen[bytes], int]:
+    """`deployments.embedded_server` as a child, and its port. It ends when its stdin is closed."""
+    with log.open("wb") as errors:
+        server = subprocess.Popen(
+            [sys.executable, "-P", "-m", "deployments.embedded_server", *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=errors,
+            cwd=log.parent,
+            env=os.environ | variables,
+            # Ctrl-C is ours to handle, and the server must outlive it long enough to record the stop.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+    assert server.stdout is not None
+    said = server.stdout.readline().decode().strip()
+    if not said.isdecimal():
+        server.communicate()
+        raise AssayError(said or f"Prefect's server did not start. Its log is {log}.")
+    return server, int(said)
 
 
 def server_client(variables: dict[str, str]) -> httpx.Client:
@@ -60,7 +110,7 @@ def server_client(variables: dict[str, str]) -> httpx.Client:
     known = os.environ | variables
     headers = {"Authorization": f"Bearer {key}"} if (key := known.get("PREFECT_API_KEY")) else {}
     if password := known.get("PREFECT_API_AUTH_STRING"):
-        headers = {"Authorization": f"Basic {base64.b64encode(password.encode()).decode()}"}
+        headers = {"Authorization": f"Basic {basic_token(password)}"}
     address = known["PREFECT_API_URL"]
     return httpx.Client(base_url=address, headers=headers, timeout=60, trust_env=not _is_local(address))
 
@@ -81,6 +131,7 @@ def settings_in_force() -> Settings:
 def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
     """Points Prefect at a server. Yields a function that waits for it, so that other work can fill the wait."""
     variables = running_server(settings)
+    keep_loopback_off_proxies()
     for name, value in (NO_CALLS_HOME | QUIET_CONSOLE).items():
         os.environ.setdefault(name, value)
     if variables is not None:
@@ -98,18 +149,9 @@ def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
     os.environ["ASSAY_USE_BLOCKS"] = "false"  # commands that start no server cannot read them, and all must agree
     os.environ.pop("PREFECT_API_KEY", None)
     log = home / "temporary-server.log"
-    with log.open("wb") as errors:
-        server = subprocess.Popen(
-            [sys.executable, "-P", "-m", "deployments.embedded_server"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=errors,
-            env=os.environ | TEMPORARY_SERVER | {"PREFECT_SERVER_API_AUTH_STRING": password},
-            start_new_session=True,  # Ctrl-C is ours to handle
-        )
+    server, port = start_server(log=log, variables=TEMPORARY_SERVER | {"PREFECT_SERVER_API_AUTH_STRING": password})
     with server:  # closes its stdin, and waits for it to end
-        assert server.stdout is not None
-        address = f"http://127.0.0.1:{server.stdout.readline().decode().strip() or 1}/api"
+        address = f"http://127.0.0.1:{port}/api"
         os.environ["PREFECT_API_URL"] = address
         try:
             yield lambda: wait_for(server, address, log)
@@ -160,19 +202,36 @@ def _answers(address: str) -> bool:
 
 
 def _is_local(address: str) -> bool:
-    return httpx.URL(address).host in ("127.0.0.1", "localhost", "::1")
+    return httpx.URL(address).host in LOOPBACK
+
+
+def _is_same_server(first: str, second: str) -> bool:
+    one, other = httpx.URL(first), httpx.URL(second)
+    return one.port == other.port and (one.host == other.host or (_is_local(first) and _is_local(second)))
 
 
 def _served(settings: Settings) -> dict[str, str]:
+    """A killed service leaves its file behind, and whoever listens on its port now must not get its password."""
     with suppress(OSError, ValueError):
-        return dict(json.loads(server_file(settings).read_text("utf-8")))
+        variables = dict(json.loads(server_file(settings).read_text("utf-8")))
+        if "PREFECT_API_URL" in variables and _is_held(serve_lock(settings)):
+            return variables
     return {}
 
 
-def _profile() -> dict[str, str]:
-    home = Path(os.environ.get("PREFECT_HOME", "~/.prefect")).expanduser()
+def _is_held(lock: FileLock) -> bool:
+    try:
+        with lock.acquire(blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _profile(name: str) -> dict[str, str]:
+    home = Path(os.environ.get("PREFECT_HOME", "~/.prefect"))
+    path = Path(os.environ.get("PREFECT_PROFILES_PATH") or home / "profiles.toml").expanduser()
     with suppress(OSError, ValueError, KeyError):
-        saved = tomllib.loads((home / "profiles.toml").read_text("utf-8"))
-        profile = saved["profiles"][os.environ.get("PREFECT_PROFILE") or saved["active"]]
-        return {name: str(value) for name, value in profile.items() if name.startswith("PREFECT_API_")}
-    return {}
+        profile = tomllib.loads(path.read_text("utf-8"))["profiles"][name]
+        if "PREFECT_API_URL" in profile:
+            return {key: str(value) for key, value in profile.items() if key.startswith("PREFECT_API_")}
+    raise UsageError(f"{path} has no profile {name!r} with a PREFECT_API_URL. Check ASSAY_PREFECT_PROFILE.")

@@ -80,9 +80,7 @@ async def _serve(server: Server, deployments: list[RunnerDeployment], ready: Cal
     try:
         while served and not running.done() and not await asyncio.to_thread(_polled, served):
             await asyncio.sleep(0.2)
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):  # after the runner has set its own
-            if signal.getsignal(number) is not signal.SIG_IGN:
-                asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        _set_on_signal(stop)  # after the runner has set its own handlers
         ready()
         while not stop.is_set():
             if running.done() or (server and server.poll() is not None):
@@ -92,6 +90,14 @@ async def _serve(server: Server, deployments: list[RunnerDeployment], ready: Cal
                 await asyncio.wait_for(stop.wait(), SWEEP_SECONDS)
     finally:
         await _stop(server, running)
+
+
+def _set_on_signal(stop: asyncio.Event) -> None:
+    """Windows has no SIGHUP, and its event loop takes no signal handlers."""
+    loop = asyncio.get_running_loop()
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
 
 
 async def _stop(server: Server, running: asyncio.Task[object]) -> None:

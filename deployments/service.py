@@ -4,7 +4,6 @@ import ipaddress
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -12,26 +11,38 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import httpx
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from assay.errors import AssayError, UsageError
 from assay.render.folder import check_writable
 from assay.settings import Settings
 from assay.store.database import Store
-from deployments.prefect_api import NO_CALLS_HOME, prefect_home, running_server, server_file, wait_for
+from deployments.credential import credential_file, server_credential, sign_in_link, write_private
+from deployments.embedded_server import own_address
+from deployments.prefect_api import (
+    NO_CALLS_HOME,
+    keep_loopback_off_proxies,
+    named_server,
+    prefect_home,
+    serve_lock,
+    server_file,
+    start_server,
+    wait_for,
+)
 from deployments.terminal import say
 
 WARNINGS_ONLY = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "WARNING"}  # the UI has the whole log
 
 
 def serve(settings: Settings, host: str, port: int, *, cron: str, pool: bool) -> None:
-    """Returns when told to stop. With PREFECT_API_URL set, that server is used and none is started."""
+    """Returns when told to stop. If the user has named a server, that is used and none is started."""
     check_writable(settings.reports_folder)
     store = Store(settings.store_url)
     store.close()
     home = prefect_home(settings)
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     _pin_paths(settings, store)
+    keep_loopback_off_proxies()
     for name, value in (NO_CALLS_HOME | WARNINGS_ONLY).items():
         os.environ.setdefault(name, value)
     for stop in (signal.SIGINT, signal.SIGTERM):
@@ -39,7 +50,8 @@ def serve(settings: Settings, host: str, port: int, *, cron: str, pool: bool) ->
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         stack.enter_context(_only_one(settings))
         server = None
-        if "PREFECT_API_URL" in os.environ and running_server(settings) is not None:
+        if named := named_server(settings):
+            os.environ |= named
             address = str(httpx.URL(os.environ["PREFECT_API_URL"]).copy_with(userinfo=b"")).removesuffix("/api")
         else:
             server, address = stack.enter_context(_own_server(settings, host, port))
@@ -50,7 +62,8 @@ def serve(settings: Settings, host: str, port: int, *, cron: str, pool: bool) ->
 
         if server:
             wait_for(server, os.environ["PREFECT_API_URL"], home / "server.log")
-        run_deployments(server, lambda: stack.enter_context(_announced(settings, address)), cron=cron, pool=pool)
+        announced = _announced(settings, address, is_own=server is not None)
+        run_deployments(server, lambda: stack.enter_context(announced), cron=cron, pool=pool)
     say("Stopped.")
 
 
@@ -69,12 +82,13 @@ def _pin_paths(settings: Settings, store: Store) -> None:
 
 @contextmanager
 def _only_one(settings: Settings) -> Iterator[None]:
-    lock = FileLock(settings.home / "serve.lock")
+    lock = serve_lock(settings)
     try:
-        lock.acquire(blocking=False)
+        lock.acquire(timeout=1)  # another command may be trying it, to see whether we run
     except Timeout:
         raise AssayError(f"Assay is already serving {settings.home}. `assay doctor` gives its address.") from None
     try:
+        server_file(settings).unlink(missing_ok=True)  # a killed service's
         yield
     finally:
         lock.release()
@@ -83,62 +97,43 @@ def _only_one(settings: Settings) -> Iterator[None]:
 @contextmanager
 def _own_server(settings: Settings, host: str, port: int) -> Iterator[tuple[subprocess.Popen[bytes], str]]:
     """Points this process at it, and yields it with the UI's address."""
-    password = settings.server_auth.get_secret_value() if settings.server_auth else ""
-    if not password and not is_loopback(host):
-        raise UsageError(f"Serving on {host} needs a password. Set ASSAY_SERVER_AUTH to user:password.")
-    if password and not all(password.partition(":")):
-        raise UsageError("ASSAY_SERVER_AUTH must look like user:password.")
-    home = prefect_home(settings)
-    with _listen(host, port) as listener, (home / "server.log").open("wb") as log:
-        name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-        address = str(httpx.URL(scheme="http", host=name, port=listener.getsockname()[1]))
-        os.environ.pop("PREFECT_API_KEY", None)
-        os.environ |= {"PREFECT_HOME": str(home), "PREFECT_API_URL": f"{address}/api"}
-        os.environ |= {"PREFECT_API_AUTH_STRING": password} if password else {}
-        own = {
-            "PREFECT_SERVER_UI_API_URL": "/api",
-            "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
-            "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
-            "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
-            "PREFECT_SERVER_CORS_ALLOWED_ORIGINS": address,  # else any page in the browser could read the blocks
-        } | ({"PREFECT_SERVER_API_AUTH_STRING": password} if password else {})
-        server = subprocess.Popen(
-            [sys.executable, "-P", "-m", "deployments.embedded_server", str(listener.fileno())],
-            stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
-            cwd=home,
-            env=os.environ | own,
-            pass_fds=[listener.fileno()],
-            start_new_session=True,  # it outlives Ctrl-C long enough to record the stop
-        )
+    if not settings.server_auth and not is_loopback(host):
+        raise UsageError(f"Serving on {host} needs a password of your choice. Set ASSAY_SERVER_AUTH to user:password.")
+    credential, home = server_credential(settings), prefect_home(settings)
+    os.environ.pop("PREFECT_API_KEY", None)
+    os.environ |= {"PREFECT_HOME": str(home), "PREFECT_API_AUTH_STRING": credential}
+    own = {
+        "PREFECT_SERVER_API_AUTH_STRING": credential,
+        "PREFECT_SERVER_UI_API_URL": "/api",
+        "PREFECT_SERVER_UI_STATIC_DIRECTORY": str(home / "ui"),
+        "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
+        "PREFECT_SERVER_REGISTER_BLOCKS_ON_START": "false",
+    }
+    server, port = start_server(host, str(port), log=home / "server.log", variables=own)
     with server:  # closes its stdin, and waits for it to end
+        address = own_address(host, port)
+        os.environ["PREFECT_API_URL"] = f"{address}/api"
         yield server, address
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=256
-        )
-    except (OSError, TypeError) as error:
-        cause = os.strerror(code).lower() if (code := getattr(error, "errno", 0) or 0) > 0 else "unknown host"
-        raise AssayError(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.") from None
-
-
 @contextmanager
-def _announced(settings: Settings, address: str) -> Iterator[None]:
+def _announced(settings: Settings, address: str, *, is_own: bool) -> Iterator[None]:
     """Tells the user, and the other commands, where the server is."""
-    path = server_file(settings)
-    variables = {
-        name: os.environ[name] for name in ("PREFECT_API_URL", "PREFECT_API_AUTH_STRING") if name in os.environ
-    }
-    path.unlink(missing_ok=True)
-    path.touch(mode=0o600)
-    path.write_text(json.dumps(variables), "utf-8")
+    names = ("PREFECT_API_URL", "PREFECT_API_AUTH_STRING", "PREFECT_API_KEY")
+    write_private(server_file(settings), json.dumps({name: os.environ[name] for name in names if name in os.environ}))
     try:
         print(address, flush=True)
+        if is_own:
+            say(_how_to_sign_in(settings, address))
         say(f"Assay is serving at {address}. Reports go to {settings.reports_folder}. Ctrl-C stops it.", "bold")
         yield
     finally:
-        path.unlink(missing_ok=True)
+        server_file(settings).unlink(missing_ok=True)
+
+
+def _how_to_sign_in(settings: Settings, address: str) -> str:
+    if settings.server_auth:
+        return "Sign in with the whole of ASSAY_SERVER_AUTH, as user:password."
+    if sys.stderr.isatty():  # a log may be readable by others
+        return f"Open this link to sign in: {sign_in_link(address, server_credential(settings))}"
+    return f"Sign in with the line in {credential_file(settings)}."

@@ -1,7 +1,6 @@
 """`assay serve` with its real server, UI, runner and workers."""
 
 import json
-import re
 import shutil
 import signal
 import socket
@@ -18,6 +17,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from deployments.catalogue import OFFERS
+from deployments.credential import sign_in_link
 from tests.support.mailbox import PASSWORD, Mailbox
 from tests.support.model import ScriptedModel
 from tests.support.postgres import postgres_url
@@ -86,7 +86,10 @@ def test_it_asks_for_its_password_is_found_by_commands_and_stops_cleanly_mid_run
         assert [run["state_name"] for run in service.runs_of("research")] == ["Crashed"]
         assert [run["state"] for run in json.loads(assay("runs", "--json").stdout)] == ["crashed"]
         assert not service.deployment("watch")["paused"]
-        assert service.api.get("/health", headers={"Host": "other.example"}).status_code == 400
+        assert httpx.post(f"{service.address}/api/block_documents/filter", timeout=120).status_code == 401
+        assert service.credential.partition(":")[2] not in service.log.read_text()
+        named = f"{service.address.replace('127.0.0.1', 'localhost')}/api"
+        assert assay("runs", PREFECT_API_URL=named).returncode == 0
         foreign = service.api.get("/health", headers={"Origin": "https://other.example"})
         assert "access-control-allow-origin" not in foreign.headers
 
@@ -104,8 +107,9 @@ def test_in_the_ui_a_run_ends_partial_and_retry_redoes_only_the_failed_cluster(w
         page = browser.new_page(viewport={"width": 1100, "height": 800}, reduced_motion="reduce")
         page.set_default_timeout(180_000)
         page.route(lambda url: not url.startswith(f"{service.address}/"), lambda route: route.abort())
-        page.goto(service.address)
-        ui = re.sub(r"/(dashboard)?$", "", page.url)
+        page.goto(sign_in_link(service.address, service.credential))
+        page.wait_for_url("**/dashboard*")
+        ui = page.url.partition("/dashboard")[0]
 
         page.goto(f"{ui}/deployments/deployment/{service.deployment('research')['id']}/run")
         expect(page.get_by_text("The release to compare with.")).to_be_visible()
@@ -200,6 +204,7 @@ def test_two_workers_share_postgresql_and_the_arxiv_pace_and_retry_each_others_r
         (home := tmp_path / name).mkdir()
         env = {"ASSAY_HOME": str(home), "PREFECT_HOME": str(home), "PREFECT_API_URL": f"{service.address}/api"}
         env |= {"PREFECT_WORKER_QUERY_SECONDS": "1", "DO_NOT_TRACK": "1"}
+        env |= {"PREFECT_API_AUTH_STRING": service.credential}
         return process([PREFECT, "--no-prompt", *arguments], home / "log", tmp_path, **env)
 
     def worker(name):

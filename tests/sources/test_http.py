@@ -1,6 +1,8 @@
 import gzip
+import socketserver
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -11,12 +13,13 @@ import httpx
 import pytest
 from pydantic import SecretStr
 
+from assay.documents.papers import load_paper
 from assay.errors import FetchError, NotFoundError, UnreadableError, UsageError
-from assay.sources import addresses, manners, transport
+from assay.sources import addresses, arxiv, manners, transport
 from assay.sources.addresses import PrivateAddressError
 from assay.sources.http import Fetcher, is_json
 from assay.sources.manners import asked_wait
-from tests.support.web import FakeWeb
+from tests.support.web import PAPER, FakeWeb
 
 PAGE = "https://docs.example/page"
 
@@ -278,3 +281,98 @@ def test_arxiv_gets_longer_pauses_and_then_its_catalogue_a_rest(web, settings, s
     assert time.monotonic() - began >= 0.1 + 0.2 + 0.4
     assert len(web.asked("api/query")) == 4
     assert fetcher.get("https://arxiv.org/src/2503.90002").content
+
+
+@pytest.mark.parametrize(("fault", "headers"), [("stall", None), (429, {"Retry-After": "3600"})])
+def test_a_stalled_or_throttled_catalogue_does_not_lose_the_paper(web, settings, store, monkeypatch, fault, headers):
+    monkeypatch.setattr(transport, "TIMEOUT", httpx.Timeout(30, read=1))
+    settings.arxiv_interval = 0.01
+    web.fail("api/query", fault, headers=headers)
+    assert load_paper(Fetcher(settings, store), PAPER)[0].title == "Heron-2 Technical Report"
+
+
+def test_an_empty_search_is_asked_again_and_a_full_one_is_not(web, fetcher):
+    assert arxiv.search(fetcher, 'ti:"Gull"') == []
+    web.add_paper("2506.90009", "Gull")
+    assert arxiv.search(fetcher, 'ti:"Gull"') == arxiv.search(fetcher, 'ti:"Gull"') != []
+    assert len(web.requests) == 2
+
+
+def test_the_hubs_whole_rate_window_is_waited_out(web, fetcher, monkeypatch):
+    waits = []
+    monkeypatch.setattr(manners.time, "sleep", waits.append)
+    web.serve("huggingface.co/a", "text")
+    web.fail("huggingface", 429, times=1, headers={"RateLimit": '"api";r=0;t=300'})
+    assert fetcher.get("https://huggingface.co/a").content == b"text"
+    assert max(waits) > 60
+
+
+@pytest.mark.parametrize(
+    ("host", "status"), [("raw.githubusercontent.com", 404), ("api.github.com", 401), ("huggingface.co", 401)]
+)
+def test_an_expired_token_does_not_hide_what_is_public(direct, settings, caplog, host, status):
+    settings.hf_token = settings.github_token = SecretStr("expired")
+    fetcher = direct(lambda request: httpx.Response(status if "authorization" in request.headers else 200, text="a"))
+    assert fetcher.get(f"https://{host}/file").content == b"a"
+    assert "did not accept your token" in caplog.text
+
+
+def test_what_was_absent_without_a_token_is_asked_for_again_with_one_and_is_private(direct, settings):
+    url = "https://raw.githubusercontent.com/lab/net/HEAD/draft.pdf"
+    fetcher = direct(lambda request: httpx.Response(200 if "authorization" in request.headers else 404, text="a"))
+    with pytest.raises(NotFoundError):
+        fetcher.get(url, immutable=True)
+    settings.github_token = SecretStr("token")
+    assert fetcher.get(url, immutable=True).content == b"a"
+    assert not fetcher.is_public(url)
+
+
+def test_the_token_of_hf_auth_login_is_used_unless_one_is_set_or_it_is_turned_off(
+    direct, settings, tmp_path, monkeypatch
+):
+    monkeypatch.delenv("HF_TOKEN_PATH")
+    monkeypatch.setenv("HF_HOME", str(tmp_path))
+    (tmp_path / "token").write_text("saved\n")
+    fetcher = direct(lambda request: httpx.Response(200, text=request.headers.get("authorization", "")))
+    assert fetcher.get("https://huggingface.co/a").content == b"Bearer saved"
+    assert fetcher.get(PAGE).content == b""
+    monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+    assert fetcher.get("https://huggingface.co/a").content == b""
+    settings.hf_token = SecretStr("set")
+    assert fetcher.get("https://huggingface.co/a").content == b"Bearer set"
+
+
+@pytest.mark.parametrize("host", ["cas-bridge.xethub.hf.co", "docs.example"])
+def test_a_vpns_stand_in_address_is_accepted_for_a_name_but_not_in_a_link(direct, host):
+    fetcher = direct(lambda _: httpx.Response(200, text="a"), {host: ["198.18.0.7"]})
+    assert fetcher.get(f"https://{host}/file").content == b"a"
+    assert not addresses.is_private_peer("198.18.0.7")
+    with pytest.raises(PrivateAddressError):
+        fetcher.get("https://198.18.0.7/file")
+
+
+class SocksProxy(socketserver.StreamRequestHandler):
+    """Accepts one connection to a named host, and answers in that host's place with its name."""
+
+    def handle(self):
+        self.rfile.read(3)
+        self.wfile.write(b"\x05\x00")
+        host = self.rfile.read(self.rfile.read(5)[-1] + 2)[:-2]
+        self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+        while self.rfile.readline().strip():
+            pass
+        self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n%b" % (len(host), host))
+
+
+def test_a_socks_proxy_is_used_and_an_unknown_kind_is_explained(settings, store, monkeypatch):
+    settings.mirror = None
+    monkeypatch.setattr(addresses, "_resolved", lambda _: [])
+    monkeypatch.delenv("no_proxy", raising=False)
+    with socketserver.TCPServer(("127.0.0.1", 0), SocksProxy) as proxy:
+        threading.Thread(target=proxy.handle_request, daemon=True).start()
+        monkeypatch.setenv("http_proxy", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        assert Fetcher(settings, store).get("http://docs.example/page").content == b"docs.example"
+    monkeypatch.setenv("http_proxy", "socks4://me:s3cret@127.0.0.1:1")
+    with pytest.raises(UsageError, match="socks5://") as caught:
+        Fetcher(settings, store)
+    assert "s3cret" not in str(caught.value)

@@ -4,6 +4,7 @@ import os
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import psutil
@@ -50,14 +51,16 @@ def serving(folder, *arguments, auth=None):
         until(lambda: "Assay is serving" in log.read_text() or command.poll() is not None)
         assert command.poll() is None
         address = next(line for line in log.read_text().splitlines() if line.startswith("http://"))
+        auth = auth or tuple((Path(os.environ["ASSAY_HOME"]) / "server-auth").read_text().strip().split(":"))
         transport = httpx.HTTPTransport(limits=httpx.Limits(max_keepalive_connections=0))
         with httpx.Client(base_url=f"{address}/api", auth=auth, timeout=120, transport=transport) as api:
-            yield Service(command, address, api, log)
+            yield Service(command, address, api, log, ":".join(auth))
 
 
 class Service:
-    def __init__(self, command, address, api, log):
+    def __init__(self, command, address, api, log, credential):
         self.command, self.address, self.api, self.log = command, address, api, log
+        self.credential = credential
 
     def ask(self, method, path, body=None):
         """The server answers 503 while its SQLite file is busy."""
