@@ -15,7 +15,7 @@ from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Check, Claim, Verdict
 from assay.evidence.review import review_claims
-from assay.evidence.scores import extract_scores
+from assay.evidence.scores import extract_scores, label_tables, with_labels
 from assay.release.anatomy import examine
 from assay.release.scope import core_dossier, settle_scope
 from assay.release.triangulation import triangulate
@@ -101,10 +101,11 @@ def _gather(context: Context, model: str | None, sources: list[str]) -> Dossier:
     holdings = [_hold(context, typed, number) for number, typed in enumerate(sources, 1)]
     if scope is None:
         dossier = Dossier().extended(holdings)
-        return dossier.extended(scores=extract_scores(dossier))
+        return with_labels(dossier.extended(scores=extract_scores(dossier)), label_tables(context.gateway, dossier))
     for what, failure in scope.failures.items():
         log.warning("The %s could not be read, so a true claim may show as unsupported. %s", what, failure)
     dossier = core_dossier(context, scope).extended(holdings)
+    dossier = with_labels(dossier, label_tables(context.gateway, dossier))
     compared = triangulate(dossier)
     return dossier.extended(computed=[*compared.evidence, *examine(context, scope).evidence], scores=compared.scores)
 

@@ -19,7 +19,7 @@ from assay.store.reports import stored_report
 from tasks.progress import Step, listening
 
 STAGES = {
-    "research": ("scope", "retrieve", "triangulate", "synthesize", "write", "critique", "refine", "package"),
+    "research": ("scope", "tables", "retrieve", "triangulate", "synthesize", "write", "critique", "refine", "package"),
     "deepdive": ("pair", "innovations", "specify", "locate", "scan", "compare", "review", "publish"),
     "xray": ("divide", "gather", "read", "outline", "write", "review", "publish"),
 }

@@ -34,7 +34,7 @@ def scope(run_id: str) -> None:
         run.save("scope", found)
         if found.failures and will_be_retried(fault := FetchError(" ".join(found.failures.values()))):
             raise fault
-        run.save("plan", plan_clusters(run.core, options.mode))
+        run.save("plan", plan_clusters(run.sources, options.mode))
         after = f"after {found.predecessor.id}" if found.predecessor else "no predecessor"
         outcome.detail = f"{found.release.id}, {after}, {len(found.papers)} paper{'s' * (len(found.papers) != 1)}"
 

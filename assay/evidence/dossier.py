@@ -7,6 +7,7 @@ from pydantic import BaseModel, PrivateAttr
 
 from assay.documents.model import Document, Equation, Figure, Passage, Placed, Table
 from assay.evidence.model import Evidence, EvidenceKind, Score
+from assay.evidence.table_labels import TableLabels
 from assay.sources.source import Source
 
 # A `record` is the title, authors and abstract of a paper that was not read in full.
@@ -23,6 +24,8 @@ class Holding(BaseModel):
     """The id of the model whose own makers published this about it."""
     source: Source
     document: Document
+    table_labels: dict[str, TableLabels] = {}
+    """For the tables that a model labelled, and whose labels passed the checks. Rules label the others."""
 
     def evidence(self) -> Iterator[Evidence]:
         """In reading order, each table followed by its cells."""

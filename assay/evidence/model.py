@@ -36,6 +36,7 @@ class Score(BaseModel, frozen=True):
     setting: str = ""
     """Base or chat, thinking, tools, shots and the like, comma-separated."""
     metric: str = ""
+    unit: str = ""
     value: float
     printed_value: str
     whose: Literal["own", "predecessor", "sibling", "baseline", "experiment"]
@@ -46,6 +47,8 @@ class Score(BaseModel, frozen=True):
     higher_is_better: bool | None = None
     """None when the sources do not settle it."""
     read_from: Literal["table", "text", "picture"] = "table"
+    note: str = ""
+    """What the source says of a mark on this value."""
 
 
 class Claim(BaseModel):

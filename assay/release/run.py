@@ -10,6 +10,7 @@ from assay.context import Context
 from assay.errors import UsageError
 from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
+from assay.evidence.scores import Labelling, with_labels
 from assay.release.gathering import Gathered
 from assay.release.measuring import Measures
 from assay.release.options import ResearchOptions
@@ -53,8 +54,14 @@ class ReleaseRun:
         return self._once("scope", lambda: self.needed("scope", Scope))
 
     @property
+    def sources(self) -> Dossier:
+        """The scope's sources, with their tables read by rule."""
+        return self._once("sources", lambda: core_dossier(self.context, self.scope))
+
+    @property
     def core(self) -> Dossier:
-        return self._once("core", lambda: core_dossier(self.context, self.scope))
+        """The same, with the labels that a model gave their tables."""
+        return self._once("core", lambda: with_labels(self.sources, self.saved("tables", Labelling) or Labelling()))
 
     @property
     def plan(self) -> Plan:

@@ -22,7 +22,8 @@ class Benchmark:
     size: int | None = None
     """How many items are scored."""
     size_source: str = ""
-    lower_is_better: bool = False
+    higher_is_better: bool | None = None
+    """On its usual metric. None if it has several that point different ways."""
     agentic: bool = False
     ordinary_word: bool = False
     part_of: str | None = None
@@ -51,6 +52,12 @@ def canonical_benchmark(text: str) -> str | None:
 def benchmark_named(name: str) -> Benchmark:
     """What is known of a benchmark. Of one that is not in the catalogue, that is its name alone."""
     return _catalogue().get(name_key(name)) or Benchmark(name)
+
+
+def is_proper_name(text: str) -> bool:
+    """Whether a label names one benchmark wherever it is printed. `English`, `Overall` and `128K` do not."""
+    coined = any(sum(map(str.isupper, word)) > 1 for word in text.split())
+    return coined or canonical_benchmark(text) is not None
 
 
 def find_benchmarks(sentence: str) -> list[Mention]:
@@ -108,7 +115,7 @@ def _catalogue() -> dict[str, Benchmark]:
             long_name=entry.get("long", ""),
             size=entry.get("size"),
             size_source=data["sources"][entry["source"]] if "size" in entry else "",
-            lower_is_better=entry.get("lower", False),
+            higher_is_better={"higher": True, "lower": False, "either": None}[entry.get("better", "higher")],
             agentic=entry.get("agentic", False),
             ordinary_word=entry.get("word", False),
             part_of=entry.get("part_of"),

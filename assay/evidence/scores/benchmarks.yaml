@@ -4,7 +4,7 @@
 #   long      the name written out; it is an alias too
 #   size      how many items are scored, with `source`, the key below of where that count was read.
 #             Only benchmarks scored as a share of items have one.
-#   lower     lower is better
+#   better    `lower`, or `either` if its metrics point different ways. Otherwise higher is better
 #   agentic   always run with tools, so "with tools" is no setting of it
 #   word      also an ordinary word: in prose it counts only as it is capitalised here
 #   part_of   the benchmark that it is a version or subset of, whose name prose may use for short
@@ -71,7 +71,7 @@ benchmarks:
   OpenBookQA: {aliases: [OBQA]}
   CommonsenseQA: {aliases: [CSQA], size: 1221, source: inspect}
   SciQ: {size: 1000, source: evalscope}
-  LAMBADA: {}
+  LAMBADA: {better: either}
   DROP: {word: true}
   SQuAD: {word: true}
   QuAC: {}
@@ -98,8 +98,8 @@ benchmarks:
   QQP: {}
   RTE: {}
   STS-B: {}
-  Pile-test: {lower: true}
-  WikiText: {aliases: [WikiText-2, WikiText-103], lower: true}
+  Pile-test: {better: lower}
+  WikiText: {aliases: [WikiText-2, WikiText-103], better: lower}
 
   # Mathematics
   GSM8K: {long: Grade School Math 8K, size: 1319, source: inspect}
@@ -212,10 +212,10 @@ benchmarks:
   Creative Writing v3: {}
   RewardBench: {}
   LMArena: {aliases: [Chatbot Arena]}
-  BBQ: {}
-  ToxiGen: {}
-  RealToxicityPrompts: {aliases: [RealToxicity], lower: true}
-  XSTest: {}
+  BBQ: {better: either}
+  ToxiGen: {better: either}
+  RealToxicityPrompts: {aliases: [RealToxicity], better: lower}
+  XSTest: {better: either}
 
   # Long context
   RULER: {word: true}
@@ -232,7 +232,7 @@ benchmarks:
 
   # Languages
   FLORES: {aliases: [FLORES-101, FLORES-200]}
-  WMT24++: {}
+  WMT24++: {better: either}
   Belebele: {}
   XCOPA: {}
   XNLI: {}
@@ -277,8 +277,8 @@ benchmarks:
   TextVQA: {}
   VQAv2: {}
   OCRBench: {size: 1000, source: evalscope}
-  OmniDocBench: {}
-  OmniDocBench 1.5: {aliases: [OmniDocBench v1.5], part_of: OmniDocBench}
+  OmniDocBench: {better: either}
+  OmniDocBench 1.5: {better: either, aliases: [OmniDocBench v1.5], part_of: OmniDocBench}
   RealWorldQA: {size: 765, source: evalscope}
   SimpleVQA: {size: 2025, source: evalscope}
   WorldVQA: {size: 3000, source: evalscope}
@@ -298,8 +298,8 @@ benchmarks:
   LVBench: {}
   LongVideoBench: {}
   EgoSchema: {}
-  ImageNet: {aliases: [ImageNet-1K]}
-  COCO: {aliases: [MS-COCO]}
+  ImageNet: {better: either, aliases: [ImageNet-1K]}
+  COCO: {better: either, aliases: [MS-COCO]}
   ADE20K: {}
   GenEval: {}
   DPG-Bench: {}
@@ -307,12 +307,12 @@ benchmarks:
   VBench: {}
 
   # Speech
-  LibriSpeech: {lower: true}
-  Common Voice: {lower: true}
-  FLEURS: {lower: true}
-  TED-LIUM: {lower: true}
-  GigaSpeech: {lower: true}
-  VoxPopuli: {lower: true}
-  AISHELL-1: {aliases: [AISHELL], lower: true}
+  LibriSpeech: {better: lower}
+  Common Voice: {better: either}
+  FLEURS: {better: either}
+  TED-LIUM: {better: lower}
+  GigaSpeech: {better: lower}
+  VoxPopuli: {better: lower}
+  AISHELL-1: {aliases: [AISHELL], better: lower}
   CoVoST 2: {aliases: [CoVoST]}
   MMAU: {}

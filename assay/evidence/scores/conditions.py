@@ -51,7 +51,7 @@ ACCURACY = (
     r"acc(?:uracy)?(?:[_ ](?:norm|char))?\.?|em|exact[ _]match|correct|resolved|score|(?:pass|maj|top)[@-]1(?!\d)"
     r"|(?:avg|mean)\.?@\d+|(?:macro|micro)_avg|%"
 )
-LOWER_IS_BETTER = r"bpb|ppl|perplexity|wer|cer|fid|fvd|loss|error rate|↓"
+LOWER_IS_BETTER = r"bpb|ppl|perplexity|wer|cer|fid|fvd|loss|(?:(?:word|character) )?error rate|edit distance"
 OTHER_METRICS = (
     r"(?:pass|cons|maj|ndcg|recall|mrr|map|best)\s?@\s?\d+|f1|rating|elo|percentile|(?:lc[ -]?)?win[ -]?rate|bleurt"
     r"|bleu|chrf|rouge(?:-\w)?|cider|anls|mmr|m?iou|(?:prompt|inst)[ -](?:strict|loose)|(?:strict|loose)[ -]prompt"
@@ -99,12 +99,6 @@ def metric_kind(metric: str) -> str:
     return "".join(words).replace("elo", "rating")
 
 
-def lower_is_better(score: Score) -> bool:
-    if metric_kind(score.metric) in ("", "accuracy"):
-        return benchmark_named(score.benchmark).lower_is_better
-    return bool(re.fullmatch(LOWER_IS_BETTER, score.metric, re.IGNORECASE))
-
-
 def facet_of(tag: str) -> str | None:
     return next((facet for facet, pattern in FACETS.items() if pattern.fullmatch(tag)), None)
 
@@ -133,6 +127,8 @@ def compatible(first: Score, second: Score) -> bool:
     a, b = conditions_of(first), conditions_of(second)
     if any(b.facets.get(facet, tag) != tag for facet, tag in a.facets.items()):
         return False
+    if {first.higher_is_better, second.higher_is_better} == {True, False} or len({first.unit, second.unit} - {""}) > 1:
+        return False
     if a.metric != b.metric and ((a.metric and b.metric) or SEVERAL_TRIES.match(a.metric or b.metric)):
         return False
     return a.qualifiers <= b.qualifiers or b.qualifiers <= a.qualifiers
@@ -142,7 +138,17 @@ def alike(first: Score, second: Score) -> bool:
     """Whether two scores state the same setting, once what goes without saying is set aside."""
     a, b = conditions_of(first), conditions_of(second)
     same_scale = (first.value > 100) == (second.value > 100)
-    return compatible(first, second) and same_scale and a.qualifiers == b.qualifiers and _marked(a) == _marked(b)
+    # A share of right answers often goes unnamed. An error measure that is not named may be any.
+    same_measure = first.higher_is_better == second.higher_is_better and (
+        first.higher_is_better or a.metric == b.metric
+    )
+    return (
+        compatible(first, second)
+        and same_scale
+        and same_measure
+        and a.qualifiers == b.qualifiers
+        and _marked(a) == _marked(b)
+    )
 
 
 def _marked(conditions: Conditions) -> set[str]:
@@ -161,4 +167,4 @@ def _conditions(benchmark: str, setting: str, metric: str) -> Conditions:
 
 def _qualifier_key(tag: str) -> str:
     """Headers get abbreviated, so words count by their first letters: `Retr.` is `Retrieval`."""
-    return "".join(word if word.isdigit() else word[:4] for word in re.findall(r"\d+|[^\W\d_]+|[Δ→]", tag.lower()))
+    return "".join(word if word.isdigit() else word[:4] for word in re.findall(r"\d+|[^\W\d_]+|[Δ→*†‡§¶]", tag.lower()))

@@ -1,53 +1,22 @@
 """From the tables of cards and papers to scores."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from typing import Literal
 
-from assay.documents.model import Table
-from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
-from assay.evidence.scores.benchmarks import name_key
-from assay.evidence.scores.conditions import (
-    METRIC,
-    conditions_of,
-    facet_of,
-    join_tags,
-    sole_phrases,
-    tags_of,
-    take_metric,
-)
-from assay.evidence.scores.labels import (
-    BRACKET,
-    Value,
-    clean_label,
-    is_average,
-    read_benchmark,
-    read_details,
-    read_values,
-)
-from assay.evidence.scores.layout import Layout, Spot
+from assay.evidence.scores.cells import LabelledValue, labelled_values
+from assay.evidence.scores.conditions import METRIC, conditions_of
+from assay.evidence.scores.labels import BRACKET
+from assay.evidence.scores.layout import BUDGET, labels_by_rule
 from assay.evidence.scores.names import parse_model
-from assay.evidence.scores.owners import Owners
-from assay.evidence.scores.surroundings import Surroundings, surroundings_of
+from assay.evidence.scores.owners import Owner, Owners
+from assay.evidence.scores.sheets import Sheet, sheets_in
+from assay.evidence.table_labels import Label
 
-RESULT_HEADER = re.compile(r"values?|results?|performance|得分|分数", re.IGNORECASE)
-AGENT_GROUP = re.compile(r"agentic (?:tool use|search)|search agent", re.IGNORECASE)
-SIZE_CLASS = re.compile(r"tiny|mini|small|base|medium|large|xx?l|huge", re.IGNORECASE)
-BUDGET = re.compile(r"([\d.]+) ?([BT])")
-# Above any rating, and below the counts of tokens and samples that data tables hold.
-LARGEST_SCORE = 10_000
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A table that holds scores."""
-
-    holding: Holding
-    table: Table
-    around: Surroundings
-    spots: list[Spot]
+# If more of a table's values than this clash, its labels miss something that may hold for the others too.
+MOST_CLASHING = 0.25
 
 
 def extract_scores(dossier: Dossier) -> list[Score]:
@@ -55,132 +24,90 @@ def extract_scores(dossier: Dossier) -> list[Score]:
 
     `whose` is relative to the dossier's model, whoever printed the table.
     """
-    sheets = [sheet for holding in dossier.holdings if holding.role in ("card", "paper") for sheet in _sheets(holding)]
-    owners = Owners(dossier, (spot.model for sheet in sheets for spot in sheet.spots))
-    return _without_small_runs([score for sheet in sheets for score in _scores(sheet, owners)])
+    read = [(sheet, _checked_values(sheet)) for sheet in sheets_in(dossier)]
+    owners = Owners(dossier, {value.label.model for _, values in read for value in values})
+    scores = []
+    for sheet, values in read:
+        whose = _whose_in({Label(model=v.label.model, standing=v.label.standing) for v in values}, owners)
+        scores += [_score(sheet, value, whose[value.label.model, value.label.standing]) for value in values]
+    return _without_small_runs(_without_disputed_directions(scores))
 
 
-def _sheets(holding: Holding) -> Iterator[Sheet]:
-    publisher = Owners(Dossier(model_id=holding.subject))
-    for table in holding.document.tables:
-        spots = _named_by_size(list(Layout(table, publisher.is_family).spots()))
-        if not spots:
-            continue
-        around = surroundings_of(holding.document, table)
-        known = any(read_benchmark(spot.label).known for spot in spots)
-        named = any(publisher.is_family(spot.model) for spot in spots)
-        if holding.subject and not named and len({spot.column for spot in spots}) == 1 and _is_result(spots[0].model):
-            name = holding.subject.split("/")[-1]
-            spots = [replace(spot, model=name, details=[*spot.details, take_metric(spot.model)[0]]) for spot in spots]
-        elif not named:
-            # Rows of methods or variants, with no model of the publisher's among them.
-            around = replace(
-                around, experiment=around.experiment or (holding.role == "paper" and bool(holding.subject))
-            )
-            known = known and around.about_results
-        if known or (named and (around.benchmark or around.about_results)):
-            yield Sheet(holding, table, around, spots)
+def table_of(score: Score) -> str:
+    """The evidence id of the table that a score stands in, or of its passage or figure."""
+    return re.sub(r"\.r\d+c\d+$", "", score.evidence)
 
 
-def _named_by_size(spots: list[Spot]) -> list[Spot]:
-    """Beside a heading such as Large, Base is a size too, and each completes the names of the models under it."""
-    classes = {group.lower() for spot in spots for group in spot.groups if SIZE_CLASS.fullmatch(group)}
-    if "base" not in classes or len(classes) < 2:
-        return spots
-
-    def named(spot: Spot) -> Spot:
-        size = next(filter(SIZE_CLASS.fullmatch, spot.groups), "")
-        model = spot.model if size.lower() in spot.model.lower() else f"{spot.model}-{size}"
-        return replace(spot, model=model, groups=[group for group in spot.groups if group != size])
-
-    return list(map(named, spots))
+def _checked_values(sheet: Sheet) -> list[LabelledValue]:
+    labels = sheet.holding.table_labels.get(sheet.key) or labels_by_rule(sheet)
+    values, clashing = labelled_values(sheet, labels)
+    return [] if len(clashing) > MOST_CLASHING * (len(values) + len(clashing)) else values
 
 
-def _is_result(header: str) -> bool:
-    return bool(RESULT_HEADER.fullmatch(header) or METRIC.fullmatch(re.sub(r"\s*\(.*", "", header)))
+def _whose_in(labels: set[Label], owners: Owners) -> dict[tuple[str, str | None], Owner | Literal["experiment"]]:
+    """For the models of one table. A standing can always disown a name, and can claim only one that may fit."""
+    by_name = {label.model: owners.whose(label.model) for label in labels}
+    bare = {owner for name, owner in by_name.items() if not parse_model(name).remarks}
+    line: dict[str | None, tuple[Owner, str | None]] = {
+        "release": ("own", owners.dossier.model_id),
+        "predecessor": ("predecessor", owners.dossier.predecessor_id),
+    }
+
+    def whose(label: Label) -> Owner | Literal["experiment"]:
+        named = by_name[label.model]
+        claimed, model_id = line.get(label.standing, (None, None))
+        if label.standing == "experiment":
+            return "experiment"
+        if named in ("own", "predecessor"):
+            # Beside the model itself, its name with a remark such as "(quantised)" is a variant of it.
+            variant = label.standing is None and named in bare and _is_remarked(label.model)
+            return "sibling" if variant or (label.standing and claimed != named) else named
+        if claimed and claimed not in by_name.values() and owners.may_mean(label.model, model_id):
+            return claimed
+        return "sibling" if claimed or label.standing == "family" else named
+
+    return {(label.model, label.standing): whose(label) for label in labels}
 
 
-def _scores(sheet: Sheet, owners: Owners) -> list[Score]:
-    labels = {spot.label for spot in sheet.spots}
-    # A caption that names a benchmark does not make sub-metrics of columns that are benchmarks themselves.
-    of_one = sheet.around.benchmark and sum(read_benchmark(label).known for label in labels) * 2 < len(labels)
-    whole = sheet.around.benchmark if of_one else ""
-    found = [
-        (spot, _score(sheet, spot, value, whole, owners))
-        for spot in sheet.spots
-        for value in read_values(sheet.table.rows[spot.row][spot.column])
-        if abs(value.number) < LARGEST_SCORE
-    ]
-    # Where a table repeats a model and benchmark, the headings over them are what tells the two apart.
-    repeats = Counter((score.model, score.benchmark, score.setting, score.metric) for _, score in found)
-    return [
-        score.model_copy(update={"setting": join_tags([*tags_of(score.setting), *map(clean_label, spot.groups)])})
-        if repeats[score.model, score.benchmark, score.setting, score.metric] > 1
-        else score
-        for spot, score in found
-        if score.benchmark
-    ]
+def _is_remarked(name: str) -> bool:
+    return any(not METRIC.search(remark) for remark in BRACKET.findall(name)) and bool(parse_model(name).remarks)
 
 
-def _score(sheet: Sheet, spot: Spot, value: Value, whole: str, owners: Owners) -> Score:
-    around, model = sheet.around, parse_model(spot.model)
-    label, printed = read_benchmark(spot.label), clean_label(spot.label)
-    metric, tags = label.metric, list(label.tags)
-    if whole and label.name != read_benchmark(whole).name:
-        tags = [] if METRIC.fullmatch(printed) else [printed]
-        label, printed = read_benchmark(whole), whole
-    elif is_average(printed) and not label.known:
-        label, tags = replace(label, name=printed), []
-        tags += [clean_label(group) for group in spot.groups if not _group_tags(group)]
-    for detail in spot.details:
-        stated, more = read_details(detail)
-        plain = not stated and more and not any(map(facet_of, more))
-        metric, tags = metric or stated, tags + ([clean_label(detail)] if plain else more)
-    if value.among > 1:
-        part = _part_name(value, [spot.label, *spot.details], around)
-        stated, more = read_details(part)
-        metric = stated or metric
-        tags = [*more, *(tag for tag in tags if "/" not in tag)]
-    tags = [*sole_phrases(value.note), *model.tags, *tags, *_remarks(spot.model)]
-    tags += [tag for group in spot.groups for tag in _group_tags(group)]
-    if budget := BUDGET.fullmatch(spot.training_tokens or around.training_tokens):
-        tags.append(f"{budget[1]}{budget[2]} training tokens")
+def _score(sheet: Sheet, found: LabelledValue, whose: Owner | Literal["experiment"]) -> Score:
+    label, value = found.label, found.value
     return Score(
-        benchmark=label.name,
-        printed_as=printed,
-        model=clean_label(spot.model),
-        setting=join_tags([*tags, *around.tags]),
-        metric=metric or (around.metric if whole else ""),
+        benchmark=label.benchmark,
+        printed_as=label.printed_as,
+        model=label.model,
+        setting=found.setting,
+        metric=label.metric,
+        unit=label.unit,
         value=value.number,
         printed_value=value.printed,
-        whose="experiment" if around.experiment else owners.whose(spot.model),
-        evidence=f"{sheet.holding.alias}.{sheet.table.id}.r{spot.row + 1}c{spot.column + 1}",
+        whose=whose,
+        evidence=f"{sheet.id}.r{found.row + 1}c{found.column + 1}",
+        higher_is_better=label.higher_is_better,
+        read_from="picture" if sheet.table.figure else "table",
+        note=" ".join(dict.fromkeys(sheet.footnotes[mark] for mark in value.marks if mark in sheet.footnotes)),
     )
 
 
-def _part_name(value: Value, labels: list[str], around: Surroundings) -> str:
-    """What one of a cell's several values is, by a label such as `(Rating / Percentile)` or by a note."""
-    for label in labels:
-        for text in [*BRACKET.findall(label), label]:
-            parts = re.split(r"(?<!\bw)/", text)
-            if len(parts) == value.among:
-                return parts[value.position]
-    if len(around.slashed) == value.among:
-        return around.slashed[value.position]
-    return f"value {value.position + 1} of {value.among}"
-
-
-def _remarks(model: str) -> list[str]:
-    """Bracketed words after a model's name, in their printed case. A translation of the name is none."""
-    keys = {name_key(remark) for remark in parse_model(model).remarks}
-    return [text for text in BRACKET.findall(clean_label(model)) if name_key(text) in keys and text.isascii()]
-
-
-def _group_tags(group: str) -> list[str]:
-    stage = re.match(r"(?:(base|pre-?trained)|chat|instruct(?:ion)?(?:[ -]tuned)?)(?: models?)?$", group, re.IGNORECASE)
-    if stage:
-        return ["base" if stage[1] else "chat"]
-    return [*sole_phrases(clean_label(group)), *["with tools"] * bool(AGENT_GROUP.search(group))]
+def _without_disputed_directions(scores: list[Score]) -> list[Score]:
+    """One figure printed in two tables that point different ways has no known direction."""
+    directions = defaultdict(set)
+    for score in scores:
+        directions[score.model, score.benchmark, score.setting, score.value].add(score.higher_is_better)
+    disputed = {
+        (table_of(score), score.benchmark, score.setting)
+        for score in scores
+        if directions[score.model, score.benchmark, score.setting, score.value] >= {True, False}
+    }
+    return [
+        score.model_copy(update={"higher_is_better": None})
+        if (table_of(score), score.benchmark, score.setting) in disputed
+        else score
+        for score in scores
+    ]
 
 
 def _without_small_runs(scores: list[Score]) -> list[Score]:
@@ -202,8 +129,3 @@ def _without_small_runs(scores: list[Score]) -> list[Score]:
 def _budget(score: Score) -> float:
     match = BUDGET.match(conditions_of(score).facets.get("budget", ""))
     return float(match[1]) * (1000 if match[2] == "T" else 1) if match else 0.0
-
-
-def table_of(score: Score) -> str:
-    """The evidence id of the table that a score stands in."""
-    return re.sub(r"\.r\d+c\d+$", "", score.evidence)

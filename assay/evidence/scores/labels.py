@@ -5,16 +5,20 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
+from assay.documents.marks import marks_in, split_marks
 from assay.evidence.scores.benchmarks import canonical_benchmark, find_benchmarks
 from assay.evidence.scores.conditions import take_metric, take_phrases
+from assay.evidence.scores.directions import without_direction
 
 BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 CITATION = re.compile(r"\([^()]*(?:et al\.?|[A-Za-z],) ?,? ?(?:19|20)\d\d[a-z]?\)|\[[\d, ]+\]")
-MARKS = re.compile(r"\^\{?[*∗†‡§¶α-ωa-z]\}?(?![a-z])|\^?[*∗†‡§¶♠♣♦◊⋆★↑]+|\\(?:dagger|ddagger|ast|uparrow)|[${}\\]")
+MARKS = re.compile(r"\^\{?[*∗†‡§¶α-ωa-z]\}?(?![a-z])|\^?[*∗†‡§¶♠♣♦◊⋆★↑\ufe0f]+|\\(?:dagger|ddagger|ast)|[${}\\]")
 LENGTH = re.compile(r"[@ -]\s*(\d+[kKM])$")
-SPLIT = re.compile(r"[ _-](val|test|dev|testmini|mini|test[ -](?:clean_label|other))$", re.IGNORECASE)
+SPLIT = re.compile(r"[ _-](val|test|dev|testmini|mini|test[ -](?:clean|other))$", re.IGNORECASE)
 
 NUMBER = r"[-−]?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+"
+# One or two digits after a comma are no thousands.
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?![\d,.]))")
 # A figure with what may trail it: a percent sign, a spread, a signed change, a footnote.
 VALUE = re.compile(
     rf"(?P<number>{NUMBER})\s*%?\s*(?:_?(?:±|\+/-|pm)\s*[\d.]+%?)?\s*(?:\^\S+|[α-ω]|_?[+−↓-][\d.]+)?"
@@ -22,6 +26,14 @@ VALUE = re.compile(
 )
 DATE = re.compile(r"\d\d?/\d\d?/(?:19|20)\d\d|(?:19|20)\d\d[/-]\d\d?(?:[/-]\d\d?)?")
 AVERAGE = re.compile(r"(?:avg|average|mean|overall|total)\b(?!@)|总分|平均", re.IGNORECASE)
+# A row or column that describes the model or the run, and is no result.
+SPECIFICATION = re.compile(
+    r"^#|\b(?:param(?:eter)?s?|architecture|layers?|heads?|experts?|(?:hidden|embedding|model|batch|vocab\w*) size"
+    r"|dim(?:ension)?s?|tokens?|(?:context|sequence|max\w*) (?:length|window)|learning rate|steps|epochs|gpu hours"
+    r"|flops|memory|vram|latency|throughput|speed(?:up)?|price|cost|release date|kv cache)\b"
+    r"|^(?:size|length|rank|year|date|lr|(?:n[-_ ]?|num[_ ])?shots?|metrics?|version|stderr|samples)$|^Δ|^delta|参数",
+    re.IGNORECASE,
+)
 BLANK = re.compile(r"[-–—−/x×_ ]*|n/?a", re.IGNORECASE)
 
 
@@ -39,15 +51,21 @@ class Value:
     number: float
     printed: str
     position: int
-    """Which of the cell's slash-separated values this is, from 0."""
+    """Which of the cell's values this is, from 0."""
     among: int
-    note: str
+    aside: str
+    """What follows it in brackets."""
+    marks: tuple[str, ...]
 
 
+@lru_cache(maxsize=8192)
 def clean_label(text: str) -> str:
-    """A label without footnote marks, citations and typesetting."""
-    text = re.sub(r"\^\{?\+\}?", "+", unicodedata.normalize("NFKC", text).replace("\\tau", "τ"))
-    return " ".join(MARKS.sub("", CITATION.sub(" ", text)).replace("^", "").split())
+    """A label without footnote marks, arrows, citations and typesetting."""
+    unmarked, _ = split_marks(text.replace("\\tau", "τ").replace("$", ""))
+    text = unicodedata.normalize("NFKC", without_direction(unmarked))
+    text = re.sub(r"\^\{?\+\}?", "+", text)
+    text = " ".join(MARKS.sub("", CITATION.sub(" ", text)).replace("^", "").split())
+    return re.sub(r"[ ,;]+(?=\))", "", text).replace("()", "").strip()
 
 
 @lru_cache(maxsize=8192)
@@ -65,7 +83,8 @@ def read_benchmark(label: str) -> BenchmarkLabel:
             text.replace(name, " ", 1) if name in text else text[len(stem) :],
         )
     metric, tags = read_details(rest)
-    return BenchmarkLabel(name, canonical_benchmark(name) is not None, metric, tuple(tags))
+    telling = tuple(tag for tag in tags if canonical_benchmark(tag) != name)  # not the benchmark's own abbreviation
+    return BenchmarkLabel(name, canonical_benchmark(name) is not None, metric, telling)
 
 
 def read_details(text: str) -> tuple[str, list[str]]:
@@ -73,27 +92,38 @@ def read_details(text: str) -> tuple[str, list[str]]:
     tags, rest = take_phrases(clean_label(text))
     metric, rest = take_metric(rest)
     pieces = (_trim(piece) for piece in re.split(r"[()\[\];]|, ", rest))
-    return metric, [*tags, *(piece for piece in pieces if _telling(piece))]
+    return metric, [*tags, *(piece for piece in pieces if any(map(str.isalnum, piece)))]
 
 
-def read_values(cell: str) -> list[Value]:
-    """The figures in a cell: none if it is not a score, several if slashes part them."""
-    text = MARKS.sub("", unicodedata.normalize("NFKC", re.sub(r"(?<=[\d*†])[¹²³⁴⁵⁶⁷⁸⁹]+", "", cell)))
-    if DATE.fullmatch(text):
-        return []
-    parts = [part.strip() for part in re.split(r"(?<!\+)[/|](?![^()]*\))", text)]
+@lru_cache(maxsize=8192)
+def read_values(cell: str) -> tuple[Value, ...]:
+    """The figures in a cell: none if it is not a score, several if slashes or bars part them or they are stacked."""
+    if DATE.fullmatch(cell):
+        return ()
+    parts = re.split(r"(?<!\+)[/|](?![^()]*\))", cell)
+    return _values(parts) or (_values(cell.split()) if len(parts) == 1 else ())
+
+
+def _values(parts: list[str]) -> tuple[Value, ...]:
     values = []
     for position, part in enumerate(parts):
-        if match := VALUE.fullmatch(part):
+        text = MARKS.sub("", unicodedata.normalize("NFKC", re.sub(r"(?<=[\d*†%])[¹²³⁴⁵⁶⁷⁸⁹]+", "", part))).strip()
+        if match := VALUE.fullmatch(DECIMAL_COMMA.sub(".", text)):
             printed = match["number"].replace("−", "-")
-            values.append(Value(float(printed.replace(",", "")), printed, position, len(parts), match["note"] or ""))
-        elif not BLANK.fullmatch(part):
-            return []
-    return values
+            number = float(printed.replace(",", ""))
+            values.append(Value(number, printed, position, len(parts), match["note"] or "", tuple(marks_in(part))))
+        elif not BLANK.fullmatch(text):
+            return ()
+    return tuple(values)
 
 
 def is_average(label: str) -> bool:
     return bool(AVERAGE.match(label))
+
+
+def is_specification(text: str) -> bool:
+    label = clean_label(text.replace("^", " "))
+    return bool(SPECIFICATION.search(label)) and not find_benchmarks(label)
 
 
 def is_blank(cell: str) -> bool:
@@ -110,8 +140,3 @@ def _continues(known: str, rest: str) -> bool:
 
 def _trim(text: str) -> str:
     return " ".join(text.split()).strip(" -–_,:@/")
-
-
-def _telling(piece: str) -> bool:
-    """Whether a leftover says something: not punctuation, and not the benchmark's own abbreviation."""
-    return any(map(str.isalnum, piece)) and canonical_benchmark(piece) is None

@@ -1,126 +1,192 @@
-"""How a score table is laid out: which way it is turned, and what each value cell is a score of."""
+"""Labels for a plain table, by rule: which way it is turned, and what each row and column stands for."""
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
-from assay.documents.model import Table
-from assay.evidence.scores.benchmarks import find_benchmarks
+from assay.evidence.dossier import Dossier
 from assay.evidence.scores.conditions import METRIC, take_phrases
-from assay.evidence.scores.labels import clean_label, is_blank, read_benchmark, read_values
+from assay.evidence.scores.directions import direction_of
+from assay.evidence.scores.labels import clean_label, is_blank, is_specification, read_benchmark, read_values
+from assay.evidence.scores.lines import detail_label, group_label, measure_label, model_label, with_parts
+from assay.evidence.scores.owners import Owners
+from assay.evidence.scores.sheets import SIZE_TITLE, Sheet
+from assay.evidence.table_labels import Label, TableLabels, merged
 
-# A row or column that describes the model or the run, and is no result.
-SPECIFICATION = re.compile(
-    r"^#|\b(?:param(?:eter)?s?|architecture|layers?|heads?|experts?|(?:hidden|embedding|model|batch|vocab\w*) size"
-    r"|dim(?:ension)?s?|tokens?|(?:context|sequence|max\w*) (?:length|window)|learning rate|steps|epochs|gpu hours"
-    r"|flops|memory|vram|latency|throughput|speed(?:up)?|price|cost|release date|kv cache)\b"
-    r"|^(?:size|length|rank|year|date|lr|(?:n[-_ ]?|num[_ ])?shots?|metrics?|version|stderr|samples)$|^Δ|^delta|参数",
-    re.IGNORECASE,
-)
 SHOTS = re.compile(r"shots?\b", re.IGNORECASE)
-DETAIL = re.compile(r"shots?\b|metric|setting|mode\b|split|subset|指标", re.IGNORECASE)
+DETAIL = re.compile(r"shots?\b|metric|setting|mode\b|split|subset|length|指标", re.IGNORECASE)
 TRAINING_TOKENS = re.compile(r"train\w* tokens|tokens trained|^#? ?tokens$", re.IGNORECASE)
 NOT_A_NAME = re.compile(
     r"^(?:dense|moe|ours|baselines?)$|\bmodels$|^(?:open|closed)[ -](?:source|weights?)$", re.IGNORECASE
 )
 MODEL_HEADER = re.compile(r"\b(?:models?|methods?|systems?)\b(?! type)|模型", re.IGNORECASE)
+RESULT_HEADER = re.compile(r"values?|results?|performance|得分|分数", re.IGNORECASE)
+SIZE_CLASSES = {"tiny", "mini", "small", "base", "medium", "large", "xl", "xxl", "huge"}
+BUDGET = re.compile(r"([\d.]+) ?([BT])")
 
 
-@dataclass(frozen=True)
-class Spot:
-    """A value cell, with the words that say what it is."""
+def labels_by_rule(sheet: Sheet) -> TableLabels:
+    """Empty where nothing plainly says that the table holds scores."""
+    layout = Layout(sheet)
+    if not (layout.values and layout.texts):
+        return TableLabels()
+    rows, columns = layout.labels()
+    around, holding, lines = sheet.around, sheet.holding, [*rows.values(), *columns.values()]
+    lines += [part for line in lines for part in line.parts]
+    known = any(read_benchmark(line.printed_as).known for line in lines)
+    named = any(layout.is_family(line.model) for line in lines if line.model)
+    experiment = around.experiment
+    if not named:
+        # Rows of methods or variants, with no model of the publisher's among them.
+        experiment = experiment or (holding.role == "paper" and bool(holding.subject))
+        known = known and around.about_results
+    if not (known or (named and around.about_results)):
+        return TableLabels()
+    whole = Label(
+        standing="experiment" if experiment else None,
+        tags=(*budget_tags(around.training_tokens), *around.tags),
+        parts=tuple(Label(tags=(tag,)) for tag in around.slashed),
+    )
+    return TableLabels(rows=rows, columns=columns, whole=merged(whole, measure_around(sheet, lines)))
 
-    row: int
-    column: int
-    model: str
-    label: str
-    """The benchmark, or only a sub-metric if the table as a whole is about one benchmark."""
-    details: list[str] = field(default_factory=list)
-    """Metric, shots and the like, from other headers."""
-    groups: list[str] = field(default_factory=list)
-    """Headings over the row or column, which may state a setting or be a mere category."""
-    training_tokens: str = ""
+
+def has_results(sheet: Sheet) -> bool:
+    """Whether any figure stands outside the rows and columns that describe a model or a run."""
+    layout = Layout(sheet)
+    rows = (row for row in sheet.table.rows if not any(map(is_specification, row[:1])))
+    return any(read_values(row[column]) for row in rows for column in layout.values)
+
+
+def measure_around(sheet: Sheet, lines: list[Label]) -> Label:
+    """The metric and direction that caption, notes or heading give the whole table.
+
+    Beside a line with a metric of its own, or in a mix of benchmarks, they may be said of some lines only.
+    """
+    around, benchmarks = sheet.around, {line.benchmark for line in lines} - {""}
+    usual = set(map(direction_of, benchmarks))
+    if any(line.metric or line.higher_is_better is not None for line in lines):
+        return Label()
+    if len(benchmarks) > 1 and True in usual:
+        return Label(higher_is_better=True if around.higher_is_better and False not in usual else None)
+    return Label(metric=around.metric, higher_is_better=around.higher_is_better)
+
+
+def budget_tags(tokens: str) -> tuple[str, ...]:
+    budget = BUDGET.fullmatch(tokens)
+    return (f"{budget[1]}{budget[2]} training tokens",) if budget else ()
 
 
 class Layout:
-    """`is_family` tells whether a text names a model of the release's own family."""
-
-    def __init__(self, table: Table, is_family: Callable[[str], bool]) -> None:
-        self.table, self.is_family = table, is_family
-        self.body = [index for index in range(len(table.rows)) if index not in table.groups]
-        width = len(table.rows[0]) if table.rows else 0
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.table = sheet, sheet.table
+        self.is_family = Owners(Dossier(model_id=sheet.holding.subject)).is_family
+        table = sheet.table
+        self.body = [index for index, row in enumerate(table.rows) if index not in table.groups and any(row)]
+        width = len(table.rows[0])
         self.headers = [_unwrapped(table.column_headers(column)) for column in range(width)]
         self.values = [column for column in range(table.header_columns, width) if self._holds_values(column)]
         self.texts = [column for column in range(width) if column not in self.values]
 
-    def spots(self) -> Iterator[Spot]:
-        if not (self.values and self.texts and self.table.header):
-            return
+    def labels(self) -> tuple[dict[int, Label], dict[int, Label]]:
+        """Of the rows, then of the columns."""
         benchmarks, down = max(((c, self._count(c, _is_benchmark)) for c in self.texts), key=lambda pair: pair[::-1])
         across = sum(any(map(_is_benchmark, self.headers[column])) for column in self.values)
         family_across = any(self.is_family(" ".join(self.headers[column])) for column in self.values)
         models = self._model_column()
         if down > across and (family_across or not self._count(models, self.is_family) or models == benchmarks):
-            yield from self._models_across(benchmarks)
-        elif family_across and not across and not self._count(models, self.is_family):
-            yield from self._models_across(self._most_varied())
-        else:
-            yield from self._models_down(models, benchmarks if down > across else None)
+            return self._measure_rows(benchmarks), self._model_columns()
+        if family_across and not across and not self._count(models, self.is_family):
+            return self._measure_rows(self._most_varied()), self._model_columns()
+        if down > across:
+            details = {column: merged(*map(detail_label, self.headers[column])) for column in self.values}
+            return self._model_rows(models, benchmarks), details
+        return self._model_rows(models, None), self._measure_columns()
 
-    def _models_across(self, labels: int) -> Iterator[Spot]:
+    def _measure_rows(self, labels: int) -> dict[int, Label]:
+        rows = [(index, group, row) for index, group, row in self.rows(labels) if not is_specification(row[labels])]
+        whole = self._whole([row[labels] for _, _, row in rows])
+        return {
+            index: _measure(
+                [row[labels], *self.details(row, labels)],
+                whole,
+                [group, *(row[c] for c in self.texts if c < labels)],
+                [row[column] for column in self.values],
+            )
+            for index, group, row in rows
+        }
+
+    def _measure_columns(self) -> dict[int, Label]:
+        named = {column: _naming_header(self.headers[column]) for column in self.values if self.headers[column]}
+        whole = self._whole([self.headers[column][at] for column, at in named.items()])
+        return {
+            column: _measure(
+                self.headers[column][at:],
+                whole,
+                self.headers[column][:at],
+                [self.table.rows[index][column] for index in self.body],
+            )
+            for column, at in named.items()
+        }
+
+    def _model_columns(self) -> dict[int, Label]:
+        names = {column: model_name(self.headers[column]) for column in self.values}
+        subject, only = self.sheet.holding.subject, names[self.values[0]]
+        if subject and len(names) == 1 and is_result(only):
+            metric = Label(metric=detail_label(only).metric, higher_is_better=detail_label(only).higher_is_better)
+            return {self.values[0]: merged(model_label(subject.split("/")[-1]), metric)}
         tokens = next((row for row in self.table.rows if any(map(TRAINING_TOKENS.search, row))), None)
-        for index, group, row in self._rows(labels):
-            if _is_specification(row[labels]):
-                continue
-            groups = [group, *(row[c] for c in self.texts if c < labels)]
-            for column in self.values:
-                model = _model_name(self.headers[column])
-                yield Spot(
-                    index,
-                    column,
-                    model,
-                    row[labels],
-                    self._details(row, labels),
-                    groups,
-                    tokens[column] if tokens else "",
-                )
+        counts = Counter(names.values())
+        return {
+            column: merged(
+                model_label(self.sheet.with_size(name, self.sheet.column_sizes(column), repeated=counts[name] > 1)),
+                Label(tags=budget_tags(tokens[column] if tokens else "")),
+            )
+            for column, name in names.items()
+        }
 
-    def _models_down(self, models: int, benchmarks: int | None) -> Iterator[Spot]:
+    def _model_rows(self, models: int, benchmarks: int | None) -> dict[int, Label]:
         tokens = next((c for c in self.texts if any(map(TRAINING_TOKENS.search, self.headers[c]))), None)
-        size = next((c for c in self.texts if c != models and _is_size_header(self.headers[c])), None)
-        for index, group, row in self._rows(models):
-            model = row[models]
-            # One name over several sizes: the size is part of the name.
-            if (
-                size is not None
-                and len({other[size] for _, _, other in self._rows(models) if other[models] == model}) > 1
-            ):
-                model = f"{model} {row[size]}"
-            groups = [group, *(row[c] for c in self.texts if c < models and c != benchmarks)]
-            for column in self.values:
-                headers = self.headers[column] if benchmarks is None else [row[benchmarks], *self.headers[column]]
-                named = next((at for at, header in enumerate(headers) if _is_benchmark(header)), None)
-                if named is None and len(headers) > 1 and METRIC.fullmatch(headers[-1]):
-                    named = len(headers) - 2
-                at = len(headers) - 1 if named is None else named
-                if headers:
-                    details = [*headers[at + 1 :], *self._details(row, models)]
-                    budget = "" if tokens is None else row[tokens]
-                    yield Spot(index, column, model, headers[at], details, [*groups, *headers[:at]], budget)
+        rows = list(self.rows(models))
+        over = {
+            index: [group, *(row[c] for c in self.texts if c < models and c != benchmarks)]
+            for index, group, row in rows
+        }
+        # Beside a heading such as Large, Base is a size too, and each completes the names of the models under it.
+        classes = {group.lower() for groups in over.values() for group in groups} & SIZE_CLASSES
+        classes = classes if len(classes) > 1 else set()
+        labels = {}
+        for index, _, row in rows:
+            name, groups = row[models], [group for group in over[index] if group.lower() not in classes]
+            sizes = {tuple(self.sheet.row_sizes(at)) for at, _, other in rows if other[models] == name}
+            name = self.sheet.with_size(name, self.sheet.row_sizes(index), repeated=len(sizes) > 1)
+            name = "-".join([name, *(g for g in over[index] if g.lower() in classes and g.lower() not in name.lower())])
+            labels[index] = merged(
+                model_label(name),
+                Label() if benchmarks is None else measure_label(row[benchmarks]),
+                *map(detail_label, self.details(row, models)),
+                group_label(groups),
+                Label(tags=budget_tags("" if tokens is None else row[tokens])),
+            )
+        return labels
 
-    def _rows(self, labels: int) -> Iterator[tuple[int, str, list[str]]]:
+    def _whole(self, labels: list[str]) -> str:
+        """A caption that names a benchmark does not make its parts of lines that are benchmarks themselves."""
+        return self.sheet.around.benchmark if sum(map(_is_benchmark, set(labels))) * 2 < len(set(labels)) else ""
+
+    def rows(self, labels: int) -> Iterator[tuple[int, str, list[str]]]:
         """Body rows with their group. A blank label repeats the one above, as a merged cell would."""
         group, above = "", [""] * len(self.headers)
         for index, row in enumerate(self.table.rows):
-            if index in self.table.groups or (row[0] and not any(row[1:])):
+            if index in self.table.groups or not any(row[1:]):
                 group, above = row[0], [""] * len(row)
                 continue
             above = [cell or (above[c] if c <= labels and c in self.texts else "") for c, cell in enumerate(row)]
-            if above[labels]:
+            # With no words of its own, a row is as likely the gap between two others as a second result.
+            if above[labels] and (row[labels] or self.details(row, labels) or self.sheet.row_sizes(index)):
                 yield index, group, above
 
-    def _details(self, row: list[str], labels: int) -> list[str]:
+    def details(self, row: list[str], labels: int) -> list[str]:
         details = []
         for column in self.texts:
             header, cell = " ".join(self.headers[column]), row[column]
@@ -133,10 +199,10 @@ class Layout:
         return details
 
     def _holds_values(self, column: int) -> bool:
-        if self.headers[column] and _is_specification(self.headers[column][-1]):
+        if self.headers[column] and is_specification(self.headers[column][-1]):
             return False
         rows = (self.table.rows[index] for index in self.body)
-        results = [row for row in rows if not any(map(_is_specification, row[: min(column, 2)]))]
+        results = [row for row in rows if not any(map(is_specification, row[: min(column, 2)]))]
         filled = [row[column] for row in results if not is_blank(row[column])]
         return bool(filled) and sum(bool(read_values(cell)) for cell in filled) * 2 >= len(filled)
 
@@ -145,17 +211,42 @@ class Layout:
             titled = any(map(MODEL_HEADER.search, self.headers[column]))
             return self._count(column, self.is_family), titled, column == self._most_varied()
 
-        return max([c for c in self.texts if not _is_size_header(self.headers[c])] or self.texts, key=fitness)
+        unsized = [column for column in self.texts if not SIZE_TITLE.search(" ".join(self.headers[column]))]
+        return max(unsized or self.texts, key=fitness)
 
     def _most_varied(self) -> int:
         leading = [column for column in self.texts if column < self.values[0]] or self.texts
-        return max(leading, key=lambda column: len({self.table.rows[index][column] for index in self.body}))
+        naming = [column for column in leading if not DETAIL.search(" ".join(self.headers[column]))] or leading
+        return max(naming, key=lambda column: len({self.table.rows[index][column] for index in self.body}))
 
     def _count(self, column: int, test: Callable[[str], bool]) -> int:
         return sum(test(self.table.rows[index][column]) for index in self.body)
 
 
-def _model_name(headers: list[str]) -> str:
+def _measure(texts: Sequence[str], whole: str, groups: Sequence[str], cells: Sequence[str]) -> Label:
+    """`texts` are the line's label and then its details."""
+    label = merged(measure_label(texts[0], whole, groups), *map(detail_label, texts[1:]))
+    count = max((value.among for cell in cells for value in read_values(cell)), default=1)
+    if count > 1:
+        label = with_parts(label, texts, count)
+    elif "|" in texts[0]:
+        label = Label()  # it names parts that the cells do not have, so it may have slipped from another row
+    return merged(label, group_label(groups))
+
+
+def _naming_header(headers: list[str]) -> int:
+    """Which of a column's stacked headers names its benchmark."""
+    over_metric = len(headers) > 1 and not read_benchmark(headers[-1]).name
+    last = len(headers) - 1 - over_metric
+    return next((at for at, header in enumerate(headers) if _is_benchmark(header)), last)
+
+
+def is_result(header: str) -> bool:
+    """Whether a header titles the values of a table about one model, and names no model."""
+    return bool(RESULT_HEADER.fullmatch(header) or METRIC.fullmatch(clean_label(header).split(" (")[0]))
+
+
+def model_name(headers: list[str]) -> str:
     """A name stacked over several header rows, without the heading over a group of models or a row of descriptions."""
     parts = [part for part in headers if not (is_blank(part) or NOT_A_NAME.search(part))] or headers
     return re.sub(r" -(?=\w)|(?<=\w)- ", "-", " ".join(parts))
@@ -173,12 +264,3 @@ def _unwrapped(headers: list[str]) -> list[str]:
 
 def _is_benchmark(text: str) -> bool:
     return read_benchmark(text).known
-
-
-def _is_specification(text: str) -> bool:
-    label = clean_label(text)
-    return bool(SPECIFICATION.search(label)) and not find_benchmarks(label)
-
-
-def _is_size_header(headers: list[str]) -> bool:
-    return bool(re.search(r"size|param|参数", " ".join(headers), re.IGNORECASE))

@@ -74,7 +74,7 @@ def same_words(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
     short, full = sorted([a, b], key=lambda words: (len(words), len("".join(words))))
     if not _starts_with_series(full[1:]):
         return False
-    return short == full[1:] or (short[1:] == full[1:] and _abbreviates(short[0], full[0]))
+    return short == full[1:] or (short[1:] == full[1:] and abbreviates(short[0], full[0]))
 
 
 def same_brand(a: ModelName, b: ModelName) -> bool:
@@ -83,7 +83,7 @@ def same_brand(a: ModelName, b: ModelName) -> bool:
         return False
     if _starts_with_series(a.words):
         return a.words[:2] == b.words[1:3]
-    return a.words[0] == b.words[0] or (_abbreviates(a.words[0], b.words[0]) and a.words[1:3] == b.words[1:3])
+    return a.words[0] == b.words[0] or (abbreviates(a.words[0], b.words[0]) and a.words[1:3] == b.words[1:3])
 
 
 def _starts_with_series(words: tuple[str, ...]) -> bool:
@@ -91,5 +91,5 @@ def _starts_with_series(words: tuple[str, ...]) -> bool:
     return len(words) > 1 and len(words[0]) == 1 and words[0].isalpha() and words[1][0].isdigit()
 
 
-def _abbreviates(short: str, full: str) -> bool:
+def abbreviates(short: str, full: str) -> bool:
     return 1 < len(short) <= 3 and bool(re.match(".*".join(map(re.escape, short)), full))

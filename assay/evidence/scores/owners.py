@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Literal
 
 from assay.evidence.dossier import Dossier
-from assay.evidence.scores.names import ModelName, parse_model, same_brand, same_size, same_words
+from assay.evidence.scores.names import ModelName, abbreviates, parse_model, same_brand, same_size, same_words
 
 Owner = Literal["own", "predecessor", "sibling", "baseline"]
 
@@ -67,6 +67,15 @@ class Owners:
         prefixed = name.words[1:] == model.words and name.sizes and same_size(name, model)
         unbranded = name.words == model.words[1:] and len(name.words) > 1 and same_size(name, model)
         return SHORTENED if prefixed or unbranded or (shorter != model_id and self.fit(printed, shorter)) else NO_MATCH
+
+    def may_mean(self, printed: str, model_id: str | None) -> bool:
+        """Whether a name could be short for a Hub id: it adds no word to it, and has its version and no other size."""
+        name, model = parse_model(printed), parse_model(model_id or "")
+        if model_id is None or _other_edition(printed, model_id) or (name.sizes and not same_size(name, model)):
+            return False
+        versions = [[word for word in side.words if word[0].isdigit() and word != side.stamp] for side in (name, model)]
+        spelled = all(any(word == full or abbreviates(word, full) for full in model.words) for word in name.words)
+        return spelled and versions[0] == versions[1]
 
     def _without_trimmings(self, name: ModelName, model: ModelName, model_id: str) -> ModelName:
         """Drops the maker's name from the front, and from the end the date on which the model came out."""

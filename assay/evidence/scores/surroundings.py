@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from assay.documents.model import Document, Passage, Table
 from assay.evidence.scores.benchmarks import find_benchmarks
-from assay.evidence.scores.conditions import facet_of, sole_phrases, take_metric, take_phrases
+from assay.evidence.scores.conditions import METRIC, facet_of, metric_kind, sole_phrases, take_phrases
+from assay.evidence.scores.directions import metric_direction, stated_direction
 from assay.evidence.scores.labels import clean_label
 
 STAGES = {
@@ -34,6 +35,9 @@ TRAINED_ON = re.compile(r"trained (?:on|with|for) ([\d.]+ ?[BT]) tokens", re.IGN
 LANGUAGE = re.compile(r"\blanguage: (\w+)", re.IGNORECASE)
 # A paragraph followed by a rule of dashes reads as a heading in Markdown.
 LONGEST_HEADING = 90
+LONGEST_NEIGHBOUR = 700
+# In a sentence these are ordinary words more often than metrics.
+EVERYDAY = ("loss", "correct", "resolved", "rating", "em", "map")
 SLASHED = re.compile(r"(?:as|are|is|:)\s+\(?([\w -]{3,24}(?:\s*/\s*[\w -]{3,24})+)")
 
 
@@ -42,6 +46,8 @@ class Surroundings:
     benchmark: str
     """As printed, if the table as a whole is about one."""
     metric: str
+    higher_is_better: bool | None
+    """This and the metric are of the table as a whole, and hold only if no row or column states its own."""
     tags: list[str]
     experiment: bool
     """The table is an ablation or another side experiment."""
@@ -49,6 +55,8 @@ class Surroundings:
     training_tokens: str
     slashed: list[str]
     """What the values of a cell like `64.2/61.0` are, if a note says."""
+    text: str
+    """All of these words, for a model to read."""
 
 
 def surroundings_of(document: Document, table: Table) -> Surroundings:
@@ -65,16 +73,32 @@ def surroundings_of(document: Document, table: Table) -> Surroundings:
     if not table.label:
         tags += [tag for heading in headings for tag in sole_phrases(heading)]
     budget = TRAINED_ON.search(caption)
+    said = [table.caption, corner, *([] if table.label else [lead_in, *headings[:1]])]
+    pieces = {"Headings": " > ".join(reversed(headings)), "Before": lead_in[-LONGEST_NEIGHBOUR:]}
+    pieces |= {"Caption": table.caption, "Notes": " ".join(table.notes), "After": after[:LONGEST_NEIGHBOUR]}
     return Surroundings(
         benchmark=_sole_benchmark([opening, *headings[:1], corner, lead_in]),
-        metric=take_metric(caption)[0] if "@" in caption or "WER" in caption else "",
+        metric=_sole_metric(said),
+        higher_is_better=stated_direction([" ".join([*said, *table.notes])]),
         tags=[tag for tag in tags if tag],
         experiment=bool(EXPERIMENT.search(opening))
         or any("ablat" in title.lower() for title in headings[:2] if not table.label),
         about_results=any(map(RESULTS.search, [*nearest_first, corner])) and not NOT_RESULTS.search(opening),
         training_tokens=budget[1].replace(" ", "") if budget else "",
         slashed=_slashed(" ".join([caption, *table.notes, after, before])),
+        text="\n".join(f"{title}: {text}" for title, text in pieces.items() if text),
     )
+
+
+def _sole_metric(texts: list[str]) -> str:
+    """The one metric that the texts name. One that is listed with something else is not the table's only one."""
+    text = " . ".join(map(clean_label, texts))
+    named = [m for m in METRIC.finditer(text) if metric_direction(m[0]) is not None and m[0].lower() not in EVERYDAY]
+    before = [word for match in named for word in text[: match.start()].replace("/", " / ").split()[-1:]]
+    after = [word for match in named for word in text[match.end() :].replace("/", " / ").split()[:1]]
+    if len({metric_kind(match[0]) for match in named}) != 1 or {"and", "&", "/"} & {*before, *after}:
+        return ""
+    return named[0][0]
 
 
 def _stage(texts: list[str]) -> str:

@@ -10,7 +10,7 @@ from assay.documents.model import Document, Table
 from assay.errors import UnreadableError
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Score
-from assay.evidence.scores import canonical_benchmark, take_phrases
+from assay.evidence.scores import canonical_benchmark, direction_of, take_phrases
 from assay.release.gathering.boards import BOARDS, Board, Entry
 from assay.release.gathering.identity import DAYS_AFTER, same_release, split_remarks, stamp_fits
 from assay.release.gathering.model import Gathered, absent, gather
@@ -125,6 +125,7 @@ def _tabulate(board: Board, matches: list[_Match]) -> tuple[Table, list[Score]]:
                 whose=match.whose,
                 evidence=f"{board.alias}.t1.r{number}c{len(_LABEL_COLUMNS) + columns.index(_column(entry)) + 1}",
                 independent=True,
+                higher_is_better=direction_of(entry.benchmark),
             )
         )
     table = Table(

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 from assay.evidence.model import Score
-from assay.evidence.scores import benchmark_named, conditions_of, is_average
+from assay.evidence.scores import benchmark_named, conditions_of
+from assay.release.triangulation.comparisons import is_joinable
 from assay.release.triangulation.noise import compare
 
 Pair = tuple[Score, Score]
@@ -24,7 +25,7 @@ def unlike_of(published: list[Score], by_predecessor: list[Score]) -> list[Pair]
     """On each benchmark, the pair nearest in setting. Of equally near ones, that which flatters this model least."""
     theirs = [score for score in by_predecessor if score.whose == "predecessor"]
     pairs: dict[str, list[Pair]] = {}
-    for score in (score for score in published if score.whose == "own" and not is_average(score.benchmark)):
+    for score in (score for score in published if score.whose == "own" and is_joinable(score)):
         for other in theirs:
             if other.benchmark == score.benchmark and _one_measure(score, other):
                 pairs.setdefault(score.benchmark, []).append((score, other))
@@ -49,10 +50,12 @@ def _one_measure(score: Score, other: Score) -> bool:
     def kind(side: Score) -> tuple[object, ...]:
         conditions = conditions_of(side)
         attempts = {found.lower() for found in SEVERAL_ATTEMPTS.findall(f"{side.setting}, {side.metric}")}
-        return conditions.facets.get("stage") == "base", side.value <= 1, side.value > 100, attempts
+        scale = side.value <= 1, side.value > 100, side.unit
+        return conditions.facets.get("stage") == "base", side.higher_is_better, scale, attempts
 
     metrics = {conditions_of(side).metric for side in (score, other)} - {""}
-    return kind(score) == kind(other) and len(metrics) < 2
+    named_alike = score.higher_is_better or conditions_of(score).metric == conditions_of(other).metric
+    return kind(score) == kind(other) and len(metrics) < 2 and named_alike
 
 
 def _distance(pair: Pair) -> int:

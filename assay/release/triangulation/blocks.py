@@ -8,12 +8,25 @@ from assay.evidence.scores import conditions_of, table_of
 from assay.release.triangulation.across import on_other_items
 from assay.release.triangulation.model import Conflict, Delta, Misquote, Triangulation
 from assay.release.triangulation.noise import ASSUMPTION
+from assay.release.triangulation.reproduction import NOISE_MARK, without_empty_columns
 from assay.release.triangulation.statements import headline, without_subscores
-from assay.release.triangulation.tables import NOISE_MARK, without_empty_columns
-from assay.release.triangulation.wording import change, interval, is_rolling, labels, listed, shared_mode, titled
+from assay.release.triangulation.wording import (
+    DIRECTIONS,
+    FROM_PICTURE,
+    change,
+    interval,
+    is_pictured,
+    is_rolling,
+    labels,
+    listed,
+    shared_mode,
+    titled,
+    valued,
+)
 from assay.render.charts import Interval, interval_chart
 
 MOST_CHART_ROWS = 24
+MOST_LEFT_OUT_NAMED = 12
 READINGS = {"gain": "real gain", "loss": "real loss", "untested": "no interval"}
 
 
@@ -43,6 +56,13 @@ def deltas_grid(found: Triangulation) -> Grid | None:
         for delta in deltas
         if delta.recheck and delta.verdict == "in doubt"
     ]
+    notes += _source_notes(found.deltas)
+    if names := [score.benchmark for score in found.unmatched]:
+        more = [f"{len(names) - MOST_LEFT_OUT_NAMED} more"] * (len(names) > MOST_LEFT_OUT_NAMED)
+        notes.append(
+            f"Left out, as no score of {found.predecessor}'s was read that is known to be measured in the same way: "
+            f"{listed([*names[:MOST_LEFT_OUT_NAMED], *more])}."
+        )
     if any(map(found.interim_of, found.deltas)):
         notes.append(
             f"{found.interim} is a later release than {found.predecessor}. The last column gives the change from it, "
@@ -69,6 +89,8 @@ def deltas_picture(found: Triangulation) -> Picture | None:
     caption += shared_mode(shown) + ", for the base models" * shown[0].of_base
     if len(shown) < len(tested):
         caption += " (the two ends of the range)"
+    if pictured := [delta.score.benchmark for delta in shown if is_pictured(delta)]:
+        caption += f". {listed(pictured)}{FROM_PICTURE}"
     if doubted := [delta.score.benchmark for delta in shown if delta.verdict == "in doubt"]:
         caption += f". The change on {listed(doubted)} is in doubt, as {found.predecessor}'s own figure differs"
     svg = interval_chart(caption, rows, "Change in points")
@@ -163,6 +185,13 @@ def _interim_cell(delta: Delta | None) -> Entry:
     return Entry(text=text, evidence=[delta.evidence], bold=delta.verdict in ("gain", "loss"))
 
 
+def _source_notes(deltas: list[Delta]) -> list[str]:
+    marked: dict[str, list[str]] = defaultdict(list)
+    for score in (score for delta in deltas for score in (delta.against, delta.score) if score.note):
+        marked[score.note].append(f"{score.model}'s {score.benchmark}")
+    return [f"On {listed(list(dict.fromkeys(names)))}, the source notes: {note}" for note, names in marked.items()]
+
+
 def _window_notes(scores: list[Score]) -> list[str]:
     names = list(dict.fromkeys(score.benchmark for score in scores if is_rolling(score)))
     return [f"On {listed(names)}, the two figures may be for different versions or date windows."] if names else []
@@ -171,6 +200,9 @@ def _window_notes(scores: list[Score]) -> list[str]:
 def _gap(delta: Delta, real: str = "") -> list[Entry]:
     beyond = delta.verdict in ("gain", "loss")
     reading = real if real and beyond else READINGS.get(delta.verdict, delta.verdict)
+    if delta.verdict == "untested" and not delta.direction:
+        reading = {1: "better", -1: "worse", 0: "not judged"}[(delta.gain > 0) - (delta.gain < 0)]
+        reading += DIRECTIONS[delta.direction]
     return [
         Entry(text=change(delta), evidence=[delta.evidence], bold=beyond),
         Entry(text=interval(delta) if delta.margin and delta.change else "–"),
@@ -208,4 +240,4 @@ def _placed(found: Triangulation, scores: list[Score]) -> Entry:
 
 
 def _cell(score: Score) -> Entry:
-    return Entry(text=score.printed_value, evidence=[score.evidence])
+    return Entry(text=valued(score), evidence=[score.evidence])

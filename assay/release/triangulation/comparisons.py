@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from assay.evidence.dossier import Dossier
+from assay.evidence.dossier import Dossier, table_text
 from assay.evidence.model import Score
 from assay.evidence.scores import (
     Owners,
@@ -13,6 +13,7 @@ from assay.evidence.scores import (
     conditions_of,
     find_benchmarks,
     is_average,
+    is_proper_name,
     table_of,
 )
 from assay.release.triangulation.model import Delta, Independent, Requote
@@ -25,18 +26,23 @@ def printed_by(dossier: Dossier, subject: str | None, scores: list[Score]) -> li
     return [score for score in scores if table_of(score).rpartition(".")[0] in aliases]
 
 
+def is_joinable(score: Score) -> bool:
+    """Whether enough is known of a score to set it against one from another table."""
+    return score.higher_is_better is not None and is_proper_name(score.benchmark) and not is_average(score.benchmark)
+
+
 def deltas_of(published: list[Score], by_predecessor: list[Score]) -> list[Delta]:
     """Side by side in one table where the release prints both, else against the predecessor's own report."""
-    own = [score for score in published if score.whose == "own"]
+    tabled = {score.benchmark for score in published if score.whose == "own" and score.read_from == "table"}
+    # A sentence or a chart seldom gives the setting, so it stands in only where no table has the benchmark.
+    own = [s for s in published if s.whose == "own" and (s.read_from == "table" or s.benchmark not in tabled)]
     reported = _by_benchmark(score for score in by_predecessor if score.whose == "predecessor")
     deltas = deltas_beside(published, [score for score in published if score.whose == "predecessor"])
     for delta in deltas:
         if theirs := _otherwise_reported(delta.against, reported[delta.against.benchmark]):
             delta.recheck = compare(delta.score, theirs)
     for score in own:
-        elsewhere = [
-            other for other in reported[score.benchmark] if alike(score, other) and not is_average(score.benchmark)
-        ]
+        elsewhere = [other for other in reported[score.benchmark] if alike(score, other) and is_joinable(score)]
         settled = elsewhere and all(same_value(elsewhere[0], other) for other in elsewhere)
         if settled and not _covered(score, deltas) and (score.value <= 1) == (elsewhere[0].value <= 1):
             deltas.append(compare(score, elsewhere[0]))
@@ -52,6 +58,14 @@ def deltas_beside(published: list[Score], others: list[Score]) -> list[Delta]:
         if beside and not _covered(score, deltas):
             deltas.append(compare(score, max(beside, key=lambda other: alike(score, other))))
     return deltas
+
+
+def unmatched_of(published: list[Score], deltas: list[Delta]) -> list[Score]:
+    """What a comparison leaves out: a score of this model for each benchmark that has no delta."""
+    of_base = all(delta.of_base for delta in deltas)
+    compared = {delta.score.benchmark for delta in deltas if delta.of_base == of_base}
+    own = (s for s in published if s.whose == "own" and _is_base(s) == of_base and not is_average(s.benchmark))
+    return [scores[0] for benchmark, scores in _by_benchmark(own).items() if deltas and benchmark not in compared]
 
 
 def requotes_of(dossier: Dossier, published: list[Score], scores: list[Score]) -> list[Requote]:
@@ -76,8 +90,11 @@ def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[
     """A benchmark is kept if the release names it, or another version of it, in a table, a caption or its text."""
     stages = {_is_base(score) for score in published if score.whose == "own"}
     kept = {_family(score.benchmark) for score in published}
+    printed = ""
     for holding in dossier.about(dossier.model_id, "card", "paper"):
         texts = [*(p.text for p in holding.document.passages), *(f.caption for f in holding.document.figures)]
+        texts += map(table_text, holding.document.tables)
+        printed += " ".join(texts).casefold()
         kept.update(_family(mention.name) for text in texts if by_predecessor for mention in find_benchmarks(text))
     # A table with no known benchmark in it holds the sub-scores of some unknown one.
     telling = {table_of(score) for score in by_predecessor if canonical_benchmark(score.benchmark)}
@@ -86,7 +103,10 @@ def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[
         if score.whose == "predecessor" and _is_base(score) in stages and table_of(score) in telling:
             dropped.setdefault(score.benchmark, score)
     return [
-        score for benchmark, score in dropped.items() if _family(benchmark) not in kept and not is_average(benchmark)
+        score
+        for benchmark, score in dropped.items()
+        if _family(benchmark) not in kept and is_proper_name(benchmark) and not is_average(benchmark)
+        if canonical_benchmark(benchmark) or benchmark.casefold() not in printed
     ]
 
 
@@ -113,7 +133,7 @@ def _side_by_side(score: Score, other: Score) -> bool:
     ours, theirs = conditions_of(score), conditions_of(other)
     same_task = all(ours.facets.get(facet) == theirs.facets.get(facet) for facet in ("tools", "shots", "prompting"))
     modes = {ours.facets.get("mode"), theirs.facets.get("mode")} - {None}
-    labelled_alike = (ours.qualifiers, ours.metric) == (theirs.qualifiers, theirs.metric)
+    labelled_alike = (ours.qualifiers, ours.metric, score.unit) == (theirs.qualifiers, theirs.metric, other.unit)
     stages_alike = _is_base(score) == _is_base(other)
     return table_of(score) == table_of(other) and same_task and labelled_alike and stages_alike and len(modes) < 2
 
@@ -134,9 +154,13 @@ def _covered(score: Score, deltas: list[Delta]) -> bool:
 def _otherwise_reported(quoted: Score, reported: list[Score]) -> Score | None:
     """The makers' nearest figure for the same setting, if none of theirs bears the quoted one out."""
     like = [other for other in reported if alike(quoted, other)]
-    if is_average(quoted.benchmark) or any(
-        same_value(quoted, other) or last_digit_apart(quoted, other) or (quoted.value <= 1) != (other.value <= 1)
-        for other in like
+    if (
+        not is_joinable(quoted)
+        or {quoted.read_from, *(other.read_from for other in like)} != {"table"}
+        or any(
+            same_value(quoted, other) or last_digit_apart(quoted, other) or (quoted.value <= 1) != (other.value <= 1)
+            for other in like
+        )
     ):
         return None
     return min(like, key=lambda other: abs(other.value - quoted.value), default=None)
@@ -145,7 +169,9 @@ def _otherwise_reported(quoted: Score, reported: list[Score]) -> Score | None:
 def _comparable(score: Score, other: Score) -> bool:
     ours, theirs = conditions_of(score).facets, conditions_of(other).facets
     agree = all(theirs.get(facet, tag) == tag for facet, tag in ours.items())
-    return score.benchmark == other.benchmark and agree and not _is_base(other)
+    metrics = {conditions_of(side).metric or "accuracy" for side in (score, other)}
+    same_measure = score.higher_is_better == other.higher_is_better and (len(metrics) == 1 or not score.metric)
+    return score.benchmark == other.benchmark and agree and same_measure and not _is_base(other)
 
 
 def _shared_facets(score: Score, other: Score) -> int:

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from assay.evidence.model import Score
 from assay.evidence.scores import alike, compatible, conditions_of, is_average, parse_model, same_model, table_of
+from assay.release.triangulation.comparisons import is_joinable
 from assay.release.triangulation.model import Agreement, Conflict, Mismatch
 from assay.release.triangulation.noise import last_digit_apart, same_value
 from assay.release.triangulation.wording import titled
@@ -77,7 +78,7 @@ def _by_model_and_benchmark(scores: list[Score]) -> Iterator[list[Score]]:
     first_name: dict[str, str] = {}
     groups: dict[tuple[str, str], list[Score]] = defaultdict(list)
     for score in scores:
-        if score.whose == "experiment" or is_average(score.benchmark):
+        if score.whose == "experiment" or score.read_from != "table" or is_average(score.benchmark):
             continue
         if score.model not in first_name:
             known = (name for name in first_name.values() if same_model(name, score.model))
@@ -118,4 +119,6 @@ def _same_setting(pair: Pair) -> bool:
     first, second = (conditions_of(score).facets for score in pair)
     named_apart = len({"chat" in parse_model(score.model).tags for score in pair}) > 1
     stage_in_doubt = named_apart and first.get("stage") != second.get("stage")
-    return alike(*pair) and first.get("mode") == second.get("mode") and not stage_in_doubt
+    # A note on one of them may give the very reason why they differ.
+    known = is_joinable(pair[0]) and pair[0].note == pair[1].note
+    return known and alike(*pair) and first.get("mode") == second.get("mode") and not stage_in_doubt

@@ -5,7 +5,16 @@ from assay.release.anatomy.wording import plural
 from assay.release.triangulation.across import plainest
 from assay.release.triangulation.model import Delta, Triangulation
 from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, INTERIM_TALLY, TALLY, headline
-from assay.release.triangulation.wording import change, labels, listed, shared_mode
+from assay.release.triangulation.wording import (
+    FROM_PICTURE,
+    change,
+    is_pictured,
+    labels,
+    listed,
+    named_changes,
+    shared_mode,
+    valued,
+)
 
 NAMED_ON_FIRST_PAGE = 3
 
@@ -16,16 +25,22 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
     rows = []
     if deltas:
         tally = BASE_TALLY if deltas[0].of_base else TALLY
-        rows.append(_fact(f"Against {found.predecessor}", _tally(deltas), [tally]))
+        text = _tally(deltas)
+        if found.unmatched:
+            text += f". Not compared: {plural(len(found.unmatched), 'other benchmark')}"
+        rows.append(_fact(f"Against {found.predecessor}", text, _counted(deltas, tally)))
         rows += _movers(deltas, tally)
         rows += _in_doubt(found, deltas)
         rows += _interim(found, deltas)
         if losses := [delta for delta in found.deltas if delta.verdict == "loss" and delta not in deltas]:
             losses = sorted(losses, key=lambda delta: delta.gain)[:NAMED_ON_FIRST_PAGE]
-            text = "; ".join(f"{delta.score.benchmark} {change(delta)}" for delta in losses)
+            text = "; ".join(named_changes(losses))
             rows.append(_fact("Base model's real losses", text, [delta.evidence for delta in losses]))
     elif found.predecessor and any(score.whose == "own" for score in found.published):
         rows += [_across(found), *_interim(found, [])]
+    if found.unread:
+        text = f"{plural(len(found.unread), 'table')} could not be read with certainty, and no comparison uses "
+        rows.append(_fact("Not read", text + ("it" if len(found.unread) == 1 else "them"), found.unread))
     agreement = found.agreement
     if agreement.shared:
         text = f"Agree on all {plural(agreement.shared, 'shared score')}"
@@ -41,9 +56,9 @@ def _across(found: Triangulation) -> list[Entry]:
     """A pair of scores is shown only where the sentence can name all that differs in their settings."""
     pairs, ours, theirs = plainest(found.unlike)
     shown = pairs[:NAMED_ON_FIRST_PAGE]
-    text = "The sources report no benchmark run the same way for both, so no gain or loss is given."
+    text = "No score that was read is known to be measured the same way for both, so no gain or loss is given."
     if shown:
-        figures = "; ".join(f"{new.benchmark} {new.printed_value} against {old.printed_value}" for new, old in shown)
+        figures = "; ".join(f"{new.benchmark} {valued(new)} against {valued(old)}" for new, old in shown)
         text += f" {found.model} {ours}, against {found.predecessor} {theirs}: {figures}"
     return _fact(f"Against {found.predecessor}", text, [score.evidence for pair in shown for score in pair])
 
@@ -75,11 +90,11 @@ def _interim(found: Triangulation, against_predecessor: list[Delta]) -> list[lis
     text = f"A later release than {found.predecessor}, also in the makers' tables. {_tally(deltas)}"
     for title, named in groups.items():
         changes = [
-            f"{name} {change(delta)}" + " (within noise)" * (delta.verdict == "within noise")
-            for delta, name in zip(named, labels(named), strict=True)
+            said + " (within noise)" * (delta.verdict == "within noise")
+            for delta, said in zip(named, named_changes(named), strict=True)
         ]
         text += f". {title}: {'; '.join(changes)}" * bool(named)
-    evidence = [INTERIM_TALLY, *(delta.evidence for named in groups.values() for delta in named)]
+    evidence = [*_counted(deltas, INTERIM_TALLY), *(delta.evidence for named in groups.values() for delta in named)]
     return [_fact(f"Against {found.interim}", text, list(dict.fromkeys(evidence)))]
 
 
@@ -87,20 +102,37 @@ def _largest(deltas: list[Delta], verdict: str) -> list[Delta]:
     return sorted((delta for delta in deltas if delta.verdict == verdict), key=lambda delta: -abs(delta.change))
 
 
-def _tally(deltas: list[Delta]) -> str:
+def _counted(deltas: list[Delta], tally: str) -> list[str]:
+    """There is a tally only if some score has a direction."""
+    return [tally] if any(delta.direction is not None for delta in deltas) else [delta.evidence for delta in deltas]
+
+
+def _tally(compared: list[Delta]) -> str:
+    deltas = [delta for delta in compared if delta.direction is not None]
+    if not deltas:
+        return f"Both have {plural(len(compared), 'score')}, but it is not known which way is better"
     better, worse = sum(delta.gain > 0 for delta in deltas), sum(delta.gain < 0 for delta in deltas)
     counts = (("better", better), ("worse", worse), ("level", len(deltas) - better - worse))
     text = listed([f"{word} on {count}" for word, count in counts if count]).capitalize()
     text += f" of {plural(len(deltas), 'base-model score' if deltas[0].of_base else 'score')}"
-    return text + shared_mode(deltas)
+    text += shared_mode(deltas)
+    if pictured := sum(map(is_pictured, deltas)):
+        text += FROM_PICTURE if pictured == len(deltas) else f" ({pictured} read from a picture)"
+    if undirected := len(compared) - len(deltas):
+        text += f". On {undirected} more, it is not known which way is better"
+    return text
 
 
 def _movers(deltas: list[Delta], tally: str) -> list[list[Entry]]:
     def fact(label: str, chosen: list[Delta], most: int) -> list[Entry]:
         named = chosen[:most]
-        text = "; ".join(f"{name} {change(delta)}" for delta, name in zip(named, labels(named), strict=True))
+        text = "; ".join(named_changes(named))
         more = f"; and {len(chosen) - most} more" if len(chosen) > most else ""
-        return _fact(label, text + more or "None beyond noise", [delta.evidence for delta in named] or [tally])
+        return _fact(
+            label,
+            text + more or "None beyond noise where the benchmark's size is known",
+            [delta.evidence for delta in named] or [tally],
+        )
 
     if not any(delta.margin for delta in deltas):
         return (

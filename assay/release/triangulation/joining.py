@@ -1,6 +1,7 @@
 """Joins every score in a dossier by model, benchmark and setting."""
 
 from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.model import Score
 from assay.evidence.scores import extract_scores
 from assay.release.triangulation.across import unlike_of
 from assay.release.triangulation.comparisons import (
@@ -10,18 +11,22 @@ from assay.release.triangulation.comparisons import (
     independent_of,
     printed_by,
     requotes_of,
+    unmatched_of,
 )
 from assay.release.triangulation.conflicts import agreement_of, conflicts_in, overlaps_of
 from assay.release.triangulation.interim import interim_scores
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.prose import misquotes_in
 from assay.release.triangulation.statements import Statements
-from assay.release.triangulation.tables import sibling_table
+from assay.release.triangulation.tables import sibling_table, unread_tables
 
 
 def triangulate(dossier: Dossier) -> Triangulation:
-    """Reads the tables of the dossier's cards and papers, and takes leaderboard scores from `dossier.scores`."""
-    scores = list(dict.fromkeys([*extract_scores(dossier), *dossier.scores]))
+    """Reads the tables of the dossier's cards and papers, and takes all other scores from `dossier.scores`."""
+    tabled = extract_scores(dossier)
+    # With more tables at hand a name may prove to be another model's, and the later reading of a cell holds.
+    cells = {score.evidence for score in tabled}
+    scores = [*tabled, *(score for score in dossier.scores if score.evidence not in cells)]
     published = printed_by(dossier, dossier.model_id, scores)
     by_predecessor = printed_by(dossier, dossier.predecessor_id, scores)
     overlaps = overlaps_of(published)
@@ -42,24 +47,30 @@ def triangulate(dossier: Dossier) -> Triangulation:
         interim=interim[0].model if interim else "",
         interim_deltas=deltas_beside(published, interim),
         sibling_table=sibling_table(published, dossier),
+        unread=unread_tables(dossier, published),
         independent=independent_of(published, scores),
-        places={table: place for holding in dossier.holdings for table, place in _places(dossier, holding).items()},
+        places={
+            table: place for holding in dossier.holdings for table, place in _places(dossier, holding, scores).items()
+        },
     )
+    found.unmatched = unmatched_of(published, found.deltas)
     found.unlike = [] if found.deltas else unlike_of(published, by_predecessor)
     Statements(found).write()
     return found
 
 
-def _places(dossier: Dossier, holding: Holding) -> dict[str, str]:
+def _places(dossier: Dossier, holding: Holding, scores: list[Score]) -> dict[str, str]:
     if holding.role not in ("card", "paper"):
         source = holding.source.title or holding.document.title or holding.alias
     else:
         noun = "model card" if holding.role == "card" else "paper"
         ours = holding.subject in (None, dossier.model_id)
         source = f"the {noun}" if ours else f"{_short(holding.subject)}'s {noun}"
-    places = {}
+    passages = {f"{holding.alias}.{passage.id}" for passage in holding.document.passages}
+    places = {score.evidence: f"the text of {source}" for score in scores if score.evidence in passages}
     for table in holding.document.tables:
         place = f"{table.label} of {source}" if table.label else source
+        place = f"a picture in {source}" if table.figure else place
         headings = holding.document.trail(table.section)[1:]
         if holding.role == "card" and headings and len(holding.document.tables) > 1:
             place += f" under “{headings[-1].title}”"

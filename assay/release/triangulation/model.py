@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from assay.evidence.model import Claim, Evidence, Score
-from assay.evidence.scores import conditions_of, lower_is_better
+from assay.evidence.scores import conditions_of
 
 
 class Conflict(BaseModel):
@@ -87,8 +87,13 @@ class Delta(BaseModel):
 
     @property
     def gain(self) -> float:
-        """The change, signed so that more is better."""
-        return -self.change if lower_is_better(self.score) else self.change
+        """The change, signed so that more is better. With no known direction, it is neither gain nor loss."""
+        return {True: self.change, False: -self.change, None: 0.0}[self.direction]
+
+    @property
+    def direction(self) -> bool | None:
+        """Whether higher is better, if both scores say the same."""
+        return self.score.higher_is_better if self.score.higher_is_better == self.against.higher_is_better else None
 
     @property
     def verdict(self) -> Literal["level", "gain", "loss", "within noise", "in doubt", "untested"]:
@@ -131,6 +136,10 @@ class Triangulation(BaseModel):
     """One score of the predecessor's for each benchmark that this release no longer reports."""
     deltas: list[Delta] = []
     """Against the predecessor."""
+    unmatched: list[Score] = []
+    """This model's scores, one a benchmark, that have no comparison with the predecessor."""
+    unread: list[str] = []
+    """Ids of the release's tables that seem to hold its results, and gave no scores."""
     interim: str = ""
     """As printed: a release of the family that the tables hold between the predecessor and this model."""
     interim_deltas: list[Delta] = []
@@ -140,7 +149,7 @@ class Triangulation(BaseModel):
     """Where there are no deltas: this model's and the predecessor's scores in different settings."""
     independent: list[Independent] = []
     places: dict[str, str] = {}
-    """Where each table stands, by its evidence id: `Table 6 of the paper`."""
+    """Where each table, and each passage with a score, stands, by its evidence id: `Table 6 of the paper`."""
     evidence: list[Evidence] = []
     oddities: list[Claim] = []
     """What does not add up about this model and its comparison with the predecessor, the weightiest first."""
@@ -165,6 +174,9 @@ def _row(score: Score) -> dict[str, Any]:
         "model": score.model,
         "setting": score.setting or None,
         "metric": score.metric or None,
+        "unit": score.unit or None,
+        "higher_is_better": score.higher_is_better,
+        "read_from": score.read_from,
         "value": score.value,
         "own": score.whose == "own",
         "whose": score.whose,

@@ -56,7 +56,8 @@ def _size(score: Score) -> int | None:
     benchmark, conditions = benchmark_named(score.benchmark), conditions_of(score)
     # An agentic benchmark's qualifiers name the harness.
     whole = benchmark.agentic or all(map(WHOLE_SET.fullmatch, conditions.qualifiers))
-    return benchmark.size if whole and conditions.metric in SHARES and 0 <= score.value <= 100 else None
+    is_share = score.higher_is_better and conditions.metric in SHARES and 0 <= score.value <= 100
+    return benchmark.size if whole and is_share else None
 
 
 def _last_place(first: Score, second: Score) -> float:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from assay.evidence.model import Claim, Evidence, Score, computed
-from assay.evidence.scores import benchmark_named, conditions_of, is_average, lower_is_better, table_of
+from assay.evidence.scores import benchmark_named, conditions_of, is_average, table_of
 from assay.release.anatomy.wording import plural
 from assay.release.triangulation.model import (
     Conflict,
@@ -23,6 +23,7 @@ from assay.release.triangulation.wording import (
     listed,
     model_in,
     titled,
+    valued,
     window_caveat,
 )
 
@@ -92,8 +93,8 @@ class Statements:
     def _delta(self, kind: str, rival: str, delta: Delta) -> Evidence:
         ours, theirs = delta.score, delta.against
         text = (
-            f"On {titled(ours)}, {model_in(self.found.model, ours)} scores {ours.printed_value} against "
-            f"{model_in(rival, theirs)}'s {theirs.printed_value}"
+            f"On {titled(ours)}, {model_in(self.found.model, ours)} scores {valued(ours)} against "
+            f"{model_in(rival, theirs)}'s {valued(theirs)}"
         )
         if table_of(ours) != table_of(theirs):
             text += ", each by its own report"
@@ -102,7 +103,7 @@ class Statements:
     def _independent(self, row: Independent, delta: Delta) -> Evidence:
         text = (
             f"On {titled(row.score)}, {self._place(row.score)} gives {row.score.model} {row.score.printed_value} "
-            f"against the vendor's {delta.against.printed_value}"
+            f"against the vendor's {valued(delta.against)}"
         )
         said = self._difference(f"independent {row.score.benchmark}", text, delta)
         delta.evidence = said.id
@@ -112,8 +113,8 @@ class Statements:
         unit = " points" if delta.margin else ""
         size = f"{figure(delta, abs(delta.change))}{unit} {'higher' if delta.change > 0 else 'lower'}"
         text = f"{opening}: {size if delta.change else 'level'}"
-        if delta.change and lower_is_better(delta.score):
-            text += ", where lower is better"
+        if delta.change and not delta.direction:
+            text += ", where lower is better" if delta.direction is False else "; which way is better is not known"
         formula = f"{delta.score.value:g} - {delta.against.value:g}"
         if delta.margin and delta.change:
             text += (
@@ -137,12 +138,13 @@ class Statements:
         return said
 
     def _tally(self, name: str, rival: str, deltas: list[Delta], opening: str = "") -> None:
-        deltas = without_subscores(deltas)
+        counted = without_subscores(deltas)
+        deltas = [delta for delta in counted if delta.direction is not None]
         if not deltas:
             return
         model, rival = (model_in(n, deltas[0].score) for n in (self.found.model, rival))
         better, worse = sum(d.gain > 0 for d in deltas), sum(d.gain < 0 for d in deltas)
-        up, down = ("better", "worse") if any(lower_is_better(d.score) for d in deltas) else ("higher", "lower")
+        up, down = ("better", "worse") if any(d.direction is False for d in deltas) else ("higher", "lower")
         text = (
             f"{opening}Of the {plural(len(deltas), 'score')} that can be compared with {rival}'s, "
             f"{model} is {up} on {better}, {down} on {worse} and level on {len(deltas) - better - worse}"
@@ -154,6 +156,8 @@ class Statements:
             text += f"; of the {plural(tested, 'difference')} on benchmarks of known size, {real} "
             text += f"{'is' if real == 1 else 'are'} beyond noise and {noise} within noise"
             text += f", with {doubted} in doubt because {rival}'s own figure differs" * bool(doubted)
+        if undirected := len(counted) - len(deltas):
+            text += f"; that leaves out {plural(undirected, 'score')} for which it is not known which way is better"
         self._add(name, f"{text}.", [delta.evidence for delta in deltas], "count of the differences by sign")
 
     def _agreement(self) -> None:
@@ -175,7 +179,7 @@ class Statements:
         first, second = (self.found.places[table] for table in mismatch.tables)
         text = (
             f"For {mismatch.model}, {first} and {second} differ on {mismatch.differing} of the "
-            f"{plural(mismatch.shared, 'score')} they share, and neither states a different setting."
+            f"{plural(mismatch.shared, 'score')} they share, so they may have been run in different settings."
         )
         return self._add(f"mismatch {mismatch.model}", text, list(mismatch.tables), "count of cells that differ")
 

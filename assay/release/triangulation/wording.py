@@ -9,6 +9,8 @@ from assay.evidence.scores import benchmark_named, conditions_of, parse_model
 from assay.release.triangulation.model import Delta
 from assay.release.triangulation.noise import decimals
 
+FROM_PICTURE = " (read from a picture)"
+DIRECTIONS = {True: "", False: " (lower is better)", None: " (direction not known)"}
 TUNED = re.compile(r"-(?:instruct|chat|it)(?=-|$)", re.IGNORECASE)
 # Benchmarks that keep taking in new problems, so that a score depends on the dates chosen.
 ROLLING = ("LiveCodeBench", "LiveBench", "Codeforces", "SWE-rebench")
@@ -22,6 +24,23 @@ def titled(score: Score, known: Sequence[str] = ()) -> str:
     if conditions.metric not in ("", "accuracy") and score.metric not in score.setting:
         tags.append(score.metric)
     return f"{score.benchmark} ({', '.join(tags)})" if tags else score.benchmark
+
+
+def valued(score: Score) -> str:
+    """The value as printed. One that a model read from a picture says so wherever it is shown."""
+    return score.printed_value + FROM_PICTURE * (score.read_from == "picture")
+
+
+def is_pictured(delta: Delta) -> bool:
+    return "picture" in (delta.score.read_from, delta.against.read_from)
+
+
+def named_changes(deltas: list[Delta]) -> list[str]:
+    """`MMLU +2.0`, with whatever a reader needs in order to read the sign."""
+    return [
+        f"{name} {change(delta)}" + DIRECTIONS[delta.direction] + FROM_PICTURE * is_pictured(delta)
+        for delta, name in zip(deltas, labels(deltas), strict=True)
+    ]
 
 
 def model_in(name: str, score: Score) -> str:

@@ -29,7 +29,7 @@ def test_card_and_paper_that_agree_give_one_table_and_one_set_of_deltas():
     found = triangulate(dossier)
     assert (found.conflicts, found.oddities, len(found.deltas)) == ([], [], 4)
     assert facts(found) == {
-        "Against Wren-1-8B-Instruct": "Better on 1, worse on 2 and level on 1 of 4 scores",
+        "Against Wren-1-8B-Instruct": "Better on 1 and worse on 2 of 3 scores. On 1 more, it is not known which way is better",
         "Largest real gains": "MMLU +7.0",
         "Real losses": "GSM8K −10.0",
         "Within noise": "GPQA-Diamond −1.5",
@@ -142,7 +142,7 @@ def test_a_peer_quoted_below_its_own_card_is_named():
 def test_an_independent_score_far_below_the_vendors_is_an_oddity():
     listed = Score(
         benchmark="MMLU", printed_as="MMLU", model="Wren 2", value=60.0, printed_value="60.0", whose="own",
-        evidence="board.t1.r1c2", independent=True,
+        evidence="board.t1.r1c2", independent=True, higher_is_better=True,
     )  # fmt: skip
     found = triangulate(dossier_of(card=CARD).extended(scores=[listed]))
     assert "12.0 points lower, which is beyond noise" in found.oddities[0].text
@@ -156,7 +156,7 @@ def test_winners_are_bold_and_marked_when_the_lead_is_noise():
         ["72.0"],
         ["50.5 ≈"],
         ["80.0"],
-        ["12.0", "12.0"],
+        [],  # nothing says which way NestQA is better
     ]
 
 
