@@ -36,6 +36,10 @@ TEMPORARY_SERVER = {
 }
 
 
+class NoServerError(AssayError):
+    """The server that the user named does not answer."""
+
+
 def prefect_home(settings: Settings) -> Path:
     return settings.home / "prefect"
 
@@ -63,7 +67,7 @@ def named_server(settings: Settings) -> dict[str, str] | None:
         return None
     if not _answers(address := variables["PREFECT_API_URL"]):
         shown = httpx.URL(address).copy_with(userinfo=b"")
-        raise AssayError(f"No Prefect server answers at {shown}. Start it, or unset {setting}.")
+        raise NoServerError(f"No Prefect server answers at {shown}. Start it, or unset {setting}.")
     return variables
 
 
@@ -125,6 +129,14 @@ def settings_in_force() -> Settings:
             return settings_under(client.post(PATH, json=QUERY))
     except httpx.HTTPError as error:
         raise AssayError(f"The Prefect server stopped answering ({type(error).__name__}). Try again.") from None
+
+
+def settings_without_a_flow() -> Settings:
+    """For a command that needs no server. The blocks of one that runs still say which model and mirror may be used."""
+    try:
+        return settings_in_force()
+    except NoServerError:
+        return load_settings()
 
 
 @contextmanager

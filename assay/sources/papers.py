@@ -27,7 +27,6 @@ _FILE_BEHIND = (
 )
 _PDF_META = re.compile(rb"<meta\b[^>]*\bcitation_pdf_url\b[^>]*>", re.I)
 _CONTENT = re.compile(rb"""content\s*=\s*["']?([^"'\s>]+)""", re.I)
-_JUST_NOW = timedelta(seconds=5)
 _MISSES = (NotFoundError, FetchError, UnreadableError)
 
 
@@ -132,7 +131,7 @@ def _from_web(fetcher: Fetcher, url: str, trusted: bool) -> Iterator[Source | As
 
 def _download(fetcher: Fetcher, url: str, trusted: bool) -> tuple[Fetched, bool]:
     """The file behind a link, and whether it is private. Outside arXiv, a paper may be revised in place."""
-    max_age = _JUST_NOW if trusted else DAY  # the user may have just changed their own draft
+    max_age = timedelta(0) if trusted else DAY  # the user may have just changed their own draft
     if place := github.parse_github_link(url):
         place = place if place.path else place.at("README.md")
         return github.fetch_file(fetcher, place, max_age=max_age), not fetcher.is_public(place.raw_url)

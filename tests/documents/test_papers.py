@@ -1,12 +1,12 @@
-from datetime import timedelta
-
 import pytest
 
 from assay.documents.papers import load_paper
 from assay.errors import FetchError, NotFoundError, UnreadableError, UsageError
-from assay.sources import papers
+from assay.release.scope import Repo, Scope
+from assay.render.bibliography import source_details
 from assay.sources.arxiv import resolve
 from assay.sources.local import files_in
+from assay.store.memo import get_blob
 from tests.support.reports import BODY, report_html, report_latex, report_pdf
 
 ID = "2506.90010"
@@ -84,8 +84,14 @@ def test_a_page_about_a_pdf_gives_the_pdf_once(web, fetcher, pdf, url):
     web.publish("acme/Tern", files={"report.pdf": pdf})
     web.serve("press.example/files/7.pdf", pdf)
     for _ in range(2):
-        source, _ = load_paper(fetcher, url)
+        source, _ = load_paper(fetcher, url, trusted=False)
     assert (source.form, source.url, len(web.requests)) == ("pdf", url, 1)
+
+
+def test_a_link_that_the_user_gives_is_read_as_it_is_now(web, fetcher, pdf):
+    for content in (pdf, pdf + b"% revised"):
+        web.serve("press.example/7.pdf", content)
+        assert get_blob(fetcher.store, load_paper(fetcher, "press.example/7.pdf")[0].sha256) == content
 
 
 def test_a_landing_page_leads_to_its_pdf(web, fetcher, pdf):
@@ -124,16 +130,18 @@ def test_a_version_without_files_gives_way_to_the_one_before(web, fetcher, gone,
     web.add_paper(ID, "Tern", latex=report_latex())
     web.fail(ID + gone, 404)
     record = resolve(fetcher, [ID])[ID].model_copy(update={"version": 3})
-    assert load_paper(fetcher, ID, record=record)[0].revision == read
+    source, _ = load_paper(fetcher, ID, record=record)
+    assert source.revision == read
+    notes = Scope(release=Repo(id="acme/Tern"), papers=[source]).notes
+    assert any("withdrawn" in note for note in notes) == ("withdrawn" in source_details(source)) == (gone == "v3")
 
 
-def test_a_page_sent_in_place_of_a_linked_pdf_is_not_kept_for_ever(web, fetcher, pdf, monkeypatch):
-    monkeypatch.setattr(papers, "_JUST_NOW", timedelta(0))
+def test_a_page_sent_in_place_of_a_linked_pdf_is_not_kept_for_ever(web, fetcher, pdf):
     web.serve("press.example/7.pdf", "<!DOCTYPE html><p>Are you a robot?")
     with pytest.raises(UnreadableError):
-        load_paper(fetcher, "press.example/7.pdf")
+        load_paper(fetcher, "press.example/7.pdf", trusted=False)
     web.serve("press.example/7.pdf", pdf)
-    assert load_paper(fetcher, "press.example/7.pdf")[0].title == "Tern Technical Report"
+    assert load_paper(fetcher, "press.example/7.pdf", trusted=False)[0].title == "Tern Technical Report"
 
 
 def test_a_lone_tex_file_cannot_include_the_hidden_files_beside_it(fetcher, tmp_path):

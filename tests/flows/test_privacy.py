@@ -62,7 +62,7 @@ def leaks(web, own_host=None):
 def assert_it_says_what_was_left_out(out):
     (report,) = (path.read_text("utf-8") for path in out.glob("*/*/research_report.md"))
     assert "these were not looked up" in report
-    assert not re.search("has no recipe|No source was found|on GitHub or on arXiv", report)
+    assert not re.search("has no recipe|found nothing to read|on GitHub or on arXiv", report)
 
 
 def test_a_private_repo_is_named_to_the_hub_alone_and_so_is_it_in_a_retry(web, prefect_url, tmp_path):
