@@ -119,7 +119,7 @@ def _sum_up(published: "Published", seconds: float) -> None:
             say(f"Send it with: assay retry {published.run_id}", "yellow")
     if published.state != "draft":
         say(HINT.format(page="research_report.html"), "dim")
-    for remark in published.remarks:
+    for remark in filter(None, [*published.remarks, published.placement]):
         say(remark, "yellow")
     for finding in published.findings:
         level = "waived" if finding.waiver else finding.level

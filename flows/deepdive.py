@@ -49,7 +49,7 @@ def deepdive(
         if context.gateway:
             stages.compare.map(unmapped(run_id), [*numbers, 0]).result()
         stages.review(run_id)
-        dived = stages.publish(run_id)
+        dived = stages.publish(run_id, no_llm)
     if dived.gaps:
-        return short_of_done("Partial", f"Published, but could not: {'; '.join(dived.gaps)}.", dived)
-    return Completed(message=f"Published {dived.report}.", data=dived)
+        return short_of_done("Partial", f"Published, but could not: {'; '.join(dived.gaps)}. {dived.placement}", dived)
+    return Completed(message=f"Published {dived.report}. {dived.placement}".strip(), data=dived)

@@ -97,7 +97,8 @@ def _final_state(published: Published) -> State[Published]:
     if published.state == "partial":
         gaps = [f"without: {', '.join(published.failed_clusters)}"] if published.failed_clusters else []
         gaps += [f"but could not {loss}" for loss in published.losses]
-        return short_of_done("Partial", f"Published {'; '.join(gaps)}. Retry redoes only that.", published)
+        message = f"Published {'; '.join(gaps)}. Retry redoes only that. {published.placement}"
+        return short_of_done("Partial", message.strip(), published)
     if published.mail_error:
         return short_of_done("Unsent", f"Published, but not mailed. {published.mail_error}", published)
-    return Completed(message=f"Published in {published.folder}.", data=published)
+    return Completed(message=f"Published in {published.folder}. {published.placement}".strip(), data=published)

@@ -40,7 +40,9 @@ def xray(
     """
     run_id, subject, code = flow_run_id(), subject.strip(), code.strip()
     checked_request(subject, code, language)
-    options = stages.XrayOptions(subject=subject, format=form, code=code, language=language, out=output_folder(out))
+    options = stages.XrayOptions(
+        subject=subject, format=form, code=code, language=language, out=output_folder(out), no_llm=no_llm
+    )
     run = recorded_run(run_id, "xray", subject, options, use_models=not no_llm, fresh=fresh, budget=budget)
     with run as context:
         parts = stages.divide(run_id, subject) if is_topic(subject) else []
@@ -55,5 +57,7 @@ def xray(
             stages.review_claims(run_id)
         explained = stages.publish(run_id, options)
     if explained.gaps:
-        return short_of_done("Partial", f"Published without: {'; '.join(explained.gaps)}.", explained)
-    return Completed(message=f"Published {explained.path}.", data=explained)
+        return short_of_done(
+            "Partial", f"Published without: {'; '.join(explained.gaps)}. {explained.placement}", explained
+        )
+    return Completed(message=f"Published {explained.path}. {explained.placement}".strip(), data=explained)

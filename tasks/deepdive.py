@@ -33,6 +33,8 @@ class Dived(BaseModel):
     report: Path
     gaps: list[str]
     usage: Usage
+    placement: str = ""
+    """What became of the report that was in the folder."""
 
 
 def dive_of(run_id: str) -> Dive:
@@ -105,12 +107,13 @@ def review(run_id: str) -> None:
 
 
 @stage_task("publish")
-def publish(run_id: str) -> Dived:
+def publish(run_id: str, no_llm: bool) -> Dived:
     store, dive = context_of(run_id).store, dive_of(run_id)
     with step(run_id, "publish"):
-        report = publish_dive(dive.study, dive.results(), dive.files, run_id)
+        report, placement = publish_dive(dive.study, dive.results(), dive.files, run_id, no_llm=no_llm)
     end_run(store, run_id, "partial" if dive.study.gaps else "completed")
-    return Dived(run_id=run_id, report=report, gaps=dive.study.gaps_with_causes(), usage=usage_of(store, run_id))
+    gaps, usage = dive.study.gaps_with_causes(), usage_of(store, run_id)
+    return Dived(run_id=run_id, report=report, gaps=gaps, usage=usage, placement=placement)
 
 
 def _or_by_rule(run_id: str, outcome: Outcome, purpose: str, stage: Callable[[Dive], None]) -> None:

@@ -21,7 +21,7 @@ from pydantic import BaseModel
 
 from assay.context import Context, open_context
 from assay.errors import AssayError, BudgetError, ModelError, TransientError
-from assay.render.index import write_index
+from assay.reports.index import write_index
 from assay.settings import Settings, load_settings
 from assay.sources.addresses import refuse_passwords
 from assay.store.database import Store

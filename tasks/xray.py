@@ -27,6 +27,7 @@ class XrayOptions(BaseModel):
     code: str
     language: str
     out: Path
+    no_llm: bool = False
 
 
 class PartsForm(RunInput):
@@ -106,7 +107,9 @@ def publish(run_id: str, options: XrayOptions) -> Explained:
     with step(run_id, "publish"):
         reader = Reader(context.settings.home)
         reader.learn()  # the old page may have been deleted during the run
-        explained = publish_explanation(explanation_of(run_id), options.out, options.format, run_id)
+        explained = publish_explanation(
+            explanation_of(run_id), options.out, options.format, run_id, no_llm=options.no_llm
+        )
         if options.format == "html":
             reader.learn(explained.path)
     end_run(context.store, run_id, "partial" if explained.gaps else "completed")

@@ -18,7 +18,6 @@ from assay.deepdive.specification import specify
 from assay.deepdive.stages import CLAIMS, CODE_MAP, FIGURES, FINDINGS, SPECIFICATIONS, StageFiles
 from assay.deepdive.study import Study
 from assay.deepdive.survey import find_innovations
-from assay.render.folder import check_writable
 
 
 class Dive:
@@ -33,8 +32,7 @@ class Dive:
     def __init__(self, context: Context, pairing: Pairing, out: Path) -> None:
         self.pairing = pairing
         self.study = Study(context, pairing.paper, pairing.code)
-        self.files = StageFiles(out, self.study.paper)
-        check_writable(self.files.folder)
+        self.files = StageFiles(out, self.study.paper, pairing.code)
         # Read now, so that a broken edit stops the run before anything is spent.
         self._edited_claims = self.files.edited(CLAIMS)
         self._edited_specifications = self.files.edited(SPECIFICATIONS)

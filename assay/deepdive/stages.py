@@ -13,7 +13,10 @@ from assay.deepdive.model import CodeMap, FigureAnalysis, Finding, PaperClaims, 
 from assay.deepdive.paper import Paper
 from assay.documents.text import decode
 from assay.errors import UnreadableError
-from assay.render.folder import locked, publish, safe_name
+from assay.render.folder import owning, published, safe_name, set_aside, write_files
+from assay.reports.identity import Identity, claim_folder, may_be_about, paper_marks
+from assay.reports.record import read_record
+from assay.sources.codebase import Codebase
 from assay.store.memo import fingerprint
 
 Value = TypeVar("Value")
@@ -39,15 +42,23 @@ FILES = [CLAIMS.file, SPECIFICATIONS.file, FIGURES.file, CODE_MAP.file, FINDINGS
 
 
 class StageFiles:
-    def __init__(self, out: Path, paper: Paper) -> None:
-        source = paper.holding.source
-        self._paper = source.arxiv_id or paper.title
+    """While the folder holds a report, its stages' files stay with it, and this run's wait for this run's report."""
+
+    def __init__(self, out: Path, paper: Paper, code: Codebase) -> None:
+        self._paper = paper.holding.source.arxiv_id or paper.title
         self._ids = {*paper.evidence, *(section.id for section in paper.document.sections)}
-        self.name = safe_name(paper.names[0] if paper.names else " ".join(paper.title.split()[:TITLE_WORDS]), 48)
-        self.folder = out / self.name
-        if self._record().get("paper", self._paper) != self._paper:  # two papers may share a name
-            self.name += f"-{safe_name(source.arxiv_id or fingerprint(self._paper)[:8])}"
-            self.folder = out / self.name
+        name = safe_name(paper.names[0] if paper.names else " ".join(paper.title.split()[:TITLE_WORDS]), 48)
+        marks = paper_marks(
+            paper.holding, f"{code.url.lower()}/{code.prefix}" if code.url else str(code.root.resolve())
+        )
+
+        def recognises(folder: Path) -> bool:
+            return _record_in(folder).get("paper") == self._paper and may_be_about(folder, paper.holding)
+
+        self.folder = claim_folder(Identity(out / name, marks, recognises))
+        self.name = self.folder.name
+        self._waiting: dict[str, bytes] = {}
+        self._waiting_hashes: dict[str, str] = {}
 
     def edited(self, stage: Stage[Value]) -> Value | None:
         """The file's content if it is not what was written. Saving it with other spacing or line ends is no edit."""
@@ -65,7 +76,7 @@ class StageFiles:
             raise UnreadableError(
                 f"{path} is not valid ({problem}). Mend it, or delete it to have it made again."
             ) from None
-        if self._record().get(stage.file) == _hash(stage, value):
+        if _record_in(self.folder).get(stage.file) == _hash(stage, value):
             return None
         if stray := next((name for name in _ids_in(stage.shape.dump_python(value)) if name not in self._ids), None):
             raise UnreadableError(
@@ -75,20 +86,23 @@ class StageFiles:
 
     def write(self, stage: Stage[Value], value: Value, *, as_edited: bool = False) -> None:
         """An edited file that must give way is kept beside the new one. `as_edited` makes the next run honour this."""
-        files = {stage.file: stage.shape.dump_json(value, indent=2) + b"\n"}
-        with locked(self.folder):
-            if self.edited(stage) not in (None, value):
-                (self.folder / stage.file).with_suffix(".edited.json").write_bytes(
-                    (self.folder / stage.file).read_bytes()
-                )
-            record = self._record() | {"paper": self._paper, stage.file: "" if as_edited else _hash(stage, value)}
-            publish(self.folder, files | {RECORD: json.dumps(record, indent=1).encode()}, keep_others=True)
+        content, path = stage.shape.dump_json(value, indent=2) + b"\n", self.folder / stage.file
+        with owning(self.folder):
+            gives_way = self.edited(stage) not in (None, value)
+            if read_record(self.folder).editions and not (as_edited or gives_way):
+                self._waiting[stage.file], self._waiting_hashes[stage.file] = content, _hash(stage, value)
+                return
+            if gives_way:
+                _keep_edit(path)
+            self._waiting.pop(stage.file, None)
+            self._waiting_hashes.pop(stage.file, None)
+            record = self._record({stage.file: "" if as_edited else _hash(stage, value)})
+            write_files(self.folder, {stage.file: content, RECORD: record}, keep=published(self.folder))
 
-    def publish_report(self, files: dict[str, bytes]) -> None:
-        """Replaces the last report and its pictures, and leaves the stages' files as they are."""
-        with locked(self.folder):
-            kept = {name: path.read_bytes() for name in [RECORD, *FILES] if (path := self.folder / name).is_file()}
-            publish(self.folder, kept | files)
+    def contents(self) -> dict[str, bytes]:
+        """This run's stages, to be published with its report."""
+        present = {name: path.read_bytes() for name in FILES if (path := self.folder / name).is_file()}
+        return present | self._waiting | {RECORD: self._record(self._waiting_hashes)}
 
     def check_lines(self, file: str, repository: Repository, places: Iterable[Span | Finding]) -> None:
         for place in places:
@@ -106,11 +120,22 @@ class StageFiles:
                 continue
             raise UnreadableError(f"{self.folder / file}: {problem}. Mend it, or delete it to have it made again.")
 
-    def _record(self) -> dict[str, str]:
-        try:
-            return dict(json.loads((self.folder / RECORD).read_bytes()))
-        except (OSError, ValueError, TypeError):
-            return {}
+    def _record(self, hashes: dict[str, str]) -> bytes:
+        return json.dumps(_record_in(self.folder) | {"paper": self._paper} | hashes, indent=1).encode()
+
+
+def _record_in(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / RECORD).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _keep_edit(path: Path) -> None:
+    if (kept := path.with_suffix(".edited.json")).exists():
+        set_aside(path)
+    else:
+        path.rename(kept)
 
 
 def _ids_in(value: object, field: str = "") -> Iterator[str]:

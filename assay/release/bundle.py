@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from assay.evidence.gates.numbers import Verdicts
 from assay.evidence.report import Report
 from assay.release.gates import ReleaseDraft, validate
 from assay.render.citations import Citations, with_evidence
-from assay.render.folder import locked, publish, published, safe_name, withdraw
+from assay.render.folder import locked, safe_name
 from assay.render.fulltext import full_text
 from assay.render.html import to_html
 from assay.render.markdown import picture_files, to_markdown
@@ -24,13 +23,15 @@ from assay.render.markdown.reader import from_markdown, restamp
 from assay.render.markdown.writer import Writer
 from assay.render.pdf import to_pdf
 from assay.render.stamps import stamped
+from assay.reports.publisher import Filing, Placement, Publication, amend, publish
+from assay.reports.record import Edition
+from assay.store.database import Store
 
 __all__ = ["REPORT", "Bundle", "export_bundle", "pdf_name", "read_bundle", "validate", "write_bundle"]
 
 FORMAT = 1
 REPORT, PAGE, NOTES = "research_report.md", "research_report.html", "research_notes.md"
 METADATA, AUDIT, STATE, DOSSIER = "metadata.json", "audit.json", "bundle.json", "sources/dossier.json"
-DRAFTS = "draft"
 STATE_FIELDS = {"report", "checks", "mode", "inherited", "sections_read", "sections_skipped"}
 SUFFIXES = {"config": "json", "json": "json", "yaml": "yaml", "markdown": "md", "pdf": "pdf"}
 
@@ -49,8 +50,16 @@ def pdf_name(model_id: str) -> str:
     return f"{safe_name(model_id.rstrip('/').rpartition('/')[2], 120)}_Deep_Research_Report.pdf"
 
 
-def write_bundle(folder: Path, bundle: Bundle, export: bool, findings: Sequence[Finding] | None = None) -> Path:
-    """Returns the folder written. A draft never replaces an exported report: it goes to a folder inside."""
+def write_bundle(
+    folder: Path,
+    bundle: Bundle,
+    export: bool,
+    findings: Sequence[Finding] | None = None,
+    *,
+    store: Store | None = None,
+    no_llm: bool = False,
+) -> Placement:
+    """Without `export` it is a draft. `no_llm` says that the user asked for an evidence report."""
     findings = validate(bundle, read_waivers(folder)) if findings is None else findings
     report = stamped(bundle.report, findings, draft=not export)
     markdown = to_markdown(report)
@@ -72,14 +81,12 @@ def write_bundle(folder: Path, bundle: Bundle, export: bool, findings: Sequence[
         **picture_files(report),
         **(_exports(bundle, report) if export else {}),
     }
-    with locked(folder):
-        target = folder / DRAFTS if not export and PAGE in published(folder) else folder
-        _keep_edits(target)
-        publish(target, files)
-        if export and published(folder / DRAFTS):
-            _keep_edits(folder / DRAFTS)
-            withdraw(folder / DRAFTS)
-    return target
+    run = bundle.metadata.get("run", {})
+    volatile = {METADATA, STATE, DOSSIER, _pdf_of(bundle)}
+    publication = Publication(REPORT, files, Edition.of_release(run, draft=not export), no_llm, volatile)
+    subject = bundle.metadata.get("model_id", "")
+    filing = store and Filing(store, run["id"], subject, bundle.report, bundle.dossier, markdown, bundle.metadata)
+    return publish(folder, publication, filing)
 
 
 def read_bundle(folder: Path) -> Bundle:
@@ -115,8 +122,11 @@ def read_bundle(folder: Path) -> Bundle:
     return bundle
 
 
-def export_bundle(folder: Path, bundle: Bundle, findings: Sequence[Finding]) -> list[Path]:
-    """Rebuilds the PDF and the HTML. Of the user's Markdown, only the stamps under the title change."""
+def export_bundle(folder: Path, bundle: Bundle, findings: Sequence[Finding]) -> tuple[list[Path], str]:
+    """Rebuilds the PDF and the HTML, and gives them with the publisher's remark.
+
+    Of the user's Markdown, only the stamps under the title change.
+    """
     for _, claim, check in Verdicts(bundle) if bundle.edits else ():
         if not claim.evidence and claim.text not in bundle.checks and check.verdict == "supported":
             claim.evidence = check.evidence  # a new sentence cites what bore it out
@@ -126,14 +136,17 @@ def export_bundle(folder: Path, bundle: Bundle, findings: Sequence[Finding]) -> 
         saved, markdown = (folder / REPORT).read_bytes(), _read(folder / REPORT)
         if (restamped := restamp(markdown, report.stamps)) != markdown:
             files[REPORT] = _encoded(restamped.replace("\n", "\r\n") if b"\r\n" in saved else restamped)
-        publish(folder, files, keep_others=True)
-    return [folder / name for name in files if name != REPORT]
+        remark = amend(folder, files, source=REPORT).remark
+    return [folder / name for name in files if name != REPORT], remark
 
 
 def _exports(bundle: Bundle, report: Report) -> dict[str, bytes]:
     citations = Citations(report, bundle.edits.earlier if bundle.edits else None)
-    name = pdf_name(bundle.dossier.model_id or report.title)
-    return {name: to_pdf(report, citations), PAGE: _encoded(to_html(report, citations))}
+    return {_pdf_of(bundle): to_pdf(report, citations), PAGE: _encoded(to_html(report, citations))}
+
+
+def _pdf_of(bundle: Bundle) -> str:
+    return pdf_name(bundle.dossier.model_id or bundle.report.title)
 
 
 def _sources(bundle: Bundle) -> dict[str, bytes]:
@@ -145,20 +158,6 @@ def _sources(bundle: Bundle) -> dict[str, bytes]:
         if holding.role != "config" or holding.alias not in bundle.originals:
             files[f"{stem}.txt"] = _encoded(full_text(holding))
     return files
-
-
-def _keep_edits(folder: Path) -> None:
-    """Sets aside a report that was edited by hand, before a new one takes its name."""
-    if not (folder / REPORT).is_file():
-        return
-    with suppress(AssayError):
-        if _digest(_read(folder / REPORT)) == _read_json(folder / STATE).get("report_sha256"):
-            return
-    try:
-        saved = (folder / REPORT).read_bytes()
-        (folder / f"research_report.edited-{hashlib.sha256(saved).hexdigest()[:8]}.md").write_bytes(saved)
-    except OSError as error:
-        raise AssayError(f"Cannot keep a copy of the edited {folder / REPORT}: {error.strerror}. Move it.") from None
 
 
 def _digest(markdown: str) -> str:

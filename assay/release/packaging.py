@@ -5,7 +5,6 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from assay.evidence.archive import archive_report
 from assay.evidence.gates import Finding, blocking, read_waivers
 from assay.evidence.prose import Draft
 from assay.llm.losses import Loss, by_cause
@@ -14,11 +13,13 @@ from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts
 from assay.release.bundle import REPORT, pdf_name, write_bundle
 from assay.release.code_reading import CodeReading
+from assay.release.folders import identity_of
 from assay.release.gathering import Gathered
 from assay.release.run import ReleaseRun
 from assay.release.writing.completeness import Completion
 from assay.release.writing.glossary import Glossary
 from assay.render.folder import safe_name
+from assay.reports.identity import claim_folder
 from assay.store.calls import Usage, usage_of
 from assay.store.reports import notices_for
 
@@ -42,6 +43,8 @@ class Published(BaseModel):
     claims: dict[str, int]
     usage: Usage
     remarks: list[str]
+    placement: str = ""
+    """What became of the report that was in the folder."""
     mail_error: str = ""
     """Why the email that was asked for did not go."""
 
@@ -51,6 +54,7 @@ class Published(BaseModel):
 
 
 def report_folder(out: str, model_id: str) -> Path:
+    """Unless a namesake has it."""
     return Path(out).joinpath(*map(safe_name, model_id.split("/")))
 
 
@@ -59,25 +63,13 @@ def publish_run(run: ReleaseRun) -> Published:
     model_id = material.scope.release.id
     models = {str(tier): route.model for tier, route in gateway.routes.items()} if gateway else {}
     facts = RunFacts(id=run.id, calls=usage.calls, tokens=usage.tokens, cost_usd=usage.cost_usd, models=models)
-    folder = report_folder(run.options.out, model_id)
+    folder = claim_folder(identity_of(material.scope.release, report_folder(run.options.out, model_id)))
     bundle, findings = gated_bundle(run.store, material, facts, read_waivers(folder))
     export, summary = not blocking(findings), bundle.metadata["run"]
     if not export:
         summary["state"] = "draft"
-    folder = write_bundle(folder, bundle, export, findings)
-    if export:
-        markdown = (folder / REPORT).read_text("utf-8")
-        archive_report(
-            run.store,
-            bundle.report,
-            bundle.dossier,
-            run_id=run.id,
-            subject=model_id,
-            kind=summary["kind"],
-            folder=folder,
-            markdown=markdown,
-            details=bundle.metadata,
-        )
+    placement = write_bundle(folder, bundle, export, findings, store=run.store, no_llm=run.options.no_llm)
+    folder = placement.folder
     names = [pdf_name(model_id), "research_report.html", REPORT, "metadata.json"]
     return Published(
         run_id=run.id,
@@ -93,6 +85,7 @@ def publish_run(run: ReleaseRun) -> Published:
         claims=summary["claims"],
         usage=usage,
         remarks=material.remarks,
+        placement=placement.remark,
     )
 
 

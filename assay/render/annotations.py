@@ -50,3 +50,8 @@ def carried_over(old: bytes, new: bytes) -> bytes:
     """The new page with the old one's block, byte for byte, so that even one we cannot read is not lost."""
     kept = _BLOCK.search(old)
     return new.replace(EMPTY.encode(), kept[0], 1) if kept else new
+
+
+def without_annotations(page: bytes) -> bytes:
+    """The page as it was written."""
+    return _BLOCK.sub(lambda _: EMPTY.encode(), page, count=1)

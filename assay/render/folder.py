@@ -1,8 +1,9 @@
-"""Report folders: names that every file system takes, and replacing one report by another.
+"""Folders that Assay writes: names that every file system takes, and changing many files as one.
 
-A report is first written in full to a staging folder. One rename commits it; only then are its files moved into
+The files are first written in full to a staging folder. One rename commits them; only then are they moved into
 place, and whoever next takes the lock finishes that if the process died. The folder itself is never swapped, so the
-user's files, and a shell or editor that stands in it, are undisturbed.
+user's files, and a shell or editor that stands in it, are undisturbed. Reports go through `assay.reports.publisher`,
+which decides what may be replaced.
 """
 
 import hashlib
@@ -12,7 +13,7 @@ import re
 import shutil
 import tempfile
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -20,9 +21,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from assay.errors import AssayError
-from assay.render.annotations import carried_over
 
 STATE, MANIFEST = ".assay", "files.json"
+EXPECTED = "expected.json"
 UNSAFE = re.compile(r"[^\w.+-]+")
 RESERVED = re.compile(r"(CON|PRN|AUX|NUL|COM[\d¹²³]|LPT[\d¹²³])(?=\.|$)", re.IGNORECASE)
 
@@ -33,7 +34,7 @@ def safe_name(text: str, limit: int = 80) -> str:
     if reserved := RESERVED.match(name):
         name = f"{reserved[0]}_{name[reserved.end() :]}"
     if len(name.encode()) > limit:
-        digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
+        digest = sha256(text.encode(errors="replace"))[:8]
         name = f"{name.encode()[: limit - 9].decode(errors='ignore').rstrip('._-')}-{digest}"
     return name
 
@@ -46,23 +47,50 @@ def check_writable(folder: Path) -> None:
             (Path(probe) / folder.absolute().relative_to(nearest).name).mkdir(exist_ok=True)
 
 
-def publish(folder: Path, files: Mapping[str, bytes], *, keep_others: bool = False) -> None:
-    """Writes `files`, by relative path. Those of the last report that are not among them go, unless `keep_others`."""
+def write_files(
+    folder: Path,
+    files: Mapping[str, bytes],
+    *,
+    keep: Collection[str] = (),
+    state: Mapping[str, bytes] | None = None,
+    expected: Mapping[str, bytes] | None = None,
+) -> None:
+    """Writes `files`, by relative path. Our other files in the folder go, except those in `keep`.
+
+    `state` is written to our hidden folder in the same commit. `expected` is what the caller found in the files that
+    it replaces: one that has changed by the time of its move is set aside, not lost.
+    """
     if strays := [name for name in files if not _inside(name)]:
         raise ValueError(f"{strays[0]!r} is not a path inside a report's folder")
-    with _writing(folder):
-        (folder / STATE).mkdir(parents=True, exist_ok=True)
-        with locked(folder):
-            staging = folder / STATE / "staging"
-            names = {*files, *(published(folder) if keep_others else ())}
-            try:
-                for name, content in files.items():
-                    _check_target(folder, name)
-                    _write(staging / "files" / name, _with_notes(folder / name, content))
-                _write(staging / MANIFEST, json.dumps(sorted(names), indent=1).encode())
-                staging.rename(folder / STATE / "committed")
-            finally:
-                _settle(folder)
+    with owning(folder):
+        staging = folder / STATE / "staging"
+        try:
+            for name, content in files.items():
+                _check_target(folder, name)
+                _write(staging / "files" / name, content)
+            for name, content in (state or {}).items():
+                _write(staging / "files" / STATE / name, content)
+            hashes = {name: sha256(content) for name, content in (expected or {}).items()}
+            _write(staging / EXPECTED, json.dumps(hashes).encode())
+            _write(staging / MANIFEST, _manifest({*files, *keep}))
+            staging.rename(folder / STATE / "committed")
+        finally:
+            _settle(folder)
+
+
+def write_subfolder(folder: Path, name: str, files: Mapping[str, bytes], state: Mapping[str, bytes]) -> None:
+    """Makes a new folder inside `folder`, as `write_files` would. It appears whole or not at all."""
+    with owning(folder):
+        staging = folder / STATE / "staging"
+        hidden = {f"{STATE}/{file}": content for file, content in {**state, MANIFEST: _manifest(files)}.items()}
+        try:
+            _check_target(folder, name)
+            for file, content in {**files, **hidden}.items():
+                _write(staging / file, content)
+            (folder / name).parent.mkdir(exist_ok=True)
+            staging.rename(folder / name)
+        finally:
+            _settle(folder)
 
 
 def published(folder: Path) -> list[str]:
@@ -70,12 +98,22 @@ def published(folder: Path) -> list[str]:
     return _listed(folder / STATE / MANIFEST)
 
 
-def withdraw(folder: Path) -> None:
-    """Removes our files, and the folder too if none of the user's is in it."""
-    publish(folder, {})
-    shutil.rmtree(folder / STATE, ignore_errors=True)
-    with suppress(OSError):
-        folder.rmdir()
+def sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def set_aside(path: Path) -> None:
+    """Renames a file that holds someone's edits. The name follows from its content, so it displaces no other edit."""
+    path.replace(path.with_stem(f"{path.stem}.edited-{sha256(path.read_bytes())[:8]}"))
+
+
+@contextmanager
+def owning(folder: Path) -> Iterator[None]:
+    """Makes the folder and holds its lock. What the file system refuses meanwhile becomes one clear error."""
+    with _writing(folder):
+        (folder / STATE).mkdir(parents=True, exist_ok=True)
+        with locked(folder):
+            yield
 
 
 @contextmanager
@@ -94,11 +132,6 @@ def _lock(path: Path) -> FileLock:
     return FileLock(path)  # one object a path, so that a thread can take it again
 
 
-def _with_notes(path: Path, content: bytes) -> bytes:
-    """A page that replaces another takes over its reader's annotations."""
-    return carried_over(path.read_bytes(), content) if path.suffix == ".html" and path.is_file() else content
-
-
 def _settle(folder: Path) -> None:
     """Drops what was only staged, and finishes what was committed."""
     state = folder / STATE
@@ -106,11 +139,18 @@ def _settle(folder: Path) -> None:
     committed = state / "committed"
     if (committed / MANIFEST).exists():
         names = _listed(committed / MANIFEST)
-        for name in names:
-            if (committed / "files" / name).exists():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (committed / "files" / name).replace(folder / name)
-        for name in set(published(folder)) - set(names):
+        staged = [path for path in sorted((committed / "files").rglob("*")) if path.is_file()]
+        arriving = {path.relative_to(committed / "files").as_posix(): path for path in staged}
+        leaving = set(published(folder)) - set(names)
+        expected = json.loads((committed / EXPECTED).read_bytes()) if (committed / EXPECTED).exists() else {}
+        # After a kill, days may have passed since the commit, and the user may have worked on the old files.
+        for name in expected.keys() & {*arriving, *leaving}:
+            if (folder / name).is_file() and sha256((folder / name).read_bytes()) != expected[name]:
+                set_aside(folder / name)
+        for name, path in arriving.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            path.replace(folder / name)
+        for name in leaving:
             _remove(folder, name, names)
         (committed / MANIFEST).replace(state / MANIFEST)
     shutil.rmtree(committed, ignore_errors=True)
@@ -135,6 +175,10 @@ def _check_target(folder: Path, name: str) -> None:
         raise AssayError(f"Cannot write {path}: {path if path.is_dir() else nearest} is in the way. Move it.")
     if not os.access(nearest, os.W_OK):
         raise AssayError(f"Cannot write {path}: {nearest} is read-only. Change its permissions.")
+
+
+def _manifest(names: Collection[str]) -> bytes:
+    return json.dumps(sorted(names), indent=1).encode()
 
 
 def _listed(manifest: Path) -> list[str]:

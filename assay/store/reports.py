@@ -1,10 +1,11 @@
 """Published reports, their citations, and the text that search runs over."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import insert
-from sqlmodel import Session, col, delete, select
+from sqlmodel import Session, col, delete, select, update
 
 from assay.store.database import Store
 from assay.store.tables import CitationRow, PassageRow, ReportRow, WatchRunRow
@@ -30,6 +31,13 @@ def save_report(
         session.add_all(citations)
         session.exec(delete(PassageRow).where(col(PassageRow.owner) == report_owner(report)))
         _add_passages(session, report_owner(report), passages)
+
+
+def move_reports(store: Store, folder: str, moved_to: str, *, written_before: datetime) -> None:
+    """Records where the reports that were replaced in `folder` can now be read."""
+    replaced = (col(ReportRow.folder) == folder) & (col(ReportRow.written_at) < written_before)
+    with store.write() as session:
+        session.exec(update(ReportRow).where(replaced).values(folder=moved_to))
 
 
 def stored_report(store: Store, run_id: str) -> ReportRow | None:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from assay.evidence.archive import archive_report
 from assay.evidence.prose import AuditRow
-from assay.render.folder import locked, publish, published
+from assay.render.folder import locked, published
+from assay.reports.identity import Identity, claim_folder, folder_for, marks_of, may_be_about, paper_marks
+from assay.reports.publisher import Filing, Publication, publish
+from assay.reports.record import Edition
 from assay.store.calls import Usage, usage_of
 from assay.xray.explanation import Explanation
 from assay.xray.page.assembly import build_report
@@ -15,6 +17,8 @@ from assay.xray.page.html import to_html
 from assay.xray.page.markdown import figure_files, to_markdown
 from assay.xray.reader.profile import Format
 from assay.xray.subject import Subject
+
+AUDIT = "audit.json"
 
 
 class Explained(BaseModel):
@@ -25,47 +29,59 @@ class Explained(BaseModel):
     published: int
     removed: int
     usage: Usage
+    placement: str = ""
+    """What became of the explainer that was in the folder."""
 
 
 def page_path(out: Path, subject: Subject, form: Format) -> Path:
-    stem = f"xray_{subject.name}"
-    return out / stem / f"{stem}.{form}"
+    return folder_for(_identity(out, subject)) / _page_name(subject, form)
 
 
-def publish_explanation(explanation: Explanation, out: Path, form: Format, run_id: str) -> Explained:
-    """The other format's file stays, since the page may hold annotations."""
+def publish_explanation(
+    explanation: Explanation, out: Path, form: Format, run_id: str, *, no_llm: bool = False
+) -> Explained:
+    """The other format's files stay. `no_llm` says that the user asked for the reading sheet."""
     report, subject, words = build_report(explanation), explanation.subject, explanation.words
-    path, markdown = page_path(out, subject, form), to_markdown(report, words)
-    files = {path.name: to_html(report, words).encode()} if form == "html" else {path.name: markdown.encode()}
-    rows = _audit(explanation)
-    audit = json.dumps([row.model_dump(mode="json") for row in rows], indent=2, ensure_ascii=False)
-    files |= {"audit.json": audit.encode(), **(figure_files(report) if form == "md" else {})}
-    with locked(path.parent):
-        others = [name for name in published(path.parent) if name.endswith(".html") == (form == "md")]
-        kept = {name: (path.parent / name).read_bytes() for name in others if (path.parent / name).is_file()}
-        publish(path.parent, kept | files)
-    archive_report(
-        explanation.context.store,
-        report,
-        subject.dossier,
-        run_id=run_id,
-        subject=subject.title,
-        kind="written" if explanation.plan else "evidence",
-        folder=path.parent,
-        markdown=markdown,
-        details={"format": form, "language": words.code},
-    )
+    page, markdown = _page_name(subject, form), to_markdown(report, words)
+    audit = json.dumps([row.model_dump(mode="json") for row in _audit(explanation)], indent=2, ensure_ascii=False)
+    files = {AUDIT: audit.encode()}
+    if form == "html":
+        files[page] = to_html(report, words).encode()
+    else:
+        files |= {page: markdown.encode(), **figure_files(report)}
+    edition = Edition(kind="written" if explanation.plan else "evidence", gaps=len(explanation.gaps))
+    details = {"format": form, "language": words.code}
+    filing = Filing(explanation.context.store, run_id, subject.title, report, subject.dossier, markdown, details)
+    with locked(folder := claim_folder(_identity(out, subject))):
+        others = [name for name in published(folder) if name != AUDIT and name.endswith(".html") == (form == "md")]
+        placement = publish(folder, Publication(page, files, edition, no_llm, staying=others), filing)
     survived, removed = (
         sum(row.outcome == end for row in explanation.reviewed.audit) for end in ("published", "removed")
     )
     return Explained(
         run_id=run_id,
         usage=usage_of(explanation.context.store, run_id),
-        path=path,
+        path=placement.folder / page,
         is_sheet=not explanation.plan,
         gaps=explanation.gaps,
         published=survived,
         removed=removed,
+        placement=placement.remark,
+    )
+
+
+def _page_name(subject: Subject, form: Format) -> str:
+    return f"xray_{subject.name}.{form}"
+
+
+def _identity(out: Path, subject: Subject) -> Identity:
+    wanted = out / f"xray_{subject.name}"
+    patterns = (AUDIT, "xray_*", "figures")
+    if subject.parts:
+        return Identity(wanted, marks_of("topic", subject.title.lower()), lambda folder: folder == wanted, patterns)
+    paper = subject.papers[0]
+    return Identity(
+        wanted, paper_marks(paper), lambda folder: folder == wanted and may_be_about(folder, paper), patterns
     )
 
 

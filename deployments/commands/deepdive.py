@@ -66,6 +66,8 @@ def deepdive(
 
     dived = launch(settings, load_flow, with_models=with_models)
     typer.echo(dived.report)
+    if dived.placement:
+        say(dived.placement, "yellow")
     for gap in dived.gaps:
         say(f"Gap: could not {gap}. Rules stood in.", "yellow")
     if not with_models and not no_llm:

@@ -45,8 +45,11 @@ def export(folder: Folder) -> None:
             typer.echo(str(finding), err=True)
         if blocking(findings):
             raise AssayError(f"Not exported: {_tally(findings)}. Mend the errors, or waive a gate in {WAIVERS}.")
-        for path in export_bundle(folder, bundle, findings):
-            typer.echo(path)
+        paths, remark = export_bundle(folder, bundle, findings)
+    for path in paths:
+        typer.echo(path)
+    if remark:
+        typer.echo(remark, err=True)
 
 
 def _folder(typed: Path) -> Path:

@@ -103,6 +103,8 @@ def _sum_up(explained: "Explained") -> None:
     from deployments.terminal import say, spending
 
     typer.echo(explained.path)
+    if explained.placement:
+        say(explained.placement, "yellow")
     for gap in explained.gaps:
         say(f"Gap: the model failed at “{gap}”. Run the same command again to redo just that.", "yellow")
     if explained.path.suffix == ".html":

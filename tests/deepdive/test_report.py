@@ -29,7 +29,7 @@ def test_a_report_that_fails_a_gate_is_a_draft_until_that_is_waived(run_dive):
 
     def published(run_id):
         start_run(dive.study.context.store, run_id, "deepdive", "Tern", {})
-        return publish_dive(dive.study, dive.results(), dive.files, run_id)
+        return publish_dive(dive.study, dive.results(), dive.files, run_id)[0]
 
     report = published("first")
     good, draft = report.read_bytes(), report.parent / "draft" / report.name

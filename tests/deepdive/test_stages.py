@@ -6,8 +6,10 @@ from assay.deepdive.confirmation import Answer, Topic
 from assay.deepdive.summary import code_findings
 from assay.errors import UnreadableError
 from assay.evidence.report import cited_by
+from assay.reports.publisher import publish
 from assay.sources.code import codebase_of
 from tests.support import tern
+from tests.support.publications import publication
 
 
 def edit(dive, name, change):
@@ -28,7 +30,7 @@ def test_an_added_innovation_is_looked_up_and_honoured_on_every_later_run(run_di
     saved = path.read_bytes()
     for _ in range(2):
         dive = run_dive(focus=[])
-        dive.files.publish_report({"report.md": b""})
+        publish(dive.files.folder, publication({"report.md": b""} | dive.files.contents()))
         assert dive.code_map.innovations[0].main[0].symbol == "GatedTokenMixer"
         assert (dive.names, path.read_bytes()) == (["GTM"], saved)
 

@@ -19,7 +19,7 @@ PDF = "Lumen-2_Deep_Research_Report.pdf"
 
 @pytest.fixture
 def folder(tmp_path):
-    return write_bundle(tmp_path / "acme" / "Lumen-2", lumen_bundle(), export=False)
+    return write_bundle(tmp_path / "acme" / "Lumen-2", lumen_bundle(), export=False).folder
 
 
 def edit(folder, old, new):
@@ -33,7 +33,11 @@ def assay(*arguments):
 
 
 def names(folder):
-    return {p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file() and ".assay" not in p.parts}
+    return {
+        p.relative_to(folder).as_posix()
+        for p in folder.rglob("*")
+        if p.is_file() and not {".assay", "versions"} & {*p.parts}
+    }
 
 
 def test_a_draft_is_marked_and_reads_back(folder):
@@ -51,7 +55,7 @@ def test_a_draft_never_replaces_an_exported_report(tmp_path):
     write_bundle(tmp_path, lumen_bundle(), export=True)
     before = {name: (tmp_path / name).read_bytes() for name in names(tmp_path)}
     assert {PDF, "research_report.html"} <= set(before)
-    assert write_bundle(tmp_path, lumen_bundle(notes="few"), export=False) == tmp_path / "draft"
+    assert write_bundle(tmp_path, lumen_bundle(notes="few"), export=False).folder == tmp_path / "draft"
     assert {name: (tmp_path / name).read_bytes() for name in before} == before
     assert "`notes-coverage`" in (tmp_path / "draft" / REPORT).read_text("utf-8")
     write_bundle(tmp_path, lumen_bundle(), export=True)
@@ -63,7 +67,7 @@ def test_a_rerun_keeps_waivers_and_sets_hand_edits_aside(folder):
     (folder / WAIVERS).write_text("gate: notes-coverage\njustification: A short card.")
     edit(folder, "A small network.", "My own words.")
     write_bundle(folder, lumen_bundle(notes="few"), export=False)
-    (kept,) = folder.glob("research_report.edited-*.md")
+    (kept,) = folder.glob(f"versions/*/{REPORT}")
     assert "My own words." in kept.read_text("utf-8")
     assert "Justification: A short card." in (folder / REPORT).read_text("utf-8")
 

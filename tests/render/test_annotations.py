@@ -2,7 +2,8 @@ import pytest
 
 from assay.errors import UnreadableError
 from assay.render.annotations import EMPTY, read_annotations
-from assay.render.folder import publish
+from assay.reports.publisher import publish
+from tests.support.publications import publication
 
 FIRST_VERSION = (
     b'<script type="application/json" id="assay-annotations">{"version":1,"annotations":[{"id":"k1","kind":"comment",'
@@ -18,8 +19,8 @@ def test_a_page_saved_by_the_first_version_opens():
 
 @pytest.mark.parametrize("block", [FIRST_VERSION, FIRST_VERSION.replace(b'1,"annotations"', b'9,"notes"')])
 def test_a_new_page_takes_over_the_notes_even_if_they_cannot_be_read(tmp_path, block):
-    (tmp_path / "page.html").write_bytes(b"old" + block)
-    publish(tmp_path, {"page.html": f"new{EMPTY}".encode()})
+    publish(tmp_path, publication({"page.html": b"old" + block}))
+    publish(tmp_path, publication({"page.html": f"new{EMPTY}".encode()}))
     assert (tmp_path / "page.html").read_bytes() == b"new" + block
 
 

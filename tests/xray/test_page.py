@@ -6,11 +6,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from assay.render.annotations import read_annotations
-from assay.render.folder import publish as publish_files
 from assay.render.html import to_html
+from assay.reports.publisher import publish as publish_files
 from assay.xray.reader.adaptation import adaptation_for
 from assay.xray.reader.profile import Reader
 from tests.support import plover
+from tests.support.publications import publication
 from tests.support.sample_report import lumen_report
 
 pytestmark = pytest.mark.chromium
@@ -158,14 +159,14 @@ def test_notes_are_saved_found_again_learnt_from_and_outlive_regeneration(visit,
 
 def test_any_reports_page_is_annotated_by_keyboard_and_saved_in_place(visit, tmp_path):
     files, path = {"report.html": to_html(lumen_report()).encode()}, tmp_path / "report.html"
-    publish_files(tmp_path, files)
+    publish_files(tmp_path, publication(files))
     page = visit(path)
     let_pick(page, path)
     for key in ("j", "Enter", "Control+s"):
         page.keyboard.press(key)
     expect(page.locator(".reader-save")).to_contain_text("Saved")
 
-    publish_files(tmp_path, files)
+    publish_files(tmp_path, publication(files))
     assert [note.kind for note in read_annotations(path.read_bytes())] == ["highlight"]
     page = visit(path)
     page.get_by_role("button", name="Remove").click()

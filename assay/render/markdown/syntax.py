@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
@@ -52,6 +53,12 @@ def chunks(markdown: str) -> list[Chunk]:
 def inlines(node: SyntaxTreeNode) -> list[Inline]:
     """Each paragraph, heading or item in a block, however deeply nested."""
     return [read_inline(inner.content) for inner in node.walk() if inner.type == "inline"]
+
+
+def image_paths(markdown: str) -> list[str]:
+    """What the images point to, as file names are spelled."""
+    nodes = SyntaxTreeNode(PARSER.parse(markdown)).walk()
+    return [unquote(str(node.attrs["src"])) for node in nodes if node.type == "image"]
 
 
 def table_rows(source: str) -> list[list[Inline]]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from assay.errors import UnreadableError
 from assay.render.annotations import Annotation, read_annotations
-from assay.render.folder import locked, publish
+from assay.render.folder import locked, published, write_files
 
 VERSION = 1
 PROFILE, LOG = "profile.json", "log.json"
@@ -104,4 +104,4 @@ class Reader:
 
     def _write(self, files: dict[str, Stored]) -> None:
         texts = {name: stored.model_dump_json(indent=2).encode() for name, stored in files.items()}
-        publish(self.folder, texts, keep_others=True)
+        write_files(self.folder, texts, keep=published(self.folder))

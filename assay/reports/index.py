@@ -15,6 +15,8 @@ from urllib.parse import quote
 from assay.render.folder import MANIFEST, STATE, published
 from assay.render.html.shell import shell
 from assay.render.html.text import literal
+from assay.reports.record import read_record
+from assay.reports.versions import Version, earlier_versions
 
 INDEX = "index.html"
 SIGNATURE = "<!-- Written by Assay, which rewrites it. Remove this line to keep your changes. -->"
@@ -32,6 +34,8 @@ class Listing:
     links: dict[str, str]
     facts: list[str]
     new: list[str]
+    versions: dict[str, str]
+    """By address, what each is called."""
 
 
 def write_index(out: Path) -> Path | None:
@@ -68,7 +72,8 @@ def _listing(out: Path, folder: Path) -> Listing | None:
     names = [name for name in published(folder) if "/" not in name and (folder / name).is_file()]
     pages = [name for name in names if name.endswith(".html")]
     texts = [name for name in names if name.endswith(".md")]
-    if not pages and len(texts) != 1:  # a draft, or a run that has not ended
+    editions = read_record(folder).editions.values()
+    if all(edition.draft for edition in editions):  # or there is none, as the run has not ended
         return None
     main = folder / (pages or texts)[0]
     files = [main, *(folder / name for name in names if name.endswith(".pdf") or name == f"{main.stem}.md")]
@@ -85,7 +90,14 @@ def _listing(out: Path, folder: Path) -> Listing | None:
         new=[entry.partition(" - ")[0] for entry in metadata["novelty"]["genuinely_novel_this_release"]]
         if is_release
         else [],
+        versions={quote(one.page.relative_to(out).as_posix()): _label(one) for one in earlier_versions(folder)},
     )
+
+
+def _label(version: Version) -> str:
+    edition = version.edition
+    facts = [f"{edition.written_at.astimezone():%Y-%m-%d %H:%M}", "draft" if edition.draft else edition.kind]
+    return ", ".join(filter(None, [*facts, edition.mode, "has gaps" if edition.gaps else ""]))
 
 
 def _facts(metadata: dict[str, Any]) -> list[str]:
@@ -117,6 +129,7 @@ def _entry(listing: Listing) -> str:
     links = [f'<a href="{address}">{name}</a>' for name, address in others]
     details = " · ".join([listing.written.isoformat(), *map(literal, listing.facts), *links])
     new = f"<p>New: {literal('; '.join(listing.new))}</p>" if listing.new else ""
-    return (
-        f'<article><h3><a href="{main}">{literal(listing.title)}</a></h3>{new}<p class="small">{details}</p></article>'
-    )
+    kept = " · ".join(f'<a href="{address}">{literal(label)}</a>' for address, label in listing.versions.items())
+    versions = f'<p class="small">Other versions: {kept}</p>' if kept else ""
+    heading = f'<h3><a href="{main}">{literal(listing.title)}</a></h3>'
+    return f'<article>{heading}{new}<p class="small">{details}</p>{versions}</article>'

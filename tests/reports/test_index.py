@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from lxml import html
 
-from assay.render.folder import publish
-from assay.render.index import SIGNATURE, write_index
+from assay.render.folder import write_files
+from assay.reports.index import SIGNATURE, write_index
 
 
 def release(out, name, new="Tidal Routing - it routes"):
@@ -13,14 +13,14 @@ def release(out, name, new="Tidal Routing - it routes"):
     metadata |= {"parameters": {"total": 8e9}, "novelty": {"genuinely_novel_this_release": [new]}}
     files = {"metadata.json": json.dumps(metadata | {"run": {"state": "partial"}}), "research_notes.md": "# Notes"}
     files |= {"research_report.html": f"<title>{name} &amp; co</title>", "research_report.md": "", "report.pdf": ""}
-    publish(out / "acme" / name, {path: text.encode() for path, text in files.items()})
+    write_files(out / "acme" / name, {path: text.encode() for path, text in files.items()})
 
 
 def test_it_lists_releases_and_papers_as_text_with_links_that_work(tmp_path):
     release(tmp_path, "Lumen#2", new="<script>alert(1)</script> - it routes")
-    publish(tmp_path / "tern", {"tern.md": b"# Tern: X-Ray\n"})
-    publish(tmp_path / "acme" / "Draft", {"research_report.md": b"", "research_notes.md": b""})
-    publish(tmp_path / "acme" / "Damaged", {"research_report.html": b"", "metadata.json": b"{"})
+    write_files(tmp_path / "tern", {"tern.md": b"# Tern: X-Ray\n"})
+    write_files(tmp_path / "acme" / "Draft", {"research_report.md": b"", "research_notes.md": b""})
+    write_files(tmp_path / "acme" / "Damaged", {"research_report.html": b"", "metadata.json": b"{"})
     main = html.parse(write_index(tmp_path)).find(".//main")
     assert main.xpath(".//h3/a/text()") == ["Lumen#2 & co", "Tern: X-Ray"]
     assert main.xpath(".//a/@href")[0] == "acme/Lumen%232/research_report.html" and len(main.xpath(".//a")) == 4
