@@ -74,7 +74,7 @@ class Measures(BaseModel):
 
 
 def measure(context: Context, scope: Scope, dossier: Dossier) -> Measures:
-    profile, anatomy = profile_release(context, scope, dossier, examine(context, scope))
+    profile, anatomy = profile_release(context, scope, dossier, examine(context, scope, dossier))
     return Measures(
         anatomy=anatomy,
         profile=profile,

@@ -32,9 +32,9 @@ def diff(
         from assay.context import open_context
         from assay.release.anatomy import examine
         from assay.release.scope import settle_scope
-        from assay.settings import load_settings
+        from deployments.prefect_api import settings_without_a_flow
 
-    context = open_context(load_settings(), use_models=False)
+    context = open_context(settings_without_a_flow(), use_models=False)
     scope = settle_scope(context, model, predecessor, with_papers=False)
     failure = scope.failures.get("predecessor")
     if failure and predecessor:

@@ -1,13 +1,15 @@
-"""Examines a release and its predecessor. Only tensor headers are fetched; the scope holds the rest."""
+"""Examines a release and its predecessor. Only tensor headers and modelling code are fetched."""
 
 from concurrent.futures import ThreadPoolExecutor
 
 from assay.context import Context
-from assay.errors import FetchError, NotFoundError, UnreadableError
+from assay.errors import FetchError, ModelError, NotFoundError, UnreadableError
+from assay.evidence.dossier import Dossier
 from assay.release.anatomy.findings import diff_evidence, ratio_evidence, specimen_evidence
 from assay.release.anatomy.model import Anatomy, Specimen
 from assay.release.anatomy.oddities import oddities_of
 from assay.release.anatomy.outline import outline_of, prediction_outside_config
+from assay.release.anatomy.planning import ask_for_plan, needs_plan
 from assay.release.configs import ConfigDiff, diff_configs
 from assay.release.configs.summary import summarise
 from assay.release.configs.unread import unread_keys
@@ -19,12 +21,17 @@ from assay.release.sizing.weights import released_format
 from assay.sources.tensors import Tensors, folder_tensors, hub_tensors
 
 
-def examine(context: Context, scope: Scope) -> Anatomy:
-    """Never fails for want of tensors: the sizing falls back, and says so."""
+def examine(context: Context, scope: Scope, dossier: Dossier | None = None) -> Anatomy:
+    """Never fails for want of tensors: the sizing falls back, and says so.
+
+    Given a `dossier` to read, a model is asked about an architecture that code cannot settle.
+    """
     new, old = scope.release, scope.predecessor
     repos = [new, old] if old else [new]
     with ThreadPoolExecutor(len(repos)) as pool:
-        examined = list(pool.map(lambda repo, name: _specimen(context, repo, name, repo is old), repos, _names(repos)))
+        examined = list(
+            pool.map(lambda repo, name: _specimen(context, repo, name, repo is old, dossier), repos, _names(repos))
+        )
     release, predecessor = examined[0][0], examined[1][0] if old else None
     oddities = oddities_of(release)
     evidence = [*specimen_evidence(release), *(item for _, item in oddities)]
@@ -58,7 +65,9 @@ def _names(repos: list[Repo]) -> list[str]:
     return next((names for names in choices if len(set(names)) == len(names)), pinned)
 
 
-def _specimen(context: Context, repo: Repo, name: str, is_predecessor: bool) -> tuple[Specimen, str | None]:
+def _specimen(
+    context: Context, repo: Repo, name: str, is_predecessor: bool, dossier: Dossier | None
+) -> tuple[Specimen, str | None]:
     """The model, and the failure that a retry might mend, if there was one."""
     prefix = "prev-" if is_predecessor else ""
     tensors: list[Tensors] = []
@@ -82,6 +91,11 @@ def _specimen(context: Context, repo: Repo, name: str, is_predecessor: bool) -> 
     )
     sizing = size_model(repo.id, repo.config_values, published)
     view = ConfigView(repo.config_values)
+    try:
+        if dossier and needs_plan(sizing, view) and (plan := ask_for_plan(context, repo, published, sizing, dossier)):
+            sizing = size_model(repo.id, repo.config_values, published, plan)
+    except ModelError as error:
+        gap = gap or f"A model could not be asked about the layers of {repo.id}. {error}"
     facts = summarise(view, sizing.layers) if repo.config_values else {}
     if facts and view.kind == "model":
         facts["precision"] = sizing.weights.precision if sizing.weights else released_format(repo.id, view, repo.files)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from assay.evidence.model import Evidence, computed
 from assay.release.anatomy.model import Specimen
-from assay.release.anatomy.wording import bytes_text, count_text, plural, slug, tokens_text
+from assay.release.anatomy.wording import bytes_text, code, count_text, plural, slug, tokens_text
 from assay.release.configs import ConfigDiff
 from assay.release.sizing import Sizing, Statement
 from assay.release.sizing.hardware import assumptions
@@ -40,9 +40,19 @@ def origin(statement: Statement) -> str:
 
 
 def specimen_evidence(model: Specimen) -> Iterator[Evidence]:
+    if plan := model.sizing.plan:
+        code_read = [code(place) for place in plan.places if place not in plan.passages]
+        text = f"A language model read the layers of {model.name} from its config"
+        text += f" and its code, from {', '.join(code_read)} on" if code_read else ""
+        text += ". The parameters that follow from that reading match its tensors or its makers' figure."
+        inputs = model.config_ids(plan.count.keys) + plan.passages
+        yield computed(f"{model.prefix}layer-plan", text, formula=plan.count.components["other"].formula, inputs=inputs)
     for name, aspect in model.outline.items():
+        planned = (model.calc("layer-plan"),) if plan and name in ("layers", "recurrent") else ()
         text = f"{aspect.label} of {model.name}{', by its config' if aspect.keys else ''}: {aspect.text}."
-        yield computed(f"{model.prefix}shape-{name}", text, inputs=model.config_ids(aspect.keys) + aspect.passages)
+        yield computed(
+            f"{model.prefix}shape-{name}", text, inputs=model.config_ids(aspect.keys) + aspect.passages + planned
+        )
     for part in (_counts, _context, _cache, _memory):
         for name, text, formula, inputs in part(model, model.sizing):
             yield computed(model.prefix + name, text, formula=formula, inputs=inputs)
@@ -62,7 +72,7 @@ def _counts(model: Specimen, sizing: Sizing) -> Found:
         keys, basis = model.config_ids(count.keys), BASES[str(sizing.basis)]
         shares = count.components.values()
         formula = " + ".join(str(share.count) if count.itemised else share.formula for share in shares)
-        keys += sizing.plan_evidence or () if sizing.basis == "plan" else ()
+        keys += (model.calc("layer-plan"),) if sizing.basis == "plan" else ()
         yield "parameters", f"{name} has {_parameters(count.total)} in total, {basis}.", formula, keys
         for component, share in count.components.items() if count.itemised else ():
             text = f"{name} has {_parameters(share.count)} in its {component_noun(component)}"
@@ -123,7 +133,7 @@ def _cache(model: Specimen, sizing: Sizing) -> Found:
         text += f", plus a fixed recurrent state of {_bytes(cache.fixed)}"
     aside = ", not counting the fixed state of its recurrent layers" if cache.state_left_out else ""
     layers = (model.calc("shape-layers"),) if "layers" in model.outline else ()
-    inputs = model.config_ids(cache.keys) + layers + (sizing.plan_evidence or ())
+    inputs = model.config_ids(cache.keys) + layers
     yield "kv-per-token", f"{text}{aside}.", cache.formula, inputs
     for length in sizing.cache_lengths:
         text = f"The KV cache of {model.name} takes {_bytes(cache.at(length))} for one sequence of {_tokens(length)}"

@@ -169,7 +169,7 @@ ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], str], tuple[str, ...
         lambda facts, _: _joined(facts["precision"]),
         ("quantization_config.quant_method", "expert_dtype", "torch_dtype"),
     ),
-    "unread": ("Config keys not read", lambda _, view: named(unread_keys(view, "shapes", "layout")), ()),
+    "unread": ("Config keys that no formula covers", lambda _, view: named(unread_keys(view, "shapes", "layout")), ()),
 }
 
 

@@ -121,7 +121,7 @@ def architecture_grid(anatomy: Anatomy) -> Grid | None:
     notes += [
         f"{model.name}: its layers were read by a model, and the count that follows was checked."
         for model in models
-        if model.sizing.plan_evidence is not None
+        if model.sizing.plan
     ]
     return _grid("Architecture at a glance", "Part", models, rows, notes)
 

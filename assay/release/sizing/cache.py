@@ -80,6 +80,8 @@ def _kept(shapes: Shapes, layer: Layer, stored: Stored | None, doubts: list[str]
         return Kept()
     if layer.mixer in RECURRENT:
         return Kept(state=_state(shapes, layer))
+    if stored and stored.attends > 1 and not view.traits:
+        raise UnknownShapeError("its tensors show several attention modules in one layer")
     if doubts and not (stored and stored.plain and stored.cached):
         raise UnknownShapeError(f"no formula covers {named(doubts)}")
     if merged := compressed_attention(shapes, layer):

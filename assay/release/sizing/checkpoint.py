@@ -35,7 +35,8 @@ def component_of(name: str) -> Component:
 
 def count_from_tensors(checkpoint: Sequence[Unpacked], view: ConfigView, layers: Sequence[Layer]) -> Count:
     recurrent = {layer.index for layer in layers if layer.mixer in RECURRENT}
-    tied = view.get("tie_word_embeddings") and any("embed" in held.tensors.name for held in checkpoint)
+    tables = {held.parameters for held in checkpoint if component_of(held.tensors.name) == "embeddings"}
+    tied = tables if view.get("tie_word_embeddings") else set()
     appended = view.count("num_nextn_predict_layers")
     counts: Counter[Component] = Counter()
     formats: Counter[str] = Counter()
@@ -45,7 +46,7 @@ def count_from_tensors(checkpoint: Sequence[Unpacked], view: ConfigView, layers:
         number = int(found["number"]) if (found := LAYER_NAME.match(name)) and component != "encoders" else -1
         if EXTRA_PREDICTION.search(name) or (appended and 0 < len(layers) <= number):
             extra += held.parameters
-        elif not (tied and "lm_head" in name):
+        elif not ("lm_head" in name and held.parameters in tied):
             mixes = number in recurrent and (component == "attention" or ".mixer." in name or ".conv." in name)
             counts["recurrent layers" if mixes else component] += held.parameters
             formats[held.format] += held.parameters if component not in NOT_LINEAR else 0

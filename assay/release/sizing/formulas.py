@@ -12,12 +12,11 @@ from assay.release.configs.view import ConfigView
 from assay.release.configs.vocabulary import meaning_of, traits_of
 from assay.release.sizing.encoders import image_encoder
 from assay.release.sizing.mixers import mixer_weights
-from assay.release.sizing.model import Component, Count, Share, Statement
+from assay.release.sizing.model import CLOSE_MATCH, Component, Count, Share, Statement
 from assay.release.sizing.shapes import Shapes, UnknownShapeError
 from assay.release.sizing.terms import NOTHING, Term, gathered, term
 
 TYING = re.compile(r"((text|language|llm)_config\.)?tie_word_embeddings")
-CLOSE_MATCH = 0.02
 Parts = Iterator[tuple[Component, Term]]
 
 
@@ -40,7 +39,7 @@ def count_from_config(view: ConfigView) -> Count:
 def count_as_usual_decoder(view: ConfigView, statements: Sequence[Statement]) -> Count:
     """An unknown architecture, read as the usual decoder. It stands only if it gives the makers' own total.
 
-    Its components are not given: a total can be right while one of them is far off.
+    Its components and active share are not given: a total can be right while a small part is far off.
     """
     kind = view.get("language_model_type") or view.get("model_type")
     unknown = f"the architecture {named([str(kind)])} is not known" if kind else "it names no architecture"
@@ -50,15 +49,12 @@ def count_as_usual_decoder(view: ConfigView, statements: Sequence[Statement]) ->
     usual = copy(view)
     usual.traits = traits_of("decoder")
     count = count_from_config(usual)
-    gap = count.total - stated.value
-    # A name cuts digits off, where a card rounds them.
-    rounded = abs(gap) <= stated.step / 2 or (not stated.evidence and 0 < gap < stated.step)
-    tying_matters = not view.keys_of("tie_word_embeddings") and count.of("output head") > CLOSE_MATCH * count.total
-    if not (abs(gap) <= CLOSE_MATCH * stated.value or (rounded and stated.allows(count.total) and not tying_matters)):
-        raise UnknownShapeError(f"{unknown}, and the usual decoder's formulas do not give the stated {stated.printed}")
+    tying_open = not view.keys_of("tie_word_embeddings") and count.of("output head") > CLOSE_MATCH * count.total
+    if not stated.matches(count.total) or (tying_open and stated.matches(count.total - count.of("output head"))):
+        raise UnknownShapeError(f"{unknown}, and the usual decoder's formulas do not confirm its {stated.printed}")
     whole = Share(count=count.total, formula=" + ".join(share.formula for share in count.components.values()))
-    odd_active = any(item.what == "active" and not count.bears_out(item) for item in statements)
-    return count.model_copy(update={"components": {"other": whole}, "active": None if odd_active else count.active})
+    active = count.active if count.active == count.total else None
+    return count.model_copy(update={"components": {"other": whole}, "active": active})
 
 
 def active_share(components: dict[Component, Share], view: ConfigView) -> tuple[int | None, str]:

@@ -13,7 +13,7 @@ from assay.release.sizing.hardware import assumptions, gpus_for, weights_by_prec
 from assay.release.sizing.model import Basis, Cache, Count, Planned, Share, Sizing, Statement
 from assay.release.sizing.packing import FLOATS, Unpacked, unpack
 from assay.release.sizing.shapes import UnknownShapeError
-from assay.release.sizing.stack import settled_layers, stored_layers
+from assay.release.sizing.stack import Stored, settled_layers, stored_layers
 from assay.release.sizing.weights import estimated_weights, measured_weights, released_format
 from assay.sources.tensors import Tensors
 
@@ -48,9 +48,11 @@ def size_model(
     if plan and not all_known(layers):
         layers = plan.layers
     sizing = Sizing(model_id=model_id, statements=list(published.statements), adapter=view.kind == "adapter")
-    count, basis = _count(view, published, checkpoint, layers, notes)
-    if not count and plan:
+    count, basis, uncounted = _count(view, published, checkpoint, layers, notes)
+    if not count and plan and plan.is_whole:
         count, basis = plan.count, "plan"
+    elif not count and uncounted:
+        notes.append(uncounted)
     stated_active = sizing.stated("active")
     count = _with_active(count, stated_active, view, plan) if count else None
     generates = False if published.task in SCORING_TASKS else keeps_cache(view)
@@ -76,12 +78,16 @@ def size_model(
             "config_context": context or None,
             "context_key": next(iter(view.keys_of("max_position_embeddings")), None),
             "cache": cache,
-            "plan_evidence": plan.evidence if plan else None,
+            "plan": plan,
             "keeps_cache": generates,
             "notes": notes,
         }
     )
     return sizing if sizing.adapter else _with_memory(sizing, view, published)
+
+
+def layers_in(published: Published, view: ConfigView) -> dict[int, Stored]:
+    return stored_layers(_unpacked(published.tensors, view, []), view)
 
 
 def _unpacked(tensors: Sequence[Tensors], view: ConfigView, notes: list[str]) -> list[Unpacked]:
@@ -94,22 +100,20 @@ def _unpacked(tensors: Sequence[Tensors], view: ConfigView, notes: list[str]) ->
 
 def _count(
     view: ConfigView, published: Published, checkpoint: list[Unpacked], layers: list[Layer], notes: list[str]
-) -> tuple[Count | None, Basis]:
+) -> tuple[Count | None, Basis, str]:
+    """The count and its basis, or why there is none."""
     counted = count_from_tensors(checkpoint, view, layers)
     worked_out, reason = _from_config(view, published.statements)
     if counted.total and worked_out and view.traits and abs(counted.total / worked_out.total - 1) > AGREEMENT:
         notes.append(f"The tensors give {counted.total:,} parameters, and the config {worked_out.total:,}.")
         # Shapes are the truth, unless they are packed: then the fault may lie in how we unpack them.
         if any(held.packed for held in checkpoint):
-            return worked_out, "config"
+            return worked_out, "config", ""
     if counted.total:
-        return counted, "tensors"
+        return counted, "tensors", ""
     if worked_out:
-        return worked_out, "config"
-    if tallied := _from_hub(view, published):
-        return tallied, "tensors"
-    notes += filter(None, [reason])
-    return None, "stated"
+        return worked_out, "config", ""
+    return _from_hub(view, published), "tensors", reason
 
 
 def _from_config(view: ConfigView, statements: Sequence[Statement]) -> tuple[Count | None, str]:
@@ -145,9 +149,9 @@ def _stated_total(sizing: Sizing, view: ConfigView, task: str | None, notes: lis
 
 def _with_active(count: Count, stated: Statement | None, view: ConfigView, plan: Planned | None) -> Count:
     """An unknown architecture may leave more idle than its experts. Its makers' figure then stands."""
-    if not count.active and plan:
+    if not count.active and not stated and plan:
         count = count.model_copy(update={"active": plan.count.active, "active_formula": plan.count.active_formula})
-    if count.active and count.itemised and stated and not view.traits and not count.bears_out(stated):
+    if count.active and stated and (plan or not view.traits) and not count.bears_out(stated):
         return count.model_copy(update={"active": None, "active_formula": ""})
     return count
 

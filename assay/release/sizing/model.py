@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from assay.release.configs.layers import Layer
 
 USUAL_LENGTHS = (8192, 32768, 131072)
+CLOSE_MATCH = 0.02
 Basis = Literal["tensors", "config", "plan", "stated"]
 Component = Literal[
     "embeddings", "attention", "recurrent layers", "dense feed-forward", "routed experts", "shared experts", "routers",
@@ -94,6 +95,12 @@ class Statement(BaseModel, frozen=True):
             rounding, share = 0, 0.05  # K is 1,000 to some and 1,024 to others
         return abs(value - self.value) <= max(rounding, share * self.value)
 
+    def matches(self, value: int) -> bool:
+        """Closer than `allows`: near enough to confirm a count that is in doubt."""
+        gap = value - self.value
+        rounded = abs(gap) <= self.step / 2 or (not self.evidence and 0 < gap < self.step)
+        return abs(gap) <= CLOSE_MATCH * self.value or (rounded and self.allows(value))
+
 
 class Weights(BaseModel, frozen=True):
     size: int
@@ -114,9 +121,13 @@ class Planned(BaseModel, frozen=True):
 
     layers: list[Layer]
     count: Count
-    cache: Cache | None
-    evidence: tuple[str, ...]
-    """Ids of the passages that it rests on."""
+    is_whole: bool
+    """False if the count leaves out the model's encoders."""
+    cache: Cache
+    places: tuple[str, ...]
+    """The passages and code that it rests on."""
+    passages: tuple[str, ...] = ()
+    """Those of the places that are evidence ids."""
 
 
 class Sizing(BaseModel, frozen=True):
@@ -131,8 +142,7 @@ class Sizing(BaseModel, frozen=True):
     config_context: int | None = None
     context_key: str | None = None
     layers: list[Layer] = []
-    plan_evidence: tuple[str, ...] | None = None
-    """Set when a layer plan settled some figure."""
+    plan: Planned | None = None
     cache: Cache | None = None
     keeps_cache: bool | None = None
     """False for a model that generates nothing; None if that is not known."""

@@ -21,7 +21,8 @@ DECAYS = {"A_log", "dt_bias", "linear_attn", "mamba"}
 class Stored:
     """One layer, as its tensors show it."""
 
-    attends: bool
+    attends: int
+    """How many attention modules it has."""
     plain: bool
     """Its attention has the usual projections and nothing else. With more, it may be linear attention in disguise."""
     recurrent: Mixer | None
@@ -77,7 +78,7 @@ def _stored(tensors: dict[str, Unpacked], width: int) -> Stored:
 
     keys, values = outputs(KEYS), outputs(VALUES)
     return Stored(
-        attends=bool(attending),
+        attends=sum(bool(parts[name] & OUTPUTS) for name in attending) or int(bool(attending)),
         plain=all(parts[name] & (KEYS | VALUES | QUERIES | OUTPUTS | FUSED | LATENT) for name in attending),
         recurrent=recurrent,
         cached=keys + values if keys and values else 0,

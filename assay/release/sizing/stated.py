@@ -56,6 +56,13 @@ def statements_about(model_id: str, card: Document | None, alias: str) -> list[S
     return [statement for statement in (*(s for s in found if s not in far), *named, *far) if statement.value]
 
 
+def printed_figure(printed: str, text: str, evidence: str) -> Statement | None:
+    """A size such as `5.1B`, or a whole number, if the text prints just that."""
+    plain = r"(?<![\w.,])(?P<whole>\d{1,3}(?:,\d{3})+|\d{1,15})(?![\w]|[.,]\d)"
+    matches = (match for pattern in (SIZE, plain) for match in re.finditer(pattern, text, re.I))
+    return next((_statement("total", match, evidence) for match in matches if match[0] == printed.strip("~ ")), None)
+
+
 def is_same_model(printed: str, model_id: str, *, size_optional: bool = False) -> bool:
     """Base, chat and quantised forms of one model have one size."""
     theirs, ours = parse_name(printed), parse_name(model_id)

@@ -126,3 +126,8 @@ def test_scales_tell_several_widths_apart(sized):
 def test_bytes_are_summed_even_if_nothing_can_be_counted(sized):
     sizing = sized({"quantization_config": {"quant_method": "lattice"}}, {"layers.0.mlp.codes": ("U8", (64, 16))})
     assert (sizing.total, sizing.weights.size, sizing.weights.precision) == (None, 1024, "LATTICE")
+
+
+def test_a_layer_with_two_attention_modules_gets_no_cache(sized):
+    second = {name.replace("self_attn", "self_attn.1"): entry for name, entry in dense_tensors().items()}
+    assert sized(UNKNOWN, dense_tensors() | second).cache is None
