@@ -9,6 +9,7 @@ from assay.release.assembly.material import Material
 LONGEST_SENTENCE = 240
 MOST_SENTENCES = 2
 _LICENCE = re.compile(r"licen[cs]e|协议|许可", re.I)
+_LABEL = re.compile(r"^\W*(model )?licen[cs]e:", re.I)
 _WEIGHTS = re.compile(r"weights|models?\b|checkpoints|权重|模型", re.I)
 _UNFILLED = "more information needed"  # as the Hub's card template has it
 _NO_NAME = ("other", "unknown")
@@ -44,7 +45,9 @@ def _sentences(material: Material) -> list[tuple[str, str]]:
         for item in material.dossier.evidence.values()
         if item.source == "card" and item.kind == "passage"
         for sentence in split_sentences(item.text)
-        if _LICENCE.search(sentence) and len(sentence) < LONGEST_SENTENCE and _UNFILLED not in sentence.lower()
-        if _LICENCE.search(item.context) or _LICENCE.match(sentence) or name in sentence.lower()
+        if _LICENCE.search(sentence)
+        and len("licence") < len(sentence) < LONGEST_SENTENCE
+        and _UNFILLED not in sentence.lower()
+        if _LICENCE.search(item.context) or _LABEL.search(sentence) or name in sentence.lower()
     ]
     return sorted(said, key=lambda pair: not _WEIGHTS.search(pair[1]))

@@ -29,7 +29,7 @@ class Topic(BaseModel):
     question: str
     cue: str
     headings: list[str] = []
-    quote: bool = False
+    quote: str = ""
 
     def cued_by(self, text: str) -> bool:
         return re.search(self.cue, text, re.I) is not None
@@ -148,7 +148,8 @@ def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Itera
         headings = item.context.split(" > ")[-1:] if topic.label == WARNING else []
         for sentence in [*(text for text in headings if len(text.split()) > 5), *split_sentences(item.text)]:
             about_it = topic.label != HARDWARE or names(sentence, study.repo.name)
-            if about_it and topic.cued_by(sentence) and (entry := _quoted(study, topic, item, sentence)):
+            is_plain = topic.cued_by(sentence) and re.search(topic.quote, sentence, re.I)
+            if about_it and is_plain and (entry := _quoted(study, topic, item, sentence)):
                 yield entry
 
 
@@ -165,4 +166,6 @@ def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | No
         if topic.quote:  # its end may hold the condition
             return None
         text = f"{text[:LONGEST_QUOTE].rpartition(' ')[0]} […]"
-    return Entry(text=f"“{text.replace(' | ', ', ')}”", evidence=[item.id])
+    if item.kind == "cell":  # its headers are joined by code, so it is no quotation
+        return Entry(text=text.replace(" | ", ", ", 1), evidence=[item.id])
+    return Entry(text=f"“{text}”", evidence=[item.id])

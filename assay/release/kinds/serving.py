@@ -8,6 +8,7 @@ from typing import Any
 from assay.documents.model import Document
 from assay.documents.plain import parse_yaml
 from assay.documents.reader import read_bytes
+from assay.documents.text import decode
 from assay.evidence.dossier import Holding
 from assay.evidence.report import Code, Entry, Grid
 from assay.release.kinds.quotes import HARDWARE, names, topics
@@ -28,46 +29,51 @@ _LAUNCH = re.compile(
 
 def describe_serving(study: Study) -> None:
     blocks = list(_commands(study, study.card, "card", "From the model card"))[:MOST_COMMANDS]
-    blocks = blocks or list(_loading(study))[:1]
     if holding := study.dossier.holding("vllm"):
-        recipe = _mapping(parse_yaml(get_blob(study.context.store, holding.source.sha256).decode("utf-8", "replace")))
+        recipe = _mapping(parse_yaml(decode(get_blob(study.context.store, holding.source.sha256))))
         _recipe_memory(study, holding, recipe)
         guide = read_bytes(str(recipe.get("guide") or "-").encode(), "markdown")
         blocks += list(_commands(study, guide, holding.alias, f"From {RECIPE}"))[:1]
-    study.profile.deployment += [*_stated_needs(study), *blocks]
+    study.profile.deployment += [*_stated_needs(study), *(blocks or list(_loading(study))[:1])]
 
 
 def _commands(study: Study, document: Document, alias: str, caption: str) -> Iterator[Code]:
-    """One for each program. A command that names a sibling, or no model, is left out."""
+    """One block for each program. A command that names a sibling, or no model, is left out."""
     programs = set()
     for passage in (passage for passage in document.passages if passage.kind == "code"):
         for command in passage.text.split("\n\n"):
             launch = _LAUNCH.search(command)
-            if not launch or not _loads(command, study) or command.count("\n") >= MOST_LINES:
+            if not launch or launch["program"] in programs or not _loads(command, study):
                 continue
-            cited = [f"card.{passage.id}"] if alias == "card" else _holding(study, alias, command)
-            if cited and launch["program"] not in programs:
+            # The rest of the block may set its environment, or start its other nodes.
+            text = passage.text if passage.text.count("\n") < MOST_LINES else command
+            cited = [f"card.{passage.id}"]
+            if alias != "card":
+                cited = [name for piece in text.split("\n\n") for name in _holding(study, alias, piece)]
+            if cited and text.count("\n") < MOST_LINES:
                 programs.add(launch["program"])
                 under = "".join(f", under “{section.title}”" for section in document.trail(passage.section)[-1:])
-                yield Code(text=dedent(command).strip("\n"), language="bash", caption=caption + under, evidence=cited)
+                yield Code(text=dedent(text).strip("\n"), language="bash", caption=caption + under, evidence=cited)
+                break
 
 
 def _loads(command: str, study: Study) -> bool:
-    return names(command, study.repo.id) or names(command.replace("/", " /"), f"/{study.repo.name}")
+    """By its id, or from a folder of its name."""
+    return names(command, study.repo.id) or names(command.replace("./", " ./"), f"./{study.repo.name}")
 
 
 def _loading(study: Study) -> Iterator[Code]:
     """The card's example, as far as the statement that loads this release. Sample prompts come after that."""
     for passage in (passage for passage in study.card.passages if passage.kind == "code"):
         lines = passage.text.split("\n")
-        at = next((n for n, line in enumerate(lines) if _loads(line, study)), None)
-        if at is None or not any(line.startswith(("import ", "from ")) for line in lines[:at]):
+        at = next((n for n, line in enumerate(lines) if names(line, study.repo.id)), None)
+        if at is None or not any(line.lstrip("> ").startswith(("import ", "from ")) for line in lines[:at]):
             continue
         ends = (n for n in range(at + 1, len(lines)) if not lines[n].strip() and "(" in "".join(lines[at:n]))
         end = next((n for n in ends if (head := "".join(lines[:n])).count("(") == head.count(")")), len(lines))
         if end <= MOST_LINES:
             caption = "How the model card's example begins" if end < len(lines) else "The model card's example"
-            yield Code(text="\n".join(lines[:end]), language="python", caption=caption, evidence=[f"card.{passage.id}"])
+            yield Code(text="\n".join(lines[:end]), caption=caption, evidence=[f"card.{passage.id}"])
 
 
 def _holding(study: Study, alias: str, text: str) -> list[str]:
@@ -104,7 +110,7 @@ def _stated_needs(study: Study) -> Iterator[Grid]:
         yield Grid(caption="Hardware, as the card gives it", header=["Table", "Row"], rows=rows[:MOST_NEEDS])
         if HARDWARE not in study.profile.rows:
             shown = [row[1] for row in rows[:2]]
-            text = ". ".join(entry.text for entry in shown) + ". Deployment and Use Cases gives the conditions"
+            text = ". Or: ".join(entry.text for entry in shown) + ". Deployment and Use Cases gives the conditions"
             study.profile.rows[HARDWARE] = Entry(text=text, evidence=[name for e in shown for name in e.evidence[-1:]])
 
 

@@ -15,6 +15,9 @@ from assay.release.kinds.pipelines import describe_pipeline, list_weight_files
 from assay.release.kinds.quotes import WARNING
 from assay.release.kinds.study import Study
 from assay.release.repos import Repo
+from assay.sources.model_names import parse_name
+
+UNSPECIFIC_TASKS = (None, "text-generation", "text-classification")
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class Kind:
     name: str
     tasks: tuple[str, ...] = ()
     """The Hub's tasks that mark it."""
+    words: tuple[str, ...] = ()
+    """The words of a name that mark it, where the Hub gives no task or only that of the backbone."""
     marked: Callable[[Repo], bool] = lambda _: False
     """Whether the repo's files, config or declared base mark it."""
     steps: tuple[Callable[[Study], None], ...] = ()
@@ -31,7 +36,8 @@ class Kind:
     """The usual rows that make no sense for it, unless a step gives its own."""
 
     def applies(self, repo: Repo) -> bool:
-        return repo.pipeline_tag in self.tasks or self.marked(repo)
+        named = repo.pipeline_tag in UNSPECIFIC_TASKS and not set(self.words).isdisjoint(parse_name(repo.id).words)
+        return repo.pipeline_tag in self.tasks or named or self.marked(repo)
 
 
 def _is_copy(repo: Repo) -> bool:
@@ -61,6 +67,7 @@ KINDS = (
     Kind(
         "speech recognition",
         tasks=("automatic-speech-recognition",),
+        words=("asr", "stt"),
         steps=(list_languages, describe_audio_input),
         topics=("Languages", "Audio length"),
         omits=("Context",),
@@ -68,6 +75,7 @@ KINDS = (
     Kind(
         "audio generation",
         tasks=("text-to-speech", "text-to-audio", "audio-to-audio"),
+        words=("tts",),
         steps=(list_languages, list_weight_files),
         topics=("Languages", "Voices", "Audio output", "Audio length"),
         omits=("Context", "Hardware"),  # a codec or vocoder runs beside the model that was sized
@@ -75,14 +83,23 @@ KINDS = (
     Kind(
         "embedding",
         tasks=("feature-extraction", "sentence-similarity"),
+        words=("embed", "embedding", "embeddings"),
         marked=lambda repo: "1_Pooling/config.json" in repo.files,
         steps=(describe_embedding, list_languages),
         topics=("Embedding", "Languages"),
     ),
-    Kind("reranker", tasks=("text-ranking",), steps=(list_languages,), topics=("Languages",)),
+    Kind(
+        "reranker",
+        tasks=("text-ranking",),
+        words=("rerank", "reranker"),
+        steps=(list_languages,),
+        topics=("Languages",),
+    ),
     Kind(
         "vision and language",
         tasks=("image-text-to-text", "image-to-text", "video-text-to-text", "visual-document-retrieval"),
+        words=("ocr",),
+        marked=lambda repo: "vision_config" in repo.config_values,
         steps=(describe_image_encoder,),
         topics=("Resolution", "Languages"),
     ),

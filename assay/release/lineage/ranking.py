@@ -74,19 +74,27 @@ def continues(release: Member, name_words: Sequence[str]) -> bool:
 
 
 def _relation(release: Member, other: Member, mention: Mention | None) -> Relation:
-    same_purpose = not tasks_conflict(other, release) and (
-        other.name.specialities == release.name.specialities
-        or (share_special_task(other, release) and not other.name.specialities)
-    )
-    same_makers = other.repo.organisation == release.repo.organisation
-    same_line = continues(release, other.name.words) or (
-        related(other, release) and (same_makers or not _is_base(other, release))
-    )
-    if _points_here(other, release) or (same_purpose and same_line):
+    if _points_here(other, release) or (_same_purpose(release, other) and _same_line(release, other)):
         return "predecessor"
     if _is_base(other, release):
         return "base"
-    return "predecessor" if same_purpose and mention == "succeeds" else "relative"
+    return "predecessor" if mention == "succeeds" and _same_purpose(release, other) else "relative"
+
+
+def _same_purpose(release: Member, other: Member) -> bool:
+    ours, theirs = release.name.specialities, other.name.specialities
+    return not tasks_conflict(other, release) and (ours == theirs or share_special_task(other, release))
+
+
+def _same_line(release: Member, other: Member) -> bool:
+    """Under the same name, or under a changed one whose versions count on. A fine-tune borrows its base's name."""
+    ours, theirs = release.name, other.name
+    if other.repo.organisation != release.repo.organisation and _is_base(other, release):
+        return False
+    renamed = related(other, release) and bool(theirs.version) and theirs.version < ours.version
+    return continues(release, theirs.words) or (
+        ours.series == theirs.series and (ours.family == theirs.family or renamed)
+    )
 
 
 def _supersedes(newer: Member, older: Member) -> bool:
@@ -124,6 +132,8 @@ def _eligible(release: Member, other: Member, mentions: Mentions) -> bool:
         return True
     if other.name.specialities - release.name.specialities and not share_special_task(other, release):
         return mentions.of(other.repo.id) == "derives"
+    if not _same_purpose(release, other) and mentions.of(other.repo.id) is None:
+        return False  # it shares only its makers' name
     if related(other, release) and other.repo.organisation == release.repo.organisation:
         return when == "earlier"
     return mentions.of(other.repo.id) is not None and (
