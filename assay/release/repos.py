@@ -17,7 +17,7 @@ from assay.sources.addresses import HUB
 from assay.sources.http import Fetcher
 from assay.sources.local import files_in, folder_privacy, read_file
 from assay.sources.model_ids import ModelRef, linked_model
-from assay.sources.model_names import printed_family
+from assay.sources.model_names import parse_name, printed_family
 from assay.sources.privacy import Private
 from assay.sources.source import Form, Source, keep_source
 from assay.store.database import Store
@@ -44,6 +44,14 @@ class Repo(hub.RepoInfo):
     @property
     def family(self) -> str:
         return printed_family(self.id)
+
+    @property
+    def is_copy(self) -> bool:
+        """Only under its base's name. The Hub also calls a fine-tune quantised if it holds such files."""
+        ours = _name_words(self.id)
+        bases = map(_name_words, self.base_model)
+        same_name = not self.base_model or any(ours <= theirs or theirs <= ours for theirs in bases)
+        return super().is_copy and same_name and self.base_relation in (None, "quantized")
 
     @property
     def is_pipeline(self) -> bool:
@@ -98,6 +106,11 @@ def pin_repo(fetcher: Fetcher, ref: ModelRef, *, allow_gated: bool = False) -> R
 
 def keep_config(fetcher: Fetcher, repo: Repo, path: str) -> tuple[Source, bytes]:
     return _keep(fetcher, repo, path, "config", path)
+
+
+def _name_words(model_id: str) -> set[str]:
+    name = parse_name(model_id)
+    return set(name.words) - set(name.formats)
 
 
 def _local(model_id: str, folder: Path) -> Repo:

@@ -37,7 +37,8 @@ def panel(material: Material) -> Grid:
         "New": new_entry(material),
         "Inherited": inherited_entry(material),
         "Follows": _follows(material),
-        "Size": size_entry(anatomy) or (None if {"Weights", "Files"} & set(profile.rows) else Entry(text="Unknown")),
+        "Size": size_entry(anatomy)
+        or (None if {"Weights", "Files", "Weight files"} & set(profile.rows) else Entry(text="Unknown")),
         "Context": context_entry(anatomy) or Entry(text="Not identified"),
         "Licence": licence_entry(material),
         "Hardware": hardware_entry(anatomy) or (None if _makers_needs(profile) else Entry(text="Unknown")),

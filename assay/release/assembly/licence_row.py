@@ -7,7 +7,6 @@ from assay.evidence.report import Entry
 from assay.release.assembly.material import Material
 
 LONGEST_SENTENCE = 240
-MOST_SENTENCES = 2
 _LICENCE = re.compile(r"licen[cs]e|协议|许可", re.I)
 _LABEL = re.compile(r"^\W*(model )?licen[cs]e:", re.I)
 _WEIGHTS = re.compile(r"weights|models?\b|checkpoints|权重|模型", re.I)
@@ -25,7 +24,7 @@ def licence_entry(material: Material) -> Entry:
         return Entry(
             text=tag + quote, evidence=[*material.cited("calc.hub-licence"), *(name for name, _ in others[:1])]
         )
-    if shown := said[:MOST_SENTENCES]:
+    if shown := said[:1] + [(name, text) for name, text in said[1:] if "code" in text.lower()][:1]:
         return Entry(text=" ".join(f"“{text}”" for _, text in shown), evidence=[name for name, _ in shown])
     if (text := material.dossier.holding("licence")) and text.document.passages:
         opening = text.document.passages[0]

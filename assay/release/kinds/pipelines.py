@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from assay.evidence.inline import plain
 from assay.evidence.model import Evidence, computed
 from assay.evidence.report import Entry, Grid
-from assay.release.anatomy.wording import bytes_text, code, plural, slug
+from assay.release.anatomy.wording import bytes_text, code, slug
 from assay.release.configs import Change, ConfigDiff, diff_configs
-from assay.release.kinds.files import Checkpoint, checkpoints, default_checkpoint
+from assay.release.kinds.files import Checkpoint, default_checkpoint, state_size
 from assay.release.kinds.study import ConfigFile, Study
 from assay.release.repos import Repo
 from assay.release.triangulation.wording import listed
 
 MOST_COMPONENTS = 16
-MOST_FILES = 12
 MOST_SETTINGS = 5
 # Keys that give a component's shape, the most telling first.
 SHAPE_KEYS = (
@@ -35,7 +34,6 @@ class Component:
 def describe_pipeline(study: Study) -> None:
     components = _components(study, study.repo)
     if not components:
-        list_weight_files(study)
         return
     text = "; ".join(f"{part.name}: {code(part.class_name)}" for part in components)
     study.row("Components", text, study.config.cite(*(part.name for part in components)))
@@ -48,25 +46,8 @@ def describe_pipeline(study: Study) -> None:
         _compare(study, before, components, _components(study, before))
 
 
-def list_weight_files(study: Study) -> None:
-    """For a release of several models and no index. Which files load together is unknown, so nothing is summed."""
-    sized = sorted(((found.size, found) for found in checkpoints(study.repo.files) if found.size), key=lambda p: -p[0])
-    if len(sized) < 2 or study.repo.is_copy:
-        return
-    rows = [
-        [Entry(text=code(found.path)), Entry(text=bytes_text(size), evidence=[_weights(study, found, size)])]
-        for size, found in sized[:MOST_FILES]
-    ]
-    notes = ["Shards are summed. Some files may be alternatives to others."]
-    notes += [f"Not shown: {plural(len(sized) - MOST_FILES, 'smaller file')}."] * (len(sized) > MOST_FILES)
-    study.profile.deployment.append(Grid(caption="Weight files", header=["File", "Size"], rows=rows, notes=notes))
-    largest = ", ".join(f"{code(found.path)} ({bytes_text(size)})" for size, found in sized[:2])
-    text = f"{len(sized)} checkpoints, of which the largest are {largest}"
-    study.row("Weight files", text, [name for row in rows[:2] for name in row[1].evidence])
-
-
 def _components(study: Study, repo: Repo) -> list[Component]:
-    found = []
+    found: list[Component] = []
     for name, entry in repo.config_values.items() if repo.is_pipeline else ():
         # An entry is [library, class]. Nulls mark a slot that this pipeline leaves empty.
         if not (isinstance(entry, list) and len(entry) > 1 and isinstance(entry[1], str)):
@@ -78,11 +59,6 @@ def _components(study: Study, repo: Repo) -> list[Component]:
             config = study.read_config(path, previous=repo is not study.repo)
             found.append(Component(name, entry[1], config, default_checkpoint(repo.files, name)))
     return found
-
-
-def _weights(study: Study, found: Checkpoint, size: int) -> str:
-    sentence = f"The weights in {found.path} of {study.repo.name} take {bytes_text(size)} ({size:,} bytes)."
-    return study.state(f"file-{slug(found.path)}", sentence, formula=found.formula)
 
 
 def _table_row(study: Study, part: Component) -> list[Entry]:
@@ -97,7 +73,7 @@ def _table_row(study: Study, part: Component) -> list[Entry]:
             study.state(f"shape-{slug(part.name)}", sentence, shape.evidence)
     weights = Entry(text="–" if "Scheduler" in part.class_name else "Unknown")
     if part.weights and (size := part.weights.size):
-        weights = Entry(text=bytes_text(size), evidence=[_weights(study, part.weights, size)])
+        weights = Entry(text=bytes_text(size), evidence=[state_size(study, part.weights, size)])
     named = Entry(text=code(part.class_name), evidence=study.config.cite(part.name))
     return [Entry(text=part.name), named, shape, weights]
 

@@ -62,8 +62,8 @@ def quote_card(study: Study, labels: Sequence[str]) -> None:
     places = _own_places(study)
     pointed = _pointed_at(study, asked, places)
     for topic in asked:
-        found = pointed.get(topic.label) or _under_heading(study, topic, places)
-        if found is None and topic.quote and study.context.gateway is None:
+        found = (pointed or {}).get(topic.label) or _under_heading(study, topic, places)
+        if found is None and topic.quote and pointed is None:
             found = next(_cued_sentences(study, topic, places), None)
         if found is None:
             continue
@@ -80,11 +80,12 @@ def _own_places(study: Study) -> list[Evidence]:
     ]
 
 
-def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dict[str, Entry]:
+def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dict[str, Entry] | None:
+    """By label. None when no model answered."""
     gateway = study.context.gateway
     cued = {item.id: item for item in places if any(topic.cued_by(item.text) for topic in asked)}
     if gateway is None or not cued:
-        return {}
+        return None
     room = min(PASSAGE_TOKENS, gateway.room("fast") - _PROMPT.tokens - 600)
     messages = _PROMPT(
         release=study.repo.id,
@@ -94,7 +95,7 @@ def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dic
     try:
         reply = gateway.ask("fast", messages, CardAnswers, purpose="find the card's facts")
     except ModelError:
-        return {}
+        return None
     found: dict[str, Entry] = {}
     for answer in reply.answers:
         topic = next((topic for topic in asked if topic.label == answer.label), None)
@@ -135,7 +136,7 @@ def _under_heading(study: Study, topic: Topic, places: list[Evidence]) -> Entry 
 
 
 def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Iterator[Entry]:
-    """With no model to judge whom a sentence on hardware is about, it must name the release."""
+    """With no model to judge whom a sentence on hardware is about, it must name the release or its size."""
     original = (
         {p.text for p in study.base.read_card(study.context.store).passages}
         if topic.label == WARNING and study.base
@@ -147,7 +148,7 @@ def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Itera
         # Those who quantise often put a warning in a heading, which the first passage under it cites.
         headings = item.context.split(" > ")[-1:] if topic.label == WARNING else []
         for sentence in [*(text for text in headings if len(text.split()) > 5), *split_sentences(item.text)]:
-            about_it = topic.label != HARDWARE or names(sentence, study.repo.name)
+            about_it = topic.label != HARDWARE or names(sentence, study.repo.name) or _sizes(sentence)
             is_plain = topic.cued_by(sentence) and re.search(topic.quote, sentence, re.I)
             if about_it and is_plain and (entry := _quoted(study, topic, item, sentence)):
                 yield entry
@@ -157,8 +158,7 @@ def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | No
     """None if the words may be about another model of the family."""
     name = study.repo.name
     if not names(text, name):
-        sizes = {size.lower() for size in _PARAMETER_SIZE.findall(f"{item.context} {text}".replace("-", " "))}
-        ours = {size.lower() for size in _PARAMETER_SIZE.findall(name.replace("-", " ").replace("_", " "))}
+        sizes, ours = _sizes(text) or _sizes(item.context), _sizes(name)
         # A copy's card repeats the original's, whose needs are not the copy's.
         if item.kind == "cell" or (sizes and not sizes & ours) or (topic.label == HARDWARE and study.profile.is_copy):
             return None
@@ -169,3 +169,8 @@ def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | No
     if item.kind == "cell":  # its headers are joined by code, so it is no quotation
         return Entry(text=text.replace(" | ", ", ", 1), evidence=[item.id])
     return Entry(text=f"“{text}”", evidence=[item.id])
+
+
+def _sizes(text: str) -> set[str]:
+    """Counts of parameters as names give them, such as `7b`."""
+    return {size.lower() for size in _PARAMETER_SIZE.findall(text.replace("_", " "))}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from textwrap import dedent
 from typing import Any
 
@@ -25,6 +26,7 @@ _LAUNCH = re.compile(
     r"(?P<program>\S+ +serve\b|\S*(?:serve|server|llama-cli|mlx_lm\.\w+)(?= )|(?:ollama|docker) +run\b)",
     re.M,
 )
+_SCRIPT = re.compile(r"^\s*(?:\w+=\S+ +)*(?P<program>python3?|torchrun) .*\.py\b", re.M)
 
 
 def describe_serving(study: Study) -> None:
@@ -34,15 +36,18 @@ def describe_serving(study: Study) -> None:
         _recipe_memory(study, holding, recipe)
         guide = read_bytes(str(recipe.get("guide") or "-").encode(), "markdown")
         blocks += list(_commands(study, guide, holding.alias, f"From {RECIPE}"))[:1]
-    study.profile.deployment += [*_stated_needs(study), *(blocks or list(_loading(study))[:1])]
+    scripts = _commands(study, study.card, "card", "From the model card", _SCRIPT)
+    study.profile.deployment += [*_stated_needs(study), *(blocks or list(islice(chain(_loading(study), scripts), 1)))]
 
 
-def _commands(study: Study, document: Document, alias: str, caption: str) -> Iterator[Code]:
+def _commands(
+    study: Study, document: Document, alias: str, caption: str, start: re.Pattern[str] = _LAUNCH
+) -> Iterator[Code]:
     """One block for each program. A command that names a sibling, or no model, is left out."""
     programs = set()
     for passage in (passage for passage in document.passages if passage.kind == "code"):
         for command in passage.text.split("\n\n"):
-            launch = _LAUNCH.search(command)
+            launch = start.search(command)
             if not launch or launch["program"] in programs or not _loads(command, study):
                 continue
             # The rest of the block may set its environment, or start its other nodes.

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from assay.release.kinds.copies import describe_copy, list_gguf_files
 from assay.release.kinds.derivatives import describe_adapter, describe_base
+from assay.release.kinds.files import list_weight_files
 from assay.release.kinds.modalities import (
     describe_audio_input,
     describe_embedding,
     describe_image_encoder,
     list_languages,
 )
-from assay.release.kinds.pipelines import describe_pipeline, list_weight_files
+from assay.release.kinds.pipelines import describe_pipeline
 from assay.release.kinds.quotes import WARNING
 from assay.release.kinds.study import Study
 from assay.release.repos import Repo
@@ -40,11 +41,6 @@ class Kind:
         return repo.pipeline_tag in self.tasks or named or self.marked(repo)
 
 
-def _is_copy(repo: Repo) -> bool:
-    """A fine-tune may be published in a copy's format, and its scores are then its own."""
-    return repo.is_copy and repo.base_relation in (None, "quantized")
-
-
 def _is_gguf_only(repo: Repo) -> bool:
     return any(path.endswith(".gguf") for path in repo.files) and not any(
         path.endswith((".safetensors", ".bin", ".pt", ".pth")) for path in repo.files
@@ -56,10 +52,10 @@ def _is_adapter(repo: Repo) -> bool:
 
 
 KINDS = (
-    Kind("copy", marked=_is_copy, steps=(describe_copy,), topics=(WARNING,)),
+    Kind("copy", marked=lambda repo: repo.is_copy, steps=(describe_copy, list_weight_files), topics=(WARNING,)),
     Kind(
         "derivative",
-        marked=lambda repo: bool(repo.base_model) and not _is_copy(repo),
+        marked=lambda repo: bool(repo.base_model) and not repo.is_copy,
         steps=(describe_base,),
         topics=("Trained for",),
     ),
@@ -121,7 +117,7 @@ KINDS = (
             "text-to-3d", "image-text-to-image", "image-text-to-video", "unconditional-image-generation",
         ),
         marked=lambda repo: repo.is_pipeline,
-        steps=(describe_pipeline,),
+        steps=(describe_pipeline, list_weight_files),
         topics=("Resolution",),
         omits=("Context", "Hardware"),  # memory goes with the resolution, and with what is offloaded
     ),
