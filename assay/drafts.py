@@ -19,7 +19,7 @@ from assay.evidence.scores import extract_scores, label_tables, with_labels
 from assay.release.anatomy import examine
 from assay.release.scope import core_dossier, settle_scope
 from assay.release.triangulation import triangulate
-from assay.settings import load_settings
+from assay.settings import Settings, load_settings
 from assay.sources.local import keep_file, local_path, read_file, sniff_form
 
 log = logging.getLogger(__name__)
@@ -58,18 +58,23 @@ def verify(
     model id, and `sources` are files, URLs or arXiv ids; give either or both. If a language model is configured it
     reviews the verdicts, unless `llm` is false. Raises AssayError if the draft or a source cannot be read.
     """
-    return check_draft(draft, model, sources, llm=llm)[0]
+    return check_draft(draft, model, sources, llm=llm, settings=load_settings())[0]
 
 
 def check_draft(
-    draft: str | PathLike[str], model: str | None, sources: Sequence[str | PathLike[str]], *, llm: bool
+    draft: str | PathLike[str],
+    model: str | None,
+    sources: Sequence[str | PathLike[str]],
+    *,
+    llm: bool,
+    settings: Settings,
 ) -> tuple[list[CheckedSentence], Dossier]:
     """The verdicts, and the dossier in which their evidence stands."""
     typed = [fspath(source) for source in ([sources] if isinstance(sources, str | PathLike) else sources)]
     if not model and not typed:
         raise UsageError("There is nothing to check the draft against. Give a model (--model) or a source (--source).")
     paragraphs = _read(draft)
-    context = open_context(load_settings(), use_models=llm)
+    context = open_context(settings, use_models=llm)
     try:
         dossier = _gather(context, model, typed)
         checks = _check(context, dossier, paragraphs)

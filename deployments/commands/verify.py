@@ -33,8 +33,9 @@ def verify(
 ) -> None:
     """Check a draft's figures, names and citations against the sources. Exits with 1 if any does not hold."""
     from assay.drafts import check_draft
+    from deployments.prefect_api import settings_without_a_flow
 
-    sentences, dossier = check_draft(file, model, source or [], llm=not no_llm)
+    sentences, dossier = check_draft(file, model, source or [], llm=not no_llm, settings=settings_without_a_flow())
     failed = [sentence for sentence in sentences if not sentence.holds]
     if as_json:
         typer.echo(json.dumps([asdict(sentence) for sentence in sentences], indent=2))

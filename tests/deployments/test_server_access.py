@@ -105,3 +105,11 @@ def test_the_server_is_started_and_stopped_without_what_windows_lacks(web, tmp_p
     monkeypatch.delattr(signal, "SIGHUP")
     monkeypatch.setattr(signal, "signal", handlers.__setitem__)
     assert asyncio.run(stopped())
+
+
+def test_verify_follows_the_blocks_of_a_running_server_and_needs_none(web, tmp_path):
+    (draft := tmp_path / "draft.md").write_text("Heron-2-8B-Instruct scores 74.2 on MMLU.")
+    web.serve("api/block_documents/filter", [{"data": {"mirror": web.url}}])
+    nowhere, command = "http://127.0.0.1:1", ("verify", draft, "--model", RELEASE)
+    assert assay(*command, PREFECT_API_URL=f"{web.url}/api", ASSAY_MIRROR=nowhere).returncode == 0
+    assert assay(*command, PREFECT_API_URL=f"{nowhere}/api").returncode == 0
