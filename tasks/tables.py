@@ -11,7 +11,7 @@ def read_tables(run_id: str) -> None:
     if run.context.gateway is None:
         return
     with step(run_id, "tables") as outcome:
-        labelling = label_tables(run.context.gateway, run.sources, will_be_retried)
+        labelling = label_tables(run.context.gateway, run.with_pictures, will_be_retried)
         run.save("tables", labelling)
         labelled = sum(map(len, labelling.labels.values()))
         outcome.detail = f"{labelled} labelled by the model, {len(labelling.refused)} left to the rules"

@@ -14,6 +14,7 @@ from assay.evidence.scores import Labelling, with_labels
 from assay.release.gathering import Gathered
 from assay.release.measuring import Measures
 from assay.release.options import ResearchOptions
+from assay.release.pictures import ViewedPictures
 from assay.release.retrieval.briefs import Brief
 from assay.release.retrieval.retriever import Plan, Retriever
 from assay.release.scope import Scope, core_dossier
@@ -59,9 +60,17 @@ class ReleaseRun:
         return self._once("sources", lambda: core_dossier(self.context, self.scope))
 
     @property
+    def with_pictures(self) -> Dossier:
+        """The same, with what was read from their pictures."""
+        viewed = self.saved("pictures", ViewedPictures) or ViewedPictures()
+        return self._once("with pictures", lambda: viewed.added_to(self.sources))
+
+    @property
     def core(self) -> Dossier:
         """The same, with the labels that a model gave their tables."""
-        return self._once("core", lambda: with_labels(self.sources, self.saved("tables", Labelling) or Labelling()))
+        return self._once(
+            "core", lambda: with_labels(self.with_pictures, self.saved("tables", Labelling) or Labelling())
+        )
 
     @property
     def plan(self) -> Plan:

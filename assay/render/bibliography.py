@@ -64,7 +64,7 @@ def describe(place: Place, report: Report) -> tuple[str, str]:
         return evidence.place or "table", _opening(table.caption if table else "", 8)
     if evidence.kind == "cell":
         return evidence.place, _opening(evidence.text.replace(" | ", ", "), 40)
-    if evidence.kind in ("equation", "code"):
+    if evidence.kind in ("equation", "code") or not evidence.text:
         return evidence.place or evidence.kind, ""
     return evidence.place, f"“{_opening(evidence.text, 6)}”"
 

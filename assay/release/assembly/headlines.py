@@ -5,20 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from assay.documents.sentences import split_sentences
 from assay.evidence.model import Claim, Evidence
 from assay.evidence.quantities import Quantity, find_quantities
 from assay.evidence.report import Entry, Grid
-from assay.evidence.scores import find_benchmarks, table_of
+from assay.evidence.scores import benchmark_named, find_benchmarks, table_of
 from assay.release.assembly.material import Material
 from assay.release.retrieval.briefs import Fact
-from assay.release.retrieval.excerpts import best_of
+from assay.release.retrieval.excerpts import best_of, quotable
 
-Standing = Literal["computed", "independently confirmed", "vendor only", "no evidence given"]
+Standing = Literal["computed", "independently confirmed", "vendor only", "not checked", "no evidence given"]
 MOST_BOASTS = 6
 OPENING_PASSAGES = 5
+WIDEST_SHORTFALL = 2.0
+"""In points: how far a leaderboard may fall short of a score that it confirms."""
 LONGEST_BOAST = 330
 _OPENING = re.compile(r"abstract|introduction|overview|highlight|features|介绍", re.I)
+_REPORT = re.compile(r"arxiv|paper|report|blog|\.pdf", re.I)
 _RECAP = re.compile(r"conclusion|summary", re.I)
 _ON_SCORES = re.compile(
     r"outperform|surpass|state.of.the.art|comparable|on par|competitive|superior|rivals?|\bbest\b|leading|超越|优于",
@@ -54,8 +56,9 @@ def headlines_grid(graded: list[Headline]) -> Grid | None:
 
 def _sizes(material: Material) -> Iterator[Headline]:
     sizing = material.measures.anatomy.release.sizing
-    counted = None if sizing.basis == "stated" else sizing.total
-    active = sizing.active if counted and not sizing.active_is_stated else None
+    # A model's layer plan is accepted because it gives the makers' figure, so it cannot also confirm that figure.
+    counted = sizing.total if sizing.basis in ("tensors", "config") else None
+    active = sizing.active if counted and not sizing.active_is_stated and sizing.plan_evidence is None else None
     gives = "The tensors give" if sizing.basis == "tensors" else "The config gives"
     checks = {
         "total": ("parameters in all", gives, counted, "calc.parameters"),
@@ -68,7 +71,7 @@ def _sizes(material: Material) -> Iterator[Headline]:
             if not found:
                 yield Headline(claim, "vendor only", Entry(text="The repo's files do not let code work it out"))
                 continue
-            agrees = statement.allows(found) or (what == "context" and found > statement.value)
+            agrees = statement.allows(found)
             entry = Entry(text=f"{basis} {found:,}{'' if agrees else ', which differs'}", evidence=material.cited(name))
             yield Headline(claim, "computed" if agrees else "vendor only", entry)
 
@@ -77,14 +80,10 @@ def _independent(material: Material) -> Iterator[Headline]:
     rows = [row.delta for row in material.measures.triangulation.independent if row.delta and row.score.whose == "own"]
     for benchmark in dict.fromkeys(delta.score.benchmark for delta in rows):
         delta = max((delta for delta in rows if delta.score.benchmark == benchmark), key=lambda delta: delta.gain)
-        confirmed = delta.gain >= 0 or delta.verdict == "within noise"
-        how = (
-            ""
-            if delta.verdict in ("level", "untested", "gain")
-            else ", within noise"
-            if confirmed
-            else ", beyond noise"
-        )
+        # On a small benchmark even a wide gap is within noise, and then the run confirms nothing.
+        close = delta.verdict == "within noise" and delta.gain >= -WIDEST_SHORTFALL
+        confirmed = close or delta.verdict in ("level", "gain")
+        how = {"within noise": ", within noise", "loss": ", beyond noise"}.get(delta.verdict, "")
         yield Headline(
             Entry(text=f"{delta.against.printed_value} on {benchmark}", evidence=[delta.against.evidence]),
             "independently confirmed" if confirmed else "vendor only",
@@ -102,7 +101,7 @@ def _boasts(material: Material) -> Iterator[Headline]:
     facts = [
         Fact(claim=Claim(text=text, evidence=[item.id]), topic="benchmarks", weight=bool(_figures(text)) - rank / 10)
         for rank, item in enumerate(opening)
-        for text in split_sentences(item.text)
+        for text in quotable(item)
         if (_ON_SCORES.search(text) or (_ON_COST.search(text) and (_figures(text) or _names_new(material, text))))
         and not _NO_BOAST.search(text)
         and len(text) < LONGEST_BOAST
@@ -110,15 +109,42 @@ def _boasts(material: Material) -> Iterator[Headline]:
     for claim in (fact.claim for fact in best_of(facts, MOST_BOASTS)):
         said = Entry(text=f"“{claim.text}”", evidence=claim.evidence)
         if support := _support(material, own, claim.text):
-            where = support.place.split(", ")[0] if support.kind != "passage" and support.place[:1] != "§" else ""
-            basis = Entry(
-                text=f"Their own {where or ('table' if support.kind == 'table' else 'account')}", evidence=[support.id]
-            )
-            yield Headline(said, "vendor only", basis)
+            yield Headline(said, "vendor only", Entry(text=f"Their own {_called(support)}", evidence=[support.id]))
+        elif elsewhere := _unexamined(material, own, claim.evidence[0]):
+            yield Headline(said, "not checked", elsewhere)
         else:
-            yield Headline(
-                said, "no evidence given", Entry(text="No table, figure or later passage that was read shows it")
-            )
+            yield Headline(said, "no evidence given", Entry(text="The makers give no table, picture or report for it"))
+
+
+def _called(support: Evidence) -> str:
+    label = support.place.split(", ")[0]
+    if support.kind == "passage":
+        return "account"
+    return label if label.startswith(("Table", "Fig")) else "picture" if label == "Picture" else support.kind
+
+
+def _unexamined(material: Material, own: list[Evidence], claimed_in: str) -> Entry | None:
+    """Where the evidence may be, although code did not find it. None only if there is no such place."""
+    dossier, scope = material.dossier, material.scope
+    holdings = dossier.about(dossier.model_id, "card", "paper")
+    unread = {
+        f"{holding.alias}.{figure.id}"
+        for holding in holdings
+        for figure in holding.document.figures
+        if not figure.viewing or figure.viewing.state != "read" or figure.viewing.disputed
+    }
+    # The picture that follows the claim is the likeliest.
+    ids = [item.id for item in own]
+    start = ids.index(claimed_in)
+    if picture := next((name for name in ids[start:] + ids[:start] if name in unread), None):
+        return Entry(text="It may rest on a picture that was not read", evidence=[picture])
+    linked = (f"{link.text} {link.url}" for holding in holdings for link in holding.document.links)
+    if "papers" in scope.failures or (not scope.papers and any(map(_REPORT.search, linked))):
+        return Entry(text="It may rest on a report or post that was not read")
+    other = scope.papers or any(holding.document.tables or holding.document.warnings for holding in holdings)
+    if other or dossier.about(dossier.model_id, "page") or material.failed:
+        return Entry(text="Code could not match it to a table or passage")
+    return None
 
 
 def _opens(item: Evidence) -> bool:
@@ -148,19 +174,31 @@ def _support(material: Material, own: list[Evidence], sentence: str) -> Evidence
     if best and figures and shared[best.id] * 2 >= len(figures) and (best.kind == "table" or not on_scores):
         return best
     if on_scores:
-        tables = [*material.measures.main_tables(), *map(table_of, material.measures.triangulation.published)]
-        named = [s for s in material.measures.triangulation.published if s.whose == "sibling" and s.model in sentence]
-        longest = max(named, key=lambda score: len(score.model), default=None)
-        if tables:
-            return material.dossier.evidence[table_of(longest) if longest else tables[0]]
+        return _table_for(material, sentence)
     if figures:
         return None
     # With no figure to look for, a table or chart of costs counts if its caption is about the same thing.
     subject = set(_NAME.findall(sentence[1:])) - set(_NAME.findall(material.name))
     exhibits = [item for item in later if item.kind != "passage" and _SHOWS_COST.search(item.text[:200])]
-    about = (item for item in exhibits if item.kind == "figure" or subject & set(_NAME.findall(item.text[:200])))
+    about = (item for item in exhibits if subject & set(_NAME.findall(item.text[:200])))
     passages = (item for item in later if subject & set(_NAME.findall(item.text)) and _ON_COST.search(item.text))
     return next(about, None) or next(passages, None)
+
+
+def _table_for(material: Material, sentence: str) -> Evidence | None:
+    """A table that scores the model which the sentence is about, on a benchmark that it names, if it names any."""
+    published = [score for score in material.measures.triangulation.published if score.read_from != "text"]
+    siblings = [score.model for score in published if score.whose == "sibling" and score.model in sentence]
+    sibling = max(siblings, key=len, default=None)
+    named = {mention.name for mention in find_benchmarks(sentence)}
+    tables = [
+        table_of(score)
+        for score in published
+        if (score.model == sibling if sibling else score.whose == "own")
+        and (not named or named & {score.benchmark, benchmark_named(score.benchmark).part_of})
+    ]
+    main = [table for table in material.measures.main_tables() if table in tables]
+    return material.dossier.evidence[(main or tables)[0]] if tables else None
 
 
 def _printed(figures: list[Quantity], text: str) -> int:

@@ -54,7 +54,11 @@ def metadata_of(
             "vendor_claims_not_independently_reproduced": [h.claim.text for h in graded if h.standing == "vendor only"],
             "estimates": [claim.text for name in _ESTIMATES for claim in material.stated(name)],
             "flagged_unverified": [
-                *(headline.claim.text for headline in graded if headline.standing == "no evidence given"),
+                *(
+                    headline.claim.text
+                    for headline in graded
+                    if headline.standing in ("not checked", "no evidence given")
+                ),
                 *(claim.text for claim in material.measures.oddities),
             ],
         },
@@ -65,6 +69,7 @@ def metadata_of(
             for tier in (1, 2, 3, 4)
         },
         "papers": [paper.link for paper in scope.papers],
+        "kv_cache": anatomy.release.sizing.cache_as_metadata(),
         "parameters": anatomy.release.sizing.as_metadata(),
         **material.measures.triangulation.as_metadata(),
         "run": {

@@ -1,14 +1,24 @@
-"""The family's timeline, and the choice of the paper's main figure."""
+"""The family's timeline, the choice of the paper's main figure, and the makers' pictures of scores."""
 
 import re
+from base64 import b64encode
 
-from assay.evidence.dossier import Dossier
-from assay.evidence.report import Picture
+from assay.documents.model import Figure, Viewing
+from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.report import Block, Notice, Picture
 from assay.release.assembly.material import Material
 from assay.render.charts import Event, timeline_chart
+from assay.store.database import Store
+from assay.store.memo import get_blob
 
 _SHOWS_DESIGN = re.compile(r"architecture|illustration|overview|pipeline|framework|structure|diagram", re.I)
 _ROLES = {"predecessor": "predecessor", "release": "this release", "later": "came later"}
+_OUTCOMES = {
+    "read": "A model read it twice, and the values on which both readings agree are marked as read from a picture.",
+    "disputed": "Its scores are not given here, because a model's two readings of it agreed on none.",
+    "failed": "It was not read, because the model failed. Any scores in it are missing from this report.",
+    "unread": "It was not read, because that takes a model that sees images. Any scores in it are missing from this report.",
+}
 
 
 def timeline_picture(material: Material) -> Picture | None:
@@ -40,3 +50,36 @@ def main_figure(dossier: Dossier) -> tuple[str | None, bool]:
         if figures:
             return f"{paper.alias}.{figures[0].id}", bool(_SHOWS_DESIGN.search(figures[0].caption[:120]))
     return None, False
+
+
+def score_pictures(store: Store, dossier: Dossier, shown: set[str]) -> list[Block]:
+    """Each with whether it was read. One that could not be fetched gives its address. `shown` gains their ids."""
+    blocks: list[Block] = []
+    for holding in dossier.about(dossier.model_id):
+        for figure in holding.document.figures:
+            name, viewing = f"{holding.alias}.{figure.id}", figure.viewing
+            if viewing is None or viewing.state == "no scores":
+                continue
+            if viewing.state == "unfetched":
+                blocks.append(Notice(text=_unfetched(holding, figure, viewing)))
+                continue
+            caption = f"{_named(holding, figure)}. {_OUTCOMES[viewing.state]}"
+            if viewing.state == "read" and viewing.disputed:
+                caption += f" Values left out because the readings differ: {viewing.disputed}."
+            if name in shown:
+                blocks.append(Notice(text=caption))
+                continue
+            shown.add(name)
+            png = b64encode(get_blob(store, viewing.png)).decode()
+            blocks.append(Picture(name=name.replace(".", "-"), caption=caption, png=png, evidence=[name]))
+    return blocks
+
+
+def _unfetched(holding: Holding, figure: Figure, viewing: Viewing) -> str:
+    where = f"Open it at {viewing.address}" if viewing.address else viewing.fault
+    return f"{_named(holding, figure)} may hold scores, but could not be fetched, so it was not read. {where}"
+
+
+def _named(holding: Holding, figure: Figure) -> str:
+    source = "the model card" if holding.role == "card" else "the paper"
+    return f"{figure.label} of {source}" if figure.label else f"A picture in {source}"

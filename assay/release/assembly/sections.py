@@ -11,7 +11,7 @@ from assay.release import anatomy, triangulation
 from assay.release.assembly.first_page import panel
 from assay.release.assembly.headlines import Headline, headlines_grid
 from assay.release.assembly.material import Material
-from assay.release.assembly.pictures import main_figure, timeline_picture
+from assay.release.assembly.pictures import main_figure, score_pictures, timeline_picture
 from assay.release.assembly.quoting import Quoter
 from assay.release.assembly.techniques import inherited_grid, new_grid, nothing_new
 from assay.release.retrieval.briefs import Brief
@@ -73,6 +73,7 @@ class Sections:
         found = material.measures.triangulation
         tally = _paragraph([*material.stated("calc.score-tally"), *material.stated("calc.card-and-paper")])
         opening = [None if material.prose("benchmarks") else tally, *self._body("benchmarks")]
+        opening += score_pictures(self._store, material.dossier, self._shown)
         opening.append(self._main_figure(of_design=False))
         if whose := material.measures.profile.rows.get("Scores"):
             opening.insert(0, Notice(text=f"{whose.text}."))

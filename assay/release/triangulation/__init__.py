@@ -9,15 +9,18 @@ from assay.release.triangulation.blocks import (
 from assay.release.triangulation.glance import first_page_rows
 from assay.release.triangulation.joining import triangulate
 from assay.release.triangulation.model import Conflict, Delta, Triangulation
+from assay.release.triangulation.quotes import Quotes, find_quotes
 from assay.release.triangulation.tables import score_grids
 
 __all__ = [
     "Conflict",
     "Delta",
+    "Quotes",
     "Triangulation",
     "conflict_grids",
     "deltas_grid",
     "deltas_picture",
+    "find_quotes",
     "first_page_rows",
     "independent_grid",
     "score_grids",

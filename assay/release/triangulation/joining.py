@@ -16,17 +16,23 @@ from assay.release.triangulation.comparisons import (
 from assay.release.triangulation.conflicts import agreement_of, conflicts_in, overlaps_of
 from assay.release.triangulation.interim import interim_scores
 from assay.release.triangulation.model import Triangulation
-from assay.release.triangulation.prose import misquotes_in
+from assay.release.triangulation.prose import misquotes_in, scores_only_in_text
+from assay.release.triangulation.quotes import Quotes, find_quotes
 from assay.release.triangulation.statements import Statements
 from assay.release.triangulation.tables import sibling_table, unread_tables
 
 
-def triangulate(dossier: Dossier) -> Triangulation:
-    """Reads the tables of the dossier's cards and papers, and takes all other scores from `dossier.scores`."""
-    tabled = extract_scores(dossier)
+def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation:
+    """Reads the tables of the dossier's cards and papers, and takes leaderboard scores from `dossier.scores`.
+
+    `quotes` are the scores in its sentences. If none are given, rules look for them.
+    """
+    tabled, quoted = extract_scores(dossier), (quotes or find_quotes(dossier)).found
+    own_tables = printed_by(dossier, dossier.model_id, tabled)
     # With more tables at hand a name may prove to be another model's, and the later reading of a cell holds.
     cells = {score.evidence for score in tabled}
-    scores = [*tabled, *(score for score in dossier.scores if score.evidence not in cells)]
+    others = [score for score in dossier.scores if score.evidence not in cells and score.read_from != "text"]
+    scores = [*tabled, *scores_only_in_text(quoted, own_tables), *others]
     published = printed_by(dossier, dossier.model_id, scores)
     by_predecessor = printed_by(dossier, dossier.predecessor_id, scores)
     overlaps = overlaps_of(published)
@@ -39,7 +45,7 @@ def triangulate(dossier: Dossier) -> Triangulation:
         published=published,
         conflicts=conflicts_in(overlaps),
         mismatches=[mismatch for overlap in overlaps.values() for mismatch in overlap.mismatches],
-        misquotes=misquotes_in(dossier, published),
+        misquotes=misquotes_in(quoted, own_tables),
         agreement=agreement_of(overlaps, {f"{card.alias}.{t.id}" for card in cards for t in card.document.tables}),
         requotes=requotes_of(dossier, published, scores),
         dropped=dropped_from(dossier, published, by_predecessor),

@@ -1,69 +1,55 @@
-"""Scores quoted in a release's running text that its own tables do not bear out."""
+"""Sets the scores in a release's sentences against its tables: which add to them, and which they do not bear out."""
 
-import re
-from collections.abc import Iterator
-
-from assay.documents.sentences import split_sentences
-from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
-from assay.evidence.scores import benchmark_named, conditions_of, find_benchmarks, parse_model
+from assay.evidence.scores import benchmark_named, compatible, conditions_of
 from assay.release.triangulation.model import Misquote
+from assay.release.triangulation.quotes import Quote
 
-FLOOR = r"(?P<floor>(?:over|above|more than|exceed\w*|surpass\w*) )"
-NUMBER = r"(?<![\d.+±-])(?P<number>\d\d(?:\.\d+)?)"
-# A figure just before a benchmark's name: "over 86% on the", "79.8% Pass@1 on".
-BEFORE = re.compile(rf"{FLOOR}?{NUMBER}(?P<percent> ?%)? (?:pass@1 |accuracy |win rate )?on (?:the )?$", re.IGNORECASE)
-# In a sentence about one benchmark, a bound anywhere after its name.
-AFTER = re.compile(rf"{FLOOR}{NUMBER}(?P<percent> ?%)", re.IGNORECASE)
-MODEL_NAME = re.compile(r"\b[A-Za-z][A-Za-z-]*\d[\w.-]*\w|\b[A-Za-z][A-Za-z-]*\d")
-# Further from the table than this, a figure is more likely another model's or another run's than a slip.
+# Further from the table than this, a figure is more likely another run's than a slip.
 NEAR = 2.0
 
 
-def misquotes_in(dossier: Dossier, published: list[Score]) -> list[Misquote]:
+def scores_only_in_text(quotes: list[Quote], tabled: list[Score]) -> list[Score]:
+    """On benchmarks where no table scores this model. Sentences that disagree in one setting give no score."""
+    scores = [quote.score for quote in quotes if quote.settled and not _own(_on_benchmark(quote.score, tabled))]
+    kept: list[Score] = []
+    for score in scores:
+        rivals = [other for other in scores if other.benchmark == score.benchmark and compatible(score, other)]
+        if all(other.value == score.value and other not in kept for other in rivals):
+            kept.append(score)
+    return kept
+
+
+def misquotes_in(quotes: list[Quote], tabled: list[Score]) -> list[Misquote]:
+    """A value read from a picture may itself be the slip, so only printed tables count."""
     found: dict[tuple[str, float], Misquote] = {}
-    for holding in dossier.about(dossier.model_id, "card", "paper"):
-        for passage in holding.document.passages:
-            for sentence in split_sentences(passage.text) if passage.kind != "code" else []:
-                for quoted, score in _unmatched(sentence, published):
-                    printed = f"{quoted['floor'] or ''}{quoted['number']}{quoted['percent'] or ''}"
-                    misquote = Misquote(
-                        printed=printed,
-                        value=float(quoted["number"]),
-                        evidence=f"{holding.alias}.{passage.id}",
-                        place="the model card" if holding.role == "card" else "the paper",
-                        score=score,
-                    )
-                    found.setdefault((score.benchmark, misquote.value), misquote)
+    for quote in quotes:
+        said = quote.score
+        printed = [score for score in _on_benchmark(said, tabled) if score.read_from == "table"]
+        own = [score for score in _own(printed) if not conditions_of(score).qualifiers and compatible(said, score)]
+        nearest = min(own, key=lambda score: abs(score.value - said.value), default=None)
+        if nearest and abs(nearest.value - said.value) <= NEAR and not _is_borne_out(quote, printed):
+            misquote = Misquote(
+                printed=f"{quote.floor} {said.printed_value}".strip(),
+                value=said.value,
+                evidence=said.evidence,
+                place="the model card" if said.evidence.startswith("card.") else "the paper",
+                score=nearest,
+            )
+            found.setdefault((nearest.benchmark, said.value), misquote)
     return list(found.values())
 
 
-def _unmatched(sentence: str, published: list[Score]) -> Iterator[tuple[re.Match[str], Score]]:
-    mentions = find_benchmarks(sentence)
-    for mention in mentions:
-        quoted = BEFORE.search(sentence[: mention.start])
-        if not quoted and len(mentions) == 1:
-            quoted = AFTER.search(sentence, mention.end)
-        if not quoted:
-            continue
-        value, digits = float(quoted["number"]), len(quoted["number"].partition(".")[2])
-        tabled = [s for s in published if mention.name in (s.benchmark, benchmark_named(s.benchmark).part_of)]
-        own = [s for s in tabled if s.whose == "own" and not conditions_of(s).qualifiers]
-        if quoted["floor"]:
-            borne_out = any(score.value >= value for score in own)
-        else:
-            borne_out = any(abs(score.value - value) < 10.0**-digits - 1e-9 for score in tabled)
-        nearest = min(own, key=lambda score: abs(score.value - value), default=None)
-        if (
-            nearest
-            and not borne_out
-            and abs(nearest.value - value) <= NEAR
-            and _is_about(sentence[: quoted.start()], nearest)
-        ):
-            yield quoted, nearest
+def _is_borne_out(quote: Quote, printed: list[Score]) -> bool:
+    if quote.floor:
+        return any(score.value >= quote.score.value for score in _own(printed))
+    last_digit = 10.0 ** -len(quote.score.printed_value.partition(".")[2])
+    return any(abs(score.value - quote.score.value) < last_digit - 1e-9 for score in printed)
 
 
-def _is_about(before: str, score: Score) -> bool:
-    """Whether the last model named before the figure is the score's own."""
-    names = [name for name in MODEL_NAME.findall(before) if not find_benchmarks(name)]
-    return bool(names) and parse_model(names[-1]).words == parse_model(score.model).words
+def _on_benchmark(said: Score, tabled: list[Score]) -> list[Score]:
+    return [score for score in tabled if said.benchmark in (score.benchmark, benchmark_named(score.benchmark).part_of)]
+
+
+def _own(scores: list[Score]) -> list[Score]:
+    return [score for score in scores if score.whose == "own"]

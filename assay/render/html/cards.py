@@ -6,11 +6,12 @@ from itertools import groupby
 
 from assay.documents.model import Table
 from assay.evidence.model import Evidence
-from assay.evidence.report import Report
+from assay.evidence.report import Picture, Report
 from assay.render.bibliography import safe_link, source_title
 from assay.render.citations import CELL, table_of
-from assay.render.html.body import tag
+from assay.render.html.body import data_url, tag
 from assay.render.html.text import Typesetter, literal
+from assay.render.pictures import picture_bytes
 from assay.sources.source import TIER_NAMES
 
 MOST_INPUTS, LONGEST_INPUT = 14, 320
@@ -44,7 +45,8 @@ class Cards:
         name = name if table else evidence.id
         if name not in self._keys:
             content = self._table(table) if table else self._content(evidence)
-            self._keys[name] = int(self.add(self._origin(evidence) + content))
+            figure = f"{evidence.source}.{table.figure}" if table else name
+            self._keys[name] = int(self.add(self._origin(evidence) + self._picture(figure) + content))
         cell = CELL.fullmatch(evidence.id) if table else None
         return f"{self._keys[name]}:{cell['row']}:{cell['column']}" if cell else str(self._keys[name])
 
@@ -54,6 +56,16 @@ class Cards:
         title, link = literal(source_title(source)), literal(safe_link(source.link))
         name = f'<a href="{link}">{title}</a>' if link else tag("b", title)
         return tag("p", " · ".join(filter(None, [name, literal(evidence.place), TIER_NAMES[source.tier]])), "origin")
+
+    def _picture(self, figure: str) -> str:
+        """A source's picture, where the report holds it, so that what was read from it can be checked."""
+        blocks = (block for section in self._report.sections for block in section.blocks)
+        pictures = (block for block in blocks if isinstance(block, Picture) and block.png and figure in block.evidence)
+        picture = next(pictures, None)
+        if picture is None:
+            return ""
+        source = data_url("image/png", picture_bytes(picture))
+        return tag("div", f'<img src="{source}" alt="{literal(picture.caption)}">', "crop")
 
     def _content(self, evidence: Evidence) -> str:
         if evidence.kind in ("config", "code", "table"):
