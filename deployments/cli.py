@@ -1,5 +1,6 @@
 """The `assay` command. Results go to stdout; progress, warnings and errors go to stderr."""
 
+import errno
 import sys
 from importlib import import_module
 
@@ -43,3 +44,9 @@ def main() -> None:
     except AssayError as error:
         print(f"assay: {' '.join(str(error).split())}", file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except OSError as error:
+        # Any write may be the one that fills the disk: a download, a temporary file, a log.
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        where = f" that holds {error.filename}" if error.filename else ""
+        sys.exit(f"assay: The disk{where} is full. Free some space and run the command again; finished work is kept.")

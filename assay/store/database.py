@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlmodel import Session, SQLModel
 
@@ -15,6 +16,11 @@ from assay.errors import AssayError, UsageError
 from assay.store.schema import bring_up_to_date
 
 _WRITE_LOCK = 0x41535341  # any number will do, as long as every writer uses it
+_POSTGRES_DISK_FULL = "53100"
+
+
+class StoreFullError(AssayError):
+    """The transaction was rolled back, so the store is as it was."""
 
 
 class Store:
@@ -24,6 +30,7 @@ class Store:
         address = _address(url)
         try:
             self.engine = _sqlite_engine(address) if address.drivername == "sqlite" else _postgres_engine(address)
+            event.listen(self.engine, "handle_error", _explain_full_disk)
             bring_up_to_date(self.engine, self._locked)
         except (OSError, DBAPIError, sqlite3.Error) as error:
             cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
@@ -67,6 +74,17 @@ class Store:
             yield connection
 
 
+def _explain_full_disk(context: ExceptionContext) -> None:
+    error = context.original_exception
+    # SQLite reports a used-up quota, and a full disk under its shared memory file, as I/O errors.
+    is_full = getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+    if context.engine and (is_full or getattr(error, "sqlstate", None) == _POSTGRES_DISK_FULL):
+        raise StoreFullError(
+            f"Cannot write to the store {context.engine.url.database}: its disk is full or failing. "
+            "Free some space and run the command again; what is stored is intact."
+        )
+
+
 def _address(url: str) -> URL:
     if url.startswith("sqlite:///"):  # a file's name may hold `?` or `%`
         return URL.create("sqlite", database=url.removeprefix("sqlite:///"))
@@ -82,6 +100,8 @@ def _address(url: str) -> URL:
 def _sqlite_engine(address: URL) -> Engine:
     path = Path(address.database or "")
     path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        path.touch(mode=0o600, exist_ok=False)  # it keeps copies of private sources
     engine = create_engine(address, connect_args={"timeout": 60, "isolation_level": None}, max_overflow=-1)
 
     @event.listens_for(engine, "connect")

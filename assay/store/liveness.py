@@ -10,7 +10,7 @@ import psutil
 from sqlalchemy.exc import SQLAlchemyError
 from sqlmodel import col, select
 
-from assay.store.database import Store
+from assay.store.database import Store, StoreFullError
 from assay.store.tables import RunRow, now
 
 BEAT_SECONDS = 15
@@ -40,7 +40,7 @@ def beating(store: Store, run_id: str) -> Iterator[None]:
 
     def beat() -> None:
         while not ended.wait(BEAT_SECONDS):
-            with suppress(SQLAlchemyError), store.write() as session:
+            with suppress(SQLAlchemyError, StoreFullError), store.write() as session:
                 run = session.get_one(RunRow, run_id)
                 if run.process == this_process() and run.state in ("running", "crashed"):  # a laptop may have slept
                     run.state, run.error, run.ended_at, run.alive_at = "running", None, None, now()
