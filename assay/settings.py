@@ -79,6 +79,9 @@ class Settings(BaseSettings):
     reports: Path | None = Field(None, description="Where served runs write. Unset: `reports` in `ASSAY_HOME`.")
     watch_daily_runs: int = Field(5, ge=0, description="Most runs that the watcher starts in 24 hours.")
     watch_daily_budget: float = Field(25, ge=0, description="Most dollars that its runs spend in 24 hours.")
+    watch_daily_tokens: int = Field(
+        5_000_000, ge=0, le=2 * 10**9, description="Most tokens that they use in 24 hours, if a price is unknown."
+    )
     server_auth: SecretStr | None = Field(
         None,
         validation_alias=_also("SERVER_AUTH", "PREFECT_SERVER_API_AUTH_STRING"),

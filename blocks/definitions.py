@@ -88,6 +88,7 @@ class WatcherCaps(Block):
 
     watch_daily_runs: Count = _setting("watch_daily_runs", None)
     watch_daily_budget: Number = _setting("watch_daily_budget", None)
+    watch_daily_tokens: Count = _setting("watch_daily_tokens", None)
 
 
 BLOCKS: list[type[Block]] = [ModelRouting, SourceAccess, ResultsStore, Mail, WatcherCaps]

@@ -1,18 +1,23 @@
 """The watcher: a scheduled check, the run that it starts for a release, and the form that edits what is watched."""
 
+from collections.abc import Sequence
+from typing import Literal
+
 from prefect import flow
 from prefect.client.schemas.objects import State
 from prefect.runtime import deployment
 from prefect.states import Completed, Failed
 
-from assay.release.options import Mode
 from assay.release.packaging import Published
 from assay.store.runs import RunBusyError
-from assay.watch.rules import Rule, add_watch, parse_pattern, parse_size, remove_watch
+from assay.watch.editing import parse_changes, remove_watch
 from flows.release import pipeline
 from tasks.runtime import opened_store, thread_pool
 from tasks.scope import stored_options
-from tasks.watch import check, show_watches, still_queued, submit
+from tasks.watch import add_or_change, check, show_watches, still_queued, submit, tokens_granted
+
+ModeChoice = Literal["unchanged", "quick", "standard", "deep", "ultradeep"]
+Clearable = Literal["tasks", "min_size", "max_size", "min_likes", "email", "out"]
 
 
 @flow(name="watch")
@@ -36,7 +41,7 @@ def research_watched(run: str, model: str) -> State[Published]:
         model: Its release, which names the flow run.
     """
     try:
-        return pipeline(*stored_options(run, None), only=[])
+        return pipeline(*stored_options(run, None), only=[], token_cap=tokens_granted(run))
     except RunBusyError:
         return Completed(name="Skipped", message=f"Another process is researching {model}.")
 
@@ -49,11 +54,12 @@ def edit_watch(
     min_size: str = "",
     max_size: str = "",
     min_likes: int = 0,
-    mode: Mode = Mode.ULTRADEEP,
+    mode: ModeChoice = "unchanged",
     email: str = "",
     out: str = "",
+    clear: Sequence[Clearable] = (),
 ) -> None:
-    """Add a watch, change its filters, or remove it. The run's artifacts list all watches.
+    """Add a watch, change it, or remove it. What is left empty or 0 stays as it is. The artifacts list all watches.
 
     Args:
         pattern: An organisation on the Hub, or ORG/NAME with * and ?.
@@ -62,23 +68,17 @@ def edit_watch(
         min_size: Only models of at least this many parameters, such as 7B.
         max_size: Only models of at most this many parameters.
         min_likes: Wait until a repo has this many likes.
-        mode: How much to read.
+        mode: How much to read. A new watch reads all: ultradeep.
         email: Send each report here.
-        out: The folder that receives the reports. Empty: the reports folder.
+        out: The folder that receives the reports. A new watch uses the reports folder.
+        clear: The fields to empty.
     """
-    with opened_store() as store:
-        if remove:
+    if remove:
+        with opened_store() as store:
             remove_watch(store, pattern)
-        else:
-            rule = Rule(
-                pattern=parse_pattern(pattern),
-                tasks=tasks.replace(",", " ").lower().split(),
-                min_size=parse_size(min_size),
-                max_size=parse_size(max_size),
-                min_likes=min_likes,
-                mode=mode,
-                email=email.strip(),
-                out=out.strip(),
-            )
-            add_watch(store, rule)
+    else:
+        texts = {"tasks": tasks, "min_size": min_size, "max_size": max_size, "email": email, "out": out}
+        typed = {name: "" if name in clear else text.strip() or None for name, text in texts.items()}
+        likes = 0 if "min_likes" in clear else min_likes or None
+        add_or_change(pattern, parse_changes(min_likes=likes, mode=None if mode == "unchanged" else mode, **typed))
     show_watches()

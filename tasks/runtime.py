@@ -99,12 +99,16 @@ def recorded_run(
     use_models: bool = True,
     fresh: bool = False,
     budget: float | None = None,
+    token_cap: int | None = None,
 ) -> Iterator[Context]:
     """Opens the run for `context_of`, and records a failure. The flow records any other end with `end_run`."""
     stored = options.model_dump(mode="json")
     refuse_passwords(stored)
     fresh = fresh and is_first_try()  # what a fresh run fetched and paid for is its own
-    context = open_context(current_settings(), run_id=run_id, use_models=use_models, fresh=fresh, budget=budget)
+    settings = current_settings()
+    if token_cap:
+        settings = settings.model_copy(update={"max_tokens": min(token_cap, settings.max_tokens or token_cap)})
+    context = open_context(settings, run_id=run_id, use_models=use_models, fresh=fresh, budget=budget)
     with closing(context.store) as store:
         start_run(store, run_id, kind, subject, stored, flow_run.id)
         with _lock:

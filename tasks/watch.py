@@ -3,6 +3,7 @@
 import uuid
 from contextlib import closing
 from datetime import timedelta
+from typing import Any
 
 from prefect import get_client, get_run_logger
 from prefect.client.schemas.filters import FlowRunFilter
@@ -13,7 +14,8 @@ from assay.store.database import Store
 from assay.store.liveness import crashed_flow_runs
 from assay.store.tables import now
 from assay.watch.check import check_watches, watch_statuses
-from assay.watch.queueing import Queued, abandon_try, queued_runs
+from assay.watch.editing import set_watch
+from assay.watch.queueing import Queued, abandon_try, queued_runs, token_cap
 from tasks.artifacts import show_table
 from tasks.runtime import current_settings, opened_store, stage_task
 
@@ -44,6 +46,18 @@ def submit(queued: Queued) -> None:
             abandon_try(store, queued, "cancelled" if state.is_cancelled() else "crashed", now())
 
 
+@stage_task("set-watch")
+def add_or_change(pattern: str, changes: dict[str, Any]) -> None:
+    settings = current_settings()
+    with closing(Store(settings.store_url)) as store:
+        set_watch(Fetcher(settings, store), pattern, changes)
+
+
+def tokens_granted(run_id: str) -> int | None:
+    with opened_store() as store:
+        return token_cap(store, run_id)
+
+
 def still_queued(queued: Queued) -> bool:
     with opened_store() as store:
         return queued in queued_runs(store)
@@ -54,7 +68,7 @@ def show_watches() -> list[str]:
     with opened_store() as store:
         watches = watch_statuses(store)
     rules = [[w.pattern, w.filters(), w.mode, w.email, w.baseline, w.error] for w in watches]
-    header = ("pattern", "filters", "mode", "email", "repos at first check", "error")
+    header = ("pattern", "filters", "mode", "email", "repos when added", "error")
     show_table("watches", "What is watched", header, rules, "Nothing is watched. Run edit-watch to add a pattern.")
     if repos := [[repo.model_id, repo.state, repo.run_id, repo.detail] for w in watches for repo in w.repos]:
         show_table("releases", "Repos that are new", ("repo", "state", "run", "detail"), repos)

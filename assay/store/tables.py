@@ -178,7 +178,9 @@ class WatchRow(SQLModel, table=True):
     """The pattern in lower case."""
     rule: dict[str, Any] = Field(sa_type=JSON)
     baseline: list[str] | None = Field(default=None, sa_type=JSON)
-    """The ids, in lower case, that its first check found."""
+    """The ids, in lower case, that were there when it was added."""
+    hub_ids: dict[str, str | None] | None = Field(default=None, sa_type=JSON)
+    """For each of those, the Hub's `_id`, which outlasts a rename. One that is absent has not been looked up."""
     checked_at: datetime | None = Field(default=None, sa_type=UtcTime)
     error: str | None = None
 
@@ -188,8 +190,9 @@ class SightingRow(SQLModel, table=True):
 
     __tablename__ = "sightings"
     key: str = Field(primary_key=True)
-    """The id in lower case."""
+    """Its `hub_id`, or if it had none when it was first seen, its id in lower case."""
     model_id: str
+    hub_id: str | None = None
     watch: str
     state: str
     detail: str = ""
@@ -210,5 +213,7 @@ class WatchRunRow(SQLModel, table=True):
     notices: list[str] = Field(default_factory=list, sa_type=JSON)
     """For the report's first page."""
     with_model: bool
+    token_cap: int | None = None
+    """Stands in for a budget where the price is unknown."""
     tries: int = 1
     queued_at: datetime = Field(default_factory=now, sa_type=UtcTime)

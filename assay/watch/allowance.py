@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any, Literal
 
 from sqlmodel import Session, col, func, select
 
@@ -19,43 +20,55 @@ CENT = 0.01
 @dataclass(frozen=True)
 class Caps:
     runs: int
-    dollars: float | None
-    """None when runs cost nothing, or their price is unknown."""
     with_model: bool
+    spending: float | None = None
+    """None when runs cost nothing."""
+    unit: Literal["dollars", "tokens"] = "dollars"
+    """Tokens where a model's price is unknown."""
     obstacle: str = ""
     """Why no run may start at all."""
 
     @property
     def share(self) -> float:
         """What a run is given at a time."""
-        return (self.dollars or 0) / max(self.runs, 1)
+        return (self.spending or 0) / max(self.runs, 1)
+
+    def granted(self, watched: WatchRunRow, run: RunRow) -> float:
+        """The most that the run may spend in all."""
+        return (run.options.get("budget") if self.unit == "dollars" else watched.token_cap) or 0
+
+    def grant(self, watched: WatchRunRow, run: RunRow, amount: float) -> None:
+        unit = None if self.spending is None else self.unit
+        run.options = run.options | {"budget": amount if unit == "dollars" else None}
+        watched.token_cap = max(1, int(amount)) if unit == "tokens" else None
 
 
 def caps_from(settings: Settings) -> Caps:
-    """An unknown price leaves only the cap on runs, unless the user has set a budget."""
+    """A budget in dollars that the user has set cannot be kept with an unknown price, so then no run starts."""
     runs, routes = settings.watch_daily_runs, routes_from(settings)
     if routes is None:
-        return Caps(runs, None, with_model=False)
+        return Caps(runs, with_model=False)
     try:
         prices = {route.model: provider.abilities_of(route, tier).cost(1, 1) for tier, route in routes.items()}
     except AssayError as error:
-        return Caps(runs, None, True, str(error))
+        return Caps(runs, with_model=True, obstacle=str(error))
     if unpriced := [model for model, price in prices.items() if price is None]:
         obstacle = f"the daily budget needs the price of {unpriced[0]}: set its input and output price"
-        return Caps(runs, None, True, obstacle * ("watch_daily_budget" in settings.model_fields_set))
-    return Caps(runs, settings.watch_daily_budget if any(prices.values()) else None, with_model=True)
+        has_budget = "watch_daily_budget" in settings.model_fields_set
+        return Caps(runs, True, settings.watch_daily_tokens, "tokens", obstacle if has_budget else "")
+    return Caps(runs, True, settings.watch_daily_budget if any(prices.values()) else None)
 
 
-def spent_by(session: Session, run_id: str) -> float:
-    return _cost(session, col(CallRow.run_id) == run_id)
+def spent_by(session: Session, caps: Caps, run_id: str) -> float:
+    return _spent(session, caps, col(CallRow.run_id) == run_id)
 
 
-def dollars_left(session: Session, caps: Caps, at: datetime) -> float:
-    """A run in flight holds all of its budget."""
-    spent = _cost(session, col(CallRow.run_id).in_(select(WatchRunRow.run_id)) & (col(CallRow.at) > at - DAY))
-    flying = session.exec(select(RunRow).join(WatchRunRow).where(col(RunRow.state).in_(IN_FLIGHT))).all()
-    held = sum(max(0, (run.options.get("budget") or 0) - spent_by(session, run.id)) for run in flying)
-    return float((caps.dollars or 0) - spent - held)
+def left_today(session: Session, caps: Caps, at: datetime) -> float:
+    """A run in flight holds all that it was granted."""
+    today = col(CallRow.run_id).in_(select(WatchRunRow.run_id)) & (col(CallRow.at) > at - DAY)
+    flying = session.exec(select(WatchRunRow, RunRow).join(RunRow).where(col(RunRow.state).in_(IN_FLIGHT))).all()
+    held = sum(max(0, caps.granted(watched, run) - spent_by(session, caps, run.id)) for watched, run in flying)
+    return (caps.spending or 0) - _spent(session, caps, today) - held
 
 
 def hindrance(session: Session, caps: Caps, at: datetime, *, new_run: bool) -> str:
@@ -63,11 +76,13 @@ def hindrance(session: Session, caps: Caps, at: datetime, *, new_run: bool) -> s
     started = select(func.count()).select_from(WatchRunRow).where(col(WatchRunRow.queued_at) > at - DAY)
     if new_run and session.exec(started).one() >= caps.runs:
         return f"the cap of {caps.runs} run{'s' * (caps.runs != 1)} a day is reached"
-    if caps.dollars is not None and dollars_left(session, caps, at) < (caps.share - CENT / 100 if caps.share else CENT):
-        return f"the budget of ${caps.dollars:.2f} a day is spent, or held by runs"
+    needed = caps.share - CENT / 100 if caps.share else CENT  # shares add up with rounding errors
+    if caps.spending is not None and left_today(session, caps, at) < needed:
+        amount = f"${caps.spending:.2f}" if caps.unit == "dollars" else f"{caps.spending:,.0f} tokens"
+        return f"the budget of {amount} a day is spent, or held by runs"
     return caps.obstacle
 
 
-def _cost(session: Session, condition: object) -> float:
-    total = select(func.coalesce(func.sum(CallRow.cost_usd), 0)).where(condition)  # type: ignore[arg-type]
-    return float(session.exec(total).one() or 0)
+def _spent(session: Session, caps: Caps, condition: Any) -> float:
+    amount = CallRow.cost_usd if caps.unit == "dollars" else CallRow.input_tokens + CallRow.output_tokens
+    return float(session.exec(select(func.coalesce(func.sum(amount), 0)).where(condition)).one() or 0)

@@ -26,7 +26,7 @@ class RepoStatus(BaseModel):
 
 class WatchStatus(Rule):
     baseline: int | None
-    """How many repos the first check found."""
+    """How many repos were there when it was added."""
     checked_at: datetime | None
     error: str | None
     repos: list[RepoStatus]
@@ -53,7 +53,7 @@ def watch_statuses(store: Store) -> list[WatchStatus]:
     mark_crashed(store)
     watches = watch_rows(store)
     with store.read() as session:
-        rows = session.exec(select(SightingRow).order_by(col(SightingRow.seen_at).desc(), SightingRow.key)).all()
+        rows = session.exec(select(SightingRow).order_by(col(SightingRow.seen_at).desc(), SightingRow.model_id)).all()
         return [
             WatchStatus(
                 **watch.rule,

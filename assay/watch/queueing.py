@@ -12,7 +12,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from assay.errors import AssayError
-from assay.llm.budget import OUT_OF_MONEY
+from assay.llm.budget import OUT_OF_MONEY, OUT_OF_TOKENS
 from assay.release.options import ResearchOptions
 from assay.release.scope import Scope
 from assay.sources.http import Fetcher
@@ -21,7 +21,7 @@ from assay.store.memo import fingerprint
 from assay.store.reports import stored_report
 from assay.store.runs import get_stage
 from assay.store.tables import MailRow, RunRow, SightingRow, WatchRow, WatchRunRow
-from assay.watch.allowance import IN_FLIGHT, Caps, dollars_left, hindrance, spent_by
+from assay.watch.allowance import IN_FLIGHT, Caps, hindrance, left_today, spent_by
 from assay.watch.changes import changes_since
 from assay.watch.rules import Rule
 
@@ -87,14 +87,14 @@ def queue(store: Store, owed: Owed, caps: Caps, at: datetime) -> None:
             row.detail = f"{'its refresh ' * bool(last)}waits its turn: {waiting}"
             return
         rule = Rule.model_validate(watch.rule)
-        budget = None if caps.dollars is None else caps.share
-        options = ResearchOptions(model=row.model_id, out=rule.out, mode=rule.mode, email=rule.email, budget=budget)
+        options = ResearchOptions(model=row.model_id, out=rule.out, mode=rule.mode, email=rule.email)
         run_id, stored = uuid.uuid4().hex[-12:], options.model_dump(mode="json")
-        session.add(RunRow(id=run_id, kind="research", subject=row.model_id, state="queued", options=stored))
+        session.add(run := RunRow(id=run_id, kind="research", subject=row.model_id, state="queued", options=stored))
         session.flush()
         notices = [*owed.notices, *_siblings(session, row.key)]
         facts: dict[str, Any] = {"cause": owed.cause, "notices": notices, "with_model": caps.with_model}
-        session.add(WatchRunRow(run_id=run_id, sighting=row.key, queued_at=at, **facts))
+        session.add(watched := WatchRunRow(run_id=run_id, sighting=row.key, queued_at=at, **facts))
+        caps.grant(watched, run, caps.share)
         row.state, row.detail = "taken", ""
 
 
@@ -113,15 +113,14 @@ def requeue(store: Store, sighting: str, caps: Caps, at: datetime) -> None:
         if waiting := hindrance(session, caps, at, new_run=False):
             row.detail = f"waits its turn: {waiting}"
             return
-        budget = None
-        if caps.dollars is not None:
-            # A share may be too small for even one call, so a run that used its own up gets all that is left.
-            more = dollars_left(session, caps, at) if _out_of_money(run) else caps.share
-            budget = spent_by(session, run.id) + more
-            if _out_of_money(run) and budget <= (run.options.get("budget") or 0) + 1e-6:
-                row.detail = "waits its turn: it needs more than is left of the daily budget"
-                return
-        run.state, run.error, run.options = "queued", None, run.options | {"budget": budget}
+        # A share may be too small for even one call, so a run that used its own up gets all that is left.
+        more = left_today(session, caps, at) if _out_of_money(run) else caps.share
+        budget = spent_by(session, caps, run.id) + more
+        if caps.spending is not None and _out_of_money(run) and budget <= caps.granted(watched, run) + 1e-6:
+            row.detail = "waits its turn: it needs more than is left of the daily budget"
+            return
+        caps.grant(watched, run, budget)
+        run.state, run.error = "queued", None
         watched.tries, row.detail = watched.tries + 1, ""
 
 
@@ -129,6 +128,11 @@ def queued_runs(store: Store) -> list[Queued]:
     waiting = select(RunRow.id, RunRow.subject, WatchRunRow.tries).join(WatchRunRow).where(RunRow.state == "queued")
     with store.read() as session:
         return [Queued(*row) for row in session.exec(waiting.order_by(col(RunRow.started_at)))]
+
+
+def token_cap(store: Store, run_id: str) -> int | None:
+    with store.read() as session:
+        return session.exec(select(WatchRunRow.token_cap).where(WatchRunRow.run_id == run_id)).first()
 
 
 def abandon_try(store: Store, queued: Queued, state: str, at: datetime) -> None:
@@ -142,7 +146,7 @@ def abandon_try(store: Store, queued: Queued, state: str, at: datetime) -> None:
 def _watched(session: Session) -> list[SightingRow]:
     rows = select(SightingRow).where(col(SightingRow.state).in_(("due", "taken")))
     rows = rows.where(col(SightingRow.watch).in_(select(WatchRow.key)))
-    return list(session.exec(rows.order_by(col(SightingRow.seen_at), SightingRow.key)))
+    return list(session.exec(rows.order_by(col(SightingRow.seen_at), SightingRow.model_id)))
 
 
 def _resumable(session: Session, sighting: str, at: datetime) -> tuple[WatchRunRow, RunRow] | None:
@@ -170,7 +174,7 @@ def _had_model(store: Store, watched: WatchRunRow) -> bool:
 
 
 def _out_of_money(run: RunRow) -> bool:
-    return run.state == "stopped" and (run.error or "").startswith(OUT_OF_MONEY)
+    return run.state == "stopped" and (run.error or "").startswith((OUT_OF_MONEY, OUT_OF_TOKENS))
 
 
 def _changes(fetcher: Fetcher, run_id: str) -> tuple[str | None, list[str]]:
@@ -182,5 +186,5 @@ def _changes(fetcher: Fetcher, run_id: str) -> tuple[str | None, list[str]]:
 
 
 def _siblings(session: Session, lead: str) -> list[str]:
-    names = session.exec(select(SightingRow.model_id).where(SightingRow.lead == lead).order_by(SightingRow.key)).all()
+    names = sorted(session.exec(select(SightingRow.model_id).where(SightingRow.lead == lead)), key=str.lower)
     return [f"Published together with {', '.join(names)}. The figures here are this model's."] if names else []

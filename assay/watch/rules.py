@@ -4,15 +4,13 @@ import re
 from fnmatch import fnmatchcase
 
 from pydantic import BaseModel
-from sqlmodel import col, delete, select
+from sqlmodel import select
 
 from assay.errors import UsageError
-from assay.mail.smtp import checked_address
 from assay.release.options import Mode
 from assay.store.database import Store
-from assay.store.tables import SightingRow, WatchRow
+from assay.store.tables import WatchRow
 
-SHORTEST_SEARCH = 3
 _HUB_ADDRESS = re.compile(r"^(?:https?://)?(?:www\.)?(?:huggingface|hf)\.co/", re.I)
 _PATTERN = re.compile(r"[\w.*?-]+(?:/[\w.*?-]+)?", re.ASCII)
 _WILDCARD = re.compile(r"[*?]")
@@ -58,6 +56,9 @@ class Rule(BaseModel):
         ]
         return ", ".join(str(part) for part in said if part)
 
+    def terms(self) -> str:
+        return "; ".join(filter(None, [self.filters(), self.mode, self.email and f"mailed to {self.email}", self.out]))
+
 
 def parse_pattern(typed: str) -> str:
     """A pattern with a wildcard and no slash is a model's name, in any organisation."""
@@ -78,33 +79,6 @@ def parse_size(typed: str) -> float | None:
 def size_text(size: float) -> str:
     unit = "t" if size >= 1e12 else "b" if size >= 1e9 else "m"
     return f"{size / _SCALE[unit]:.4g}{unit.upper()}"
-
-
-def add_watch(store: Store, rule: Rule) -> bool:
-    """False if the pattern was watched already: it then takes the new rule and keeps its baseline."""
-    if rule.organisation is None and len(rule.search_term) < SHORTEST_SEARCH:
-        raise UsageError(f"{rule.pattern!r} would match most of the Hub. Name an organisation, or more of the model.")
-    if rule.min_size and rule.max_size and rule.min_size > rule.max_size:
-        raise UsageError("The smallest size is larger than the largest, so nothing could match.")
-    if rule.email:
-        checked_address(rule.email)
-    with store.write() as session:
-        known = session.get(WatchRow, rule.key)
-        row = known or WatchRow(key=rule.key, rule={})
-        row.rule = rule.model_dump(mode="json")
-        session.add(row)
-    return known is None
-
-
-def remove_watch(store: Store, typed: str) -> None:
-    """What it has researched stays known, so that watching again does not repeat it."""
-    key = parse_pattern(typed).lower()
-    with store.write() as session:
-        if (row := session.get(WatchRow, key)) is None:
-            raise UsageError(f"{typed!r} is not watched. `assay watch list` shows what is.")
-        session.delete(row)
-        unstarted = col(SightingRow.state) != "taken"
-        session.exec(delete(SightingRow).where(col(SightingRow.watch) == key, unstarted))
 
 
 def watch_rows(store: Store) -> list[WatchRow]:

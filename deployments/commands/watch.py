@@ -28,39 +28,39 @@ def register(app: typer.Typer) -> None:
 def add(
     pattern: Pattern,
     task: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this Hub task. Repeatable.")] = None,
-    min_size: Annotated[str, typer.Option(metavar="SIZE", help="Fewest parameters, such as 7B.")] = "",
-    max_size: Annotated[str, typer.Option(metavar="SIZE", help="Most parameters.")] = "",
-    min_likes: Annotated[int, typer.Option(min=0, help="Wait until a repo has this many likes.")] = 0,
-    mode: Annotated[Mode, typer.Option(case_sensitive=False, help="How much to read.")] = Mode.ULTRADEEP,
-    email: Annotated[str, typer.Option(metavar="ADDRESS", help="Send each report here.")] = "",
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: the reports folder.")] = None,
+    min_size: Annotated[str | None, typer.Option(metavar="SIZE", help="Fewest parameters, such as 7B.")] = None,
+    max_size: Annotated[str | None, typer.Option(metavar="SIZE", help="Most parameters.")] = None,
+    min_likes: Annotated[int | None, typer.Option(min=0, help="Wait until a repo has this many likes.")] = None,
+    mode: Annotated[
+        Mode | None, typer.Option(case_sensitive=False, help="How much to read. At first: ultradeep.")
+    ] = None,
+    email: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send each report here.")] = None,
+    out: Annotated[str | None, typer.Option(metavar="DIR", help="At first: the reports folder.")] = None,
 ) -> None:
-    """Watch an organisation or a name pattern. Adding it again changes its filters."""
+    """Watch an organisation or a name pattern. Adding it again changes only the options given; '' clears one."""
     from assay.errors import UsageError
     from assay.mail.smtp import account_from
     from assay.render.folder import check_writable
+    from assay.sources.http import Fetcher
     from assay.store.database import Store
-    from assay.watch.rules import Rule, add_watch, parse_pattern, parse_size
+    from assay.watch.editing import parse_changes, set_watch
     from deployments.prefect_api import settings_in_force
-    from deployments.terminal import say
+    from deployments.terminal import printable, say
 
-    rule = Rule(
-        pattern=parse_pattern(pattern),
-        tasks=" ".join(task or []).replace(",", " ").lower().split(),
-        min_size=parse_size(min_size),
-        max_size=parse_size(max_size),
-        min_likes=min_likes,
-        mode=mode,
-        email=email.strip(),
-        out=str(out.expanduser().absolute()) if out else "",
-    )
-    if rule.out:
-        check_writable(Path(rule.out))
+    if out:
+        check_writable(folder := Path(out).expanduser().absolute())
+        out = str(folder)
+    sizes = {"min_size": min_size, "max_size": max_size}
+    tasks = " ".join(task) if task else None
+    changes = parse_changes(tasks=tasks, **sizes, min_likes=min_likes, mode=mode, email=email, out=out)
     settings = settings_in_force()
     with closing(Store(settings.store_url)) as store:
-        is_new = add_watch(store, rule)
-    first = " The first check notes what is there already, and starts nothing." * is_new
-    typer.echo(f"{'Watching' if is_new else 'Changed the watch on'} {rule.pattern}.{first}")
+        rule, found = set_watch(Fetcher(settings, store), pattern, changes)
+    if found is None:
+        typer.echo(printable(f"Changed the watch on {rule.pattern} ({rule.terms()})."))
+    else:
+        there = f"It has {found} repo{'s' * (found != 1)} now; only later ones are researched."
+        typer.echo(printable(f"Watching {rule.pattern} ({rule.terms()}). {there}"))
     try:
         if rule.email:
             account_from(settings)
@@ -71,7 +71,7 @@ def add(
 def remove(pattern: Pattern) -> None:
     """Stop watching. Reports and runs stay."""
     from assay.store.database import Store
-    from assay.watch.rules import remove_watch
+    from assay.watch.editing import remove_watch
     from deployments.prefect_api import settings_in_force
 
     with closing(Store(settings_in_force().store_url)) as store:
@@ -109,13 +109,13 @@ def _show(watches: list["WatchStatus"], as_json: bool) -> None:
         say("Nothing is watched. Add an organisation with: assay watch add ORG")
     for watch in watches:
         checked = f"checked {watch.checked_at.astimezone():%Y-%m-%d %H:%M}" if watch.checked_at else "not checked yet"
-        baseline = "" if watch.baseline is None else f"{watch.baseline} repos at the first check"
-        facts = [watch.filters(), watch.mode, watch.email and f"mailed to {watch.email}", watch.out, baseline, checked]
+        baseline = "" if watch.baseline is None else f"{watch.baseline} repos when added"
+        facts = [watch.terms(), baseline, checked]
         typer.echo(printable(f"{watch.pattern}  ({'; '.join(filter(None, facts))})"))
         if watch.error:
             say(f"  The check failed. {watch.error}", "red")
         elif watch.baseline == 0 and not watch.repos:
-            say("  The Hub lists nothing under it yet. Check the spelling.", "yellow")
+            say("  The Hub lists nothing under it yet.", "yellow")
         rows = [["", repo.model_id, repo.state, repo.run_id or "", repo.detail] for repo in watch.repos]
         print_table([], rows[:MOST_REPOS])
         if len(rows) > MOST_REPOS:

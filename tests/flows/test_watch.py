@@ -1,12 +1,18 @@
 """The watcher and the mailer through the installed command, with nothing being served."""
 
 import json
+import os
 
 import pytest
 
+from assay.watch.check import watch_statuses
+from flows.watch import edit_watch
+from tasks.watch import add_or_change
 from tests.support.mailbox import Mailbox
+from tests.support.model import ScriptedModel
 from tests.support.prefect import assay
 from tests.support.web import HERON, ORGANISATION, RELEASE
+from tests.support.writer import heron_writer
 
 READER = "reader@example.org"
 
@@ -26,7 +32,7 @@ def test_a_check_researches_a_release_itself_and_a_refreshed_report_says_what_ch
     web, mailbox, prefect_url, tmp_path
 ):
     assert assay("watch", "add", ORGANISATION, "--email", READER, "--out", "reports", cwd=tmp_path).returncode == 0
-    assert "2 repos at the first check" in assay("watch", "check").stdout
+    assert "2 repos when added" in assay("watch", "check").stdout
     new = f"{ORGANISATION}/Heron-3-8B-Instruct"
     card, config = ((HERON / name).read_text("utf-8") for name in ("card-2.md", "config-2.json"))
     card, report = card.replace("Heron-2", "Heron-3"), tmp_path / "reports" / new / "research_report.md"
@@ -46,6 +52,40 @@ def test_a_check_researches_a_release_itself_and_a_refreshed_report_says_what_ch
     assert assay("watch", "check").returncode == 1
     assert assay("watch", "remove", ORGANISATION).returncode == 0 and listed("watch", "list") == []
     assert [run["state"] for run in listed("runs")] == ["completed"] * 2
+
+
+def test_changing_one_filter_keeps_the_rest_in_the_command_and_in_the_form(web, fetcher, tmp_path, monkeypatch):
+    def watch():
+        (status,) = watch_statuses(fetcher.store)
+        return status.model_dump(include=set(kept))
+
+    kept = {"tasks": ["text-generation"], "min_size": 7e9, "mode": "quick", "email": READER, "out": str(tmp_path)}
+    typed = ["--task", "text-generation", "--min-size", "7B", "--mode", "quick", "--email", READER, "--out", tmp_path]
+    for options in (typed, ["--min-likes", "5"]):
+        assert assay("watch", "add", ORGANISATION, *options).returncode == 0
+    assert watch() == kept
+    assay("watch", "add", ORGANISATION, "--task", "")
+    assert watch() == kept | {"tasks": []}
+
+    monkeypatch.setattr("tasks.watch.current_settings", lambda: fetcher.settings)
+    monkeypatch.setattr("flows.watch.add_or_change", add_or_change.fn)
+    monkeypatch.setattr("flows.watch.show_watches", list)
+    edit_watch.fn(**edit_watch.validate_parameters({"pattern": ORGANISATION, "min_size": "1B", "clear": ["email"]}))
+    assert watch() == kept | {"tasks": [], "min_size": 1e9, "email": ""}
+    assert watch_statuses(fetcher.store)[0].min_likes == 5
+
+
+@pytest.mark.slow
+def test_a_watched_run_on_a_model_without_a_price_stops_at_its_tokens(web, prefect_url, monkeypatch):
+    assay("watch", "add", ORGANISATION)
+    web.publish(f"{ORGANISATION}/Egret-1", (HERON / "card-2.md").read_text("utf-8"))
+    with ScriptedModel(heron_writer) as model:
+        model.configure(monkeypatch)
+        for name in [name for name in os.environ if name.endswith("_PRICE")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("ASSAY_WATCH_DAILY_TOKENS", "500")
+        (repo,) = listed("watch", "check")[0]["repos"]
+    assert repo["state"] == "stopped" and "100 tokens" in repo["detail"]
 
 
 @pytest.mark.slow

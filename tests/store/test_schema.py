@@ -3,7 +3,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import JSON, DateTime, Float, Integer, LargeBinary, MetaData, create_engine, select
+from sqlalchemy import JSON, Boolean, DateTime, Float, Integer, LargeBinary, MetaData, create_engine, select
 from sqlmodel import SQLModel
 
 from assay.errors import AssayError
@@ -15,7 +15,14 @@ from assay.store.tables import now
 from tests.support.postgres import DATABASES, database_url, empty_store
 
 pytestmark = pytest.mark.parametrize("database", DATABASES)
-SAMPLES = {JSON: {"a": [1]}, DateTime: now().replace(tzinfo=None), Float: 1.5, Integer: 7, LargeBinary: b"\0\1"}
+SAMPLES = {
+    Boolean: True,
+    JSON: {"a": [1]},
+    DateTime: now().replace(year=2020, day=1, tzinfo=None),
+    Float: 1.5,
+    Integer: 7,
+    LargeBinary: b"\0\1",
+}
 
 
 def is_ours(name):
@@ -32,11 +39,12 @@ def test_the_migrations_make_the_tables_that_the_code_declares(database, tmp_pat
         assert compare_metadata(context, SQLModel.metadata) == []
 
 
-def test_a_store_of_the_first_schema_keeps_every_row(database, tmp_path):
+@pytest.mark.parametrize(("revision", "tables"), [("0001", 13), ("0002", 17)])
+def test_a_store_of_an_earlier_schema_keeps_every_row(database, tmp_path, revision, tables):
     with database_url(database, tmp_path) as url:
         engine, first = create_engine(url.replace("postgresql:", "postgresql+psycopg:")), MetaData()
         with engine.begin() as connection:
-            migrate(connection, "0001")
+            migrate(connection, revision)
             first.reflect(connection, only=lambda name, _: is_ours(name))
             for table in first.sorted_tables:
                 connection.execute(table.insert().values({column.name: sample(column) for column in table.columns}))
@@ -45,7 +53,7 @@ def test_a_store_of_the_first_schema_keeps_every_row(database, tmp_path):
 
         with closing(Store(url)) as store, store.engine.connect() as connection:
             assert {table.name: connection.execute(select(table)).all() for table in first.sorted_tables} == before
-            assert len(before) == 13 and all(before.values())
+            assert len(before) == tables and all(before.values())
             assert len(search(store, "running")) == 1
             assert [run.state for run in recent_runs(store, 5)] == ["crashed"]
 

@@ -61,7 +61,7 @@ class FakeWeb:
     def __init__(self, stocked=True):
         self.requests = []
         self._repos, self._revisions, self._papers, self._pages, self._github = {}, {}, {}, {}, {}
-        self._faults = []
+        self._faults, self._renamed = [], {}
         self._lock, self._closing = threading.Lock(), threading.Event()
         self._server = Server(("127.0.0.1", 0), type("Handler", (Handler,), {"web": self}))
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -92,6 +92,11 @@ class FakeWeb:
         row["siblings"] = [{"rfilename": path, "size": len(content)} for path, content in contents.items()]
         self._repos[model_id.lower()] = self._revisions[sha] = (row, contents)
         return sha
+
+    def rename(self, old, new):
+        """As on the Hub, the old id goes on leading to the repo."""
+        row, _ = self._repos[new.lower()] = self._repos.pop(old.lower())
+        row["id"], self._renamed[old.lower()] = new, new
 
     def add_paper(self, arxiv_id, title, authors=("Quillon AI",), published="2025-06-01", abstract="", **forms):
         """`forms`: `latex` (text is gzipped, bytes are served as they are), `html`, `pdf`."""
@@ -165,6 +170,8 @@ class FakeWeb:
         return Reply(status=404)
 
     def _from_repo(self, model_id, revision, path=None):
+        if model_id.lower() not in self._repos:
+            model_id = self._renamed.get(model_id.lower(), model_id)
         if model_id.lower() not in self._repos:
             return hub_error(401)
         found = self._repos[model_id.lower()] if revision in (None, "main") else self._revisions.get(revision)

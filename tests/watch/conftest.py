@@ -9,7 +9,7 @@ from assay.store.calls import record_call
 from assay.store.runs import end_run, find_run, put_stage
 from assay.store.tables import CallRow, ReplyRow, now
 from assay.watch.check import check_watches, watch_statuses
-from assay.watch.rules import Rule, add_watch, parse_pattern
+from assay.watch.editing import set_watch
 from tests.support.web import ORGANISATION
 
 
@@ -20,7 +20,7 @@ class Watcher:
         self.web, self.settings, self.store, self.at = web, settings, store, now()
 
     def watch(self, pattern=ORGANISATION, **filters):
-        add_watch(self.store, Rule(pattern=parse_pattern(pattern), **filters))
+        set_watch(Fetcher(self.settings, self.store), pattern, filters)
         return self.check()
 
     def publish(self, name, card="It is a language model.", **info):
@@ -32,13 +32,13 @@ class Watcher:
         queued = check_watches(Fetcher(self.settings, self.store), self.at)
         return {run.model_id.partition("/")[2]: run.run_id for run in queued}
 
-    def end(self, run_id, state="completed", error=None, cost=None):
+    def end(self, run_id, state="completed", error=None, cost=None, tokens=2):
         context = Context(self.settings, self.store, Fetcher(self.settings, self.store), None)
         put_stage(self.store, run_id, "scope", settle_scope(context, find_run(self.store, run_id).subject))
-        if cost:
+        if cost or tokens > 2:
             facts = {"request_hash": run_id, "model": "m"}
-            tokens = {"input_tokens": 1, "output_tokens": 1}
-            call = CallRow(**facts, **tokens, run_id=run_id, purpose="", tier="fast", cost_usd=cost, at=self.at)
+            used = {"input_tokens": tokens - 1, "output_tokens": 1}
+            call = CallRow(**facts, **used, run_id=run_id, purpose="", tier="fast", cost_usd=cost, at=self.at)
             record_call(self.store, ReplyRow(**facts, text="", finish_reason="stop"), call)
         end_run(self.store, run_id, state, error)
 

@@ -2,12 +2,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from assay.llm.budget import OUT_OF_MONEY
+from assay.llm.budget import OUT_OF_MONEY, OUT_OF_TOKENS
 from assay.store.history import recent_runs
 from assay.store.reports import notices_for, save_report
 from assay.store.runs import find_run
 from assay.store.tables import ReportRow
-from assay.watch.queueing import MOST_TRIES, abandon_try, queued_runs
+from assay.watch.queueing import MOST_TRIES, abandon_try, queued_runs, token_cap
 from tests.support.postgres import DATABASES, empty_store
 from tests.support.web import HERON
 
@@ -83,6 +83,21 @@ def test_budgets_never_add_up_to_more_than_the_cap_and_a_stopped_run_goes_on_the
     assert watcher.check(hours=24) == {"Egret-1": egret} and budget_of(watcher, egret) == 19.5
     watcher.end(egret, cost=1)
     assert list(watcher.check()) == ["Stork-1"]
+
+
+def test_with_an_unknown_price_tokens_are_capped_in_the_same_way(watcher):
+    watcher.use_model(price=None)
+    watcher.watch()
+    watcher.publish("Egret-1")
+    egret = watcher.check()["Egret-1"]
+    assert token_cap(watcher.store, egret) == 1_000_000
+
+    watcher.end(egret, "stopped", OUT_OF_TOKENS, tokens=900_000)
+    watcher.publish("Stork-1")
+    assert watcher.check() == {"Egret-1": egret} and token_cap(watcher.store, egret) == 5_000_000
+    watcher.end(egret, tokens=3_500_000)
+    assert watcher.check(hours=1) == {} and "5,000,000 tokens a day" in watcher.repos()["Stork-1"].detail
+    assert list(watcher.check(hours=24)) == ["Stork-1"]
 
 
 def test_a_budget_that_the_user_set_holds_runs_back_until_the_price_is_known(watcher):

@@ -1,9 +1,11 @@
 import pytest
 
-from assay.errors import UsageError
+from assay.errors import FetchError, NotFoundError, UsageError
 from assay.store.reports import notices_for
+from assay.store.tables import SightingRow, WatchRow
 from assay.watch.check import watch_statuses
-from assay.watch.rules import Rule, add_watch, parse_pattern, parse_size, remove_watch
+from assay.watch.editing import remove_watch, set_watch
+from assay.watch.rules import parse_pattern, parse_size
 from tests.support.web import ORGANISATION
 
 
@@ -13,15 +15,52 @@ def test_the_first_check_starts_nothing_and_a_repo_made_long_ago_is_new_when_it_
     assert list(watcher.check()) == ["Egret-1-7B"]
 
 
-def test_a_listing_that_fails_part_of_the_way_sets_no_baseline(watcher, web):
+def test_what_is_published_before_the_first_check_is_new(watcher, fetcher):
+    assert set_watch(fetcher, ORGANISATION, {})[1] == 2
+    watcher.publish("Egret-1-7B")
+    assert list(watcher.check()) == ["Egret-1-7B"]
+
+
+def test_a_listing_that_fails_part_of_the_way_adds_no_watch(watcher, web):
     for number in range(3):
         watcher.publish(f"Egret-{number}")
     web.fail("cursor=", 500)
+    with pytest.raises(FetchError):
+        watcher.watch()
+    assert watch_statuses(watcher.store) == []
+
+
+def test_an_organisation_must_exist_but_need_not_have_models(watcher, web):
+    with pytest.raises(NotFoundError, match="no organisation or user quilon-ai"):
+        watcher.watch("quilon-ai/Heron*")
+    web.serve("huggingface.co/api/organizations/new-lab/overview", {"name": "new-lab"})
+    watcher.watch("new-lab")
+    assert [(watch.pattern, watch.error) for watch in watch_statuses(watcher.store)] == [("new-lab", None)]
+
+
+@pytest.mark.parametrize("stored_without_ids", [False, True])
+def test_a_renamed_repo_is_not_new_and_another_under_its_old_name_is(watcher, web, store, stored_without_ids):
+    watcher.publish("Stork-1", _id="stork")
     watcher.watch()
-    assert [(watch.baseline, bool(watch.error)) for watch in watch_statuses(watcher.store)] == [(None, True)]
-    web.heal()
+    watcher.publish("Egret-1", _id="egret")
+    watcher.end(watcher.check()["Egret-1"])
+    if stored_without_ids:
+        with store.write() as session:
+            session.get_one(WatchRow, ORGANISATION).hub_ids = session.get_one(SightingRow, "egret").hub_id = None
+    for name in ("Stork", "Egret"):
+        web.rename(f"{ORGANISATION}/{name}-1", f"{ORGANISATION}/{name}-One")
+    assert watcher.check() == {} and watcher.states() == {"Egret-One": "completed"}
+    watcher.publish("Stork-1", _id="another")
+    assert list(watcher.check()) == ["Stork-1"]
+
+
+def test_a_renamed_organisation_starts_no_run_and_its_watch_says_so(watcher, web):
+    web.publish("old-lab/Stork-1", "A model.", _id="stork")
+    for pattern in ("old-lab", "Stork*", ORGANISATION):
+        watcher.watch(pattern)
+    web.rename("old-lab/Stork-1", f"{ORGANISATION}/Stork-1")
     assert watcher.check() == {}
-    assert [(watch.baseline, watch.error) for watch in watch_statuses(watcher.store)] == [(5, None)]
+    assert [watch.pattern for watch in watch_statuses(watcher.store) if "renamed" in (watch.error or "")] == ["old-lab"]
 
 
 @pytest.mark.parametrize(
@@ -96,13 +135,13 @@ def test_changing_a_watch_keeps_its_baseline_and_removing_it_drops_what_waited(w
         lambda _: parse_pattern("a/b/c"),
         lambda _: parse_pattern("org&limit=1"),
         lambda _: parse_size("big"),
-        lambda store: add_watch(store, Rule(pattern=parse_pattern("*"))),
-        lambda store: add_watch(store, Rule(pattern="org", min_size=2, max_size=1)),
-        lambda store: add_watch(store, Rule(pattern="org", email="nobody")),
-        lambda store: remove_watch(store, "never-watched"),
+        lambda fetcher: set_watch(fetcher, "*", {}),
+        lambda fetcher: set_watch(fetcher, "org", {"min_size": 2, "max_size": 1}),
+        lambda fetcher: set_watch(fetcher, "org", {"email": "nobody"}),
+        lambda fetcher: remove_watch(fetcher.store, "never-watched"),
     ],
 )
-def test_nonsense_is_refused(store, attempt):
+def test_nonsense_is_refused(fetcher, attempt):
     with pytest.raises(UsageError):
-        attempt(store)
-    assert watch_statuses(store) == []
+        attempt(fetcher)
+    assert watch_statuses(fetcher.store) == []
