@@ -5,7 +5,6 @@ import pytest
 from pydantic import BaseModel
 
 from assay.errors import BudgetError, ModelAccessError, ModelError, ReplyError, TooLongError, UsageError
-from assay.llm.gateway import Gateway
 from assay.llm.parallel import in_parallel
 from assay.llm.routing import routes_from
 from assay.settings import Settings
@@ -24,15 +23,6 @@ def question(text="How many?"):
 def serve(monkeypatch):
     with ExitStack() as stack:
         yield lambda script, **more: stack.enter_context(ScriptedModel(script, **more)).configure(monkeypatch)
-
-
-@pytest.fixture
-def gateway(store):
-    def build(budget=None, fresh=False, **overrides):
-        settings = Settings(**overrides)
-        return Gateway(routes_from(settings), store, settings, budget=budget, fresh=fresh)
-
-    return build
 
 
 def test_a_later_run_pays_nothing_unless_it_is_fresh(serve, gateway):
@@ -85,6 +75,7 @@ def test_an_outage_falls_back_only_after_the_task_was_retried(serve, gateway):
         with pytest.raises(ModelError):
             models.ask("fast", question(), Answer, purpose="t")
     assert models.ask("fast", question(), Answer, purpose="t").value == 7
+    assert not models.unanswered()
 
 
 def test_a_bad_key_stops_everything_and_is_not_echoed(serve, gateway):

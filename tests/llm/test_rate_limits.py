@@ -1,0 +1,97 @@
+"""Rate limits, on a clock that moves only when a call waits."""
+
+import threading
+from contextlib import ExitStack
+from types import SimpleNamespace
+
+import pytest
+from pydantic import BaseModel
+
+from assay.errors import ModelError
+from assay.llm import rate_limits
+from assay.llm.failures import RateLimitError
+from assay.llm.parallel import in_parallel
+from assay.llm.rate_limits import RateLimiter
+from tests.support.providers import Raw, Reply
+
+
+class Answer(BaseModel):
+    value: int
+
+
+class WouldBlockError(Exception):
+    pass
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now=0.0, may_block=True)
+
+    class Condition(threading.Condition):
+        def wait(self, timeout=None):
+            if timeout is not None:
+                clock.now += timeout
+            elif clock.may_block:
+                super().wait()
+            else:
+                raise WouldBlockError
+
+    monkeypatch.setattr(rate_limits, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(rate_limits, "threading", SimpleNamespace(Condition=Condition))
+    return clock
+
+
+def limited(seconds=None):
+    headers = {} if seconds is None else {"Retry-After": seconds}
+    return Raw(429, {"error": {"message": "Rate limit reached.", "code": "rate_limit_exceeded"}}, headers)
+
+
+def ask(models, text="How many?"):
+    return models.ask("fast", [{"role": "user", "content": text}], Answer, purpose="count").value
+
+
+def test_a_limit_of_45_seconds_costs_no_answer_and_no_call_to_the_dear_model(account, gateway, clock):
+    server, models = account("openai"), gateway(parallel_calls=4)
+    server.script = lambda _: limited(45 - clock.now) if clock.now < 45 else Reply()
+    assert in_parallel(lambda number: ask(models, f"Question {number}"), range(10)) == [1] * 10
+    assert {body["model"] for body in server.requests} == {"gpt-6-luna"}
+    assert len(server.requests) <= 10 + 4  # only those already in flight met the limit
+    assert (models.usage().calls, models.unanswered()) == (10, [])
+
+
+@pytest.mark.parametrize(("seconds", "requests"), [(None, len(rate_limits.PAUSES) + 1), (86_400, 1)])
+def test_a_limit_that_does_not_end_is_named_and_still_buys_no_dear_call(account, gateway, clock, seconds, requests):
+    server, models = account("openai"), gateway()
+    server.script = lambda _: limited(seconds)
+    for text in "ab":
+        with pytest.raises(ModelError, match="limiting the rate") as caught:
+            ask(models, text)
+    assert not caught.value.worth_waiting
+    assert [body["model"] for body in server.requests] == ["gpt-6-luna"] * requests
+    assert len(models.unanswered()) == 2
+
+
+def test_one_limit_halves_the_calls_in_flight_and_replies_raise_them_again(clock):
+    limiter, clock.may_block = RateLimiter(8), False
+
+    def room():
+        with ExitStack() as calls:
+            for count in range(100):
+                try:
+                    calls.enter_context(limiter.turn())
+                except WouldBlockError:
+                    return count
+        return None
+
+    def limited_call(depth):
+        with limiter.turn():
+            if depth > 1:
+                limited_call(depth - 1)
+            raise RateLimitError("Too fast.", 20)
+
+    assert room() == 8
+    limited_call(8)
+    assert (room(), clock.now) == (4, 20)
+    for _ in range(40):
+        limiter.answered()
+    assert room() == 8
