@@ -15,7 +15,7 @@ STAGES = {
     **dict.fromkeys(["instruct", "inst", "ins", "it", "chat"], "chat"),
 }
 # Words that tell how weights are packed or describe the model, and so do not tell models apart.
-PACKING = re.compile(r"(?<![a-z\d])(?:bf16|fp16|gguf|hf|dense|moe|ours|this (?:work|model))(?![a-z\d])")
+PACKING = re.compile(r"(?<![a-z\d])(?:bf16|fp16|hf|dense|moe|ours|this (?:work|model))(?![a-z\d])")
 # "Max" and "Medium" are also sizes in product names, so they count only when set apart from a hyphenated name.
 EFFORT = re.compile(r"[ (-](x?high|low)\)?\s*$|(?:(?<=\S)\s*\(|(?<=-)([^\s-]+) )(max|medium)\)?\s*$")
 HUB_ID = re.compile(r"^[\w.-]+/(?=[\w.-]+$)")

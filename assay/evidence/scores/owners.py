@@ -12,8 +12,8 @@ Owner = Literal["own", "predecessor", "sibling", "baseline"]
 
 OURS = re.compile(r"\b(?:ours|this (?:model|work))\b", re.IGNORECASE)
 THINKING_EDITION = re.compile(r"\w(?<!\bnon)-(?:thinking|reasoning)\b", re.IGNORECASE)
-# Parts of a Hub id that tables leave out: a point release, a date, the count of experts, the quantisation.
-OPTIONAL_PART = re.compile(r"-(?:v[01]\.\d+|\d{4}|\d+e|fp8|awq|gptq|int[48]|nvfp4)(?=-|$)", re.IGNORECASE)
+# Parts of a Hub id that tables leave out: a point release, a date, the count of experts.
+OPTIONAL_PART = re.compile(r"-(?:v[01]\.\d+|\d{4}|\d+e)(?=-|$)", re.IGNORECASE)
 EXACT, SHORTENED, NO_MATCH = 2, 1, 0
 
 

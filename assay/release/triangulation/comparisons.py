@@ -64,7 +64,7 @@ def unmatched_of(published: list[Score], deltas: list[Delta]) -> list[Score]:
     """What a comparison leaves out: a score of this model for each benchmark that has no delta."""
     of_base = all(delta.of_base for delta in deltas)
     compared = {delta.score.benchmark for delta in deltas if delta.of_base == of_base}
-    own = (s for s in published if s.whose == "own" and _is_base(s) == of_base and not is_average(s.benchmark))
+    own = (s for s in published if s.whose == "own" and is_base(s) == of_base and not is_average(s.benchmark))
     return [scores[0] for benchmark, scores in _by_benchmark(own).items() if deltas and benchmark not in compared]
 
 
@@ -88,7 +88,7 @@ def requotes_of(dossier: Dossier, published: list[Score], scores: list[Score]) -
 
 def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[Score]) -> list[Score]:
     """A benchmark is kept if the release names it, or another version of it, in a table, a caption or its text."""
-    stages = {_is_base(score) for score in published if score.whose == "own"}
+    stages = {is_base(score) for score in published if score.whose == "own"}
     kept = {_family(score.benchmark) for score in published}
     printed = ""
     for holding in dossier.about(dossier.model_id, "card", "paper"):
@@ -100,7 +100,7 @@ def dropped_from(dossier: Dossier, published: list[Score], by_predecessor: list[
     telling = {table_of(score) for score in by_predecessor if canonical_benchmark(score.benchmark)}
     dropped: dict[str, Score] = {}
     for score in by_predecessor:
-        if score.whose == "predecessor" and _is_base(score) in stages and table_of(score) in telling:
+        if score.whose == "predecessor" and is_base(score) in stages and table_of(score) in telling:
             dropped.setdefault(score.benchmark, score)
     return [
         score
@@ -134,7 +134,7 @@ def _side_by_side(score: Score, other: Score) -> bool:
     same_task = all(ours.facets.get(facet) == theirs.facets.get(facet) for facet in ("tools", "shots", "prompting"))
     modes = {ours.facets.get("mode"), theirs.facets.get("mode")} - {None}
     labelled_alike = (ours.qualifiers, ours.metric, score.unit) == (theirs.qualifiers, theirs.metric, other.unit)
-    stages_alike = _is_base(score) == _is_base(other)
+    stages_alike = is_base(score) == is_base(other)
     return table_of(score) == table_of(other) and same_task and labelled_alike and stages_alike and len(modes) < 2
 
 
@@ -145,7 +145,7 @@ def _covered(score: Score, deltas: list[Delta]) -> bool:
         or (
             delta.score.benchmark == score.benchmark
             and table_of(delta.score) != table_of(score)
-            and (alike(delta.score, score) or (same_value(delta.score, score) and delta.of_base == _is_base(score)))
+            and (alike(delta.score, score) or (same_value(delta.score, score) and delta.of_base == is_base(score)))
         )
         for delta in deltas
     )
@@ -171,7 +171,7 @@ def _comparable(score: Score, other: Score) -> bool:
     agree = all(theirs.get(facet, tag) == tag for facet, tag in ours.items())
     metrics = {conditions_of(side).metric or "accuracy" for side in (score, other)}
     same_measure = score.higher_is_better == other.higher_is_better and (len(metrics) == 1 or not score.metric)
-    return score.benchmark == other.benchmark and agree and same_measure and not _is_base(other)
+    return score.benchmark == other.benchmark and agree and same_measure and not is_base(other)
 
 
 def _shared_facets(score: Score, other: Score) -> int:
@@ -182,7 +182,7 @@ def _mode(score: Score) -> str | None:
     return conditions_of(score).facets.get("mode")
 
 
-def _is_base(score: Score) -> bool:
+def is_base(score: Score) -> bool:
     return conditions_of(score).facets.get("stage") == "base"
 
 

@@ -3,6 +3,7 @@
 from assay.evidence.report import Entry
 from assay.release.anatomy.wording import plural
 from assay.release.triangulation.across import plainest
+from assay.release.triangulation.comparisons import is_base
 from assay.release.triangulation.model import Delta, Triangulation
 from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, INTERIM_TALLY, TALLY, headline
 from assay.release.triangulation.wording import (
@@ -28,6 +29,8 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
         text = _tally(deltas)
         if found.unmatched:
             text += f". Not compared: {plural(len(found.unmatched), 'other benchmark')}"
+        if deltas[0].of_base and any(s.whose == "own" and not is_base(s) for s in found.published):
+            text += ". The post-trained model is not compared"
         rows.append(_fact(f"Against {found.predecessor}", text, _counted(deltas, tally)))
         rows += _movers(deltas, tally)
         rows += _in_doubt(found, deltas)

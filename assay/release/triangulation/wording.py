@@ -101,4 +101,5 @@ def labels(deltas: list[Delta]) -> list[str]:
 
 def _changes_task(score: Score) -> bool:
     with_tools = "with tools" in score.setting and not benchmark_named(score.benchmark).agentic
-    return with_tools or "effort" in score.setting or bool(conditions_of(score).qualifiers)
+    counts_errors = bool(score.metric) and not score.higher_is_better
+    return with_tools or counts_errors or "effort" in score.setting or bool(conditions_of(score).qualifiers)

@@ -137,3 +137,72 @@ def test_a_benchmark_name_broken_over_two_header_rows_is_joined():
     rows = [("th", "Model", "MMLU", "Human"), ("th", "Model", "MMLU", "Eval"), ("td", "Wren-2-8B", "70.1", "61.0")]
     html = "".join("<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in cells) + "</tr>" for tag, *cells in rows)
     assert own(f"<table>{html}</table>") == [("MMLU", "", 70.1), ("HumanEval", "", 61.0)]
+
+
+def directions(card):
+    return {(s.benchmark, s.metric, s.higher_is_better) for s in extract_scores(dossier_of(card=card))}
+
+
+def test_sizes_in_a_row_of_their_own_tell_the_release_from_its_siblings():
+    rows = ["Parameters|1B|9B|8.2B", "MMLU|51.7|70.2|74.8"]
+    assert own(table("Model|Wren-2|Tern|Wren-2", *rows)) == [("MMLU", "", 74.8)]
+    assert own(table("Model|Wren-2|Tern|Auk", *rows)) == []
+
+
+def test_a_model_with_two_values_for_one_score_leaves_the_table_unread():
+    assert own(table("Benchmark|Wren-2-8B|Wren-2-8B|Tern-9B", "MMLU|51.7|74.8|70.2")) == []
+
+
+def test_stacked_cells_go_to_the_stacked_benchmarks():
+    card = table("Benchmark|Wren-2-8B|Tern-9B", "GSM8K<br>MATH-500|90.6<br>77.2|88.1<br>70.4")
+    assert own(card) == [("GSM8K", "", 90.6), ("MATH-500", "", 77.2)]
+
+
+def test_each_of_two_stacked_tables_has_its_own_header():
+    card = table("Benchmark|Wren-2-8B|Tern-9B", "MMLU|70.1|68.0", "Benchmark|Auk-2B|Wren-2-1B", "BBH|40.0|41.0")
+    found = {(s.model, s.benchmark, s.evidence) for s in extract_scores(dossier_of(card=card)) if s.value < 50}
+    assert found == {("Auk-2B", "BBH", "card.t1.r3c2"), ("Wren-2-1B", "BBH", "card.t1.r3c3")}
+    assert own(card) == [("MMLU", "", 70.1)]
+
+
+def test_of_two_unnamed_values_only_an_unmarked_one_beside_a_marked_one_is_taken():
+    card = table("Benchmark|Wren-2-8B|Tern-9B", "GPQA|62.0 / 84.0‡|70.1", "MMLU|71.0 / 75.0|68.0")
+    assert own(card) == [("GPQA", "", 62.0)]
+
+
+def test_a_decimal_comma_is_no_thousands_separator():
+    card = table("Benchmark|Wren-2-8B", "MMLU|71,5", "Codeforces|1,785")
+    assert [value for _, _, value in own(card)] == [71.5, 1785]
+
+
+def test_direction_comes_from_arrows_summaries_and_metrics_and_is_otherwise_unknown():
+    rows = table("Test|Wren-2-8B|Tern-9B", "HarbourTalk|6.1|31.4")
+    summed = "# Wren\n## Results\n<details><summary>{}</summary>\n\n" + rows + "</details>"
+    assert directions(summed.format("Transcription (WER ↓)")) == {("HarbourTalk", "WER", False)}
+    assert directions(summed.format("Language identification accuracy")) == {("HarbourTalk", "accuracy", True)}
+    assert directions(summed.format("WER and naturalness")) == {("HarbourTalk", "", None)}
+    assert directions(summed.format("Ours").replace("Talk", "Talk↓")) == {("HarbourTalk", "", False)}
+
+
+def test_a_captions_metric_is_not_given_to_a_column_beside_one_that_names_its_own():
+    card = "# Wren\n## Results\nIt has the lowest WER.\n\n" + table("Model|NestSet (WER)|Likeness", "Wren-2-8B|2.0|0.7")
+    assert directions(card) == {("NestSet", "WER", False), ("Likeness", "", None)}
+
+
+def test_bold_on_the_worst_score_leaves_no_direction_unless_the_makers_bold_all_their_own():
+    header = "Benchmark|Wren-2-8B|Tern-9B"
+    assert ("MMLU", "", None) in directions(table(header, "MMLU|**20.0**|30.0", "BBH|40.0|**50.0**"))
+    assert ("MMLU", "", True) in directions(table(header, "MMLU|**20.0**|30.0", "BBH|**40.0**|50.0"))
+
+
+def test_a_remarked_variant_beside_the_release_is_not_the_release():
+    assert own(table("Model|MMLU|BBH", "Wren-2-8B|70.1|50.0", "Wren-2-8B (teacher)|75.0|55.0")) == [
+        ("MMLU", "", 70.1),
+        ("BBH", "", 50.0),
+    ]
+
+
+def test_the_originals_scores_are_not_a_quantisations():
+    card = table("Benchmark|Wren-2-8B|Wren-2-8B-FP8", "MMLU|70.1|69.5")
+    assert own(card, model="packer/Wren-2-8B-FP8") == [("MMLU", "", 69.5)]
+    assert own(card, model="packer/Wren-2-8B-GGUF") == []
