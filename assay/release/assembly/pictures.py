@@ -16,8 +16,8 @@ _ROLES = {"predecessor": "predecessor", "release": "this release", "later": "cam
 _OUTCOMES = {
     "read": "A model read it twice, and the values on which both readings agree are marked as read from a picture.",
     "disputed": "Its scores are not given here, because a model's two readings of it agreed on none.",
-    "failed": "It was not read, because the model failed. Any scores in it are missing from this report.",
-    "unread": "It was not read, because that takes a model that sees images. Any scores in it are missing from this report.",
+    "failed": "It was not read, because the model failed. Its scores may be missing here.",
+    "unread": "It was not read, because that takes a model that sees images. Its scores may be missing here.",
 }
 
 

@@ -30,7 +30,7 @@ def misquotes_in(quotes: list[Quote], tabled: list[Score]) -> list[Misquote]:
         nearest = min(own, key=lambda score: abs(score.value - said.value), default=None)
         if nearest and abs(nearest.value - said.value) <= NEAR and not _is_borne_out(quote, printed):
             misquote = Misquote(
-                printed=f"{quote.floor} {said.printed_value}".strip(),
+                printed=f"over {said.printed_value}" if quote.is_floor else said.printed_value,
                 value=said.value,
                 evidence=said.evidence,
                 place="the model card" if said.evidence.startswith("card.") else "the paper",
@@ -41,7 +41,7 @@ def misquotes_in(quotes: list[Quote], tabled: list[Score]) -> list[Misquote]:
 
 
 def _is_borne_out(quote: Quote, printed: list[Score]) -> bool:
-    if quote.floor:
+    if quote.is_floor:
         return any(score.value >= quote.score.value for score in _own(printed))
     last_digit = 10.0 ** -len(quote.score.printed_value.partition(".")[2])
     return any(abs(score.value - quote.score.value) < last_digit - 1e-9 for score in printed)

@@ -23,9 +23,10 @@ NUMBER = re.compile(r"(?<![\w.,+±^@-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w×]|[.,-]\w
 LISTED = re.compile(r"(?<![\w.@-])\d[\d.]*%?(?:,? and |, | ?/ ?)\d|respectively")
 WORD = re.compile(r"\w[\w.+-]*\w|\w")
 # Around a number, these make it a bound or a change, and so not the score itself.
-FLOORS = ("over", "above", "more than", "exceeding")
+FLOORS = ("over", "above", "more than", "exceed", "exceeds", "exceeding", "surpass", "surpasses", "surpassing")
 BEFORE_NO_SCORE = ("by", "from", "than", "to", "nearly", "about", "around", "approximately", "under", "below", "~")
-AFTER_NO_SCORE = ("point", "higher", "lower", "improv", "gain", "increase", "more", "less", "better", "relative", "of ")
+# After a score and its metric the clause ends, or one of these follows. Any other word says what else is counted.
+AFTER_SCORE = ("on", "in", "and", "with", "without", "while", "against", "at")
 # All that may stand before a model's name, and between it and its score, in a sentence that is plain beyond doubt.
 PLAIN_WORDS = frozenset(
     "achieves achieved scores scored reaches reached attains obtains gets a an the score of on and benchmark "  # noqa: SIM905
@@ -49,8 +50,8 @@ class Pointers(BaseModel):
 
 class Quote(BaseModel):
     score: Score
-    floor: str
-    """The word that makes it a lower bound, if it is one."""
+    is_floor: bool
+    """The sentence says only that the score is higher than this."""
     settled: bool
     """It is known to be the released model's score. Any other is only set against the tables."""
 
@@ -140,13 +141,16 @@ def _bound(pointer: Pointer, passage: Evidence, owners: Owners, beside: list[str
     if LISTED.search(_masked(masked, [pointer.model, pointer.metric])):
         return None
     for number in (found for found in NUMBER.finditer(masked) if found[0] == pointer.value.rstrip("% ")):
-        before, after = sentence[: number.start()].lower().rstrip(), sentence[number.end() :].lower().lstrip("% ")
-        floor = next((word for word in FLOORS if before.endswith(f" {word}")), "")
-        if (not floor and before.rpartition(" ")[2] in BEFORE_NO_SCORE) or after.startswith(AFTER_NO_SCORE):
+        before, after = sentence[: number.start()].lower().rstrip(), sentence[number.end() :]
+        following = WORD.match(METRIC.sub("", after.replace(pointer.metric or "%", "", 1)).lstrip("% "))
+        floor = before.endswith(tuple(f" {word}" for word in FLOORS))
+        if following and following[0] not in AFTER_SCORE:
+            continue
+        if not floor and before.rpartition(" ")[2] in BEFORE_NO_SCORE:
             continue
         lead = passage.text[: passage.text.index(sentence) + number.start()]
         if _belong_together(masked, number, benchmark) and _is_named_last(pointer, lead, beside):
-            return Quote(score=_score(pointer, number[0], sentence), floor=floor, settled=settled and not floor)
+            return Quote(score=_score(pointer, number[0], sentence), is_floor=floor, settled=settled and not floor)
     return None
 
 

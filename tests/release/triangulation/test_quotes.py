@@ -30,6 +30,7 @@ def test_a_plain_sentence_gives_its_scores_with_no_model():
     [
         "Wren-2-8B improves by 3.5% on MMLU.",
         "Wren-2-8B scores 3.5 points higher on MMLU.",
+        "Wren-2-8B gets 689 tokens on MMLU.",
         "Wren-2-8B scores over 70% on MMLU.",
         "Wren-2-8B beats Tern-7B, which scores 66.6 on MMLU.",
         "Wren-2-8B-Math scores 71.5 on MMLU.",
