@@ -2,6 +2,7 @@
 
 from assay.release.measuring import measure
 from assay.release.run import ReleaseRun
+from assay.release.triangulation import Quotes
 from tasks.runtime import stage_task, state_of, step
 
 
@@ -9,7 +10,7 @@ from tasks.runtime import stage_task, state_of, step
 def triangulate(run_id: str) -> None:
     run = state_of(run_id, ReleaseRun)
     with step(run_id, "triangulate") as outcome:
-        measures = measure(run.context, run.scope, run.retrieved)
+        measures = measure(run.context, run.scope, run.retrieved, run.saved("quotes", Quotes))
         run.save("measures", measures)
         found = measures.triangulation
         outcome.detail = f"{len(found.published):,} scores, {len(found.conflicts)} disagreements"

@@ -13,7 +13,7 @@ from assay.release.ancestry import Ancestry, trace_ancestry
 from assay.release.kinds import Profile, profile_release
 from assay.release.novelty import Candidate, find_techniques
 from assay.release.scope import Scope
-from assay.release.triangulation import Triangulation, triangulate
+from assay.release.triangulation import Quotes, Triangulation, triangulate
 
 MOST_PAIRED = 3
 
@@ -61,7 +61,7 @@ class Measures(BaseModel):
     def main_tables(self) -> list[str]:
         """Ids of the tables that score this model on the most benchmarks, a post-trained model's first, then the
         table of siblings."""
-        own = [score for score in self.triangulation.published if score.whose == "own"]
+        own = [score for score in self.triangulation.published if score.whose == "own" and score.read_from != "text"]
         weights: Counter[str] = Counter()
         for table, _, base in dict.fromkeys((table_of(s), s.benchmark, "base" in s.setting.split(", ")) for s in own):
             weights[table] += 1 if base else 3
@@ -73,12 +73,12 @@ class Measures(BaseModel):
         return [*chosen, *filter(None, [self.triangulation.sibling_table])]
 
 
-def measure(context: Context, scope: Scope, dossier: Dossier) -> Measures:
+def measure(context: Context, scope: Scope, dossier: Dossier, quotes: Quotes | None = None) -> Measures:
     profile, anatomy = profile_release(context, scope, dossier, examine(context, scope, dossier))
     return Measures(
         anatomy=anatomy,
         profile=profile,
         ancestry=trace_ancestry(context, scope),
-        triangulation=triangulate(dossier),
+        triangulation=triangulate(dossier, quotes),
         candidates=find_techniques(dossier),
     )
