@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from typing import Any
 
 _importing = threading.Lock()
@@ -14,6 +15,7 @@ def load_litellm() -> Any:
         os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
         os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
         os.environ.setdefault("LITELLM_LOG", "CRITICAL")
+        warnings.filterwarnings("ignore", ".*`ReadOnly` qualifier")  # Pydantic's, on the first call to Gemini
         import litellm
 
         litellm.suppress_debug_info = True

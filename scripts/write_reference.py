@@ -52,11 +52,7 @@ export ASSAY_STRONG_MODEL=ollama_chat/NAME                    # Ollama
 export ASSAY_STRONG_MODEL=hosted_vllm/NAME ASSAY_STRONG_BASE_URL=http://localhost:8000/v1    # vLLM
 ```
 
-A model's window is the one you set, else LiteLLM's figure, else what a vLLM or llama.cpp server reports, else 128,000
-tokens. Ollama cuts long prompts silently, so Assay sends it the window as `num_ctx`: 32,768 unless you set one,
-and never more than the model was trained for. Its OpenAI route (`/v1`) cannot be told a window, so set one there.
-A price that is neither set nor in LiteLLM's table is shown as unknown, and `--budget` then refuses to start.
-For a server that answers one request at a time, set `ASSAY_PARALLEL_CALLS=1`, so that queued calls do not time out.
+[Providers](providers.md) covers windows, prices, Ollama, and what happens when a call fails.
 """
 
 

@@ -35,6 +35,10 @@ class UnreachableError(ModelError):
     """No connection to the endpoint could be made or kept."""
 
 
+class TimedOutError(ModelError):
+    """No reply came in time, perhaps because the server had queued the call behind others."""
+
+
 class DeclinedError(ReplyError):
     """The model, or the provider's filter, would not answer. It may another time, so this is never stored."""
 
@@ -89,7 +93,9 @@ def explained(error: Exception, model: str, key: str | None, *, with_format: boo
         return TooLongError(f"The prompt is too long for {model}. Set ASSAY_FAST_WINDOW and ASSAY_STRONG_WINDOW.")
     if status in (400, 422) and with_format:
         return FormatRefusedError(f"{model} refused the request: {detail}.")
-    if failure.says("connection") and not failure.says("timed out") and not failure.error:
+    if status == 408:  # LiteLLM gives its own timeouts this status
+        return TimedOutError(f"{model} gave no reply in time. ASSAY_MODEL_TIMEOUT sets how long to wait.")
+    if failure.says("connection") and not failure.error:
         return UnreachableError(f"Cannot reach the endpoint of {model}. Check its base URL, and that it is up.")
     return ModelError(f"{model} failed: {detail}.")
 

@@ -22,6 +22,12 @@ def estimate_tokens(content: str | Sequence[Message]) -> int:
     return sum(estimate_tokens(part["text"]) if "text" in part else IMAGE_TOKENS for part in parts)
 
 
+def fewest_tokens(messages: Sequence[Message]) -> int:
+    """Errs low: a word takes at least one token, and tokens are not six characters long on average."""
+    text = " ".join(part.get("text", "") for message in messages for part in _parts(message))
+    return min(len(text.split()), len(text) // 6)
+
+
 def with_image(messages: Sequence[Message], png: bytes) -> list[Message]:
     image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{base64.b64encode(png).decode()}"}}
     return [*messages[:-1], {"role": "user", "content": [*_parts(messages[-1]), image]}]

@@ -6,7 +6,7 @@ from typing import Any
 
 from assay.errors import ModelAccessError, ModelError
 from assay.llm.failures import explained, redacted
-from assay.llm.messages import Message, estimate_tokens, has_image
+from assay.llm.messages import Message, estimate_tokens, fewest_tokens
 from assay.llm.routing import Route, Tier
 from assay.llm.schemas import Schema
 from assay.llm.self_hosted import Ollama, address_of, served_model
@@ -17,13 +17,15 @@ LONGEST_REPLY = 24_000  # thinking counts towards it
 ASSUMED_CACHE_WRITE = 1.25  # what OpenAI and Anthropic charge, as a multiple of the input price
 SCHEMA_ENFORCERS = ("anthropic", "openai", "gemini")  # Ollama enforces one too, but never shows it to the model
 DECLINED = "content_filter"  # LiteLLM's finish reason for every provider's refusal
-LEAST_SHARE_READ = 0.4  # `estimate_tokens` errs high, but not by this much
+SHORTEST_CUT = 1_024  # half the smallest window; a lower count is a server's way of leaving out what it had cached
 
 
 @dataclass(frozen=True)
 class Abilities:
     provider: str
     window: int
+    may_cut_prompts: bool
+    """Whether the server may have a smaller window than this, and not say so."""
     longest_reply: int
     input_price: float | None
     """Dollars a million tokens, like `output_price`."""
@@ -72,6 +74,7 @@ def abilities_of(route: Route, tier: Tier) -> Abilities:
         window, ollama = route.window or listed["max_input_tokens"], None
     else:
         window, ollama = served_model(route, tier, provider, name, _key(route))
+    may_cut_prompts = not ollama.is_native if ollama else window is None
     window = window or ASSUMED_WINDOW
 
     def price(stated: float | None, key: str) -> float | None:
@@ -88,6 +91,7 @@ def abilities_of(route: Route, tier: Tier) -> Abilities:
     return Abilities(
         provider=provider,
         window=window,
+        may_cut_prompts=may_cut_prompts,
         longest_reply=min(LONGEST_REPLY, window // 4, listed.get("max_output_tokens") or LONGEST_REPLY),
         input_price=price(route.input_price, "input_cost_per_token"),
         output_price=price(route.output_price, "output_cost_per_token"),
@@ -120,11 +124,10 @@ def complete(
     except Exception as error:  # LiteLLM lets its providers' own exceptions through
         raise explained(error, route.model, _key(route), with_format=bool(schema)) from None
     done = _completion(route, messages, choice, getattr(reply, "usage", None))
-    unguarded = abilities.ollama and not abilities.ollama.is_native and not has_image(messages)
-    if unguarded and done.input_tokens < LEAST_SHARE_READ * estimate_tokens(messages):
+    if abilities.may_cut_prompts and SHORTEST_CUT <= done.input_tokens < fewest_tokens(messages):
         raise ModelAccessError(
-            f"Ollama cut a prompt for {route.model} to {done.input_tokens:,} tokens. Start it with "
-            f"OLLAMA_CONTEXT_LENGTH={abilities.window}, or set the model's window to what it has."
+            f"The server of {route.model} cut a prompt to {done.input_tokens:,} tokens. Set ASSAY_FAST_WINDOW and "
+            "ASSAY_STRONG_WINDOW to its context length, or give it a longer one (for Ollama, OLLAMA_CONTEXT_LENGTH)."
         )
     return done
 

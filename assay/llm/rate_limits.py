@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from assay.llm.failures import RateLimitError
+from assay.llm.failures import RateLimitError, TimedOutError
 
 PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 60.0)
 """The least seconds to hold for, limit after limit with no reply between them. After the last, calls fail."""
@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 class RateLimiter:
-    """A rate limit holds every call, and halves the number in flight. Replies slowly raise it again."""
+    """A rate limit holds every call. Like a timeout, it halves the number in flight; replies slowly raise it again."""
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -41,6 +41,9 @@ class RateLimiter:
         except RateLimitError as error:
             if not self._hold(error, holds_before):
                 raise
+        except TimedOutError:
+            self._halve()
+            raise
         finally:
             with self._changed:
                 self._in_flight -= 1
@@ -60,6 +63,10 @@ class RateLimiter:
             self._in_flight += 1
             return self._holds
 
+    def _halve(self) -> None:
+        with self._changed:
+            self._allowed = max(1.0, min(self._allowed, self._in_flight) / 2)
+
     def _hold(self, error: RateLimitError, holds_before: int) -> bool:
         """False if waiting is of no use."""
         with self._changed:
@@ -67,7 +74,7 @@ class RateLimiter:
             if is_new:
                 self._holds += 1
                 self._holds_in_a_row += 1
-                self._allowed = max(1.0, min(self._allowed, self._in_flight) / 2)
+                self._halve()
             pause = max(error.retry_after, PAUSES[min(self._holds_in_a_row, len(PAUSES)) - 1] if is_new else 0)
             self._held_until, self._cause = max(self._held_until, time.monotonic() + pause), str(error)
             worth_waiting = pause <= LONGEST_HOLD and self._holds_in_a_row <= len(PAUSES)

@@ -11,7 +11,7 @@ import pymupdf
 import pytest
 
 from tests.support import writer
-from tests.support.model import Fault, ScriptedModel
+from tests.support.model import Declined, Fault, ScriptedModel
 from tests.support.prefect import ASSAY, assay
 from tests.support.web import PAPER, PREDECESSOR, RELEASE
 
@@ -89,6 +89,24 @@ def test_a_failed_cluster_publishes_as_partial_and_a_retry_redoes_it_alone(web, 
     readings = [request for request in model.requests[calls:] if "unconfirmed" in request.fields]
     assert len(readings) == 1 and "[vllm." in readings[0].prompt
     assert len(web.asked("/src/")) == papers
+
+
+def test_prose_lost_to_a_refusal_ends_partial_with_the_cause_and_a_retry_writes_it(web, model, prefect_url, tmp_path):
+    model.script = lambda request: Declined() if request.fields == {"paragraphs"} else writer.heron_writer(request)
+    done = assay("research", RELEASE, "--out", tmp_path, "--mode", "quick")
+
+    run = read(tmp_path, "metadata.json")["run"]
+    assert (run["state"], "failed" in run["clusters"].values()) == ("partial", False)
+    flow_runs = httpx.post(f"{prefect_url}/flow_runs/filter", json={}).json()
+    (state,) = (row["state"] for row in flow_runs if row["id"].endswith(run["id"]))
+    assert state["name"] == "Partial"
+    for told in (state["message"], done.stderr, read(tmp_path, "research_report.md")):
+        assert "could not write" in told and "declined to answer" in told
+
+    model.script = writer.heron_writer
+    assert assay("retry", run["id"]).returncode == 0
+    healed = read(tmp_path, "metadata.json")["run"]
+    assert (healed["state"], healed["kind"]) == ("completed", "written")
 
 
 def test_a_bad_key_is_one_line_and_leaves_the_earlier_report_alone(web, model, prefect_url, tmp_path):

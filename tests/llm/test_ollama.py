@@ -36,7 +36,7 @@ def test_where_only_the_openai_route_is_open_a_cut_prompt_stops_the_run(gateway)
     with Ollama(only_v1=True) as server:
         models = gateway(fast_model="openai/tern", fast_base_url=f"{server.url}/v1", fast_window=32_768)
         assert ask(models, "How many?") == 1
-        with pytest.raises(ModelAccessError, match="OLLAMA_CONTEXT_LENGTH=32768"):
+        with pytest.raises(ModelAccessError, match="cut a prompt to 2,048"):
             ask(models, LONG)
     assert server.requests[0]["reasoning_effort"] == "none"
 
@@ -56,3 +56,11 @@ def test_one_ollama_gets_one_call_at_a_time_whichever_model_it_is_for(gateway):
         addresses = {"fast_base_url": server.url, "strong_base_url": server.url}
         models = gateway(fast_model="ollama_chat/small", strong_model="ollama_chat/large", **addresses)
         assert in_parallel(lambda tier: ask(models, "How many?", tier), ["fast", "strong"]) == [1, 1]
+
+
+def test_a_cut_prompt_is_noticed_on_any_server_whose_window_is_unknown(account, gateway):
+    server = account("openai")
+    server.first(Reply(prompt_tokens=4096), Reply(prompt_tokens=8100))
+    with pytest.raises(ModelAccessError, match="ASSAY_FAST_WINDOW"):
+        ask(gateway(fast_model="openai/tern", fast_base_url=server.url), LONG)
+    assert ask(gateway(fast_model="openai/tern", fast_base_url=server.url), LONG) == 1

@@ -1,7 +1,7 @@
 """Rate limits, on a clock that moves only when a call waits."""
 
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from assay.errors import ModelError
 from assay.llm import rate_limits
-from assay.llm.failures import RateLimitError
+from assay.llm.failures import RateLimitError, TimedOutError
 from assay.llm.parallel import in_parallel
 from assay.llm.rate_limits import RateLimiter
 from tests.support.providers import Raw, Reply
@@ -50,6 +50,16 @@ def ask(models, text="How many?"):
     return models.ask("fast", [{"role": "user", "content": text}], Answer, purpose="count").value
 
 
+def room(limiter):
+    """How many calls may be in flight at once."""
+    count = 0
+    with ExitStack() as calls, suppress(WouldBlockError):
+        while True:
+            calls.enter_context(limiter.turn())
+            count += 1
+    return count
+
+
 def test_a_limit_of_45_seconds_costs_no_answer_and_no_call_to_the_dear_model(account, gateway, clock):
     server, models = account("openai"), gateway(parallel_calls=4)
     server.script = lambda _: limited(45 - clock.now) if clock.now < 45 else Reply()
@@ -74,24 +84,24 @@ def test_a_limit_that_does_not_end_is_named_and_still_buys_no_dear_call(account,
 def test_one_limit_halves_the_calls_in_flight_and_replies_raise_them_again(clock):
     limiter, clock.may_block = RateLimiter(8), False
 
-    def room():
-        with ExitStack() as calls:
-            for count in range(100):
-                try:
-                    calls.enter_context(limiter.turn())
-                except WouldBlockError:
-                    return count
-        return None
-
     def limited_call(depth):
         with limiter.turn():
             if depth > 1:
                 limited_call(depth - 1)
             raise RateLimitError("Too fast.", 20)
 
-    assert room() == 8
+    assert room(limiter) == 8
     limited_call(8)
-    assert (room(), clock.now) == (4, 20)
+    assert (room(limiter), clock.now) == (4, 20)
     for _ in range(40):
         limiter.answered()
-    assert room() == 8
+    assert room(limiter) == 8
+
+
+def test_a_timeout_lowers_the_calls_in_flight_for_a_server_that_queues_them(account, gateway, clock):
+    limiter, clock.may_block, released = RateLimiter(8), False, threading.Event()
+    account("openai").script = lambda _: released.wait() and Reply()
+    with pytest.raises(TimedOutError, match="ASSAY_MODEL_TIMEOUT"), limiter.turn():
+        ask(gateway(model_timeout=0.05))
+    released.set()
+    assert room(limiter) == 1

@@ -32,8 +32,16 @@ class CutOff:
 
 
 @dataclass
+class Declined:
+    text: str = ""
+
+
+FINISH_REASONS = {CutOff: "length", Declined: "content_filter"}
+
+
+@dataclass
 class ScriptedModel:
-    """`script(request)` returns a dict (sent as JSON), a string, a Fault or a CutOff."""
+    """`script(request)` returns a dict (sent as JSON), a string, a Fault, a CutOff or a Declined."""
 
     script: object
     served: dict | None = None
@@ -82,9 +90,10 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.model.script(request)
         if isinstance(reply, Fault):
             return self._send(reply.status, {"error": {"message": reply.message}})
-        text = reply.text if isinstance(reply, CutOff) else reply if isinstance(reply, str) else json.dumps(reply)
+        finish = FINISH_REASONS.get(type(reply), "stop")
+        text = reply.text if finish != "stop" else reply if isinstance(reply, str) else json.dumps(reply)
         message = {"role": "assistant", "content": text}
-        choice = {"index": 0, "finish_reason": "length" if isinstance(reply, CutOff) else "stop", "message": message}
+        choice = {"index": 0, "finish_reason": finish, "message": message}
         usage = {"prompt_tokens": len(request.prompt) // 4, "completion_tokens": len(text) // 4 + 1}
         usage["total_tokens"] = sum(usage.values())
         answer = {"id": "1", "object": "chat.completion", "created": 0, "model": request.model}

@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -263,8 +264,9 @@ class _Handler(BaseHTTPRequestHandler):
             **answer.headers,
         }.items():
             self.send_header(name, str(value))
-        self.end_headers()
-        self.wfile.write(content)
+        with suppress(ConnectionError):  # the caller may have timed out
+            self.end_headers()
+            self.wfile.write(content)
 
     def log_message(self, *_):
         pass

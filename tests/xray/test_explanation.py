@@ -8,6 +8,7 @@ from assay.xray.notes import shards
 from assay.xray.outline import Outlined, in_order
 from assay.xray.page.assembly import build_report
 from tests.support import plover
+from tests.support.model import Declined
 
 
 def test_every_part_of_the_paper_is_read_even_in_a_small_window(subject):
@@ -141,3 +142,9 @@ def test_a_formula_is_not_shown_without_a_picture_or_example_ahead_of_it(explain
 def test_the_page_has_our_scripts_and_no_other(explain, publish):
     page = publish(explain()[0], "html").read_text("utf-8")
     assert plover.scripts_in(page) == plover.own_scripts()
+
+
+def test_a_review_that_was_declined_is_a_gap_with_its_cause(explain):
+    explanation, _ = explain(lambda request: Declined() if "opinions" in request.fields else plover.explainer(request))
+    (gap,) = explanation.gaps
+    assert gap.startswith("review") and "declined to answer" in gap

@@ -47,7 +47,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
     study, findings = wording.study, results.findings
     blocks: list[Block] = [] if study.has_model else [Notice(text=SCAN_ONLY)]
     if study.gaps:
-        gaps = "; ".join(sorted(study.gaps))
+        gaps = "; ".join(study.gaps_with_causes())
         blocks.append(Notice(text=f"No usable model reply was had for: {gaps}. Rules stood in there.", tone="warning"))
     located = [found.innovation for found in results.code_map.innovations if found.spans]
     absent = [found.innovation for found in results.code_map.innovations if not found.spans]
