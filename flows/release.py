@@ -8,7 +8,7 @@ from prefect.states import Completed
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
 from flows.forms import Dollars, Texts
-from tasks.critique import refine, review_claims, review_completeness
+from tasks.critique import refine, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
 from tasks.package import package
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
@@ -75,6 +75,7 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str]) -> State[Pu
         write.map(run_id, parts).result()
         for pending in [*_critique_and_refine(run_id, parts), code]:
             pending.result()
+        review_facts(run_id)
         return _final_state(mailed(package(run_id), options.email))
 
 

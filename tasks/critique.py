@@ -1,9 +1,12 @@
-"""Critique and refine: two reviewers, each in a fresh context, and one repair."""
+"""Critique and refine: two reviewers, each in a fresh context, one repair, and the review of what code states."""
 
 from assay.evidence.exhibits import loose_pointers
 from assay.evidence.gates import lint_paragraph
 from assay.evidence.prose import Draft
+from assay.release.assembly.assembler import sections_of
+from assay.release.fact_review import review_statements, unreviewed
 from assay.release.options import Mode
+from assay.release.packaging import material_of
 from assay.release.run import ReleaseRun
 from assay.release.writing.completeness import Completion, find_gaps, triage_gaps
 from tasks.runtime import attempt, stage_task, state_of, step
@@ -47,3 +50,19 @@ def refine(run_id: str, part: str) -> None:
         run.save(f"refined:{part}", refined)
         if removed := sum(row.outcome == "removed" for row in refined.audit):
             outcome.detail = f"{removed} removed"
+
+
+@stage_task("review-facts")
+def review_facts(run_id: str) -> None:
+    """It follows the repairs, so that code's statements are set against the prose that will be published."""
+    run = state_of(run_id, ReleaseRun)
+    if run.context.gateway is None:
+        return
+    with step(run_id, "critique", "facts") as outcome:
+        sections = sections_of(run.store, material_of(run), graded=[], rows=[])
+        review = attempt(
+            lambda: review_statements(run.editor, sections), lambda error: unreviewed(run.dossier, sections, error)
+        )
+        run.save("fact-review", review)
+        if withheld := review.statements("withheld"):
+            outcome.detail = f"{len(withheld)} withheld"

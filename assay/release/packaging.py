@@ -13,6 +13,7 @@ from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts
 from assay.release.bundle import REPORT, pdf_name, write_bundle
 from assay.release.code_reading import CodeReading
+from assay.release.fact_review import FactReview
 from assay.release.folders import identity_of
 from assay.release.gathering import Gathered
 from assay.release.run import ReleaseRun
@@ -59,12 +60,13 @@ def report_folder(out: str, model_id: str) -> Path:
 
 
 def publish_run(run: ReleaseRun) -> Published:
-    material, usage, gateway = _material(run), usage_of(run.store, run.id), run.context.gateway
+    material, usage, gateway = material_of(run), usage_of(run.store, run.id), run.context.gateway
     model_id = material.scope.release.id
     models = {str(tier): route.model for tier, route in gateway.routes.items()} if gateway else {}
     facts = RunFacts(id=run.id, calls=usage.calls, tokens=usage.tokens, cost_usd=usage.cost_usd, models=models)
     folder = claim_folder(identity_of(material.scope.release, report_folder(run.options.out, model_id)))
-    bundle, findings = gated_bundle(run.store, material, facts, read_waivers(folder))
+    review = run.saved("fact-review", FactReview) or FactReview()
+    bundle, findings = gated_bundle(run.store, material, facts, review, read_waivers(folder))
     export, summary = not blocking(findings), bundle.metadata["run"]
     if not export:
         summary["state"] = "draft"
@@ -89,7 +91,7 @@ def publish_run(run: ReleaseRun) -> Published:
     )
 
 
-def _material(run: ReleaseRun) -> Material:
+def material_of(run: ReleaseRun) -> Material:
     late = run.saved("traced:glossary", Gathered) or Gathered()
     code = run.needed("code", CodeReading)
     stand_ins = run.context.gateway.stand_ins() if run.context.gateway else []

@@ -49,3 +49,4 @@ def _write(run_id):
         for key in [*parts, "novelty", "glossary", "additions"]:
             critique.review_claims.fn(run_id, key)
             critique.refine.fn(run_id, key)
+    critique.review_facts.fn(run_id)

@@ -60,6 +60,11 @@ def review(request):
     return {"opinions": [{"sentence": number, "verdict": verdict} for number, verdict in verdicts.items()]}
 
 
+def rulings(request):
+    numbers = re.findall(r"^(\d+)\. ", request.prompt.partition("<statements>")[2], re.M)
+    return {"rulings": [{"statement": int(n), "verdict": "accept", "reason": "", "wrong": []} for n in numbers]}
+
+
 def repairs(request):
     """Mends the wrong figure, and leaves the misleading sentence as it was."""
     faults = request.prompt.partition("<paragraphs>")[2]
@@ -101,6 +106,7 @@ STAGES = {
     "paragraphs": writing,
     "entries": glossary,
     "opinions": review,
+    "rulings": rulings,
     "repairs": repairs,
     "decisions": triage,
     "findings": gaps,

@@ -6,16 +6,18 @@ from dataclasses import asdict, replace
 from statistics import fmean
 from typing import Any
 
+from assay.evidence.dossier import Dossier
 from assay.evidence.gates import Finding, blocking
 from assay.evidence.model import Check
 from assay.evidence.prose import AuditRow, Draft
 from assay.evidence.report import Grid, Quotation, Report, ReportSection, claim_groups
-from assay.release.assembly.headlines import headlines
+from assay.release.assembly.headlines import Headline, headlines
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts, metadata_of
 from assay.release.assembly.sections import Sections
 from assay.release.assembly.terms import glossary_grid, glossary_terms
 from assay.release.bundle import Bundle, validate
+from assay.release.fact_review import FactReview, Withholding
 from assay.release.gates import GLOSSARY, NOTES_COVERAGE, WHATS_NEW
 from assay.release.synthesis.files import brief_markdown, notes_markdown
 from assay.release.synthesis.notes import Group
@@ -29,26 +31,25 @@ _METRIC = re.compile(r"\(([^()]*)\)")
 
 
 def gated_bundle(
-    store: Store, material: Material, run: RunFacts, waivers: Mapping[str, str]
+    store: Store, material: Material, run: RunFacts, review: FactReview, waivers: Mapping[str, str]
 ) -> tuple[Bundle, list[Finding]]:
     """A section that fails a gate gives up its prose. The findings are those that stand after that."""
-    bundle = assemble(store, material, run)
+    bundle = assemble(store, material, run, review)
     findings = validate(bundle, waivers)
     first = [asdict(finding) for finding in blocking(findings)]
     while barred := _drafts_to_bar(blocking(findings), material):
         material = replace(material, barred=material.barred | barred)
-        bundle = assemble(store, material, run)
+        bundle = assemble(store, material, run, review)
         bundle.audit["gates_before_fallback"] = first
         findings = validate(bundle, waivers)
     return bundle, findings
 
 
-def assemble(store: Store, material: Material, run: RunFacts) -> Bundle:
-    rows = _audit_rows(material)
-    claims = {"checked": len(rows), "removed": sum(row.outcome == "removed" for row in rows)}
-    graded, build = headlines(material), Sections(store, material)
-    opening = build.summary()
-    body = [
+def sections_of(store: Store, material: Material, graded: list[Headline], rows: list[AuditRow]) -> list[ReportSection]:
+    """All but the glossary, which follows from them."""
+    build = Sections(store, material)
+    return [
+        *build.summary(),
         *build.whats_new(),
         *build.architecture(),
         *build.benchmarks(graded),
@@ -56,8 +57,18 @@ def assemble(store: Store, material: Material, run: RunFacts) -> Bundle:
         *build.lineage(),
         *build.limitations(rows),
     ]
-    terms = glossary_terms(material, _running_text([*opening, *body]))
-    glossary = ReportSection(title=GLOSSARY, blocks=[glossary_grid(terms)])
+
+
+def assemble(store: Store, material: Material, run: RunFacts, review: FactReview) -> Bundle:
+    withholding = Withholding(review, material.dossier, material.notes.techniques)
+    rows = [withholding.audited(row) for row in _audit_rows(material)]
+    claims = {"checked": len(rows), "removed": sum(row.outcome == "removed" for row in rows)}
+    material = replace(material, notes=withholding.notes(material.notes))
+    graded = headlines(material)
+    opening, *body = withholding.sections(sections_of(store, material, graded, rows))
+    terms = glossary_terms(material, _running_text([opening, *body]))
+    (glossary,) = withholding.sections([ReportSection(title=GLOSSARY, blocks=[glossary_grid(terms)])])
+    dossier = withholding.dossier()
     release = material.scope.release
     report = Report(
         title=f"{release.name}: {'Research' if material.written else 'Evidence'} Report",
@@ -65,21 +76,21 @@ def assemble(store: Store, material: Material, run: RunFacts) -> Bundle:
         byline="Written by a model, checked by code"
         if material.written
         else "Computed facts and quotations, with no written analysis",
-        sections=[section for section in [*opening, glossary, *body] if section.blocks],
+        sections=[section for section in [opening, glossary, *body] if section.blocks],
     )
     verdicts = {
         row.text: Check(verdict=row.verdict, evidence=row.evidence) for row in rows if row.outcome == "published"
     }
     configs = [holding for holding in material.dossier.holdings if holding.role == "config"]
     return Bundle(
-        report=with_evidence(report, material.dossier),
-        dossier=material.dossier,
+        report=with_evidence(report, dossier),
+        dossier=dossier,
         # What no model wrote is a computed value's own sentence.
         checks={claim.text: verdicts.get(claim.text, Check(verdict="supported")) for claim in report.claims()},
-        metadata=metadata_of(material, terms, graded, run, claims),
-        notes=_notes(material),
+        metadata=withholding.metadata(metadata_of(material, terms, graded, run, claims)),
+        notes=_notes(material, dossier),
         briefs={brief.cluster: brief_markdown(brief, material.dossier) for brief in material.briefs},
-        audit=_audit(material, rows),
+        audit=_audit(material, rows) | withholding.audit(),
         mode=material.mode.value,
         inherited={technique.name: technique.names[1:] for technique in material.notes.inherited},
         sections_read=material.shards.read,
@@ -152,14 +163,14 @@ def _audit(material: Material, rows: list[AuditRow]) -> dict[str, Any]:
     }
 
 
-def _notes(material: Material) -> str:
+def _notes(material: Material, dossier: Dossier) -> str:
     late = [gap.fact for gap in material.completion.gaps]
     topics = dict.fromkeys(fact.topic for fact in late)
     groups = [
         Group(topic=t, heading="From the completeness review", facts=[f for f in late if f.topic == t]) for t in topics
     ]
     notes = material.notes.model_copy(update={"groups": [*material.notes.groups, *groups]})
-    return notes_markdown(notes, material.dossier, material.briefs, material.shards)
+    return notes_markdown(notes, dossier, material.briefs, material.shards)
 
 
 def _running_text(sections: list[ReportSection]) -> str:

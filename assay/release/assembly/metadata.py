@@ -9,6 +9,7 @@ from assay.evidence.exhibits import quotation
 from assay.evidence.inline import plain
 from assay.release.assembly.headlines import Headline
 from assay.release.assembly.material import Material
+from assay.release.assembly.techniques import standing_of
 from assay.release.assembly.terms import Term
 from assay.release.synthesis.notes import Technique
 
@@ -122,7 +123,8 @@ def _what_is_new(material: Material, technique: Technique) -> str:
     if summary := material.summary_of(technique):
         return plain(" ".join(claim.text for claim in summary))
     parts = f" Its parts: {', '.join(technique.parts)}." if technique.parts else ""
-    return f"“{quotation(material.dossier, technique.evidence[0], technique.mention, words=0).text}”{parts}"
+    words = quotation(material.dossier, technique.evidence[0], technique.mention, words=0).text
+    return f"{standing_of(material, technique)}: “{words}”{parts}"
 
 
 def _config_changes(material: Material) -> list[str]:

@@ -1,12 +1,14 @@
 """The sources' own sentences, for an evidence report and for a section whose prose could not be verified."""
 
 import math
+import re
 from itertools import groupby, pairwise
 
 from assay.evidence.dossier import Holding
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Notice, Quotation
 from assay.release.assembly.material import Material
+from assay.release.novelty.phrases import ANNOUNCING
 from assay.release.retrieval.briefs import Fact, Topic
 from assay.release.retrieval.clusters import PRIOR_WORK
 from assay.release.retrieval.excerpts import OPENING, best_of, quotable
@@ -22,6 +24,8 @@ QUOTED: dict[str, tuple[tuple[Topic, ...], int]] = {
     "limitations": (("limitations",), 8),
 }
 QUOTES_A_TECHNIQUE = 3
+SIZED_NAME = re.compile(r"[a-z][\w.-]*-a?\d[\d.]*[bm]\b")
+LONGEST_SIGNPOST = 18  # words
 FIRST_SENTENCES, SUMMARY_SENTENCES = 2, 6
 
 
@@ -33,7 +37,8 @@ class Quoter:
         self._said: list[str] = []
         order = {name: position for position, name in enumerate(material.dossier.evidence)}
         facts = {f.claim.text: f for brief in material.briefs if brief.cluster != PRIOR_WORK for f in brief.excerpts}
-        self._facts = sorted(facts.values(), key=lambda fact: order[fact.claim.evidence[0]])
+        prose = (fact for fact in facts.values() if not self._is_navigation(fact) and not self._is_on_a_sibling(fact))
+        self._facts = sorted(prose, key=lambda fact: order[fact.claim.evidence[0]])
 
     def part(self, key: str) -> list[Block]:
         if key == "summary":
@@ -54,6 +59,11 @@ class Quoter:
             for sentence in self._telling_of(technique, quotable(evidence[name]), must_name=number > 0)
         ]
         return self._quoted(best_of(facts, QUOTES_A_TECHNIQUE))
+
+    def announcements(self) -> list[Block]:
+        """Where the makers' opening speaks of something new, for when no technique was identified by name."""
+        told = [fact for fact in self._opening_sentences() if ANNOUNCING.search(fact.claim.text)]
+        return self._quoted(best_of(told, QUOTES_A_TECHNIQUE, self._said))
 
     @staticmethod
     def _telling_of(technique: Technique, sentences: list[str], *, must_name: bool) -> list[str]:
@@ -82,16 +92,43 @@ class Quoter:
         assert holding is not None  # an excerpt is cut from a source that is held
         return holding
 
+    def _is_navigation(self, fact: Fact) -> bool:
+        """A short sentence around a link is there for the link."""
+        text = fact.claim.text
+        links = self._holding(fact).document.links
+        return len(text.split()) <= LONGEST_SIGNPOST and any(len(link.text) > 3 and link.text in text for link in links)
+
+    def _is_on_a_sibling(self, fact: Fact) -> bool:
+        """Whether the sentence, or else its heading, names models of the family by size, and none is this one."""
+        dossier, name = self._material.dossier, self._material.name.casefold()
+        if self._holding(fact).subject != dossier.model_id:
+            return False
+        headings = dossier.evidence[fact.claim.evidence[0]].context.split(" > ")[1:]
+        for text in (fact.claim.text, *reversed(headings)):
+            if kin := [found for found in SIZED_NAME.findall(text.casefold()) if found[:3] == name[:3]]:
+                return not any(name.startswith(found) or found.startswith(name) for found in kin)
+        return False
+
     def _opening(self) -> list[Fact]:
-        """How the paper, or else the card, begins; then the most telling sentences of its opening sections."""
+        """How the source begins; then the most telling sentences of its opening sections."""
+        sentences = self._opening_sentences()
+        passages = {fact.claim.evidence[0] for fact in sentences}
+        first = [fact.model_copy(update={"weight": math.inf}) for fact in sentences[:FIRST_SENTENCES]]
+        return [*first, *[fact for fact in self._facts if fact.claim.evidence[0] in passages][:8]]
+
+    def _opening_sentences(self) -> list[Fact]:
+        """The whole sentences of the opening sections of the paper, or else of the card."""
         dossier = self._material.dossier
         for holding in [*dossier.about(dossier.model_id, "paper"), *dossier.about(dossier.model_id, "card")]:
-            items = [item for item in dossier.evidence.values() if item.source == holding.alias and quotable(item)]
-            opening = {i.id: i for i in items if i.context == items[0].context or OPENING.search(i.context)}
-            whole = [Claim(text=s, evidence=[n]) for n, i in opening.items() for s in quotable(i) if s[-1] in ".。"]
-            first = [Fact(claim=claim, topic="architecture", weight=math.inf) for claim in whole[:FIRST_SENTENCES]]
-            if first:
-                return [*first, *[fact for fact in self._facts if fact.claim.evidence[0] in opening][:8]]
+            items = (item for item in dossier.evidence.values() if item.source == holding.alias)
+            facts = [
+                (Fact(claim=Claim(text=sentence, evidence=[item.id]), topic="architecture"), item.context)
+                for item in items
+                for sentence in quotable(item)
+                if sentence.endswith((".", "。"))
+            ]
+            if prose := [(fact, context) for fact, context in facts if not self._is_navigation(fact)]:
+                return [fact for fact, context in prose if context == prose[0][1] or OPENING.search(context)]
         return []
 
     def _joined(self, name: str, sentences: list[str]) -> str:

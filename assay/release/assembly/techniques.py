@@ -48,7 +48,7 @@ def nothing_new(material: Material) -> str:
         return "Unknown: no card or paper of this release could be read"
     if "papers" in material.scope.failures:
         return "Not identified: the release's papers could not all be fetched"
-    return "Not identified in what was read"
+    return "Not identified: no technique was picked out of the text that was read"
 
 
 def new_grid(material: Material) -> Grid | None:

@@ -87,10 +87,10 @@ def quotable(item: Evidence) -> list[str]:
 
 def best_of(facts: list[Fact], limit: int, already: Iterable[str] = ()) -> list[Fact]:
     """The weightiest facts that repeat neither each other nor the texts in `already`, in their given order."""
-    said = [_words(text) for text in already]
+    said = [words_of(text) for text in already]
     kept: list[int] = []
     for index in sorted(range(len(facts)), key=lambda index: -facts[index].weight):
-        words = _words(facts[index].claim.text)
+        words = words_of(facts[index].claim.text)
         if len(kept) < limit and not any(len(words & other) > REPEAT * len(words) for other in said):
             kept.append(index)
             said.append(words)
@@ -99,10 +99,10 @@ def best_of(facts: list[Fact], limit: int, already: Iterable[str] = ()) -> list[
 
 def closest_sentence(text: str, items: Iterable[Evidence]) -> Claim | None:
     """The sentence of these passages that `text` restates, if it restates one."""
-    wanted = _words(text)
+    wanted = words_of(text)
     sentences = [(item.id, s) for item in items if item.kind == "passage" for s in split_sentences(item.text)]
-    name, sentence = max(sentences, key=lambda pair: len(wanted & _words(pair[1])), default=("", ""))
-    close = len(wanted & _words(sentence)) > RESTATED * len(wanted) and len(sentence.split()) <= LONGEST
+    name, sentence = max(sentences, key=lambda pair: len(wanted & words_of(pair[1])), default=("", ""))
+    close = len(wanted & words_of(sentence)) > RESTATED * len(wanted) and len(sentence.split()) <= LONGEST
     return Claim(text=sentence, evidence=[name]) if close else None
 
 
@@ -132,5 +132,5 @@ def _weight(sentence: str, context: str) -> float:
     )
 
 
-def _words(text: str) -> set[str]:
+def words_of(text: str) -> set[str]:
     return set(_WORD.findall(text.lower()))

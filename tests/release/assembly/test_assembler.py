@@ -132,3 +132,17 @@ def test_a_hostile_repo_leaves_nothing_live_in_any_file(web, tmp_path):
         assert not any(mark in text_of(published, name) for mark in ("<script", "![", "]("))
     assert "<script>x" not in text_of(published, "research_report.html")
     assert not web.asked("evil.example")
+
+
+def test_an_evidence_report_quotes_the_makers_on_this_model_alone(web, tmp_path):
+    card = (
+        "# Wren\n\nJoin our [chat group](https://example.org/chat) to talk with the whole team.\n\n"
+        "Wren is a small model for reading receipts and invoices. It comes in two sizes, both with open weights.\n\n"
+        "This version adds a way to read tables that span two pages.\n\n"
+        "## Training\n\nWren-8B was trained on 2,000 billion tokens. Wren-70B saw 9,000 batches of training data.\n"
+    )
+    web.publish("lab/Wren-8B", card, CONFIG)
+    report = text_of(research("lab/Wren-8B", tmp_path)).partition("## Bibliography")[0]
+    assert "> Wren is a small model" in report and "2,000 billion" in report
+    assert "This version adds a way" in report.partition("## What's New")[2]
+    assert "chat group" not in report and "Wren-70B" not in report

@@ -1,0 +1,127 @@
+"""Code's statements go before the reviewer, and what it rejects is withheld everywhere."""
+
+import json
+import re
+
+import pytest
+
+from tests.support import model, writer
+from tests.support.stages import research
+from tests.support.web import HERON, RELEASE
+
+REASON = "The sources say otherwise, by Zibbleform."
+
+
+@pytest.fixture
+def reviewed(web, monkeypatch, tmp_path):
+    """Runs the invented release with a reviewer of facts that is given as a function of the request."""
+    monkeypatch.setattr("assay.release.bundle.to_pdf", lambda *_: b"%PDF-")
+    # Of a type that is known, so that it is sized and drawn.
+    config = json.loads((HERON / "config-2.json").read_text("utf-8"))
+    del config["sliding_window"], config["sliding_window_pattern"]
+    config |= {"model_type": "llama", "architectures": ["LlamaForCausalLM"]}
+    web.publish(RELEASE, (HERON / "card-2.md").read_text("utf-8"), config, "2025-03-11")
+
+    def run(reviewer):
+        def script(request):
+            return reviewer(request) if "rulings" in request.fields else writer.heron_writer(request)
+
+        with model.ScriptedModel(script) as scripted:
+            scripted.configure(monkeypatch)
+            published = research(RELEASE, tmp_path, mode="quick")
+        names = ("research_report.md", "metadata.json", "audit.json")
+        report, metadata, audit = ((published.folder / name).read_text("utf-8") for name in names)
+        return published, report, json.loads(metadata), json.loads(audit)
+
+    return run
+
+
+def statements(request):
+    return re.findall(r"^(\d+)\. (.*)", request.prompt.partition("<statements>")[2], re.M)
+
+
+def rejecting(start, wrong=()):
+    def reviewer(request):
+        def ruling(number, text):
+            verdict = "reject" if re.match(start, text) else "accept"
+            return {"statement": int(number), "verdict": verdict, "reason": REASON, "wrong": list(wrong)}
+
+        return {"rulings": [ruling(*statement) for statement in statements(request)]}
+
+    return reviewer
+
+
+def test_two_calls_show_the_statements_with_their_sources_and_the_prose(reviewed):
+    prompts = []
+
+    def reviewer(request):
+        prompts.append(request.prompt)
+        return writer.rulings(request)
+
+    published, report, _, audit = reviewed(reviewer)
+    on_model, on_scores = sorted(prompts, key=lambda prompt: "It reads:" not in prompt)
+    assert "It reads:" in on_model and "Size: " in on_model and "Architecture at a glance / Layers" in on_model
+    assert "[config.num_hidden_layers]" in on_model and writer.TOKENS in on_model.partition("<prose>")[2]
+    assert "Against Heron-1" in on_scores and re.search(r"\.t\d+\] ", on_scores.partition("<prose>")[0])
+    assert {row["outcome"] for row in audit["computed_statements"]} == {"accepted"}
+    assert "architecture.svg" in report and "benchmark-deltas.svg" in report and "**Hardware**" in report
+    assert published.state == "completed" and "audit.json says why" not in report
+
+
+def test_a_rejected_size_goes_with_all_that_was_computed_from_it(reviewed):
+    published, report, metadata, audit = reviewed(rejecting("Size: ", ["calc.parameters"]))
+    assert published.state == "completed"
+    assert "**Size** |" not in report.partition("## Glossary")[0] and "**Hardware**" not in report
+    assert "| Total |" not in report and "**Context**" in report
+    assert metadata["parameters"]["total"] is None
+    assert "Withheld after review, with all that follows from it: Size." in report
+    assert "Zibbleform" not in report
+    assert [row["reason"] for row in audit["computed_statements"] if row["outcome"] == "withheld"] == [REASON]
+    values = {value["id"]: value["text"] for value in audit["withheld_values"]}
+    for name in ("research_report.html", "research_notes.md", "metadata.json"):
+        assert values["calc.weights"] not in (published.folder / name).read_text("utf-8")
+
+
+def test_a_rejected_row_of_the_architecture_takes_the_diagram_and_the_metadata_with_it(reviewed):
+    published, report, metadata, _ = reviewed(rejecting("Architecture at a glance / Layers"))
+    assert "| Layers |" not in report and "| Hidden size |" in report
+    assert not (published.folder / "figures" / "architecture.svg").exists()
+    assert metadata["architecture"]["layer_kinds"] is None and metadata["architecture"]["layers"] is None
+
+
+def test_a_rejected_diagram_leaves_the_table(reviewed):
+    _, report, metadata, _ = reviewed(rejecting(".* It reads: "))
+    assert "architecture.svg" not in report and "| Layers |" in report and metadata["architecture"]["layers"]
+
+
+def test_a_rejected_comparison_leaves_no_tally_chart_or_score(reviewed):
+    benchmark = "MMLU"
+    _, report, metadata, audit = reviewed(rejecting(rf"\S+ against \S+ / (.* / )?{benchmark} "))
+    assert "**Against Heron-1" not in report and "benchmark-deltas" not in report
+    assert not [row for row in metadata["scores"] if row["own"] and row["benchmark"] == benchmark]
+    assert any(row["own"] for row in metadata["scores"])
+    assert "calc.score-tally" in {value["id"] for value in audit["withheld_values"]}
+
+
+def test_a_technique_that_is_rejected_as_new_is_not_listed_or_taught(reviewed):
+    _, report, metadata, audit = reviewed(rejecting("New: "))
+    assert metadata["novelty"]["genuinely_novel_this_release"] == []
+    assert "### Tidal Window Attention" not in report and "| **New** |" not in report
+    assert [row["outcome"] for row in audit["claims"] if row["text"] == writer.ANALOGY] == ["removed"]
+
+
+def test_a_skipped_row_is_not_an_accepted_row(reviewed):
+    def skipping(request):
+        skipped = [int(number) for number, text in statements(request) if text.startswith("Licence: ")]
+        return {"rulings": [r for r in writer.rulings(request)["rulings"] if r["statement"] not in skipped]}
+
+    _, report, _, audit = reviewed(skipping)
+    assert "Computed by code and not reviewed: Licence." in report
+    assert [row["reason"] for row in audit["computed_statements"] if row["reason"]] == ["The reviewer skipped it."]
+
+
+def test_a_reviewer_that_is_down_leaves_a_partial_run_that_says_so(reviewed):
+    published, report, _, audit = reviewed(lambda _: model.Fault(500))
+    assert published.state == "partial"
+    assert "comparisons of scores were not reviewed" in report and "**Size**" in report
+    assert {row["outcome"] for row in audit["computed_statements"]} == {"not reviewed"}
