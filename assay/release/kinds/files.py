@@ -13,7 +13,7 @@ from assay.release.kinds.study import Study
 MOST_FILES = 12
 # The most usual first: where one folder holds the same weights twice, that is the one a library loads.
 FORMATS = (".safetensors", ".bin", ".pth", ".pt", ".ckpt", ".gguf", ".onnx", ".nemo")
-_SHARD = re.compile(r"-\d+-of-(\d+)")
+_SHARD = re.compile(r"(?:-\d+-of-|\.part\d+of)(\d+)")
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Checkpoint:
 def checkpoints(files: Mapping[str, int | None]) -> list[Checkpoint]:
     grouped: dict[tuple[str, int], dict[str, int | None]] = defaultdict(dict)
     for path, size in sorted(files.items()):
-        if path.endswith(FORMATS):
-            shard = _SHARD.search(path)
-            grouped[_SHARD.sub("", path), int(shard[1]) if shard else 1][path] = size
+        whole, shard = _SHARD.sub("", path), _SHARD.search(path)
+        if whole.endswith(FORMATS):
+            grouped[whole, int(shard[1]) if shard else 1][path] = size
         elif (graph := path.partition(".onnx")[0] + ".onnx") in files:  # a large graph keeps its weights beside it
             grouped[graph, 1][path] = size
     return [Checkpoint(path, shards, len(shards) >= expected) for (path, expected), shards in grouped.items()]

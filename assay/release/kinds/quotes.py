@@ -1,15 +1,17 @@
-"""Facts that a card gives only in words. A model may point at them; what is shown is cut from the card by code."""
+"""Facts that the makers give only in words. A model may point at them; code cuts what is shown from the source."""
 
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import zip_longest
 
 from pydantic import BaseModel
 
 from assay.documents.sentences import sentence_spans, split_sentences
 from assay.errors import ModelError
+from assay.evidence.dossier import Role
 from assay.evidence.lookup import listing, selected
 from assay.evidence.model import Evidence
 from assay.evidence.report import Entry
@@ -21,7 +23,8 @@ HARDWARE, WARNING = "Card on hardware", "Card's warning"
 LONGEST_QUOTE = 320
 PASSAGE_TOKENS = 5_000
 _PROMPT = Prompt("assay.release", "card_facts", "release", "questions", "passages")
-_PARAMETER_SIZE = re.compile(r"(?<![\w.])[ae]?\d+(?:\.\d+)?[bm]\b", re.I)
+# A model's name or size, such as `Finch-7B-Chat` or `7B`.
+_SIZED_NAME = re.compile(r"(?<![\w.-])(?:[\w.]+-)*[AaEe]?\d+(?:\.\d+)?[BbMm]\b(?:-[A-Z0-9][\w.]*\w)*")
 
 
 class Topic(BaseModel):
@@ -30,6 +33,7 @@ class Topic(BaseModel):
     cue: str
     headings: list[str] = []
     quote: str = ""
+    in_papers: bool = False
 
     def cued_by(self, text: str) -> bool:
         return re.search(self.cue, text, re.I) is not None
@@ -59,31 +63,38 @@ def names(text: str, name: str) -> bool:
 def quote_card(study: Study, labels: Sequence[str]) -> None:
     """Adds a row for each topic that the card answers, after whatever the configs gave for it."""
     asked = [topics()[label] for label in dict.fromkeys(labels)]
-    places = _own_places(study)
-    pointed = _pointed_at(study, asked, places)
+    places = _places(study, "card")
+    papers = [item for item in _places(study, "paper") if item.kind == "passage"]
+    pointed = _pointed_at(study, asked, places + papers)
     for topic in asked:
         found = (pointed or {}).get(topic.label) or _under_heading(study, topic, places)
         if found is None and topic.quote and pointed is None:
             found = next(_cued_sentences(study, topic, places), None)
         if found is None:
             continue
-        sentence = f"The card of {study.repo.name} says: {found.text}"
+        sentence = f"From the makers of {study.repo.name}: {found.text}"
         study.state(f"kind-card-{slug(topic.label)}", sentence, found.evidence)
         if known := study.profile.rows.get(topic.label):
-            found = Entry(text=f"{known.text}. The card: {found.text}", evidence=known.evidence + found.evidence)
+            found = Entry(text=f"{known.text}. The makers: {found.text}", evidence=known.evidence + found.evidence)
         study.profile.rows[topic.label] = found
 
 
-def _own_places(study: Study) -> list[Evidence]:
+def _places(study: Study, *roles: Role) -> list[Evidence]:
+    aliases = {holding.alias for holding in study.dossier.about(study.repo.id, *roles)}
     return [
-        item for item in study.dossier.evidence.values() if item.source == "card" and item.kind in ("passage", "cell")
+        item for item in study.dossier.evidence.values() if item.source in aliases and item.kind in ("passage", "cell")
     ]
 
 
 def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dict[str, Entry] | None:
     """By label. None when no model answered."""
     gateway = study.context.gateway
-    cued = {item.id: item for item in places if any(topic.cued_by(item.text) for topic in asked)}
+    answering = [
+        [item for item in places if (topic.in_papers or item.source == "card") and topic.cued_by(item.text)]
+        for topic in asked
+    ]
+    # In turns, so that one topic with a common cue does not take all the room.
+    cued = {item.id: item for turn in zip_longest(*answering) for item in turn if item}
     if gateway is None or not cued:
         return None
     room = min(PASSAGE_TOKENS, gateway.room("fast") - _PROMPT.tokens - 600)
@@ -100,8 +111,10 @@ def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dic
     for answer in reply.answers:
         topic = next((topic for topic in asked if topic.label == answer.label), None)
         item = cued.get(answer.evidence)
-        text = _whole(item, answer.quote) if item else ""
-        if topic and item and topic.cued_by(text) and (entry := _quoted(study, topic, item, text)):
+        if not (topic and item and item in answering[asked.index(topic)]):
+            continue
+        text = _whole(item, answer.quote)
+        if topic.cued_by(text) and (entry := _quoted(study, topic, item, text)):
             found.setdefault(topic.label, entry)
     return found
 
@@ -137,18 +150,15 @@ def _under_heading(study: Study, topic: Topic, places: list[Evidence]) -> Entry 
 
 def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Iterator[Entry]:
     """With no model to judge whom a sentence on hardware is about, it must name the release or its size."""
-    original = (
-        {p.text for p in study.base.read_card(study.context.store).passages}
-        if topic.label == WARNING and study.base
-        else set()
-    )
+    base = study.base if topic.label == WARNING else None  # a copy's card repeats the original's warnings
+    original = {passage.text for passage in base.read_card(study.context.store).passages} if base else set()
     for item in places:
         if item.kind != "passage" or item.text in original:
             continue
         # Those who quantise often put a warning in a heading, which the first passage under it cites.
         headings = item.context.split(" > ")[-1:] if topic.label == WARNING else []
         for sentence in [*(text for text in headings if len(text.split()) > 5), *split_sentences(item.text)]:
-            about_it = topic.label != HARDWARE or names(sentence, study.repo.name) or _sizes(sentence)
+            about_it = topic.label != HARDWARE or names(sentence, study.repo.name) or _SIZED_NAME.search(sentence)
             is_plain = topic.cued_by(sentence) and re.search(topic.quote, sentence, re.I)
             if about_it and is_plain and (entry := _quoted(study, topic, item, sentence)):
                 yield entry
@@ -156,11 +166,12 @@ def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Itera
 
 def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | None:
     """None if the words may be about another model of the family."""
-    name = study.repo.name
-    if not names(text, name):
-        sizes, ours = _sizes(text) or _sizes(item.context), _sizes(name)
+    if not names(text, study.repo.name):
         # A copy's card repeats the original's, whose needs are not the copy's.
-        if item.kind == "cell" or (sizes and not sizes & ours) or (topic.label == HARDWARE and study.profile.is_copy):
+        if item.kind == "cell" or (topic.label == HARDWARE and study.profile.is_copy):
+            return None
+        sized = _SIZED_NAME.findall(text) or _SIZED_NAME.findall(item.context)
+        if sized and not any(f"-{name}-".lower() in f"-{study.repo.name}-".lower().replace("_", "-") for name in sized):
             return None
     if len(text) > LONGEST_QUOTE:
         if topic.quote:  # its end may hold the condition
@@ -169,8 +180,3 @@ def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | No
     if item.kind == "cell":  # its headers are joined by code, so it is no quotation
         return Entry(text=text.replace(" | ", ", ", 1), evidence=[item.id])
     return Entry(text=f"“{text}”", evidence=[item.id])
-
-
-def _sizes(text: str) -> set[str]:
-    """Counts of parameters as names give them, such as `7b`."""
-    return {size.lower() for size in _PARAMETER_SIZE.findall(text.replace("_", " "))}

@@ -105,6 +105,9 @@ def _stated_needs(study: Study) -> Iterator[Grid]:
     for table in study.card.tables:
         before = parts[parts.index(table) - 1]
         lead = table.caption or next((p.text for p in study.card.passages if p is before and p.text.endswith(":")), "")
+        titles = [lead, *(section.title for section in study.card.trail(table.section)), *chain(*table.header)]
+        if any(word in title.lower() for title in titles for word in ("train", "tuning")):
+            continue  # what it was made on, or takes to tune, is not what it takes to run
         for number, row in enumerate(table.rows, 1):
             cells = [cell for cell in table.cells() if cell.row == number]
             on_hardware = any(topics()[HARDWARE].cued_by(f"{' '.join(c.column_headers)} {c.text}") for c in cells)

@@ -92,6 +92,7 @@ def test_equal_components_are_named_and_no_more_is_claimed(web, context):
 def test_shards_are_summed_only_when_all_are_there():
     files = {"a-00001-of-00002.gguf": 5, "a-00002-of-00002.gguf": 7, "b-00001-of-00002.gguf": 5}
     files |= {"m.onnx": 1, "m.onnx_data": 9, "unet/w.bin": 4, "unet/w.safetensors": 3}
+    assert checkpoints({"c.gguf.part1of2": 2, "c.gguf.part2of2": 3})[0].size == 5
     sizes = {found.path: found.size for found in checkpoints(files)}
     assert sizes == {"a.gguf": 12, "b.gguf": None, "m.onnx": 10, "unet/w.bin": 4, "unet/w.safetensors": 3}
     assert default_checkpoint(files, "unet").path == "unet/w.safetensors"
@@ -188,6 +189,8 @@ SPEECH = """# Wren-ASR
 It does not take audio of more than 20 minutes. It is fast.
 
 Wren-ASR-7B takes 90 minutes at once.
+
+Wren-Aligner-1B takes 5 minutes.
 """
 
 
@@ -198,6 +201,7 @@ Wren-ASR-7B takes 90 minutes at once.
         ("card.1", "audio of more than 25 minutes", None),
         ("card.1", "It is fast.", None),
         ("card.2", "takes 90 minutes", None),
+        ("card.3", "5 minutes", None),
         ("card.9", "20 minutes", None),
     ],
 )
@@ -256,3 +260,10 @@ def test_the_makers_needs_and_commands_stand_beside_the_estimate(web, tmp_path):
 def test_the_licence_row_is_the_weights(web, tmp_path, card, said):
     web.publish("lab/Finch-8B", card, LLAMA)
     assert f"| **Licence** | {said}" in report("lab/Finch-8B", tmp_path)
+
+
+def test_hardware_tables_give_this_releases_row_and_not_its_training(web, context):
+    table = "| Model | GPUs used |\n|---|---|\n| Finch-8B | {} x H100 |\n| Finch-70B | 8 x H100 |\n"
+    web.publish("lab/Finch-8B", f"# Finch\n\n## Training\n\n{table.format(64)}\n## Serving\n\n{table.format(1)}", LLAMA)
+    (grid,) = profile(context, "lab/Finch-8B").deployment
+    assert [row[1].text for row in grid.rows] == ["Model: Finch-8B; GPUs used: 1 x H100"]
