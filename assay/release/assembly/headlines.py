@@ -44,6 +44,8 @@ class Headline:
 
 
 def headlines(material: Material) -> list[Headline]:
+    if material.measures.profile.is_copy:  # its card repeats the claims of the original's makers
+        return []
     return [*_sizes(material), *_independent(material), *_boasts(material)]
 
 
@@ -58,7 +60,7 @@ def _sizes(material: Material) -> Iterator[Headline]:
     sizing = material.measures.anatomy.release.sizing
     # A model's layer plan is accepted because it gives the makers' figure, so it cannot also confirm that figure.
     counted = sizing.total if sizing.basis in ("tensors", "config") else None
-    active = sizing.active if counted and not sizing.active_is_stated and sizing.plan_evidence is None else None
+    active = sizing.active if counted and not sizing.active_is_stated and sizing.plan is None else None
     gives = "The tensors give" if sizing.basis == "tensors" else "The config gives"
     checks = {
         "total": ("parameters in all", gives, counted, "calc.parameters"),
@@ -108,8 +110,13 @@ def _boasts(material: Material) -> Iterator[Headline]:
     ]
     for claim in (fact.claim for fact in best_of(facts, MOST_BOASTS)):
         said = Entry(text=f"“{claim.text}”", evidence=claim.evidence)
-        if support := _support(material, own, claim.text):
+        if support := _support(own, claim.text, material.name):
             yield Headline(said, "vendor only", Entry(text=f"Their own {_called(support)}", evidence=[support.id]))
+        elif table := _table_for(material, claim.text):
+            basis = f"Their own {_called(table)}"
+            if not find_benchmarks(claim.text):
+                basis = f"Their own scores, such as those in their {_called(table)}. Code did not match it to one"
+            yield Headline(said, "vendor only", Entry(text=basis, evidence=[table.id]))
         elif elsewhere := _unexamined(material, own, claim.evidence[0]):
             yield Headline(said, "not checked", elsewhere)
         else:
@@ -163,7 +170,7 @@ def _figures(text: str) -> list[Quantity]:
     return [quantity for quantity in find_quantities(text) if not quantity.spelled and not quantity.is_year]
 
 
-def _support(material: Material, own: list[Evidence], sentence: str) -> Evidence | None:
+def _support(own: list[Evidence], sentence: str, model: str) -> Evidence | None:
     """Where the makers back a claim up. Saying it again in the conclusion is no backing."""
     later = [item for item in own if item.kind in ("table", "figure")]
     later += [item for item in own if item.kind == "passage" and not _opens(item) and not _RECAP.search(item.context)]
@@ -173,12 +180,10 @@ def _support(material: Material, own: list[Evidence], sentence: str) -> Evidence
     best = max(later, key=lambda item: shared.get(item.id, 0), default=None)
     if best and figures and shared[best.id] * 2 >= len(figures) and (best.kind == "table" or not on_scores):
         return best
-    if on_scores:
-        return _table_for(material, sentence)
-    if figures:
+    if on_scores or figures:
         return None
     # With no figure to look for, a table or chart of costs counts if its caption is about the same thing.
-    subject = set(_NAME.findall(sentence[1:])) - set(_NAME.findall(material.name))
+    subject = set(_NAME.findall(sentence[1:])) - set(_NAME.findall(model))
     exhibits = [item for item in later if item.kind != "passage" and _SHOWS_COST.search(item.text[:200])]
     about = (item for item in exhibits if subject & set(_NAME.findall(item.text[:200])))
     passages = (item for item in later if subject & set(_NAME.findall(item.text)) and _ON_COST.search(item.text))
@@ -187,6 +192,8 @@ def _support(material: Material, own: list[Evidence], sentence: str) -> Evidence
 
 def _table_for(material: Material, sentence: str) -> Evidence | None:
     """A table that scores the model which the sentence is about, on a benchmark that it names, if it names any."""
+    if not (_ON_SCORES.search(sentence) or find_benchmarks(sentence)):
+        return None
     published = [score for score in material.measures.triangulation.published if score.read_from != "text"]
     siblings = [score.model for score in published if score.whose == "sibling" and score.model in sentence]
     sibling = max(siblings, key=len, default=None)

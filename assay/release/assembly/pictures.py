@@ -22,14 +22,14 @@ _OUTCOMES = {
 
 
 def timeline_picture(material: Material) -> Picture | None:
-    steps = material.scope.lineage.timeline
+    steps, release = material.scope.lineage.timeline, material.scope.release.id
     if len(steps) < 2:
         return None
     events = [
         Event(
             f"{step.created:%b %Y}" if step.created else "undated",
             step.id.split("/")[-1],
-            _ROLES.get(step.role, ""),
+            "the original" if step.role == "release" and step.id != release else _ROLES.get(step.role, ""),
             step.role == "release",
         )
         for step in steps

@@ -9,7 +9,7 @@ from assay.evidence.scores import find_benchmarks
 
 MOST_READ = 6
 MOST_SHOWN = 3
-_OF_RESULTS = re.compile(r"bench|eval|result|perf|score|accura|leaderboard|评测|评估|性能", re.IGNORECASE)
+_OF_RESULTS = re.compile(r"bench|eval|result|perf(?!ect)|score|accura|leaderboard|评测|评估|性能", re.IGNORECASE)
 # How likely a picture is to hold scores that are printed nowhere else.
 SURE, LIKELY, POSSIBLE, UNLIKELY = 3, 2, 1, 0
 
@@ -38,12 +38,13 @@ def _rank(holding: Holding, figure: Figure) -> int:
     headings = " ".join(section.title for section in document.trail(figure.section)[-2:])
     if _speaks_of_results(named):
         return SURE
-    return LIKELY if _speaks_of_results(headings) or find_benchmarks(_lead_in(document, figure)) else POSSIBLE
+    return LIKELY if _speaks_of_results(headings) or _is_led_in_by_results(document, figure) else POSSIBLE
 
 
 def _speaks_of_results(text: str) -> bool:
     return bool(_OF_RESULTS.search(text) or find_benchmarks(text))
 
 
-def _lead_in(document: Document, figure: Figure) -> str:
-    return next((passage.text for passage in document.passages if passage.order == figure.order - 1), "")
+def _is_led_in_by_results(document: Document, figure: Figure) -> bool:
+    lead = next((passage.text for passage in document.passages if passage.order == figure.order - 1), "")
+    return bool(_OF_RESULTS.search(lead) and find_benchmarks(lead))
