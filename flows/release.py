@@ -11,10 +11,12 @@ from flows.forms import Dollars, Texts
 from tasks.critique import refine, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
 from tasks.package import package
+from tasks.pictures import read_pictures
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
 from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
 from tasks.scope import scope
 from tasks.synthesize import synthesize
+from tasks.tables import read_tables
 from tasks.triangulate import triangulate
 from tasks.write import compare_code, define_terms, parts_of, write
 
@@ -67,6 +69,8 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str]) -> State[Pu
     with recorded_run(run_id, "research", options.model, options, budget=options.budget, **limits):
         prepare_mail(run_id, options.email)
         scope(run_id)
+        read_pictures(run_id)
+        read_tables(run_id)
         wait_for_briefs(retrieve.map(run_id, clusters_to_read(run_id, only)))
         triangulate(run_id)
         synthesize(run_id)
