@@ -14,6 +14,8 @@ class Aspect(BaseModel, frozen=True):
 
     label: str
     text: str
+    parts: dict[str, str] = {}
+    """The text's clauses, by what each tells."""
     keys: tuple[str, ...] = ()
     passages: tuple[str, ...] = ()
     """Evidence ids, where it rests on more than the config."""
@@ -39,6 +41,22 @@ class Specimen(BaseModel, frozen=True):
     def lacks(self, aspect: str) -> bool:
         """Whether it is known not to have a part. Prediction modules and encoders can ship outside the config."""
         return self.understood and aspect in ("indexer", "recurrent", "feed-forward", "experts", "streams")
+
+    def change_from(self, old: "Specimen", aspect: str) -> str:
+        """How an aspect differs, or nothing. What is unknown on either side is no difference."""
+        if aspect not in self.outline or aspect == "unread":
+            return ""
+        if aspect not in old.outline:
+            return "new" if old.lacks(aspect) else ""
+        now, was = self.outline[aspect].parts, old.outline[aspect].parts
+        both_known = self.understood and old.understood
+        if aspect == "layers":
+            both_known = "unread" not in now | was
+        names = [name for name in was | now if both_known or (name in now and name in was)]
+        changed = [name for name in names if now.get(name) != was.get(name)] if now and was else []
+        if gone := [was[name] for name in changed if name in was]:
+            return f"before: {', '.join(gone)}"
+        return f"new: {', '.join(now[name] for name in changed)}" if changed else ""
 
     def config_ids(self, keys: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(f"{self.prefix}config.{key}" for key in keys)

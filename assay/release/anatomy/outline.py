@@ -14,6 +14,9 @@ from assay.release.sizing import Sizing
 
 Facts = dict[str, Any]
 """An `architecture_summary`, with the layers themselves under `stack`."""
+Parts = dict[str, object]
+"""An aspect's clauses by what each tells. One that is empty is left out."""
+MOST_KEYS = 6
 KINDS = {
     "cross": "cross-attention",
     "state-space": "state-space",
@@ -23,23 +26,22 @@ KINDS = {
 }
 
 
-def _joined(*parts: object) -> str:
-    return ", ".join(str(part) for part in parts if part)
-
-
-def _layers(facts: Facts, _: ConfigView) -> str:
+def _layers(facts: Facts, _: ConfigView) -> Parts:
     kinds, depth, sharing = facts["layer_kinds"], facts["layers"], facts["cache_sharing_layers"]
     if not depth:
         sides = {"encoder": facts["encoder_layers"], "decoder": facts["decoder_layers"]}
-        return _joined(*(f"{count} in the {side}" for side, count in sides.items() if count))
+        return {side: count and f"{count} in the {side}" for side, count in sides.items()}
     if not kinds:
-        return f"{depth}, of kinds that were not read"
-    mix = _joined(*(f"{count} {KINDS.get(kind, f'{kind} attention')}" for kind, count in kinds.items()))
-    text = str(depth) if kinds == {"full": depth} else f"{depth}, of which {mix}"
-    return f"{text}; the last {sharing} reuse earlier layers' caches" if sharing else text
+        return {"depth": depth, "unread": "of kinds that were not read"}
+    mix = ", ".join(f"{count} {KINDS.get(kind, f'{kind} attention')}" for kind, count in sorted(kinds.items()))
+    return {
+        "depth": depth,
+        "kinds": kinds != {"full": depth} and f"of which {mix}",
+        "sharing": sharing and f"with {sharing} reusing earlier layers' caches",
+    }
 
 
-def _heads(facts: Facts, view: ConfigView) -> list[str]:
+def _heads(facts: Facts, view: ConfigView) -> Parts:
     """A count that differs between layers is given for each kind of layer, or as a range."""
     stack: list[Layer] = facts["stack"]
     shapes = [(layer.mixer, heads_of(view, layer)) for layer in stack if layer.mixer in (*ATTENTION, "unknown")]
@@ -57,66 +59,84 @@ def _heads(facts: Facts, view: ConfigView) -> list[str]:
         return f"{counts[0]} to {plural(counts[-1], noun)} by layer"
 
     grouped = facts["attention"] not in ("MHA", "MLA")
-    return [counted("head", lambda h: h.queries), counted("key-value head", lambda h: h.key_values) if grouped else ""]
+    return {
+        "heads": counted("head", lambda heads: heads.queries),
+        "key-value heads": grouped and counted("key-value head", lambda heads: heads.key_values),
+    }
 
 
-def _attention(facts: Facts, view: ConfigView) -> str:
+def _attention(facts: Facts, view: ConfigView) -> Parts:
     heads, window = _heads(facts, view), facts["sliding_window"]
     ratios = sorted({ratio for ratio in compression_of(view) if type(ratio) is int and ratio})
-    return _joined(
-        facts["attention"],
-        *heads,
-        facts["attention"] == "MLA" and f"latent width {view.count('kv_lora_rank'):,}",
-        window and f"window of {window:,} tokens",
-        ratios and f"older tokens merged {' or '.join(f'{ratio} to 1' for ratio in ratios)}",
-        any(heads) and view.get("use_qk_norm") and "QK-Norm",
-    )
+    return {
+        "kind": facts["attention"],
+        **heads,
+        "latent": facts["attention"] == "MLA" and f"latent width {view.count('kv_lora_rank'):,}",
+        "window": window and f"window of {window:,} tokens",
+        "merging": ratios and f"older tokens merged {' or '.join(f'{ratio} to 1' for ratio in ratios)}",
+        "norm": heads["heads"] and view.get("use_qk_norm") and "QK-Norm",
+    }
 
 
-def _indexer(facts: Facts, view: ConfigView) -> str:
-    picked, heads = facts["indexer_top_k"], view.count("index_n_heads")
-    return _joined(f"picks {picked:,} entries for each query", heads and plural(heads, "head")) if picked else ""
+def _indexer(facts: Facts, view: ConfigView) -> Parts:
+    if not (picked := facts["indexer_top_k"]):
+        return {}
+    heads = view.count("index_n_heads")
+    return {"picks": f"picks {picked:,} entries for each query", "heads": heads and plural(heads, "head")}
 
 
-def _recurrent(facts: Facts, _: ConfigView) -> str:
+def _recurrent(facts: Facts, _: ConfigView) -> Parts:
     kinds = facts["layer_kinds"] or {}
     nouns = {"linear": "linear-attention layer", "state-space": "state-space layer", "convolution": "convolution layer"}
-    return _joined(*(plural(kinds[kind], noun) for kind, noun in nouns.items() if kind in kinds))
+    return {kind: plural(kinds[kind], noun) for kind, noun in nouns.items() if kind in kinds}
 
 
-def _dense(facts: Facts, view: ConfigView) -> str:
+def _dense(facts: Facts, view: ConfigView) -> Parts:
     dense, inner = facts["dense_layers"], facts["intermediate_size"]
     if not dense or not inner or any(is_of_kind(key, "feed_forward") for key in unread_keys(view, "weights")):
-        return ""
+        return {}
     inner //= 2 if view.get("fused_gate_width") else 1
-    return _joined(facts["activation"], f"inner width {inner:,}", facts["experts"] and f"in {plural(dense, 'layer')}")
+    return {
+        # Without the architecture's code it is not known whether `silu` is gated, so the two are not compared.
+        "block" if view.traits else "activation": facts["activation"],
+        "width": f"inner width {inner:,}",
+        "layers": facts["experts"] and f"in {plural(dense, 'layer')}",
+    }
 
 
-def _experts(facts: Facts, view: ConfigView) -> str:
+def _experts(facts: Facts, view: ConfigView) -> Parts:
     if not facts["experts"]:
-        return ""
+        return {}
     inner = view.count("moe_intermediate_size") or (view.traits and view.count("intermediate_size"))
-    return _joined(
-        f"{facts['experts']:,} routed",
-        facts["experts_per_token"] and f"{facts['experts_per_token']} used for each token",
-        facts["shared_experts"] and f"{facts['shared_experts']} shared",
-        inner and f"inner width {inner:,}",
-        facts["dense_layers"] and f"in {plural(facts['expert_layers'], 'layer')}",
-    )
+    return {
+        "routed": f"{facts['experts']:,} routed",
+        "used": facts["experts_per_token"] and f"{facts['experts_per_token']} used for each token",
+        "shared": facts["shared_experts"] and f"{facts['shared_experts']} shared",
+        "width": inner and f"inner width {inner:,}",
+        "layers": facts["dense_layers"] and f"in {plural(facts['expert_layers'], 'layer')}",
+    }
 
 
-def _positions(facts: Facts, view: ConfigView) -> str:
+def _positions(facts: Facts, view: ConfigView) -> Parts:
     method, factor = facts["position_scaling"], view.count("rope_scaling.factor")
-    stretched = method and f"{'YaRN' if method == 'yarn' else method} scaling{f' by {factor}' if factor else ''}"
-    return _joined(facts["positions"], stretched, facts["max_positions"] and f"up to {facts['max_positions']:,}")
+    return {
+        "kind": facts["positions"],
+        "scaling": method and f"{'YaRN' if method == 'yarn' else method} scaling{f' by {factor}' if factor else ''}",
+        "limit": facts["max_positions"] and f"up to {facts['max_positions']:,}",
+    }
 
 
-def _vocabulary(facts: Facts, _: ConfigView) -> str:
-    return _joined(facts["vocab_size"] and plural(facts["vocab_size"], "token"), facts["tied_embeddings"] and "tied")
+def _vocabulary(facts: Facts, _: ConfigView) -> Parts:
+    tokens = facts["vocab_size"]
+    return {"size": tokens and plural(tokens, "token"), "tied": tokens and facts["tied_embeddings"] and "tied"}
+
+
+def _one(word: Callable[[Facts, ConfigView], object]) -> Callable[[Facts, ConfigView], Parts]:
+    return lambda facts, view: {"value": word(facts, view)}
 
 
 # Name: label, how it is worded, and the keys that it rests on.
-ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], str], tuple[str, ...]]] = {
+ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], Parts], tuple[str, ...]]] = {
     "layers": (
         "Layers",
         _layers,
@@ -124,7 +144,7 @@ ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], str], tuple[str, ...
     ),
     "width": (
         "Hidden size",
-        lambda facts, _: f"{facts['hidden_size']:,}" if facts["hidden_size"] else "",
+        _one(lambda facts, _: facts["hidden_size"] and f"{facts['hidden_size']:,}"),
         ("hidden_size",),
     ),
     "attention": (
@@ -151,7 +171,7 @@ ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], str], tuple[str, ...
         _experts,
         ("n_routed_experts", "num_experts_per_tok", "n_shared_experts", "moe_intermediate_size"),
     ),
-    "streams": ("Residual streams", lambda _, view: _joined(view.count("hc_mult")), ("hc_mult",)),
+    "streams": ("Residual streams", _one(lambda _, view: view.count("hc_mult")), ("hc_mult",)),
     "positions": (
         "Positions",
         _positions,
@@ -160,26 +180,31 @@ ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], str], tuple[str, ...
     "vocabulary": ("Vocabulary", _vocabulary, ("vocab_size", "tie_word_embeddings")),
     "prediction": (
         "Multi-token prediction",
-        lambda facts, _: plural(count, "extra module") if (count := facts["extra_prediction_modules"]) else "",
+        _one(lambda facts, _: (count := facts["extra_prediction_modules"]) and plural(count, "extra module")),
         ("num_nextn_predict_layers",),
     ),
-    "encoders": ("Encoders", lambda facts, _: _joined(*facts["encoders"]), ("vision_config", "audio_config")),
+    "encoders": ("Encoders", _one(lambda facts, _: ", ".join(facts["encoders"])), ("vision_config", "audio_config")),
     "precision": (
         "Weight format",
-        lambda facts, _: _joined(facts["precision"]),
+        _one(lambda facts, _: facts["precision"]),
         ("quantization_config.quant_method", "expert_dtype", "torch_dtype"),
     ),
-    "unread": ("Config keys that no formula covers", lambda _, view: named(unread_keys(view, "shapes", "layout")), ()),
+    "unread": (
+        "Config keys that no formula covers",
+        _one(lambda _, view: named(unread_keys(view, "shapes", "layout"))),
+        (),
+    ),
 }
 
 
 def outline_of(view: ConfigView, facts: Facts, layers: list[Layer]) -> dict[str, Aspect]:
     """Only the aspects that the model has."""
-    return {
-        name: Aspect(label=label, text=text, keys=tuple(view.keys_of(*keys)[:6] or view.keys_of("model_type")))
-        for name, (label, word, keys) in ASPECTS.items()
-        if (text := word(facts | {"stack": layers}, view))
-    }
+    outline = {}
+    for name, (label, word, keys) in ASPECTS.items():
+        if parts := {part: str(text) for part, text in word(facts | {"stack": layers}, view).items() if text}:
+            written = tuple(view.keys_of(*keys)[:MOST_KEYS] or view.keys_of("model_type"))
+            outline[name] = Aspect(label=label, text=", ".join(parts.values()), parts=parts, keys=written)
+    return outline
 
 
 def prediction_outside_config(sizing: Sizing, card: Document, alias: str) -> dict[str, Aspect]:

@@ -52,15 +52,10 @@ def _box(anatomy: Anatomy, name: str, old: Specimen | None, *, alone: bool) -> B
 
 
 def _difference(anatomy: Anatomy, name: str, old: Specimen) -> str:
-    if name not in old.outline:
-        return "new" if old.lacks(name) else ""
-    if "unread" in old.outline:
+    if change := anatomy.release.change_from(old, name):
+        return change
+    if name not in old.outline or not (anatomy.release.understood and old.understood):
         return ""
-    now, was = (model.outline[name].text.split(", ") for model in (anatomy.release, old))
-    if gone := [part for part in was if part not in now]:
-        return f"before: {', '.join(gone)}"
-    if came := [part for part in now if part not in was]:
-        return f"new: {', '.join(came)}"
     # A change that the outline does not word, such as the router's scoring, still marks its part.
     changes = anatomy.diff.by_group().get(name, []) if anatomy.diff else []
     keys = [change.name for change in changes if not OTHER_MIXERS.match(change.name)]

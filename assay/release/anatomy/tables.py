@@ -67,7 +67,9 @@ def hardware_entry(anatomy: Anatomy) -> Entry | None:
 
 
 def _basis(model: Specimen) -> str:
-    stated = model.sizing.stated("total")
+    stated, count = model.sizing.stated("total"), model.sizing.count
+    if stated and count and model.sizing.basis == "config" and not count.itemised:
+        return f"{BASES['config']} and checked against {origin(stated)}"
     return BASES.get(str(model.sizing.basis)) or (f"according to {origin(stated)}" if stated else "")
 
 
@@ -88,7 +90,12 @@ def _row(
 
 
 def _no_aspect(name: str) -> Callable[[Specimen], str]:
-    return lambda model: "none" if name == "unread" or model.lacks(name) else "not found in its config"
+    def word(model: Specimen) -> str:
+        if name == "unread" or model.lacks(name):
+            return "none"
+        return "not found in its config" if name in ("prediction", "encoders") or model.understood else "not read"
+
+    return word
 
 
 def _no_component(model: Specimen) -> str:
@@ -110,14 +117,16 @@ def architecture_grid(anatomy: Anatomy) -> Grid | None:
     models = [model for model in reversed(anatomy.specimens) if model.outline]
     rows = []
     for name, (label, _, _) in ASPECTS.items():
-        if name != "recurrent":  # the row of layers says it
-            texts = {model.prefix: model.outline[name].text for model in models if name in model.outline}
+        texts = {model.prefix: model.outline[name].text for model in models if name in model.outline}
+        if texts and name != "recurrent":  # the row of layers says it
             rows += _row(label, models, f"shape-{name}", _looked_up(texts), _no_aspect(name))
-    for row in rows if len(models) == 2 else []:
-        old, new = row[1:]
-        both_known = new.evidence and (old.evidence or old.text == "none") and row[0].text != ASPECTS["unread"][0]
-        new.bold = bool(both_known) and new.text != old.text
+            rows[-1][-1].bold = len(models) == 2 and bool(models[1].change_from(models[0], name))
     notes = ["Bold marks what differs from the predecessor."] if any(row[-1].bold for row in rows) else []
+    notes += [
+        f"{model.name}: only what standard config keys spell out is shown, so it may have parts that are not named."
+        for model in models
+        if not model.understood
+    ]
     notes += [
         f"{model.name}: its layers were read by a model, and the count that follows was checked."
         for model in models

@@ -17,6 +17,7 @@ RECURRENT: tuple[Mixer, ...] = ("linear", "state-space", "convolution")
 
 MIXERS: dict[str, Mixer] = {
     **dict.fromkeys(("full_attention", "global_attention", "indexed_attention", "attention", "global", "*"), "full"),
+    "deepseek_sparse_attention": "full",
     **dict.fromkeys(("sliding_attention", "sliding_window_attention", "local_attention"), "sliding"),
     **dict.fromkeys(("mamba", "mamba2", "M"), "state-space"),
     **dict.fromkeys(("conv", "short_conv"), "convolution"),
@@ -36,6 +37,7 @@ RECURRENT_KEYS: dict[Mixer, tuple[str, ...]] = {
     "linear": ("linear_num_value_heads", "linear_conv_kernel_dim", "linear_attn_config"),
     "convolution": ("conv_L_cache",),
 }
+ANY_RECURRENT_KEYS = ("conv_kernel", "expand", "chunk_size", "time_step_rank", "mamba_head_dim")
 KIND_KEYS = ("layer_types", "hybrid_override_pattern", *FLAGS, "linear_attn_config.kda_layers", "attn_layer_indices")
 """The keys that spell out the kind of every layer."""
 EXPERT_PLACES = ("mlp_layer_types", "moe_layer_freq", "moe_layers", "first_k_dense_replace", "mlp_only_layers")
@@ -82,7 +84,7 @@ def _labels(view: ConfigView) -> list[str]:
 
 def _settles_mixers(view: ConfigView, mixers: list[Mixer]) -> bool:
     if not view.traits:
-        unplaced = _recurrent_kinds(view) and not set(mixers) & set(RECURRENT)
+        unplaced = (_recurrent_kinds(view) or view.keys_of(*ANY_RECURRENT_KEYS)) and not set(mixers) & set(RECURRENT)
         unsized_window = "sliding" in mixers and not (window_of(view) or view.count("local_attention"))
         if unplaced or unsized_window or not (view.count("vocab_size") and view.keys_of("num_attention_heads")):
             return False

@@ -115,7 +115,8 @@ def _positions(view: ConfigView) -> str | None:
     if view.traits and view.traits.get("position_embedding_type") == "rotary":
         return "RoPE"  # some rotary encoders carry over an unused `absolute` from an older config
     name = _text(view.get("position_embedding_type"))
-    return POSITIONS.get(name, name) if name else "RoPE" if view.get("rope_theta") else None
+    rotary = any(key.endswith("rope_theta") for key in view.keys_of("rope_theta", "rope_scaling"))
+    return POSITIONS.get(name, name) if name else "RoPE" if rotary else None
 
 
 def _scaling(view: ConfigView) -> str | None:

@@ -16,7 +16,7 @@ from assay.release.sizing.terms import NOTHING, Term, gathered, term
 
 CACHE_BYTES = 2
 STATE_BYTES = 4
-GENERATORS = ("ForCausalLM", "LMHeadModel")
+GENERATORS = ("CausalLM", "LMHeadModel")
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,13 @@ def keeps_cache(view: ConfigView) -> bool | None:
         return False
     if view.kind != "model" or view.has_two_stacks:
         return None
-    if view.traits:
-        return view.predicts_tokens
+    if view.traits and not view.predicts_tokens:
+        return False
     classes = [str(name) for name in (*view.listed("architectures"), *view.listed("language_architectures"))]
-    wrapped = view.encoders and any(name.endswith("ForConditionalGeneration") for name in classes)
-    generates = wrapped or any(name.endswith(GENERATORS) for name in classes)
+    conditional = (view.traits or view.encoders) and any(name.endswith("ConditionalGeneration") for name in classes)
+    own_code = any(f"auto_map.{name}" in view.leaves for name in ("AutoModelForCausalLM", "AutoModelForSeq2SeqLM"))
+    generates = conditional or any(name.endswith(GENERATORS) for name in classes)
+    generates = generates or (view.traits and (own_code or not classes))
     # A mask token marks a model that fills in many positions at once, whatever its class is called.
     return True if generates and view.leaves.get("mask_token_id") is None else None
 
@@ -104,6 +106,10 @@ def _cached(shapes: Shapes, layer: Layer, stored: Stored | None) -> Term:
         return shapes["kv_lora_rank"] + shapes["qk_rope_head_dim"] + indexer
     if view.keys_of("index_topk", "index_head_dim"):
         raise UnknownShapeError("it does not say what its indexer caches")
+    if (latent_keys := view.keys_of("qk_head_dim", "qk_nope_head_dim")) and not (
+        view.traits or (stored and stored.cached)
+    ):
+        raise UnknownShapeError(f"it has {named(latent_keys)} and no latent width")
     heads = heads_of(view, layer)
     key, value = term(heads.key_width), term(heads.value_width)
     configured = 2 * term(heads.key_values) * key if key == value else heads.key_values * (key + value)

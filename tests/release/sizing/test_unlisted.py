@@ -45,6 +45,8 @@ def test_standard_keys_give_the_cache(config, per_token, windowed):
         {"mixer_pattern": [0, 1, 0, 1]},
         {"full_attention_interval": 1, "lookback": 3},
         {"mamba_d_state": 16},
+        {"conv_kernel": 4},
+        {"refinement_steps": 4},
     ],
 )
 def test_a_key_that_may_bear_on_layers_leaves_them_unknown(change):
@@ -58,6 +60,8 @@ def test_a_key_that_may_bear_on_layers_leaves_them_unknown(change):
         {"num_key_value_heads": None},
         {"architectures": ["WrenModel"]},
         {"mask_token_id": 7},
+        {"qk_head_dim": 24},
+        {"model_type": "llama", "architectures": ["WrenForMaskedLM"]},
         {"is_encoder_decoder": True, "decoder_layers": 2},
     ],
 )
