@@ -111,3 +111,13 @@ def test_wording():
     assert [count_text(count) for count in (999_600_000, 1_026e9)] == ["1B", "1.03T"]
     assert bytes_text(147_456) == "147 KB"
     assert [tokens_text(count) for count in (131072, 128000, 2**20, 514)] == ["128K", "128K", "1M", "514"]
+
+
+def test_what_is_not_read_is_neither_absent_nor_a_change(examined):
+    old = DENSE | {"model_type": "qwen3", "head_dim": 16, "num_nextn_predict_layers": 1}
+    new = DENSE | {"model_type": "wren", "architectures": ["WrenForCausalLM"]}
+    anatomy, _ = examined(new, old, card="It ships with multi-token prediction.")
+    cells = {row[0].text: row[-1] for row in parts.architecture_grid(anatomy).rows}
+    assert cells["Multi-token prediction"].text.startswith("mentioned in its card")
+    assert not any(cell.bold for cell in cells.values())
+    assert "Highlighted" not in parts.architecture_picture(anatomy).caption

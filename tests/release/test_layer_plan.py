@@ -102,3 +102,11 @@ def test_no_answer_leaves_the_figures_unknown(planned, reply):
 
 def test_no_model_is_asked_what_code_can_settle(planned):
     assert planned(PLAN, DENSE)[2] == []
+
+
+def test_a_plan_gives_the_active_share_of_experts(planned):
+    config = STRANGE | {"banks": 2, "banks_used": 1}
+    half = {"one_expert": "3 * hidden_size * (intermediate_size // banks)", "experts": "banks"}
+    blocks = [{"where": "True", "always_used": "", "experts_per_token": "banks_used", **half}]
+    sizing = planned(PLAN | {"blocks": blocks}, config)[0].release.sizing
+    assert (sizing.total, sizing.active) == (86_528, 86_528 - 2 * 3 * 64 * 64)

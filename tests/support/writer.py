@@ -98,7 +98,13 @@ def arrangement(_):
     }
 
 
+def no_layer_plan(request):
+    lists = ("figures", "mixers", "blocks", "no_effect_on_cache", "places")
+    return {field: [] if field in lists else "" for field in request.fields} | {"can_tell": False}
+
+
 STAGES = {
+    "can_tell": no_layer_plan,
     "unconfirmed": reading,
     "techniques": novelty,
     "groups": arrangement,

@@ -191,7 +191,7 @@ ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], Parts], tuple[str, .
     ),
     "unread": (
         "Config keys that no formula covers",
-        _one(lambda _, view: named(unread_keys(view, "shapes", "layout"))),
+        _one(lambda facts, view: facts["layers"] and named(unread_keys(view, "shapes", "layout"))),
         (),
     ),
 }

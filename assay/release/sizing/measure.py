@@ -119,7 +119,7 @@ def _count(
 def _from_config(view: ConfigView, statements: Sequence[Statement]) -> tuple[Count | None, str]:
     """The count, or why there is none."""
     if view.kind == "pipeline":
-        return None, "A pipeline's index names its parts and gives none of their sizes."
+        return None, "The pipeline's parameters were not counted: that takes the tensor headers of its parts."
     if view.kind != "model" or not view.leaves:
         return None, ""
     try:
