@@ -11,10 +11,11 @@ from assay.documents.draft import Paragraph, read_draft
 from assay.documents.papers import load_paper
 from assay.documents.reader import read_document
 from assay.errors import UnreadableError, UsageError
-from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.editor import Editor
 from assay.evidence.model import Check, Claim, Verdict
-from assay.evidence.review import review_claims
+from assay.evidence.parser import Checker
+from assay.evidence.prose import Draft, DraftParagraph, Line
 from assay.evidence.scores import extract_scores, label_tables, with_labels
 from assay.release.anatomy import examine
 from assay.release.scope import core_dossier, settle_scope
@@ -127,6 +128,14 @@ def _hold(context: Context, typed: str, number: int) -> Holding:
 
 
 def _check(context: Context, dossier: Dossier, paragraphs: list[Paragraph]) -> list[list[Check]]:
+    if context.gateway:
+        editor = Editor(context.gateway, dossier)
+        lines = [
+            [Line(claim=c, check=k) for c, k in editor.checker.settle([Claim(text=s.text) for s in p])]
+            for p in paragraphs
+        ]
+        reviewed = editor.review(Draft(key="draft", paragraphs=[DraftParagraph(lines=row) for row in lines]))
+        return [[line.check for line in paragraph.lines] for paragraph in reviewed.paragraphs]
     checker = Checker(dossier)
     checked = []
     for paragraph in paragraphs:
@@ -134,6 +143,4 @@ def _check(context: Context, dossier: Dossier, paragraphs: list[Paragraph]) -> l
         is_heading = any(sentence.is_heading for sentence in paragraph)
         checks = [checker.check_label(claims[0].text)] if is_heading else checker.check_paragraph(claims)
         checked.append(list(zip(claims, checks, strict=True)))
-    if context.gateway:
-        return review_claims(context.gateway, dossier, checker, checked)
     return [[check for _, check in paragraph] for paragraph in checked]

@@ -18,9 +18,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from assay.context import open_context
-from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim, Score
+from assay.evidence.parser import Checker
 from assay.evidence.scores import alike, lower_is_better, table_of
 from assay.release.scope import core_dossier, settle_scope
 from assay.settings import Settings

@@ -13,7 +13,7 @@ from assay.documents.model import Document, Passage, Section
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.inline import spans as marked_spans
 from assay.evidence.model import Claim
-from assay.evidence.prose import Sentence, claims_from, known_ids
+from assay.evidence.prose import Line, Sentence, claims_from, known_ids
 from assay.sources.source import keep_source
 
 MISCOUNT = 3
@@ -87,8 +87,9 @@ def admitted(study: Study, label: str) -> bool:
 def borne_out(study: Study, sentences: Iterable[Sentence]) -> list[Claim]:
     """Those of a model's sentences about the paper that cite it and pass the checker. They are reviewed later."""
     claims = [claim for claim in claims_from(study.paper.dossier, sentences) if not invented(study, claim.text)]
-    checks = study.checker.check_paragraph(claims)
-    return [claim for claim, check in zip(claims, checks, strict=True) if claim.evidence and check.publishable]
+    settled = study.checker.settle([study.checker.bind_to_cited(claim) for claim in claims])
+    lines = [Line(claim=claim, check=check) for claim, check in settled]
+    return [line.published() for line in lines if line.claim.cited and line.check.publishable]
 
 
 class CitedCode:

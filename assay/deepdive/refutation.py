@@ -11,6 +11,7 @@ from assay.deepdive.code.reach import span_of
 from assay.deepdive.grounding import CitedCode, invented
 from assay.deepdive.model import Cause, CodeMap, Comparison, Span, Statement
 from assay.deepdive.study import Study
+from assay.evidence.bindings import with_marks
 from assay.evidence.editor import Editor
 from assay.evidence.prose import AuditRow, Draft, Sentence, WrittenParagraph
 from assay.llm.messages import batches, estimate_tokens
@@ -145,12 +146,10 @@ def _refined(
 ) -> tuple[list[Statement], list[AuditRow]]:
     """Through the shared checker, review and repair, a paragraph each. `accepted`: a reviewer has read them already."""
     written = [
-        WrittenParagraph(
-            sentences=[Sentence(text=c.text, evidence=c.evidence, basis=c.grade, formula=c.formula) for c in s.claims]
-        )
+        WrittenParagraph(sentences=[Sentence(text=with_marks(c), evidence=c.evidence, basis=c.grade) for c in s.claims])
         for s in statements
     ]
-    draft: Draft = editor.draft(key, written)
+    draft: Draft = editor.draft(key, written, bind_cited=True)
     for line in draft.lines():
         if accepted and line.check.publishable:
             line.review = "accepted"
@@ -159,5 +158,7 @@ def _refined(
     for statement, paragraph in zip(statements, draft.paragraphs, strict=True):
         whole = len(paragraph.lines) >= (2 if statement.kind == "discrepancy" else 1)
         if whole and not invented(study, paragraph.text):
-            kept.append(statement.model_copy(update={"claims": [ln.claim for ln in paragraph.lines], "reviewed": True}))
+            kept.append(
+                statement.model_copy(update={"claims": [ln.published() for ln in paragraph.lines], "reviewed": True})
+            )
     return kept, draft.rows()

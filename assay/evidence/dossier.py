@@ -64,6 +64,10 @@ class Dossier(BaseModel):
             self._index = {item.id: item for item in [*held, *self.computed]}
         return self._index
 
+    def whole(self, name: str) -> str:
+        """The id of a cell's table. Any other id is its own whole."""
+        return name.rpartition(".")[0] if self.evidence[name].kind == "cell" else name
+
     def holding(self, alias: str | None) -> Holding | None:
         return next((holding for holding in self.holdings if holding.alias == alias), None)
 
@@ -88,10 +92,14 @@ class Dossier(BaseModel):
 
 
 def table_text(table: Table) -> str:
-    """A whole table as plain rows, under its caption and above its notes."""
-    rows = [[row[0]] if index in table.groups else row for index, row in enumerate(table.rows)]
+    """A whole table as plain rows, under its caption and above its notes. Rows are numbered as in its cells' ids."""
+    head = [f"| {' | '.join(row)} |" for row in table.header]
+    body = [
+        f"| {row[0]} |" if index in table.groups else f"r{index + 1} | {' | '.join(row)} |"
+        for index, row in enumerate(table.rows)
+    ]
     title = ": ".join(filter(None, [table.label, table.caption]))
-    return "\n".join(filter(None, [title, *(f"| {' | '.join(row)} |" for row in table.header + rows), *table.notes]))
+    return "\n".join(filter(None, [title, *head, *body, *table.notes]))
 
 
 def _content(part: Passage | Table | Equation | Figure) -> tuple[EvidenceKind, str]:

@@ -10,7 +10,6 @@ from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier
 from assay.evidence.gates import lint_paragraph
 from assay.evidence.lookup import Lookup, listing, selected
-from assay.evidence.model import Claim
 from assay.evidence.prose import (
     RULES,
     Draft,
@@ -32,6 +31,7 @@ from assay.llm.prompts import Prompt
 
 REPAIR = Prompt("assay.evidence", "repair", "rules", "subject", "evidence", "paragraphs")
 REPAIR_TOKENS = 14_000
+UNREVIEWED = "No reviewer gave it a verdict."
 # A sentence that opens like this leans on the one before it.
 _LEANS_BACK = re.compile(
     r"(?:It|Its|They|Their|Th(?:is|at|ese|ose)|Such|Both|Neither|So|Thus|Hence|Therefore|But|Yet|However|Instead"
@@ -71,11 +71,11 @@ class Editor:
             return Draft(key=key, failure=str(error))
         return self.draft(key, writing.paragraphs)
 
-    def draft(self, key: str, paragraphs: Sequence[WrittenParagraph]) -> Draft:
-        """Checks paragraphs that came inside a reply of the caller's own shape."""
+    def draft(self, key: str, paragraphs: Sequence[WrittenParagraph], *, bind_cited: bool = False) -> Draft:
+        """Checks paragraphs that came inside a reply of the caller's own shape. See `Checker.bind_to_cited`."""
         checked = [
             DraftParagraph(
-                lines=self._checked(claims_from(self.dossier, paragraph.sentences)),
+                lines=self._lines(paragraph.sentences, bind_cited=bind_cited),
                 shows=known_ids(self.dossier, paragraph.show_evidence),
             )
             for paragraph in paragraphs
@@ -105,20 +105,16 @@ class Editor:
         """Without the unsound sentences and those that leaned on them. Paragraphs keep their places, even if empty."""
         draft = draft.model_copy(deep=True)
         for paragraph in draft.paragraphs:
-            while not all(line.sound for line in paragraph.lines):
-                paragraph.lines = self._rechecked(_without_unsound(draft, paragraph.lines))
+            paragraph.lines = _without_unsound(draft, paragraph.lines)
         return draft
 
-    def _checked(self, claims: list[Claim]) -> list[Line]:
-        checks = self.checker.check_paragraph(claims)
-        return [Line(claim=claim, check=check) for claim, check in zip(claims, checks, strict=True)]
-
-    def _rechecked(self, lines: list[Line]) -> list[Line]:
-        """A removal changes what "it" means in the sentences that remain."""
-        for line, again in zip(lines, self._checked([line.claim for line in lines]), strict=True):
-            if again.check.verdict == "contradicted" or (line.review != "confirmed" and not again.check.publishable):
-                line.check = again.check
-        return lines
+    def _lines(self, sentences: Sequence[Sentence], *, bind_cited: bool = False) -> list[Line]:
+        claims = [(claim, s.basis == "absent") for s in sentences for claim in claims_from(self.dossier, [s])]
+        bound = [self.checker.bind_to_cited(claim) if bind_cited else claim for claim, _ in claims]
+        return [
+            Line(claim=claim, check=check, is_absence=is_absence)
+            for (claim, check), (_, is_absence) in zip(self.checker.settle(bound), claims, strict=True)
+        ]
 
     def _repair(self, draft: Draft, faults: dict[int, str], room: int) -> dict[int, list[Line]]:
         faulty = [line for number in faults for line in draft.paragraphs[number].lines if not line.sound]
@@ -143,10 +139,10 @@ class Editor:
     def _after_repair(self, before: DraftParagraph, sentences: list[Sentence]) -> list[Line]:
         """A sentence that came back unchanged keeps the reviewer's word on it, for good or ill."""
         judged = {line.claim.text: line for line in before.lines if line.review != "pending"}
-        lines = self._checked(claims_from(self.dossier, sentences))
+        lines = self._lines(sentences)
         for index, line in enumerate(lines):
             old = judged.get(line.claim.text)
-            if old and line.check.verdict != "contradicted" and (old.sound or old.claim == line.claim):
+            if old and (old.sound or old.claim == line.claim):
                 lines[index] = old
         return lines
 
@@ -157,9 +153,7 @@ def _fault_report(number: int, paragraph: DraftParagraph, style: list[str]) -> s
         return ""
     rows = [f"Paragraph {number + 1}"]
     for line in paragraph.lines:
-        claim = line.claim
-        sentence = Sentence(text=claim.text, evidence=claim.evidence, basis=claim.grade, formula=claim.formula)
-        rows.append(sentence.model_dump_json(exclude_defaults=True))
+        rows.append(line.sentence().model_dump_json(exclude_defaults=True))
         if not line.check.publishable:
             right = f" The right value: {line.check.correction}." if line.check.correction else ""
             rows.append(f"  ^ FAILED: {line.check.reason}{right}")
@@ -182,16 +176,13 @@ def _adopt(draft: Draft, paragraph: DraftParagraph, repaired: list[Line]) -> Non
 
 
 def _without_unsound(draft: Draft, lines: list[Line]) -> list[Line]:
-    kept: list[Line] = []
-    after_gap = False
-    for line in lines:
-        if not line.sound:
-            reason = "No reviewer read it." if line.check.verdict == "unchecked" else ""
-            draft.audit.append(audit_row(draft.key, line, "removed", reason))
-            after_gap = True
-        elif after_gap and _LEANS_BACK.match(line.claim.text):
-            draft.audit.append(audit_row(draft.key, line, "removed", "It leaned on a sentence that was removed."))
-        else:
-            kept.append(line)
-            after_gap = False
-    return kept
+    reasons = {n: "" if not line.check.publishable else UNREVIEWED for n, line in enumerate(lines) if not line.sound}
+    for number, line in enumerate(lines):
+        leans = number - 1 in reasons and _LEANS_BACK.match(line.claim.text)
+        if reasons and (line.needs_neighbours or leans):
+            reasons.setdefault(number, "It leaned on a sentence that was removed.")
+    for number in reversed(range(len(lines))):
+        if number + 1 in reasons and lines[number].claim.text.endswith((":", "：", "?", "？")):
+            reasons.setdefault(number, "It led in to a sentence that was removed.")
+    draft.audit += [audit_row(draft.key, lines[number], "removed", reasons[number]) for number in sorted(reasons)]
+    return [line for number, line in enumerate(lines) if number not in reasons]

@@ -2,6 +2,7 @@
 
 import re
 
+from assay.evidence.bindings import with_marks
 from assay.evidence.lookup import listing
 from assay.evidence.model import Claim, Evidence
 from assay.llm.messages import batches, estimate_tokens
@@ -11,12 +12,13 @@ _CELL = re.compile(r"\.r\d+c\d+$")
 
 
 def noted(claim: Claim) -> str:
-    """A fact with all its ids, so that a writer who repeats it can cite it. Many cells give way to their table."""
-    names = claim.evidence
+    """A fact with its bindings and ids, for a writer to repeat. Many cells give way to their table."""
+    bound = {figure.place for figure in claim.figures}
+    names = [name for name in claim.evidence if name not in bound]
     if len(names) > MOST_CELLS:
         names = list(dict.fromkeys(_CELL.sub("", name) for name in names))
     grade = f" ({claim.grade})" if claim.grade in ("inferred", "guess") else ""
-    return " ".join([claim.text + grade, *(f"[{name}]" for name in names)])
+    return " ".join([with_marks(claim) + grade, *(f"[{name}]" for name in names)])
 
 
 def pieces(item: Evidence, room: int) -> list[Evidence]:

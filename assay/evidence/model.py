@@ -1,8 +1,8 @@
 """Evidence, scores, claims and verdicts: the vocabulary that all three reports share."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, model_validator
 
 EvidenceKind = Literal["passage", "table", "cell", "equation", "figure", "config", "code", "computed"]
 Grade = Literal["stated", "computed", "explanation", "inferred", "guess"]
@@ -51,14 +51,55 @@ class Score(BaseModel, frozen=True):
     """What the source says of a mark on this value."""
 
 
+class BoundFigure(BaseModel, frozen=True):
+    """A stretch of a sentence that holds a figure, and where the figure comes from: a place, a formula or neither."""
+
+    text: str
+    start: int
+    """Where `text` starts in the sentence."""
+    place: str = ""
+    """The id of the cell, passage, config key or code that prints it."""
+    quote: str = ""
+    """The words around it in that place."""
+    formula: str = ""
+    inputs: tuple[str, ...] = ()
+    """The places that print the formula's numbers."""
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_supposed(self) -> bool:
+        """Made up for an illustration."""
+        return not (self.place or self.formula)
+
+    @property
+    def places(self) -> tuple[str, ...]:
+        return (self.place,) if self.place else self.inputs
+
+
 class Claim(BaseModel):
     """One sentence. Its text may hold `code`, $math$ and **bold**; anything else in it is literal."""
 
     text: str
     evidence: list[str] = []
     grade: Grade = "stated"
-    formula: str = ""
-    """Arithmetic that gives a figure in the sentence which no source prints. Several are separated by `;`."""
+    figures: list[BoundFigure] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        """Format 1 kept one formula for the whole sentence."""
+        if isinstance(stored, dict) and stored.get("formula"):
+            whole = {"text": stored["text"], "start": 0, "inputs": stored.get("evidence", ())}
+            return stored | {"figures": [whole | {"formula": stored["formula"]}]}
+        return stored
+
+    @property
+    def cited(self) -> list[str]:
+        """The places of its figures, then the rest of its evidence."""
+        return list(dict.fromkeys([*(name for figure in self.figures for name in figure.places), *self.evidence]))
 
 
 class Check(BaseModel):
@@ -68,6 +109,8 @@ class Check(BaseModel):
     """The cells or passages that decided it."""
     correction: str | None = None
     """The right value, when contradicted."""
+    doubts: list[str] = []
+    """What code noticed but cannot judge. A reviewer is told."""
 
     @property
     def publishable(self) -> bool:

@@ -8,21 +8,25 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from assay.documents.sentences import split_sentences
+from assay.evidence.bindings import MarkedText, read_marks, with_marks
 from assay.evidence.dossier import Dossier
-from assay.evidence.model import Check, Claim, Grade, Verdict
+from assay.evidence.model import BoundFigure, Check, Claim, Grade, Verdict
 
-RULES = (files("assay.evidence") / "prompts" / "rules.md").read_text("utf-8").strip()
+_PROMPTS = files("assay.evidence") / "prompts"
+BINDING = (_PROMPTS / "binding.md").read_text("utf-8").strip()
+"""How a figure is bound to its origin."""
+RULES = (_PROMPTS / "rules.md").read_text("utf-8").strip().replace("{{binding}}", BINDING)
 """What every writer is told about checking and style."""
 
 _ID = r"[\w-]+(?:\.[\w-]+)+"
-_INLINE_IDS = re.compile(rf"\s*\[({_ID}(?:\s*[,;]\s*{_ID})*)\]")
+_ROW = re.compile(r"(?<=\d)\.r\d+$")
+_INLINE_IDS = re.compile(rf"\s*(?<![\[|])\[({_ID}(?:\s*[,;]\s*{_ID})*)\]")
 
 
 class Sentence(BaseModel):
-    text: str
+    text: MarkedText
     evidence: list[str] = []
-    basis: Grade = "stated"
-    formula: str = ""
+    basis: Literal[Grade, "absent"] = "stated"
 
 
 class WrittenParagraph(BaseModel):
@@ -39,17 +43,25 @@ class Line(BaseModel):
 
     claim: Claim
     check: Check
-    review: Literal["pending", "accepted", "rejected", "confirmed"] = "pending"
+    review: Literal["pending", "accepted", "rejected"] = "pending"
+    is_absence: bool = False
+    """It says that the sources leave something out."""
+    needs_neighbours: bool = False
+    """The reviewer found that it makes no sense without a sentence that was rejected."""
 
     @property
     def sound(self) -> bool:
-        """What code could not check needs a reviewer's word."""
-        return self.check.verdict == "supported" or (self.check.verdict == "unchecked" and self.review == "accepted")
+        """Neither code's word nor the reviewer's is enough alone."""
+        return self.check.publishable and self.review == "accepted"
 
     def published(self) -> Claim:
-        """The claim, citing first the very cells and passages that decided it."""
-        deciding = self.check.evidence if self.check.verdict == "supported" else []
-        return self.claim.model_copy(update={"evidence": list(dict.fromkeys([*deciding, *self.claim.evidence]))})
+        """The claim, citing first the very cells and passages of its figures."""
+        return self.claim.model_copy(update={"evidence": self.claim.cited})
+
+    def sentence(self) -> Sentence:
+        """As a model would write it."""
+        basis = "absent" if self.is_absence else self.claim.grade
+        return Sentence(text=with_marks(self.claim), evidence=self.claim.evidence, basis=basis)
 
 
 class DraftParagraph(BaseModel):
@@ -115,7 +127,8 @@ def audit_row(
 
 
 def known_ids(dossier: Dossier, names: Iterable[str]) -> list[str]:
-    bare = (name.strip("[] ") for name in names)
+    """A table's row is cited as its table."""
+    bare = (_ROW.sub("", name.strip("[] ")) for name in names)
     return [name for name in dict.fromkeys(bare) if name in dossier.evidence]
 
 
@@ -129,9 +142,14 @@ def claims_from(dossier: Dossier, sentences: Iterable[Sentence]) -> list[Claim]:
             text = text.replace(found[0], "", 1)
         names = [*sentence.evidence, *(name for found in typed for name in re.findall(_ID, found[1]))]
         evidence = known_ids(dossier, names)
-        for part in split_sentences(" ".join(text.split())):
+        text, figures = read_marks(" ".join(text.split()))
+        grade, start = "explanation" if sentence.basis == "absent" else sentence.basis, 0
+        for part in _sentences(text, figures):
+            start = text.index(part, start)
+            own = [f.model_copy(update={"start": f.start - start}) for f in figures if 0 <= f.start - start < len(part)]
             if re.search(r"\w", part):
-                claims.append(Claim(text=part, evidence=evidence, grade=sentence.basis, formula=sentence.formula))
+                claims.append(Claim(text=part, evidence=evidence, grade=grade, figures=own))
+            start += len(part)
     return claims
 
 
@@ -142,6 +160,13 @@ def subject_line(dossier: Dossier) -> str:
         return f"The subject is the model {dossier.model_id}.{before}"
     titles = [holding.source.title or holding.document.title for holding in dossier.holdings if holding.role == "paper"]
     return f"The subject is: {'; '.join(filter(None, titles)) or 'the sources below'}."
+
+
+def _sentences(text: str, figures: list[BoundFigure]) -> list[str]:
+    """Left whole where a split would cut a binding."""
+    parts = split_sentences(text)
+    is_whole = all(part in text for part in parts) and all(any(f.text in part for part in parts) for f in figures)
+    return parts if is_whole else [text]
 
 
 def _names_a_source(dossier: Dossier, bracketed: str) -> bool:

@@ -125,6 +125,13 @@ class Quantity:
     def is_year(self) -> bool:
         return self.text.isdigit() and 1950 <= self.value <= 2040
 
+    def bare(self) -> "Quantity":
+        """The number alone, as a table prints it under a header that gives the unit."""
+        return replace(self, value=self.printed, step=self.step / self.scale, unit="", binary=1, scale=1)
+
+    def unsigned(self) -> "Quantity":
+        return replace(self, value=abs(self.value))
+
     def admits(self, value: float) -> bool:
         """Whether this figure is a fair way to say `value`, given its rounding and its hedge."""
         for factor in {1, self.binary}:

@@ -1,164 +1,193 @@
-"""The numeric and citation reviewer: a model, in a fresh context, with the powers of the verdict table.
+"""The claims reviewer: a model, in a fresh context, that judges what each sentence means against its places.
 
-It can reject what code passed. It can rescue an unsupported sentence only with a quotation or formula that
-code confirms, and a contradicted one never. It also completes the citations of what it accepts.
+It fails closed: a sentence that it does not answer for stays pending, and is never published. It may rebind a
+sentence or change its citations, and code then checks that again. It may not change the words.
 """
 
 from collections.abc import Sequence
-from functools import partial
-from itertools import takewhile
-from operator import is_not
-from typing import Literal
+from dataclasses import dataclass, field
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from assay.errors import ReplyError, TooLongError
+from assay.evidence.bindings import read_marks, with_marks
 from assay.evidence.checker import Checker
+from assay.evidence.checker.scores import described
 from assay.evidence.dossier import Dossier
 from assay.evidence.lookup import Lookup, listing, selected, shown
-from assay.evidence.model import Check, Claim
-from assay.evidence.prose import Line, known_ids, subject_line
+from assay.evidence.model import Check
+from assay.evidence.prose import BINDING, Line, known_ids, subject_line
 from assay.llm.gateway import Gateway
 from assay.llm.messages import batches, estimate_tokens
 from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 
-PROMPT = Prompt("assay.evidence", "review", "subject", "evidence", "draft")
-BATCH_TOKENS = 24_000
-BATCH_SENTENCES = 70
-LEADS = 3  # passages looked up for a sentence that code could not place
-MOST_ADDED = 3  # citations that the reviewer may add to a sentence
+PROMPT = Prompt("assay.evidence", "review", "binding", "subject", "evidence", "draft")
+BATCH_TOKENS = 30_000
+BATCH_SENTENCES = 90
+LEADS = 3  # passages looked up for a sentence that code objects to
+SEARCH_HITS = 5  # for a sentence that says what the sources leave out
 
 
-class Opinion(BaseModel):
+class Amendment(BaseModel):
     sentence: int
-    verdict: Literal["accept", "reject", "confirm"]
-    reason: str = ""
-    evidence: list[str] = []
-    quotation: str = ""
-    formula: str = ""
+    text: str = Field(description="The same words, with the right bindings. Empty if they are right.")
+    evidence: list[str] = Field(description="All that it should cite besides its bindings.")
+
+
+class Rejection(BaseModel):
+    sentence: int
+    reason: str
+
+
+class Search(BaseModel):
+    sentence: int
+    words: str
 
 
 class Review(BaseModel):
-    opinions: list[Opinion]
+    rejected: list[Rejection] = []
+    amended: list[Amendment] = []
+    searches: list[Search] = []
+    accepted: list[int] = []
+    stranded: list[int] = []
+
+
+@dataclass
+class _Round:
+    """One request: some paragraphs, and the lines in them that wait for a verdict."""
+
+    paragraphs: Sequence[Sequence[Line]]
+    found: dict[int, list[str]] = field(default_factory=dict)
+    """By the `id` of a line: what the search that the reviewer asked for has found."""
+    is_last: bool = False
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for paragraph in self.paragraphs for line in paragraph if line.review == "pending"]
 
 
 class Reviewer:
-    """With `place_all`, sentences with nothing for code to check are also offered for confirmation."""
-
-    def __init__(
-        self, gateway: Gateway, dossier: Dossier, checker: Checker, lookup: Lookup, *, place_all: bool = False
-    ) -> None:
+    def __init__(self, gateway: Gateway, dossier: Dossier, checker: Checker, lookup: Lookup) -> None:
         self._gateway, self._dossier, self._checker, self._lookup = gateway, dossier, checker, lookup
-        self._unplaced = {"unsupported", "unchecked"} if place_all else {"unsupported"}
 
     def review(self, paragraphs: Sequence[Sequence[Line]], purpose: str) -> None:
-        """Settles the pending lines, in place. A line that the model does not answer for stays pending."""
-        waiting = [paragraph for paragraph in paragraphs if any(map(_reviewable, paragraph))]
+        """Settles the pending lines, in place."""
         groups: list[list[Sequence[Line]]] = []
-        for paragraph in waiting:
-            if groups and self._fits([*groups[-1], paragraph]):
+        for paragraph in filter(_waits, paragraphs):
+            if groups and self._fits(_Round([*groups[-1], paragraph])):
                 groups[-1].append(paragraph)
             else:
                 groups.append([paragraph])
-        in_parallel(lambda group: self._review_group(group, purpose), groups)
+        in_parallel(lambda group: self._ask(_Round(group), purpose), groups)
 
     def relevant(self, lines: Sequence[Line]) -> list[str]:
-        """What the lines cite and what decided them, then leads for those that are not borne out."""
-        names = [name for line in lines for name in [*line.check.evidence, *line.claim.evidence]]
-        own = [holding.alias for holding in self._dossier.about(self._dossier.model_id)]
-        within = None if "unchecked" in self._unplaced else own or None
+        """What the lines cite, then what code found or a search finds for those that need it."""
+        names = [name for line in lines for name in [*line.claim.cited, *line.check.evidence]]
         for line in lines:
-            if line.check.verdict in self._unplaced:
-                names += [item.id for item in self._lookup.search(line.claim.text, limit=LEADS, within=within)]
-        # A table that is shown whole makes its cells needless.
-        return [name for name in dict.fromkeys(names) if not self._in_listed_table(name, names)]
+            if line.is_absence or not line.check.publishable:
+                names += self._search(line.claim.text, SEARCH_HITS if line.is_absence else LEADS)
+        # A cell means little without its table's other rows, caption and notes.
+        return list(dict.fromkeys(map(self._dossier.whole, known_ids(self._dossier, names))))
 
-    def _in_listed_table(self, name: str, names: list[str]) -> bool:
-        item = self._dossier.evidence.get(name)
-        return item is None or (item.kind == "cell" and name.rpartition(".")[0] in names)
+    def _search(self, words: str, limit: int) -> list[str]:
+        own = [holding.alias for holding in self._dossier.about(self._dossier.model_id)]
+        return [item.id for item in self._lookup.search(words, limit=limit, within=own or None)]
 
     def _room(self) -> int:
-        return min(BATCH_TOKENS, self._gateway.room("strong") - PROMPT.tokens - 100)
+        return min(BATCH_TOKENS, self._gateway.room("strong") - PROMPT.tokens - estimate_tokens(BINDING) - 100)
 
-    def _fits(self, group: Sequence[Sequence[Line]]) -> bool:
-        lines = [line for paragraph in group for line in paragraph if _reviewable(line)]
-        evidence = [shown(self._dossier.evidence[name]) for name in self.relevant(lines)]
-        return len(lines) <= BATCH_SENTENCES and len(batches([*evidence, self._draft(group)], self._room())) == 1
+    def _fits(self, round_: _Round) -> bool:
+        evidence = [shown(self._dossier.evidence[name]) for name in self.relevant(round_.lines)]
+        return (
+            len(round_.lines) <= BATCH_SENTENCES and len(batches([*evidence, self._draft(round_)], self._room())) == 1
+        )
 
-    def _draft(self, group: Sequence[Sequence[Line]]) -> str:
+    def _draft(self, round_: _Round) -> str:
         rows, number = [], 0
-        for paragraph in group:
+        for paragraph in round_.paragraphs:
             for line in paragraph:
-                if not _reviewable(line):
+                if line.review != "pending":
                     rows.append(f"(context) {line.claim.text}")
                     continue
                 number += 1
-                cited = ", ".join(line.published().evidence[:6])
-                notes = [line.claim.grade, cited and f"cites {cited}", line.claim.formula]
-                if line.check.verdict in self._unplaced:
-                    notes.append(f"NOT CONFIRMED: {line.check.reason}")
-                rows.append(f"{number}. {line.claim.text} {{{'; '.join(filter(None, notes))}}}")
+                cited = ", ".join(line.claim.evidence)
+                notes = filter(None, ["absent" if line.is_absence else line.claim.grade, cited and f"cites {cited}"])
+                rows += [f"{number}. {with_marks(line.claim)} {{{'; '.join(notes)}}}", *self._remarks(line, round_)]
             rows.append("")
         return "\n".join(rows).strip()
 
-    def _review_group(self, group: Sequence[Sequence[Line]], purpose: str) -> None:
-        lines = [line for paragraph in group for line in paragraph if _reviewable(line)]
-        draft = self._draft(group)
-        evidence = selected(self._dossier, self.relevant(lines), self._room() - estimate_tokens(draft))
-        messages = PROMPT(subject=subject_line(self._dossier), evidence=listing(evidence), draft=draft)
+    def _remarks(self, line: Line, round_: _Round) -> list[str]:
+        """Each cell with its labels, and all that code objects to or doubts."""
+        remarks = []
+        for name in dict.fromkeys(name for figure in line.claim.figures for name in figure.places):
+            if (item := self._dossier.evidence.get(name)) and item.kind == "cell":
+                read = "; ".join(dict.fromkeys(map(described, self._checker.scores.at(name))))
+                remarks.append(f"{name} is {item.text}{f', read as {read}' if read else ''}")
+        remarks += [f"OBJECTION: {line.check.reason}"] * (not line.check.publishable)
+        remarks += [f"DOUBT: {doubt}" for doubt in line.check.doubts]
+        if id(line) in round_.found:
+            remarks.append(f"Your search found: {', '.join(round_.found[id(line)]) or 'nothing'}")
+        return [f"   - {remark}" for remark in remarks]
+
+    def _ask(self, round_: _Round, purpose: str) -> None:
+        lines, draft = round_.lines, self._draft(round_)
+        wanted = [*(name for names in round_.found.values() for name in names), *self.relevant(lines)]
+        evidence = listing(selected(self._dossier, wanted, self._room() - estimate_tokens(draft)))
+        if round_.is_last:
+            draft += "\n\nThis is the last round: give each numbered sentence a verdict, and ask for no search."
+        messages = PROMPT(binding=BINDING, subject=subject_line(self._dossier), evidence=evidence, draft=draft)
         try:
             review = self._gateway.ask("strong", messages, Review, purpose=purpose)
         except TooLongError:
-            if (half := len(group) // 2) > 0:
-                in_parallel(lambda part: self._review_group(part, purpose), [group[:half], group[half:]])
+            if (half := len(round_.paragraphs) // 2) > 0:
+                halves = [round_.paragraphs[:half], round_.paragraphs[half:]]
+                in_parallel(lambda part: self._ask(_Round(part, round_.found, round_.is_last), purpose), halves)
             return
         except ReplyError:
             return
-        for opinion in review.opinions:
-            if 1 <= opinion.sentence <= len(lines) and lines[opinion.sentence - 1].review != "rejected":
-                line = lines[opinion.sentence - 1]
-                paragraph = next(p for p in group if any(other is line for other in p))
-                earlier = [other.claim for other in takewhile(partial(is_not, line), paragraph)]
-                self._apply(opinion, line, earlier)
+        numbered = dict(enumerate(lines, 1))
+        searched = {search.sentence: search.words for search in review.searches if search.sentence in numbered}
+        self._apply(review, {n: line for n, line in numbered.items() if round_.is_last or n not in searched}, round_)
+        if round_.lines and not round_.is_last:
+            found = {id(numbered[number]): self._search(words, SEARCH_HITS) for number, words in searched.items()}
+            self._ask(_Round(list(filter(_waits, round_.paragraphs)), found, is_last=True), purpose)
 
-    def _apply(self, opinion: Opinion, line: Line, earlier: list[Claim]) -> None:
-        if opinion.verdict == "reject":
-            reason = f"The reviewer rejected it: {' '.join(opinion.reason.split()) or 'no reason given'}"
-            line.check, line.review = (
-                Check(verdict="unsupported", reason=reason, evidence=line.check.evidence),
-                "rejected",
-            )
+    def _apply(self, review: Review, lines: dict[int, Line], round_: _Round) -> None:
+        for number in {*review.accepted, *(amendment.sentence for amendment in review.amended)} & lines.keys():
+            lines[number].review = "accepted"
+        for amendment in review.amended:
+            if line := lines.get(amendment.sentence):
+                self._amend(line, amendment, next(p for p in round_.paragraphs if any(other is line for other in p)))
+        for rejection in review.rejected:
+            if line := lines.get(rejection.sentence):
+                _reject(line, rejection.reason)
+        for number in lines.keys() & review.stranded:
+            lines[number].needs_neighbours = True
+
+    def _amend(self, line: Line, amendment: Amendment, paragraph: Sequence[Line]) -> None:
+        text, figures = read_marks(" ".join(amendment.text.split())) if amendment.text else ("", line.claim.figures)
+        if text and text != line.claim.text:
+            _reject(line, f"It should read: {amendment.text}")
             return
-        line.review = "accepted"
-        if line.check.verdict in self._unplaced and (opinion.quotation or opinion.formula):
-            evidence = known_ids(self._dossier, opinion.evidence) or line.claim.evidence
-            check = self._checker.confirm(
-                line.claim, quotation=opinion.quotation, evidence=evidence, formula=opinion.formula, earlier=earlier
-            )
-            if check.verdict == "supported":
-                line.check, line.review = check, "confirmed"
-        self._cite_also(opinion.evidence, line, earlier)
-
-    def _cite_also(self, names: list[str], line: Line, earlier: list[Claim]) -> None:
-        """Completes a sound sentence's citations, unless code would then judge it worse."""
-        added = [name for name in known_ids(self._dossier, names) if name not in line.published().evidence]
-        if not added or not line.sound:
-            return
-        claim = line.claim.model_copy(update={"evidence": [*line.claim.evidence, *added[:MOST_ADDED]]})
-        check = self._checker.check_paragraph([*earlier, claim])[-1]
-        if check.publishable or (line.review == "confirmed" and check.verdict != "contradicted"):
-            line.claim = claim
+        line.claim = line.claim.model_copy(
+            update={"figures": figures, "evidence": known_ids(self._dossier, amendment.evidence)}
+        )
+        # Later sentences may compute from this one's figures.
+        for other, (claim, check) in zip(paragraph, self._checker.settle([o.claim for o in paragraph]), strict=True):
+            if other is line or (other.review != "rejected" and check.publishable):
+                other.claim, other.check = claim, check
 
 
-def review_claims(
-    gateway: Gateway, dossier: Dossier, checker: Checker, paragraphs: Sequence[Sequence[tuple[Claim, Check]]]
-) -> list[list[Check]]:
-    """The verdicts on someone's draft, once the reviewer has read it."""
-    lines = [[Line(claim=claim, check=check) for claim, check in paragraph] for paragraph in paragraphs]
-    Reviewer(gateway, dossier, checker, Lookup(dossier), place_all=True).review(lines, "review draft")
-    return [[line.check for line in paragraph] for paragraph in lines]
+def _waits(paragraph: Sequence[Line]) -> bool:
+    return any(line.review == "pending" for line in paragraph)
 
 
-def _reviewable(line: Line) -> bool:
-    return line.review == "pending" and line.check.verdict != "contradicted"
+def _reject(line: Line, reason: str) -> None:
+    """Code's objection stays beside the reviewer's, with the right value if it has one."""
+    reason = f"The reviewer rejected it: {' '.join(reason.split()) or 'no reason given'}"
+    if line.check.publishable:
+        line.check = Check(verdict="unsupported", reason=reason, evidence=line.check.evidence)
+    else:
+        line.check = line.check.model_copy(update={"reason": f"{line.check.reason} {reason}"})
+    line.review = "rejected"

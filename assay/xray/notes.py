@@ -62,6 +62,6 @@ def take_notes(editor: Editor, shard: Sequence[Evidence]) -> Notes:
 
 def checked_notes(editor: Editor, reading: Reading, key: str) -> Notes:
     alone = [WrittenParagraph(sentences=[Sentence(text=note.text, evidence=note.evidence)]) for note in reading.notes]
-    draft = editor.draft(key, alone)
+    draft = editor.draft(key, alone, bind_cited=True)
     claims = [line.published() for line in draft.lines() if line.check.publishable]
     return Notes(claims=[claim for claim in claims if claim.evidence], rejected=draft.failures())

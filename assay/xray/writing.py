@@ -11,7 +11,6 @@ from assay.errors import ReplyError
 from assay.evidence.arithmetic import FormulaError
 from assay.evidence.editor import Editor
 from assay.evidence.lookup import listing, selected
-from assay.evidence.model import Evidence
 from assay.evidence.prose import RULES, Sentence, WrittenParagraph
 from assay.llm.messages import estimate_tokens
 from assay.llm.prompts import Prompt
@@ -106,7 +105,7 @@ def write_section(editor: Editor, subject: Subject, plan: Plan, section: Planned
     room = editor.gateway.room("strong") - WRITE.tokens - SCHEMA_TOKENS - estimate_tokens(RULES + KIT + outline + brief)
     room = min(AUDIT_TOKENS if section.role in ("audit", "step") else EVIDENCE_TOKENS, room * 9 // 10)
     items = selected(editor.dossier, wanted_evidence(editor.lookup, subject, section), room)
-    evidence = listing(_with_numbered_rows(editor, item) for item in items)
+    evidence = listing(items)
     messages = WRITE(rules=RULES, kit=KIT, outline=outline, evidence=evidence, brief=brief)
     text = editor.gateway.ask("strong", messages, SectionText, purpose=f"write {section.key}")
     written = Written(plan=section, text=_as_planned(text, section))
@@ -166,16 +165,3 @@ def _mend(editor: Editor, written: Written) -> None:
             if mended.example and number not in written.workings:
                 passages[number].example = mended.example
             _compute(editor, written, [number])
-
-
-def _with_numbered_rows(editor: Editor, item: Evidence) -> Evidence:
-    """So that a writer can name a cell without counting rows."""
-    holding = editor.dossier.holding(item.source)
-    table = holding and next((table for table in holding.document.tables if table.id == item.locator), None)
-    if not table:
-        return item
-    lines = item.text.split("\n")
-    rows = [number for number, line in enumerate(lines) if line.startswith("| ")][len(table.header) :]
-    for row, number in enumerate(rows, 1):
-        lines[number] = f"r{row} {lines[number]}"
-    return item.model_copy(update={"text": "\n".join(lines)})

@@ -36,7 +36,7 @@ def replies(monkeypatch):
         "choices": {"choices": [{"topic": "Gated Token Mixer", "main": [f"{MIXER}::GatedTokenMixer"]}]},
         "discrepancies": copy.deepcopy({"discrepancies": [XAVIER], "omitted": [EPSILON], "checklist": [STEP]}),
         "rulings": lambda r: {"rulings": [{"finding": n, "verdict": "stands"} for n, _ in numbered(r, "findings")]},
-        "opinions": lambda r: {"opinions": [{"sentence": n, "verdict": "accept"} for n, _ in numbered(r, "draft")]},
+        "stranded": lambda r: {"accepted": [n for n, _ in numbered(r, "draft")]},
         "repairs": {"repairs": []},
     }
 

@@ -83,7 +83,7 @@ def test_a_pdf_gives_pages(files, tmp_path):
 
 
 def test_a_configured_model_reviews_unless_told_not_to(files, monkeypatch):
-    objection = {"opinions": [{"sentence": 1, "verdict": "reject", "reason": "It is another model's."}]}
+    objection = {"rejected": [{"sentence": 1, "reason": "It is another model's."}]}
     text = "The ferry model was trained on 3.4T tokens."
     with ScriptedModel(lambda request: objection) as model:
         model.configure(monkeypatch)

@@ -5,7 +5,7 @@ import pytest
 
 from assay.evidence.editor import Editor
 from assay.evidence.lookup import Lookup
-from assay.evidence.model import Grade
+from assay.evidence.model import Claim, Grade
 from assay.evidence.prose import Sentence, WrittenParagraph, claims_from
 from assay.evidence.scores import extract_scores
 from tests.support.dossiers import dossier_of, table
@@ -18,6 +18,7 @@ The vision tower is frozen during fine-tuning, which lasts 900 steps.
 
 """ + table("Benchmark|Wren-2-8B-Instruct|Wren-1-8B-Instruct", "MMLU|71.5|64.0", "GSM8K|82.1|70.3")
 TRUE = "Wren-2 was pre-trained on 6.4 trillion tokens."
+MARKED = "Wren-2 was pre-trained on [[6.4 trillion|card.1]] tokens."
 ANALOGY = "Picture a student who has read a whole library."
 
 
@@ -27,16 +28,19 @@ def dossier():
     return held.extended(scores=extract_scores(held))
 
 
-def paragraph(*texts, **fields):
-    return WrittenParagraph(sentences=[Sentence(text=text, evidence=["card.1", "card.t1"], **fields) for text in texts])
+def paragraph(*texts, evidence=(), **fields):
+    return WrittenParagraph(sentences=[Sentence(text=text, evidence=list(evidence), **fields) for text in texts])
 
 
-def reviewer(verdict="accept", repairs=(), **more):
+def numbers(request):
+    return [int(number) for number in re.findall(r"^(\d+)\. ", request.prompt.partition("<draft>")[2], re.M)]
+
+
+def reviewer(repairs=(), **lists):
+    """Accepts every sentence, unless `lists` says otherwise."""
+
     def script(request):
-        if "repairs" in request.fields:
-            return {"repairs": list(repairs)}
-        numbers = re.findall(r"^(\d+)\. ", request.prompt.partition("<draft>")[2], re.M)
-        return {"opinions": [{"sentence": int(number), "verdict": verdict, **more} for number in numbers]}
+        return {"repairs": list(repairs)} if "repairs" in request.fields else {"accepted": numbers(request), **lists}
 
     return script
 
@@ -51,56 +55,108 @@ def texts(draft):
 
 
 @pytest.mark.parametrize("grade", get_args(Grade))
-def test_no_grade_and_no_approval_gets_an_invented_figure_through(scripted, dossier, grade):
-    gateway, _ = scripted(reviewer("confirm", evidence=["card.1"], quotation=TRUE, formula="93.8"))
-    lies = ["Wren-2 scores 93.8 on MMLU.", "Wren-2 was tuned on 93.8 million chats."]
-    draft = edited(gateway, dossier, paragraph(TRUE, *lies, basis=grade))
+@pytest.mark.parametrize(
+    "figure", ["93.8", "[[93.8|card.1]]", "[[93.8|card.t1.r1]]", "[[93.8|= 93.8]]", "[[93.8|suppose]]"]
+)
+def test_no_grade_and_no_approval_gets_an_invented_score_through(scripted, dossier, grade, figure):
+    lie = f"Wren-2 scores {figure} on MMLU."
+    gateway, _ = scripted(reviewer(amended=[{"sentence": 2, "text": lie, "evidence": ["card.t1"]}]))
+    draft = edited(gateway, dossier, paragraph(MARKED, lie, basis=grade))
     assert texts(draft) == [TRUE]
-    assert [row.text for row in draft.audit if row.outcome == "removed"] == lies
+    assert [row.text for row in draft.audit if row.outcome == "removed"] == ["Wren-2 scores 93.8 on MMLU."]
 
 
 def test_the_repair_is_told_the_right_value_and_is_checked_again(scripted, dossier):
-    repair = {"paragraph": 1, "sentences": [{"text": "Wren-2 scores 71.5 on MMLU.", "evidence": ["card.t1"]}]}
-    worse = {"paragraph": 2, "sentences": [{"text": "Wren-2 scores 88.8 on GSM8K.", "evidence": ["card.t1"]}]}
+    repair = {"paragraph": 1, "sentences": [{"text": "Wren-2 scores [[71.5|card.t1.r1]] on MMLU."}]}
+    worse = {"paragraph": 2, "sentences": [{"text": "Wren-2 scores [[88.8|card.t1.r2]] on GSM8K."}]}
     gateway, model = scripted(reviewer(repairs=[repair, worse]))
-    draft = edited(
-        gateway, dossier, paragraph("Wren-2 scores 64.0 on MMLU."), paragraph("Wren-2 scores 70.3 on GSM8K.")
-    )
+    wrong = ["Wren-2 scores [[64.0|card.t1.r1]] on MMLU.", "Wren-2 scores [[70.3|card.t1.r2]] on GSM8K."]
+    draft = edited(gateway, dossier, *map(paragraph, wrong))
     assert texts(draft) == ["Wren-2 scores 71.5 on MMLU."]
-    assert "card.t1.r1c2" in draft.lines()[0].published().evidence
+    assert draft.lines()[0].published().evidence == ["card.t1.r1c2"]
     (asked,) = [request for request in model.requests if "repairs" in request.fields]
     assert re.search(r"FAILED.*71\.5", asked.prompt)
 
 
 def test_a_reviewer_can_reject_what_code_passed(scripted, dossier):
-    gateway, _ = scripted(reviewer("reject", reason="It overstates."))
-    draft = edited(gateway, dossier, paragraph(TRUE))
+    gateway, _ = scripted(reviewer(rejected=[{"sentence": 1, "reason": "It overstates."}]))
+    draft = edited(gateway, dossier, paragraph(MARKED))
     assert not draft.holds
     assert "It overstates." in draft.audit[0].reason
 
 
-def test_a_reviewer_completes_the_citations_of_what_it_accepts(scripted, dossier):
-    gateway, _ = scripted(reviewer(evidence=["card.2", "card.99"]))
-    draft = edited(gateway, dossier, paragraph("Wren-2 saw 6.4 trillion tokens, and its vision tower was frozen."))
-    assert draft.lines()[0].published().evidence == ["card.1", "card.t1", "card.2"]
+def test_the_reviewer_sees_each_cell_with_its_labels_and_every_objection(scripted, dossier):
+    gateway, model = scripted(reviewer())
+    edited(gateway, dossier, paragraph("Wren-2 gets [[71.5|card.t1.r1]] after 900 steps with Glimmerfold."))
+    asked = model.requests[0].prompt
+    assert "card.t1.r1c2 is MMLU | Wren-2-8B-Instruct: 71.5" in asked
+    assert re.search("OBJECTION: “900” is bound to nothing.*Glimmerfold", asked)
 
 
-def test_without_a_usable_review_only_what_code_confirmed_is_published(scripted, dossier):
+def test_a_reviewer_binds_a_figure_and_drops_a_citation(scripted, dossier):
+    gateway, model = scripted(reviewer(amended=[{"sentence": 1, "text": MARKED, "evidence": ["card.99"]}]))
+    draft = edited(gateway, dossier, paragraph(TRUE, evidence=["card.2"]))
+    assert [(line.claim.text, line.published().evidence) for line in draft.lines()] == [(TRUE, ["card.1"])]
+    assert len(model.requests) == 1
+
+
+def test_a_reviewer_cannot_publish_words_of_its_own(scripted, dossier):
+    gateway, _ = scripted(reviewer(amended=[{"sentence": 1, "text": "It is the best there is.", "evidence": []}]))
+    assert texts(edited(gateway, dossier, paragraph(MARKED))) == []
+
+
+def test_without_a_usable_review_nothing_is_published(scripted, dossier):
     gateway, _ = scripted(lambda _: "I cannot help with that.")
-    assert texts(edited(gateway, dossier, paragraph(TRUE, ANALOGY))) == [TRUE]
+    draft = edited(gateway, dossier, paragraph(MARKED, ANALOGY))
+    assert texts(draft) == []
+    assert {row.reason for row in draft.audit} == {"No reviewer gave it a verdict."}
 
 
-def test_a_sentence_that_leans_on_a_removed_one_goes_with_it(scripted, dossier):
-    gateway, _ = scripted(reviewer())
-    draft = edited(gateway, dossier, paragraph("Wren-2 scores 93.8 on MMLU.", "That is a large step.", ANALOGY))
-    assert texts(draft) == [ANALOGY]
+def test_a_skipped_sentence_is_asked_about_once_more_and_never_taken_as_accepted(scripted, dossier):
+    gateway, model = scripted(lambda _: {"accepted": [1]})
+    draft = edited(gateway, dossier, paragraph(MARKED, ANALOGY, "A library has many shelves."))
+    assert texts(draft) == [TRUE, ANALOGY]
+    assert len(model.requests) == 2
+
+
+def test_what_the_sources_are_said_to_omit_is_looked_for_in_their_full_text(scripted, dossier):
+    gateway, model = scripted(reviewer())
+    edited(gateway, dossier, paragraph("The authors do not say whether the tower is frozen.", basis="absent"))
+    assert "[card.2] The vision tower is frozen" in model.requests[0].prompt
+
+
+def test_the_reviewer_can_search_before_it_gives_a_verdict(scripted, dossier):
+    def script(request):
+        if "repairs" in request.fields:
+            return {"repairs": []}
+        if "[card.2]" in request.prompt:
+            return {"rejected": [{"sentence": 1, "reason": "They do say."}]}
+        return {"searches": [{"sentence": 1, "words": "fine-tuning steps"}], "accepted": [1]}
+
+    gateway, _ = scripted(script)
+    draft = edited(gateway, dossier, paragraph("How long the last stage ran is left open.", basis="explanation"))
+    assert "They do say." in draft.audit[0].reason
+
+
+def test_a_removal_takes_its_lead_in_and_what_leaned_on_it(scripted, dossier):
+    gateway, _ = scripted(reviewer(stranded=[2]))
+    lie = "Wren-2 scores 93.8 on MMLU."
+    first = paragraph(ANALOGY, "One result stands out.", lie, "That is a large step.")
+    draft = edited(gateway, dossier, first, paragraph(MARKED, "The result is this:", lie))
+    assert texts(draft) == [ANALOGY, TRUE]
 
 
 def test_ids_typed_into_the_text_become_citations_and_ranges_stay(dossier):
-    sentence = Sentence(text="Values lie in [0.1, 0.9] [card.2]. It is so.", evidence=["[card.1]", "card.99"])
-    claims = claims_from(dossier, [sentence])
-    assert [claim.text for claim in claims] == ["Values lie in [0.1, 0.9].", "It is so."]
-    assert claims[0].evidence == ["card.1", "card.2"]
+    text = "Values lie in [0.1, 0.9] [card.2]. It took [[900|card.2|lasts 900 steps. ]] steps."
+    first, second = claims_from(dossier, [Sentence(text=text, evidence=["[card.1]", "card.99", "card.t1.r2"])])
+    assert (first.text, first.figures) == ("Values lie in [0.1, 0.9].", [])
+    assert first.evidence == ["card.1", "card.t1", "card.2"]
+    assert [(second.text[f.start : f.end], f.place) for f in second.figures] == [("900", "card.2")]
+
+
+def test_a_claim_stored_in_format_1_keeps_its_formula():
+    claim = Claim.model_validate({"text": "It gains 7.5.", "evidence": ["card.t1"], "formula": "71.5 - 64.0"})
+    assert [(figure.formula, figure.inputs) for figure in claim.figures] == [("71.5 - 64.0", ("card.t1",))]
 
 
 def test_a_look_up_takes_any_text_as_words(dossier):

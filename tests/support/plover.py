@@ -132,8 +132,8 @@ SECTIONS = {
     },
     "An audit of the results": {
         "paragraphs": [
-            {"sentences": [said("Plover reaches 71.5 accuracy on Shorebench.", "1", basis="stated")]},
-            {"sentences": [said("Plover reaches 93.7 accuracy on Shorebench.", "1", basis="stated")]},
+            {"sentences": [said("Plover reaches [[71.5|paper.1]] accuracy on Shorebench.", "1", basis="stated")]},
+            {"sentences": [said("Plover reaches [[93.7|paper.1]] accuracy on Shorebench.", "1", basis="stated")]},
         ]
     },
 }
@@ -153,8 +153,8 @@ def explainer(request, sections=SECTIONS, outline=OUTLINE):
     if "decisions" in fields:
         paragraph = {"sentences": [said("Training stalls without the second vector.", "6", basis="stated")]}
         return {"decisions": [], "additions": [{"part": "origin-1", "paragraph": paragraph}]}
-    if "opinions" in fields:
-        return {"opinions": [{"sentence": number, "verdict": "accept"} for number in range(1, 71)]}
+    if "stranded" in fields:
+        return {"accepted": list(range(1, 91))}
     return {name: [] for name in fields}
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+FIGURE = re.compile(r"(?<= )\d+(?:[,.]\d+)*(?:%| trillion)?")
 FALSE_SCORE = "Heron-2-8B-Instruct scores 91.37 on MMLU."
 MISLEADING = "Windowed layers make the model forget nothing at all."
 ANALOGY = "Think of a reader who keeps only the last few pages open."
@@ -16,7 +17,9 @@ def cite(prompt, words):
 
 
 def sentence(text, evidence=(), basis="stated"):
-    return {"text": text, "evidence": list(evidence), "basis": basis}
+    """Each figure is bound to the first place that the sentence cites."""
+    marked = FIGURE.sub(rf"[[\g<0>|{evidence[0]}]]", text) if evidence else text
+    return {"text": marked, "evidence": list(evidence), "basis": basis}
 
 
 def reading(request):
@@ -32,7 +35,7 @@ def reading(request):
 
 def novelty(_):
     def technique(name, acronym, text):
-        summary = sentence(text, ["card.2"])
+        summary = sentence(text, ["card.1"])
         return {"name": name, "acronym": acronym, "status": "invented", "area": "architecture", "summary": summary}
 
     return {
@@ -46,18 +49,18 @@ def novelty(_):
 
 def writing(request):
     if "the section on Tidal" not in request.prompt:
-        return {"paragraphs": [{"sentences": [sentence(TOKENS, ["card.3"])]}]}
+        return {"paragraphs": [{"sentences": [sentence(TOKENS, ["card.2"])]}]}
     first = [sentence(ANALOGY, basis="explanation"), sentence(CACHE, cite(request.prompt, "73%"))]
-    second = [sentence(TOKENS, ["card.3"]), sentence(MISLEADING, basis="inferred"), sentence("That is the point.")]
-    third = [sentence("Heron-2 was pre-trained on 19.5 trillion tokens.", ["card.3"])]
+    second = [sentence(TOKENS, ["card.2"]), sentence(MISLEADING, basis="inferred"), sentence("That is the point.")]
+    third = [sentence("Heron-2 was pre-trained on 19.5 trillion tokens.", ["card.2"])]
     paragraphs = [{"sentences": first, "show_evidence": cite(request.prompt, "softmax")}]
     return {"paragraphs": [*paragraphs, {"sentences": second}, {"sentences": third}]}
 
 
 def review(request):
     numbered = re.findall(r"^(\d+)\. (.*)", request.prompt.partition("<draft>")[2], re.M)
-    verdicts = {int(number): "reject" if MISLEADING in text else "accept" for number, text in numbered}
-    return {"opinions": [{"sentence": number, "verdict": verdict} for number, verdict in verdicts.items()]}
+    rejected = [{"sentence": int(number), "reason": "It misleads."} for number, text in numbered if MISLEADING in text]
+    return {"accepted": [int(number) for number, text in numbered if MISLEADING not in text], "rejected": rejected}
 
 
 def rulings(request):
@@ -69,7 +72,7 @@ def repairs(request):
     """Mends the wrong figure, and leaves the misleading sentence as it was."""
     faults = request.prompt.partition("<paragraphs>")[2]
     wrong = re.findall(r"Paragraph (\d+)\n[^\n]*19\.5 trillion", faults)
-    mended = sentence("Its pre-training covered 9.5 trillion tokens.", ["card.3"])
+    mended = sentence("Its pre-training covered 9.5 trillion tokens.", ["card.2"])
     return {"repairs": [{"paragraph": int(number), "sentences": [mended]} for number in wrong]}
 
 
@@ -80,7 +83,7 @@ def gaps(request):
 
 
 def triage(request):
-    evidence = re.findall(r"410,000 GPU hours\. \[([\w.-]+)\]", request.prompt)[:1]
+    evidence = re.findall(r"\[\[410,000[^|]*\|([\w.-]+)\]\]", request.prompt)[:1]
     addition = {"part": "summary", "paragraph": {"sentences": [sentence(HOURS, evidence)]}}
     return {"decisions": [{"finding": 1, "part": "summary"}], "additions": [addition]}
 
@@ -111,8 +114,8 @@ STAGES = {
     "facts": lambda _: {"facts": []},
     "paragraphs": writing,
     "entries": glossary,
-    "opinions": review,
     "rulings": rulings,
+    "stranded": review,
     "repairs": repairs,
     "decisions": triage,
     "findings": gaps,

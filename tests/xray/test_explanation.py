@@ -74,7 +74,7 @@ def test_a_made_up_input_cannot_bear_out_a_claim_and_a_bad_figure_is_left_out(ex
 
 
 def test_what_no_reviewer_read_gives_way_to_the_source(explain, publish):
-    explanation, _ = explain(lambda request: "No." if "opinions" in request.fields else plover.explainer(request))
+    explanation, _ = explain(lambda request: "No." if "stranded" in request.fields else plover.explainer(request))
     text = publish(explanation, "md").read_text("utf-8")
     assert "No explanation of this part passed the checks" in text
     assert "> Plover keeps the weight matrix frozen" in text
@@ -122,8 +122,8 @@ def test_only_a_search_of_the_paper_marks_an_item_unreported(explain, publish):
 
 def test_a_heading_or_symbol_that_the_reviewer_rejects_is_not_shown(explain, publish):
     def script(request):
-        if "opinions" in request.fields and "stands for the frozen weights" in request.prompt:
-            return {"opinions": [{"sentence": n, "verdict": "reject", "reason": "Untrue."} for n in range(1, 9)]}
+        if "stranded" in request.fields and "stands for the frozen weights" in request.prompt:
+            return {"rejected": [{"sentence": n, "reason": "Untrue."} for n in range(1, 9)]}
         return plover.explainer(request)
 
     text = publish(explain(script)[0], "md").read_text("utf-8")

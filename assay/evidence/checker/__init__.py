@@ -1,4 +1,4 @@
-"""The claim checker: code that holds a sentence against the dossier. It needs no model."""
+"""The claim checker: code that holds a sentence's bound figures, names and attributions against the dossier."""
 
 from assay.evidence.checker.engine import Checker
 

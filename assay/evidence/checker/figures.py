@@ -1,287 +1,148 @@
-"""Binds a figure to the places in the dossier that the sentence describes.
+"""Holds each figure of a sentence against what it is bound to."""
 
-A value that merely occurs somewhere proves little. So every printed figure is ranked by how well the words around it
-fit the words around the claim's: those with its value, and their rivals.
-"""
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
-import re
-from dataclasses import dataclass
-from functools import cached_property
-
-from assay.evidence.checker.asides import without_asides
-from assay.evidence.checker.facts import Fact, Facts
-from assay.evidence.checker.lexicon import Lexicon
-from assay.evidence.checker.models import OWN, PREDECESSOR, Attribution, Models, attribute
-from assay.evidence.checker.reading import Reading
-from assay.evidence.checker.scorebook import Setting, sole_setting
-from assay.evidence.checker.sentence import Weights
-from assay.evidence.checker.stages import Accord, stage_at, without_stages
-from assay.evidence.checker.words import ALTERNATIVES, stem, term_set
+from assay.evidence.arithmetic import operands
+from assay.evidence.checker.formulas import Known, check_formula, spellings
+from assay.evidence.checker.names import CODE
+from assay.evidence.checker.places import Match, Place, Places, find_figure, stands_in
+from assay.evidence.checker.scores import Scores
+from assay.evidence.checker.sentence import Sentence
+from assay.evidence.checker.verdicts import contradicted, doubted, excerpt, supported, unsupported
+from assay.evidence.model import BoundFigure, Check, Claim, Score
 from assay.evidence.quantities import Quantity
 
-# Shares of the claim's words, weighted by rarity and nearness, that a place must have.
-ENOUGH_FOR_A_PRECISE_VALUE, ENOUGH_FOR_A_ROUND_VALUE = 0.12, 0.22
-ENOUGH_FOR_A_LOOSE_MATCH = 0.33  # `half`, or a score whose benchmark the claim does not name
-# Weights of a word: next to a figure, in its clause, in the sentence before.
-BESIDE, NEAR, EARLIER_SENTENCE = 0.75, 0.6, 0.2
-RARE = 3.5  # the rarity of a word that tells places apart
-COMPARATIVE = re.compile(r" (?:higher|lower|larger|smaller|longer|shorter|more|less|fewer|better|worse)\b")
-CLAUSE = re.compile(r";|, (?:and|but|while|whereas) ")
-TOKEN, VOCABULARY = stem("token"), stem("vocabulary")
-MULTIPLIERS = term_set("factor scale ratio multiplier")
-EARLIER = term_set("start first original default native before previous earlier old minimum base")
 
+@dataclass
+class FigureCheck:
+    """The check of one sentence's figures. `known` comes from the paragraph so far, and is added to."""
 
-@dataclass(frozen=True)
-class Fit:
-    fact: Fact
-    share: float
+    claim: Claim
+    sentence: Sentence
+    places: Places
+    scores: Scores
+    known: list[Known]
+    findings: list[Check] = field(default_factory=list)
+    settled: dict[int, BoundFigure] = field(default_factory=dict)
+    """By where they start: the bindings that hold, each narrowed to its very cell or words."""
+    bound_scores: list[Score] = field(default_factory=list)
 
+    def run(self) -> None:
+        # A formula may use a figure that is bound later in the sentence.
+        for binding in sorted(self.claim.figures, key=lambda binding: bool(binding.formula)):
+            figures = [figure for figure in self.sentence.figures if _overlap(figure, binding)]
+            if binding.formula:
+                self._worked_out(binding, figures)
+            elif binding.place:
+                self._printed(binding, figures)
+            else:
+                self._supposed(binding, figures)
+        self.findings += self._unbound()
 
-class Binding:
-    """One figure of one claim, against the dossier."""
+    def _printed(self, binding: BoundFigure, figures: list[Quantity]) -> None:
+        candidates = self.places.named(binding.place)
+        if not candidates:
+            self.findings.append(
+                unsupported(f"“{binding.text}” is bound to [{binding.place}], which is no evidence id.")
+            )
+            return
+        printing = [(place, match) for place in candidates if (match := _find_all(binding, figures, place.value))]
+        if len(printing) > 1:
+            best = max(self.scores.fits(place.id, self.sentence) for place, _ in printing)
+            printing = [pair for pair in printing if self.scores.fits(pair[0].id, self.sentence) == best]
+            printing = [pair for pair in printing if stands_in(pair[0].value, binding.text)] or printing
+        if len(printing) > 1:
+            cells = [place.id for place, _ in printing[:6]]
+            self.findings.append(
+                unsupported(f"Several cells print {binding.text}: {', '.join(cells)}. Name one.", *cells)
+            )
+        elif printing:
+            self._settle(binding, figures, *printing[0])
+        elif self.places.is_cell(candidates[0]) and any(_find_all(binding, figures, c.labels) for c in candidates):
+            whole = self.places.table_of(candidates[0])
+            self._settle(binding, figures, whole, Match(doubt=f"has {binding.text} in a label, and not as a value"))
+        else:
+            self.findings.append(self._not_there(binding, candidates))
 
-    def __init__(self, figure: Quantity, reading: Reading, facts: Facts, lexicon: Lexicon) -> None:
-        self.figure, self.reading, self.facts, self.lexicon = figure, reading, facts, lexicon
-        sentence = reading.sentence
-        self.near = dict(sentence.around(figure))
-        for other in (sentence.around(other) for other in sentence.figures if other != figure):
-            # A word that stands much closer to another figure describes that one.
-            self.near |= {word: w * 0.6 for word, w in self.near.items() if other.get(word, 0) >= w + 0.3 and w < NEAR}
-        self.counted = sentence.counted(figure)
-        self.cited = facts.cited(reading.cited)
-        self._implied = list(facts.in_implied_units(self.cited)) if figure.unit else []
-        self.cited += self._implied
-        self.is_cited = set(self.cited)
-        self._weights = {word: weight * lexicon.rarity(word) for word, weight in self.near.items()}
-        self._total = sum(self._weights.values()) or 1
-        for earlier in reading.earlier[:1]:
-            for word in earlier.sentence.words - self.near.keys():
-                self._weights[word] = EARLIER_SENTENCE * lexicon.rarity(word)
-        said = self._owner()
-        self.named: Models = said.models
-        if said.baseline and not said.attached:
-            self.named |= {OWN, PREDECESSOR, *(key for mention in sentence.releases for key in mention.models)}
-        self.assumed = self.named or reading.topic
-        self.stage = stage_at(sentence.text, figure.start)
-        self._stage_terms = sentence.words - term_set(without_stages(sentence.text)) if reading.is_bare else frozenset()
+    def _settle(self, binding: BoundFigure, figures: list[Quantity], place: Place, match: Match) -> None:
+        quote = match.quote if match.quote != place.value else ""
+        self.settled[binding.start] = binding.model_copy(update={"place": place.id, "quote": quote})
+        self.findings.append(supported(f"{binding.text} is in [{place.id}].", place.id))
+        if match.doubt:
+            self.findings.append(doubted(f"[{place.id}] {match.doubt}."))
+        self._learn([*figures, *(place.figures if self.places.holds_one_value(place) else ())], (place.id,))
+        self.bound_scores += [s for s in self.scores.at(place.id) if any(f.bare().admits(s.value) for f in figures)]
 
-    @cached_property
-    def held(self) -> list[Fact]:
-        """The cited places that print the figure, in whatever sense."""
-        return [fact for fact in self.cited if self.figure.restates(fact.figure)]
+    def _not_there(self, binding: BoundFigure, candidates: list[Place]) -> Check:
+        named = [place for place in candidates if self.scores.fits(place.id, self.sentence) == 2] or candidates
+        if len(named) == 1 and self.places.holds_one_value(place := named[0]):
+            return contradicted(f"[{place.id}] gives {place.value}, not {binding.text}.", place.value, place.id)
+        shown = self.places.table_of(candidates[0]) if self.places.is_cell(candidates[0]) else candidates[0]
+        return unsupported(f"[{binding.place}] does not print {excerpt(binding.text)}.", shown.id)
 
-    def _owner(self) -> Attribution:
-        """A model that is named in passing yields to the one that the cited place gives the figure to."""
-        sentence = self.reading.sentence
-        said = sentence.owner(self.figure)
-        owners = frozenset[str]().union(*(fact.owner for fact in self.held))
-        if not owners or owners & said.models:
-            return said
-        plain = attribute(sentence.text, self.figure, without_asides(sentence.text, self.figure, sentence.releases))
-        return plain if owners & (plain.models or self.reading.topic) else said
+    def _worked_out(self, binding: BoundFigure, figures: list[Quantity]) -> None:
+        findings, result = check_formula(binding.formula, figures, self.known, self._cited())
+        self.findings += findings
+        if result:
+            self.settled[binding.start] = binding.model_copy(update={"inputs": result.places})
+            self.known.append(result)
+            self._learn(figures, result.places)
+            numbers = operands(binding.formula)
+            self.bound_scores += [s for name in result.places for s in self.scores.at(name) if s.value in numbers]
 
-    def fit(self, words: Weights) -> float:
-        """The share of the claim's words that a place has, weighted by rarity and by nearness on both sides."""
-        return sum(weight * words[word] for word, weight in self._weights.items() if word in words) / self._total
-
-    def share(self, fact: Fact) -> float:
-        return self.fit(self.words_of(fact)) * self.ownership(fact)
-
-    def words_of(self, fact: Fact) -> Weights:
-        """A place in the stage that the claim names has that stage's words, however far off its heading is."""
-        if self.counted == TOKEN and not fact.counted and fact.words.get(VOCABULARY, 0) >= BESIDE:
-            return fact.words | {TOKEN: 1}  # `Vocab size: 32,000` leaves its unit unsaid
-        if not self._stage_terms or self.accord(fact) != Accord.SAME:
-            return fact.words
-        return fact.words | {
-            term: max(BESIDE, fact.words.get(term, 0)) for term in self._stage_terms & term_set(self.reading.text)
-        }
-
-    @cached_property
-    def match(self) -> Fit | None:
-        """The place that best bears the figure out. A cited one needs no words in common, since the writer chose it."""
-        return max(self.places, key=self._preference, default=None)
-
-    @cached_property
-    def places(self) -> list[Fit]:
-        """All that print the figure in a sense that could be the claim's."""
-        return [fit for fit in self.same_value if fit.fact in self.is_cited or self.is_enough(fit)]
-
-    def _preference(self, fit: Fit) -> float:
-        return fit.share + 0.15 * (fit.fact in self.is_cited) + 0.1 * self.accord(fit.fact)
-
-    def accord(self, fact: Fact) -> Accord:
-        return self.stage.accord(fact.stage)
-
-    @cached_property
-    def same_value(self) -> list[Fit]:
-        found = [*self.facts.restated_by(self.figure), *(fact for fact in self._implied if fact in self.held)]
-        return [Fit(fact, self.share(fact)) for fact in found if self._agrees(fact)]
-
-    @cached_property
-    def rivals(self) -> list[Fit]:
-        """Other values for the same kind of thing, the best-fitting first."""
-        ranked = sorted((Fit(fact, self.share(fact)) for fact in self.candidates), key=lambda fit: -fit.share)
-        return [fit for fit in ranked[:40] if fit.share >= ENOUGH_FOR_A_ROUND_VALUE and self._competes(fit.fact)]
-
-    def is_enough(self, fit: Fit) -> bool:
-        is_precise = len(re.sub(r"\D", "", self.figure.text).strip("0")) >= 3
-        is_of_another = OWN not in self.named and self.named & fit.fact.owner
-        enough = ENOUGH_FOR_A_PRECISE_VALUE if is_precise or is_of_another else ENOUGH_FOR_A_ROUND_VALUE
-        is_loose = (self.figure.spelled and self.figure.unit) or (
-            _tells_of_a_score(fit.fact) and not self.reading.sentence.benchmarks
+    def _supposed(self, binding: BoundFigure, figures: list[Quantity]) -> None:
+        if self.sentence.benchmarks:
+            self.findings.append(unsupported(f"{binding.text} is made up, in a sentence about a real benchmark."))
+            return
+        self.settled[binding.start] = binding
+        self.findings.append(
+            doubted(f"{binding.text} is made up for an illustration. The reader must be able to tell.")
         )
-        if is_loose and self.reading.is_bare:
-            enough = ENOUGH_FOR_A_LOOSE_MATCH
-        return fit.share >= enough * (1.2 if self.reading.cited else 1) and self._is_measure(fit.fact)
+        self._learn(figures, ())
 
-    def pooled(self, match: Fit) -> Weights:
-        """A value that is stated in several places is described by all of them."""
-        words = dict(self.words_of(match.fact))
-        for fit in self.same_value:
-            is_repeat = fit.fact.figure.value == match.fact.figure.value and fit.fact.counted == match.fact.counted
-            if is_repeat and fit.share >= 0.7 * match.share and len(f"{self.figure.value:.0f}".strip("0")) > 1:
-                words |= {word: max(words.get(word, 0), weight) for word, weight in fit.fact.words.items()}
-        return words
+    def _unbound(self) -> Iterator[Check]:
+        cited = self._cited()
+        for figure in self.sentence.figures:
+            if any(_overlap(figure, binding) for binding in self.claim.figures):
+                continue
+            code = next((m[1] for m in CODE.finditer(self.claim.text) if m.start() < figure.start < m.end()), "")
+            if copied := next((place for place in cited if code and stands_in(place.value, code)), None):
+                yield supported(f"`{code}` is in [{copied.id}].", copied.id)
+            elif self._is_a_label(figure) or self.sentence.is_everyday(figure) or self._is_repeated(figure):
+                yield doubted(f"“{figure.text}” is bound to nothing.")
+            else:
+                yield unsupported(f"“{figure.text}” is bound to nothing.")
 
-    @cached_property
-    def candidates(self) -> list[Fact]:
-        """The places that the sentence could be about, whatever their values."""
-        closest = sorted(self._weights, key=lambda word: (-self._weights[word], word))[:8]
-        return list(dict.fromkeys([*self.cited, *self.facts.described_by(closest)]))
+    def _is_a_label(self, figure: Quantity) -> bool:
+        """`At batch size 32`, where a bound cell stands under that header; or a year that a cited place has."""
+        bound = [place for binding in self.settled.values() for name in binding.places for place in self._one(name)]
+        texts = [place.labels for place in bound] + [place.value for place in self._cited() if figure.is_year]
+        return any(stands_in(text, figure.text) for text in texts)
 
-    def ownership(self, fact: Fact) -> float:
-        if not fact.owner or fact.owner & self.assumed:
-            return 1
-        if fact.also_named & self.assumed:
-            return 0.85
-        if self.named:
-            return 0
-        return 0.9 if fact in self.is_cited else 1 if OWN in fact.owner else 0
+    def _is_repeated(self, figure: Quantity) -> bool:
+        """An illustration goes on using its own numbers. A source's figure is bound each time."""
+        return not self.sentence.benchmarks and any(k.value == figure.value and not k.places for k in self.known)
 
-    def _agrees(self, fact: Fact) -> bool:
-        """The same model, the same thing counted, over the same period."""
-        if not self.ownership(fact) or self._is_of_the_alternative(fact):
-            return False
-        if self._is_a_relative_change() and fact.evidence.kind in ("computed", "config") and not fact.figure.unit:
-            return False  # a gap in points, or a factor
-        if self.reading.is_bare and not self._is_in_the_same_role(fact):
-            return False
-        # A cited cell's fraction counts nothing, whatever nouns its headers have.
-        is_measurement = fact in self.is_cited and fact.evidence.kind == "cell" and self.figure.value % 1
-        if self.counted and fact.counted and self.counted != fact.counted and not is_measurement:
-            return fact.words.get(self.counted, 0) >= 0.5 or self.near.get(fact.counted, 0) >= NEAR
-        periods = {
-            self.reading.sentence.period(self.figure),
-            fact.sentence.period(fact.figure) if fact.sentence else "",
-        }
-        return len(periods - {""}) < 2
+    def _one(self, name: str) -> list[Place]:
+        return places if len(places := self.places.named(name)) == 1 else []
 
-    def _is_a_relative_change(self) -> bool:
-        return self.figure.unit == "percent" and bool(COMPARATIVE.match(self.reading.text, self.figure.end))
+    def _cited(self) -> list[Place]:
+        names = [*(binding.place for binding in self.claim.figures), *self.claim.evidence]
+        return list(dict.fromkeys(place for name in names for place in self.places.named(name)))
 
-    def _is_in_the_same_role(self, fact: Fact) -> bool:
-        """Not of another stage or setting, not a count given as a multiple, and not a value since replaced."""
-        if self.accord(fact) == Accord.CONFLICT or (self.stage.kinds and fact.evidence.kind in ("computed", "config")):
-            return False
-        if (
-            self.figure.unit == "times"
-            and not fact.figure.unit
-            and not any(fact.words.get(w, 0) >= NEAR for w in MULTIPLIERS)
-        ):
-            return False
-        if fact.sentence and _differ(
-            _setting(self.reading.text, self.figure), _setting(fact.sentence.text, fact.figure)
-        ):
-            return False
-        if (
-            fact.evidence.kind == "computed"
-            and _tells_of_a_score(fact)
-            and not self.figure.unit
-            and fact.figure.value % 1
-        ):
-            return False  # it retells a table's cell, without the headers
-        if self.figure.spelled and self.figure.unit and self.ownership(fact) < 1:
-            return False
-        ends = fact.sentence.span(fact.figure) if fact.sentence else None
-        if not ends or fact.figure != ends[0] or OWN not in self.assumed:
-            return True
-        sentence = self.reading.sentence
-        return bool(
-            sentence.counterpart(self.figure) or sentence.owner(self.figure).baseline or EARLIER & sentence.words
-        )
-
-    def _is_of_the_alternative(self, fact: Fact) -> bool:
-        """Whether the claim says `prefill` of a figure that the place gives for `decoding`."""
-        for words in ALTERNATIVES:
-            ours, other = sorted(words, key=lambda word: (-self.near.get(word, 0), word))
-            is_claimed = self.near.get(ours, 0) >= max(NEAR, self.near.get(other, 0) + 0.2)
-            if (
-                is_claimed
-                and not self.is_anothers(ours)
-                and fact.words.get(other, 0) >= max(0.7, fact.words.get(ours, 0) + 0.35)
-            ):
-                return True
-        return False
-
-    def is_anothers(self, word: str) -> bool:
-        """Whether the word stands closer to another of the claim's figures."""
-        sentence = self.reading.sentence
-        others = (other for other in sentence.figures if other not in (self.figure, sentence.counterpart(self.figure)))
-        return any(
-            other.unit == self.figure.unit and sentence.around(other).get(word, 0) >= self.near[word] + 0.1
-            for other in others
-        )
-
-    def _is_measure(self, fact: Fact) -> bool:
-        """Whether the words next to the claim's figure stand near the source's too, or they share a unit."""
-        if self.figure.unit and self.figure.unit == fact.figure.unit:
-            return True
-        if self.counted:
-            return fact.words.get(self.counted, 0) >= 0.35 or self.share(fact) >= 0.35
-        return any(weight >= 0.7 and fact.words.get(word, 0) >= 0.45 for word, weight in self.near.items())
-
-    def _competes(self, fact: Fact) -> bool:
-        """Whether a place gives another value for the same kind of thing."""
-        other = fact.figure
-        if (
-            other.unit != self.figure.unit
-            or other.is_year
-            or self.figure.restates(other)
-            or other.restates(self.figure)
-        ):
-            return False
-        if fact.sentence and (end := fact.sentence.counterpart(other)) and self.figure.restates(end):
-            return False  # the other end of a range
-        is_margin = self.reading.text[: self.figure.start].endswith("±")
-        if self.accord(fact) == Accord.CONFLICT or (is_margin and "±" + other.text not in fact.evidence.text):
-            return False
-        if _tells_of_a_score(fact) and not (
-            self.reading.sentence.benchmarks or (self.match and _tells_of_a_score(self.match.fact))
-        ):
-            return False  # a score, where the claim names no benchmark
-        if other.spelled and other.value <= 2:
-            return False
-        if self.counted and fact.counted:
-            return self.counted == fact.counted
-        if self.counted:
-            is_a_count = other.value >= 1 and other.value % 1 == 0 and not other.spelled
-            return is_a_count and fact.words.get(self.counted, 0) >= BESIDE
-        shared = sum(min(weight, fact.words.get(word, 0)) >= BESIDE for word, weight in self.near.items())
-        if fact.counted:
-            return self.near.get(fact.counted, 0) >= BESIDE or shared > 1
-        return bool(other.unit or shared)
+    def _learn(self, figures: Sequence[Quantity], places: tuple[str, ...]) -> None:
+        self.known += [Known(value, places) for figure in figures for value in sorted(spellings(figure))]
 
 
-def _setting(text: str, figure: Quantity) -> Setting:
-    """What the figure's own clause says of tools, thinking and the like."""
-    return sole_setting(CLAUSE.split(text[: figure.start])[-1] + CLAUSE.split(text[figure.start :])[0])
+def _overlap(figure: Quantity, binding: BoundFigure) -> bool:
+    return figure.start < binding.end and binding.start < figure.end
 
 
-def _differ(first: Setting, second: Setting) -> bool:
-    return any(first[facet] != second[facet] for facet in first.keys() & second.keys() & {"mode", "tools", "effort"})
-
-
-def _tells_of_a_score(fact: Fact) -> bool:
-    return bool(fact.sentence and fact.sentence.benchmarks and not fact.counted)
+def _find_all(binding: BoundFigure, figures: list[Quantity], text: str) -> Match | None:
+    """Every figure under one binding must be in the one place. Code and names are compared letter for letter."""
+    matches = [match for figure in figures if (match := find_figure(figure, text, binding.quote))]
+    if figures and len(matches) == len(figures):
+        return max(matches, key=lambda match: bool(match.doubt))
+    is_whole = all(binding.start <= figure.start and figure.end <= binding.end for figure in figures)
+    return Match() if is_whole and stands_in(text, binding.text) else None

@@ -1,146 +1,88 @@
-"""Recomputes the arithmetic that a claim supplies, and finds where each of its inputs stands."""
+"""A figure that the writer worked out: its inputs must be in what the sentence cites, and it is recomputed."""
 
 import math
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from assay.evidence.arithmetic import FormulaError, evaluate, operands
-from assay.evidence.checker.facts import Fact, Facts
-from assay.evidence.checker.reading import Reading, contradicted, supported, unsupported
+from assay.evidence.checker.places import Place, figures_of
+from assay.evidence.checker.verdicts import contradicted, doubted, supported, unsupported
 from assay.evidence.model import Check
-from assay.evidence.quantities import Quantity, find_quantities, show
+from assay.evidence.quantities import Quantity, show
 
-# Small counts, bytes in a number, units of time, and the 95% point of the normal distribution.
-CONSTANTS = {0, 0.5, 1, 1.96, 2, 3, 4, 6, 7, 8, 16, 24, 30, 32, 60, 365, 3600, 86400}
-NUMBER = r"\d(?:[\d,.]*\d)?[KMBT%]?"
-WRITTEN_SUM = re.compile(
-    rf"(?<![\w.^/*×+−-])(?<![-+−×*/x÷)] )(\(*{NUMBER}(?:\)*\s?[-+−×*/÷x^]\s?\(*{NUMBER})+\)*)\s?[=≈]\s?(?=\d)"
+# Small counts, bit widths, and what converts one unit into another.
+CONSTANTS = frozenset(
+    [*range(13), 0.5, 16, 20, 24, 30, 32, 60, 365, 3600, 86400]
+    + [10.0**power for power in range(-3, 19)]
+    + [1024.0**power for power in range(1, 5)]
 )
 
 
 @dataclass(frozen=True)
-class Working:
-    formula: str
+class Known:
+    """A value that the paragraph has already bound, supposed or worked out."""
+
     value: float
-    inputs: tuple[str, ...]
-    fault: str = ""
-    is_trivial: bool = False
+    places: tuple[str, ...] = ()
 
 
-def workings(reading: Reading, facts: Facts) -> list[Working]:
-    """The claim's formulas, and any sum written out in its text. Each may use the results of those before it."""
-    known = [value for part in [reading, *reading.earlier] for value in part.established]
-    done = []
-    for formula in filter(None, map(str.strip, [*reading.formula.split(";"), *(m[1] for m in _sums(reading.text))])):
-        try:
-            value, inputs = evaluate(formula), operands(formula)
-        except FormulaError as error:
-            done.append(Working(formula, math.nan, (), str(error)))
-            continue
-        places = {x: _source(x, reading, facts) for x in inputs if not any(_same(x, other) for other in known)}
-        missing = [x for x, place in places.items() if not place and not _is_constant(x)]
-        if reading.illustrative and len(places) < len(set(inputs)):
-            missing = []  # it starts from the supposed numbers, and the rest are as made up as they
-        fault = (
-            f"The formula's input {show(missing[0])} is not in the evidence; cite where it stands." if missing else ""
-        )
-        has_no_source = len(places) == len(set(inputs)) and not any(places.values())
-        is_of_constants = len(inputs) > 1 and not reading.sentence.benchmarks and not reading.sentence.releases
-        if has_no_source and not (reading.illustrative or is_of_constants):
-            fault = fault or f"The formula `{formula}` takes nothing from the evidence."
-        done.append(
-            Working(
-                formula,
-                value,
-                _citations(places, reading),
-                fault,
-                value in inputs and set(inputs) <= {0, 1, value},
-            )
-        )
-        known += [] if fault else [value]
-    return done
+def spellings(figure: Quantity) -> set[float]:
+    """How a formula may write a figure: `37B` as 37e9 or 37, `12%` as 0.12, `128K` as 131072."""
+    value = abs(figure.value)
+    scaled = {value / size for size in (1e3, 1e6, 1e9, 1e12) if figure.scale >= 1e3}
+    return {
+        value,
+        abs(figure.printed),
+        value * figure.binary,
+        value / 100 if figure.unit == "percent" else value,
+        *scaled,
+    }
 
 
-def check_working(figure: Quantity, done: list[Working]) -> Check | None:
-    """The verdict of a formula that gives this figure, if one does."""
-    giving = [working for working in done if gives(figure, working.value)]
-    # A formula that only repeats a number would let it be said of anything.
-    giving = [working for working in giving if figure.unit or not working.is_trivial]
-    if sound := next((working for working in giving if not working.fault), None):
-        return supported(f"{sound.formula} gives {show(sound.value)}.", *sound.inputs)
-    return unsupported(giving[0].fault) if giving else None
+def check_formula(
+    formula: str, figures: Sequence[Quantity], known: Sequence[Known], cited: Sequence[Place]
+) -> tuple[list[Check], Known | None]:
+    """The findings, and the result with the places of its inputs if it holds."""
+    try:
+        result, numbers = evaluate(formula), operands(formula)
+    except FormulaError as error:
+        return [unsupported(str(error))], None
+    origins = {number: _origin(number, known, cited) for number in numbers}
+    if missing := [show(number) for number, origin in origins.items() if origin is None and number not in CONSTANTS]:
+        return [unsupported(f"In `{formula}`, nothing that the sentence cites prints {' or '.join(missing)}.")], None
+    inputs = tuple(dict.fromkeys(name for origin in origins.values() for name in origin or ()))
+    if len(numbers) == 1 and origins[numbers[0]] is None and result == numbers[0]:
+        return [unsupported(f"`{formula}` works nothing out. Bind the figure to a place.")], None
+    if not figures or not any(_gives(figure, result) for figure in figures):
+        written = figures[-1].text if figures else "what is written"
+        return [contradicted(f"`{formula}` is {show(result)}, not {written}.", show(result), *inputs)], None
+    given = {*numbers, *CONSTANTS}
+    if loose := [f.text for f in figures if not _gives(f, result) and not spellings(f) & given]:
+        return [unsupported(f"`{formula}` does not give {' or '.join(loose)}. Bind each figure on its own.")], None
+    findings = [supported(f"`{formula}` is {show(result)}.", *inputs)]
+    if all(origin is None for origin in origins.values()):
+        findings.append(doubted(f"No number in `{formula}` is from a source."))
+    return findings, Known(abs(result), inputs)
 
 
-def gives(figure: Quantity, value: float) -> bool:
-    """A formula may give a figure in its printed unit or in the base one, and a share as a fraction."""
-    factors = {1, figure.scale, figure.scale * figure.binary, 100 if figure.unit in ("percent", "points") else 1}
-    return any(figure.admits(sign * value * factor) for factor in factors for sign in (1, -1))
+def _origin(number: float, known: Sequence[Known], cited: Sequence[Place]) -> tuple[str, ...] | None:
+    """The places behind a number. Empty if it is known but no one place can be told; None if it is not known."""
+    for earlier in reversed(known):
+        if _is_among(number, [earlier.value]):
+            return earlier.places
+    printing = [place for place in cited if any(_is_among(number, spellings(f)) for f in place.figures)]
+    if printing:
+        return (printing[0].id,) if len(printing) == 1 else ()
+    labelled = (figure for place in cited for figure in figures_of(place.labels))
+    return () if any(_is_among(number, spellings(figure)) for figure in labelled) else None
 
 
-def check_written_sums(text: str) -> Iterator[Check]:
-    for match in _sums(text):
-        result = next(iter(find_quantities(text[match.end() :])), None)
-        try:
-            value = evaluate(match[1])
-        except FormulaError:
-            continue
-        continues = result and re.match(r"\s?[-+−×*/÷]\s?\d", text[match.end() + result.end :])
-        in_any_unit = (value / 1024**power for power in range(4 if result and result.unit == "bytes" else 1))
-        if result and result.start == 0 and not continues and not any(gives(result, each) for each in in_any_unit):
-            yield contradicted(f"{match[1]} is {show(value)}, not {result.text}.", show(value))
+def _is_among(number: float, values: Iterable[float]) -> bool:
+    return any(math.isclose(number, value, rel_tol=1e-9) for value in values)
 
 
-def _sums(text: str) -> Iterator[re.Match[str]]:
-    return WRITTEN_SUM.finditer(re.sub(r"\\(?:times|cdot)", lambda match: "×".ljust(len(match[0])), text))
-
-
-def _citations(places: dict[float, Fact | None], reading: Reading) -> tuple[str, ...]:
-    """Some passage has a 2 in it, so a constant adds no passage that the writer did not cite."""
-    return tuple(
-        place.evidence.id
-        for value, place in places.items()
-        if place
-        and (
-            place.evidence.kind in ("config", "computed")
-            or place.evidence.id in reading.cited
-            or not _is_constant(value)
-        )
-    )
-
-
-def _is_constant(value: float) -> bool:
-    return value in CONSTANTS or any(
-        math.isclose(math.log(value, base), round(math.log(value, base)), abs_tol=1e-9) for base in (10, 1024)
-    )
-
-
-def _same(first: float, second: float) -> bool:
-    """Equal, give or take a magnitude that the formula leaves out."""
-    scales = (1, 1e-2, 1e2, 1e3, 1e6, 1e9, 1e12, 1024, 1024**2, 1024**3, 1.024**-1, 3600)
-    return any(math.isclose(first * scale, abs(second), rel_tol=2e-3) for scale in scales)
-
-
-def _source(value: float, reading: Reading, facts: Facts) -> Fact | None:
-    def prints(fact: Fact) -> bool:
-        figure = fact.figure
-        forms = [
-            figure.value,
-            figure.printed,
-            figure.value * figure.binary,
-            *(figure.value / 1000**n for n in range(1, 5) if figure.value >= 1e6),
-        ]
-        return any(math.isclose(value, abs(form), rel_tol=2e-3) for form in [*forms, figure.value / 100])
-
-    cited = facts.cited([*reading.cited, *(name for earlier in reading.earlier for name in earlier.cited)])
-    if found := next(filter(prints, cited), None):
-        return found
-    # Uncited, it must be a config's value or stand among the sentence's own words.
-    words = reading.sentence.words
-    nearby = (
-        f
-        for f in facts.described_by(words)
-        if f.evidence.kind in ("config", "computed")
-        or len(words & {w for w, weight in f.words.items() if weight >= 0.6}) > 1
-    )
-    return next(filter(prints, nearby), None)
+def _gives(figure: Quantity, result: float) -> bool:
+    """The formula may work in the figure's own unit or in plain ones, and a share may be written in percent."""
+    results = [result, result * 100] if figure.unit in ("percent", "points") else [result]
+    results += [-value for value in results if value < 0]
+    return any(written.admits(value) for written in (figure, figure.bare()) for value in results)

@@ -1,14 +1,12 @@
-"""Which models a sentence names, and which of them each figure is said of."""
+"""Which models a sentence names."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from assay.evidence.checker.words import is_english
 from assay.evidence.dossier import Dossier
-from assay.evidence.quantities import Quantity
 from assay.evidence.scores import table_of
 
 OWN, PREDECESSOR = "own", "predecessor"
@@ -38,31 +36,6 @@ ROLES = {
     f"{OWN}|{PREDECESSOR}": r"\b(?:both|the two) (?:models|releases|versions)",
 }
 ROLE_PATTERNS = {key: re.compile(pattern, re.IGNORECASE) for key, pattern in ROLES.items()}
-# After these words a model is what something is compared with or taken from, not what the sentence is about.
-GOVERNED = re.compile(
-    r"(?:\b(?:than(?: for| in)?|over|against|versus|vs\.?|to|from|(?:un)?like|as|behind|above|below|following"
-    r"|upon|after|of|as in"
-    r"|(?<!agree )(?<!differ )on|by"
-    r"|(?:compared|competitive|par|tie[sd]?|level|along|together) with"
-    r"|beat(?:s|ing)?|trail(?:s|ed|ing)?|lead(?:s|ing)?|led|lags?"
-    r"|(?:out|under)(?:perform|scor)\w+|surpass\w*|exceed\w*|match\w*|tops|edges(?: out)?|overt\w+|tie[sd])"
-    r" (?:that of |those of )?"
-    r"(?:(?:the|its) (?:(?-i:[a-z]+ly|much|far) )?(?:(?-i:[a-z-]+) )?|(?-i:[A-Z]\w+)['’]s )?|比|于|超过)$",
-    re.IGNORECASE,
-)
-PARTITIVE = re.compile(r"(?<!ahead )(?<!short )(?<!that )(?<!those )(?<!instead )\bof (?:the )?(?:[a-z-]+ )?$")
-LISTED = re.compile(r",? (?:and|or) |, ")
-OWNER_FOLLOWS = re.compile(r"(?:\s[a-z-]+){0,2}?\s(?:for|of|from|by|in|with)\s(?:the\s)?(?:[a-z-]+\s)?|\s?\(")
-OWNER_PRECEDES = re.compile(r"(?:['’]s(?: [\w-]+){0,3}?|,? (?:at|with|which \w+)|:|的)?\s?\(?(?:(?:about|only|just) )?")
-BASELINE_FIGURE = re.compile(
-    r"(?:\b(?:from|against|versus|vs\.?|(?<!more )(?<!less )(?<!fewer )than|compared (?:with|to)|instead of"
-    r"|previously|was previously)|从)"
-    r"\s?(?:(?:about|roughly|around|only|just|the|its|a|an|previous|earlier) )*\$?$"
-)
-STARTING_POINT = re.compile(r"\bfrom (?:\S+ )?\$?\d\S* (?:\S+ ){0,2}(?:in|for) $")
-MULTIPLE_OF = re.compile(r"(?:\btimes|\btwice|\d[x×]) (?:[\w-]+ ){1,5}(?:of|as) $")
-PRONOUN = re.compile(r"\b(?:it|its|the (?:\w+ )?model|we|our)\b", re.IGNORECASE)
-ARROW = re.compile(r"\s?(?:→|->|=>)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +43,6 @@ class ModelMention:
     start: int
     end: int
     models: Models
-    governed: bool = False
     release: bool = True
     """False for a table's column that names a method, such as an attention variant."""
 
@@ -134,14 +106,7 @@ class Roster:
                 spans.append((*match.span(), frozenset({OWN} & sized or sized), True))
         for keys, pattern in ROLE_PATTERNS.items():
             spans += [(*match.span(), frozenset(keys.split("|")), True) for match in pattern.finditer(text)]
-        mentions: list[ModelMention] = []
-        for start, end, models, release in sorted(spans, key=lambda span: span[:2]):
-            before = text[max(0, start - 40) : start]
-            governed = bool(GOVERNED.search(before)) and not PARTITIVE.search(before)
-            if mentions and mentions[-1].governed and (link := LISTED.fullmatch(text, mentions[-1].end, start)):
-                governed = link[0] != ", " or bool(LISTED.match(text, end))
-            mentions.append(ModelMention(start, end, models, governed, release))
-        return mentions
+        return [ModelMention(*span) for span in sorted(spans, key=lambda span: span[:2])]
 
     def _add(self, name: str, key: str = "") -> None:
         if tokens := identity(name):
@@ -238,49 +203,3 @@ def _relatives(dossier: Dossier, family: tuple[str, ...]) -> Iterator[str]:
             for name in [*(row[0] for row in table.rows if row), *(cell for row in table.header for cell in row)]:
                 if " " not in name and len(identity(name)) > 1 and identity(name)[:1] == family:
                     yield name
-
-
-@dataclass(frozen=True, slots=True)
-class Attribution:
-    models: Models = frozenset()
-    """Empty if the sentence does not say."""
-    baseline: bool = False
-    """The figure is what another is compared with: `from 61`, `against 61`."""
-    attached: bool = False
-
-
-def attribute(text: str, figure: Quantity, mentions: Sequence[ModelMention]) -> Attribution:
-    """Whose figure this is, going by the grammar around it."""
-    earlier = [m for m in mentions if m.end <= figure.start and not _is_left_behind(text, m, figure)]
-    later = [mention for mention in mentions if mention.start >= figure.end]
-    baseline = is_baseline(text, figure)
-    link = OWNER_PRECEDES.fullmatch(text, earlier[-1].end, figure.start) if earlier else None
-    if link and (link[0].strip() or not earlier[-1].governed):
-        return Attribution(earlier[-1].models, baseline, attached=True)
-    if earlier and text[earlier[-1].end : figure.start] == ", " and re.match(r"[,:;.)]", text[figure.end :]):
-        return Attribution(earlier[-1].models, baseline, attached=True)
-    if later and (link := OWNER_FOLLOWS.fullmatch(text, figure.end, later[0].start)):
-        is_share_of_it = figure.unit in ("times", "percent") and re.search(r"\b(?:of|from)\b", link[0])
-        if not is_share_of_it and not re.search(r"compared|than", link[0]):
-            return Attribution(later[0].models, baseline, attached=True)
-    for old, new in pairwise(earlier):
-        if text[: old.start].lower().endswith("from ") and text[old.end : new.start] == " to ":
-            return Attribution((old if baseline else new).models, baseline, attached=baseline)
-    subjects = [mention for mention in earlier if not mention.governed][-1:]
-    if later and not earlier and not later[0].governed and not PRONOUN.search(text, 0, figure.start):
-        subjects = (
-            [] if re.search(r"\d\.\d|\bwh(?:ere|ile)|, (?:and|but) ", text[figure.end : later[0].start]) else later[:1]
-        )
-    return Attribution(subjects[0].models if subjects else frozenset(), baseline)
-
-
-def _is_left_behind(text: str, mention: ModelMention, figure: Quantity) -> bool:
-    """The figure is not X's in `from 4K in X to 8K`, or in `twice the size of X, with 3 times the data`."""
-    before, between = text[: mention.start], text[mention.end : figure.start]
-    if between == " to ":
-        return bool(STARTING_POINT.search(before))
-    return figure.unit == "times" and between.startswith(", with") and bool(MULTIPLE_OF.search(before))
-
-
-def is_baseline(text: str, figure: Quantity) -> bool:
-    return bool(BASELINE_FIGURE.search(text[max(0, figure.start - 40) : figure.start]) or ARROW.match(text, figure.end))

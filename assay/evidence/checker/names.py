@@ -1,14 +1,15 @@
 """Names, acronyms, licences, links and markup: none may be published that the sources do not have."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from assay.evidence.checker.lexicon import Lexicon, find_expansions
 from assay.evidence.checker.models import OWN
-from assay.evidence.checker.reading import Reading, contradicted, excerpt, supported, unsupported, where
+from assay.evidence.checker.verdicts import contradicted, doubted, excerpt, supported, unsupported
 from assay.evidence.checker.words import STOPWORDS, VOCABULARY, flatten, is_english, stem, stems, term_set
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Evidence
+from assay.evidence.scores import find_benchmarks
 
 MATH = re.compile(r"\$\$.+?\$\$|(?<![\\\w])\$(?=\S)[^$\n]+(?<=\S)\$(?!\d)")
 CODE = re.compile(r"`([^`\n]+)`")
@@ -36,20 +37,22 @@ class Names:
             subject: _licence_statements(dossier, subject) for subject in {h.subject for h in dossier.holdings}
         }
 
-    def check(self, reading: Reading, *, is_label: bool = False) -> Iterator[Check]:
-        text = reading.text
+    def check(self, text: str, cited: Sequence[str], *, is_label: bool = False) -> Iterator[Check]:
         prose = URL.sub(" ", CODE.sub(" ", MATH.sub(" ", text)))
         yield from self._markup(text)
-        scored = {text[each.start : each.end] for each in reading.sentence.benchmarks if self._lexicon.has(each.name)}
+        scored = {text[each.start : each.end] for each in find_benchmarks(text) if self._lexicon.has(each.name)}
         for name in dict.fromkeys(name for name in self.unknown(text, is_label=is_label) if name not in scored):
             yield unsupported(f"No source mentions “{name}”; use the sources' name for it, or drop it.")
         yield from self._expansions(prose)
         for version in VERSION.findall(text):
-            places = [item for item in self._dossier.evidence.values() if version in item.text]
-            if best := max(places, key=lambda item: len(term_set(item.text) & reading.sentence.words), default=None):
-                yield supported(f"{version} is in {where(best)}.", best.id)
+            places = [name for name in cited if version in self._dossier.evidence[name].text]
+            yield (
+                supported(f"{version} is in [{places[0]}].", places[0])
+                if places
+                else doubted(f"Nothing that it cites has the version {version}.")
+            )
         if ABOUT_LICENCE.search(prose):
-            yield from self._licence(reading)
+            yield from self._licence(text, cited)
 
     def unknown(self, text: str, *, is_label: bool = False) -> Iterator[str]:
         """The names in a text that no source has."""
@@ -94,7 +97,7 @@ class Names:
             or self._lexicon.has(word)
             or is_english(word)
             or is_english(stem(word))
-            or self._lexicon.count(stem(word)) > 0
+            or self._lexicon.has_stem(word)
         )
 
     def _markup(self, text: str) -> Iterator[Check]:
@@ -121,31 +124,31 @@ class Names:
             elif not self._lexicon.has(expansion) and acronym.lower() not in COMMON_NAMES:
                 yield unsupported(f"No source spells out {acronym} as “{expansion}”.")
 
-    def _licence(self, reading: Reading) -> Iterator[Check]:
-        subjects = {key for mention in reading.sentence.releases for key in mention.models}
+    def _licence(self, text: str, cited: Sequence[str]) -> Iterator[Check]:
         roster = self._lexicon.roster
+        subjects = {key for mention in roster.find(text) if mention.release for key in mention.models}
         statements = [
             statement
             for subject, found in self._licences.items()
             if (roster.key(subject or "") in subjects if subjects else subject == self._dossier.model_id)
             for statement in found
         ]
-        statements += [(item.text, item) for name in reading.cited if (item := self._dossier.evidence.get(name))]
+        statements += [(item.text, item) for name in cited if (item := self._dossier.evidence.get(name))]
         statements += [
             (item.text.upper(), item)
             for item in self._dossier.computed
             if item.id == "calc.hub-licence" and subjects <= {OWN}
         ]
-        stated = {name: item for text, item in reversed(statements) for name, p in LICENCES.items() if p.search(text)}
+        stated = {name: item for said, item in reversed(statements) for name, p in LICENCES.items() if p.search(said)}
         for name, pattern in LICENCES.items():
-            if not (match := pattern.search(reading.text)) or NEGATED.search(reading.text[: match.start()]):
+            if not (match := pattern.search(text)) or NEGATED.search(text[: match.start()]):
                 continue
             if name in stated:
                 item = stated[name]
                 yield supported(f"The licence is given as {name}.", *([item.id] if item else []))
             elif stated:
                 right, item = next(iter(stated.items()))
-                place = f" in {where(item)}" if item else ""
+                place = f" in [{item.id}]" if item else ""
                 yield contradicted(
                     f"The licence is given as {right}{place}, not {name}.", right, *([item.id] if item else [])
                 )

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from assay.evidence.checker import Checker
 from assay.evidence.gates.draft import CELL_JOINT, Draft, Statement, statements
 from assay.evidence.gates.framework import Fault, excerpt
 from assay.evidence.model import Check, Claim
+from assay.evidence.parser import Checker
 from assay.evidence.quantities import find_quantities
 
 SHORT_CELL = 3

@@ -76,7 +76,7 @@ def checked_facts(
     facts, rejected = [], []
     for finding in reported:
         claims = claims_from(dossier, [Sentence(text=finding.text, evidence=finding.evidence)])
-        for claim, check in zip(claims, checker.check_paragraph(claims), strict=True):
+        for claim, check in checker.settle([checker.bind_to_cited(claim) for claim in claims]):
             line = Line(claim=claim, check=check)
             if check.publishable and line.published().evidence:
                 facts.append(Fact(claim=line.published(), topic=finding.topic, weight=finding.weight))

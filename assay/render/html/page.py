@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assay.evidence.inline import plain
-from assay.evidence.model import Claim
+from assay.evidence.model import BoundFigure, Claim
 from assay.evidence.report import Entry, Report
 from assay.render import annotations
 from assay.render.citations import Citations, Place, table_of
@@ -45,13 +45,22 @@ class ScreenBody(Body):
             scripts=[asset("annotations.js"), *scripts],
         )
 
-    def words(self, text: str, claim: Claim) -> str:
-        """A stretch of a sentence's plain text."""
-        parts = FIGURE.split(text)
-        return "".join(self._figure(part, claim) if index % 2 else literal(part) for index, part in enumerate(parts))
-
     def sentence(self, claim: Claim) -> str:
-        return self.text(claim.text, lambda text: self.words(text, claim))
+        """The typesetter hands over the text a stretch at a time, so each number is found again in the sentence."""
+        position = 0
+
+        def words(text: str) -> str:
+            nonlocal position
+            start = max(0, claim.text.find(text, position))
+            position = start + len(text)
+            html, at = [], start
+            for index, part in enumerate(FIGURE.split(text)):
+                bound = next((f for f in claim.figures if f.start <= at < f.end), None)
+                html.append(self._figure(part, claim, bound) if index % 2 else literal(part))
+                at += len(part)
+            return "".join(html)
+
+        return self.text(claim.text, words)
 
     def entry(self, entry: Entry, facts: bool) -> str:
         if facts or len(entry.text) > 40:
@@ -71,17 +80,18 @@ class ScreenBody(Body):
         key = self.cards.keys([place.evidence.id])
         return key.partition(":")[0] if place.whole else key
 
-    def _figure(self, figure: str, claim: Claim) -> str:
-        """Opens the evidence that prints the figure, else the sentence's formula and all of its evidence."""
+    def _figure(self, figure: str, claim: Claim, bound: BoundFigure | None) -> str:
+        """Opens its own place or formula. In what code wrote, that is the cited evidence which prints it."""
+        if bound and bound.formula:
+            card = self.cards.add(f'<p class="origin"><b>Computed</b></p><pre>{literal(bound.formula)}</pre>')
+            return _opener(literal(figure), f"{card} {self.cards.keys(bound.inputs)}".strip())
+        if bound or claim.figures:
+            return _opener(literal(figure), self.cards.keys(bound.places if bound else ()))
         cited = [self.report.evidence[name] for name in claim.evidence if name in self.report.evidence]
         printing = [evidence.id for evidence in cited if _numbers(figure) <= _numbers(evidence.text)]
-        if YEAR.fullmatch(figure) or (len(figure) == 1 and not claim.formula and len(printing) != 1):
+        if YEAR.fullmatch(figure) or (len(figure) == 1 and len(printing) != 1):
             return figure  # a date, or a small count that would lead to chance matches
-        keys = self.cards.keys(printing or claim.evidence)
-        if claim.formula and not printing:
-            card = self.cards.add(f'<p class="origin"><b>Computed</b></p><pre>{literal(claim.formula)}</pre>')
-            keys = f"{card} {keys}".strip()
-        return _opener(literal(figure), keys)
+        return _opener(literal(figure), self.cards.keys(printing or claim.evidence))
 
 
 def _opener(html: str, keys: str) -> str:

@@ -8,7 +8,8 @@ from assay.documents.model import Reference
 from assay.documents.reader import read_bytes
 from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier, Holding
-from assay.evidence.model import Claim, computed
+from assay.evidence.model import computed
+from assay.evidence.prose import Sentence, claims_from
 from assay.evidence.scores import extract_scores
 from assay.sources.source import Source
 
@@ -61,6 +62,10 @@ The run took 18 days on 256 GPUs, rented at $3 per GPU hour. Contexts reach 128K
 
 vram_minimum_gb: 22
 
+| Hardware | Throughput (TFLOP/s) | Change |
+|---|---|---|
+| Batch size 32 | 1.26 | -4.7 |
+
 The new tokenizer produces fewer tokens on source code than the old tokenizer.
 """
 REFERENCES = [
@@ -85,7 +90,7 @@ def dossier():
         hold("card", "card", OWN, CARD, "markdown"),
         hold("config", "config", OWN, json.dumps(CONFIG), "config"),
         hold("prev-config", "config", PREDECESSOR, json.dumps(OLD_CONFIG), "config"),
-        hold("code", "code", None, "router_rate = 0.005\n", "code"),
+        hold("code", "code", None, "router_rate = 0.005\nfloor = -2 ** 32 + 1\n", "code"),
         paper,
     ]
     cache = computed("kv", "The KV cache of Plover-2-9B takes 81.9 KB (81,920 bytes) for each token.")
@@ -99,11 +104,17 @@ def checker(dossier):
 
 
 @pytest.fixture
-def check(checker):
-    """The verdict on one sentence, after any `earlier` ones."""
+def check(checker, dossier):
+    """The verdict on one sentence with its marks, after any `earlier` ones."""
 
-    def run(text, *evidence, earlier=(), **fields):
-        claims = [*(Claim(text=sentence) for sentence in earlier), Claim(text=text, evidence=list(evidence), **fields)]
-        return checker.check_paragraph(claims)[-1]
+    def run(text, *evidence, earlier=()):
+        sentences = [*(Sentence(text=before) for before in earlier), Sentence(text=text, evidence=list(evidence))]
+        return checker.check_paragraph(claims_from(dossier, sentences))[-1]
 
     return run
+
+
+@pytest.fixture
+def at(dossier):
+    """The id of the first passage that holds some words."""
+    return lambda words: next(item.id for item in dossier.evidence.values() if words in item.text)

@@ -1,126 +1,104 @@
 import pytest
 
-from assay.evidence.checker import Checker
-from assay.evidence.model import Claim, computed
+from assay.evidence.bindings import read_marks, with_marks
+from assay.evidence.model import Claim
+from assay.evidence.prose import Sentence, claims_from
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "words"),
     [
-        "The model stacks 40 layers, up from 32 in its predecessor.",
-        "Plover-2-9B has 9.4 billion parameters.",
-        "The main stage covers 5,600 billion tokens.",
-        "The router is warmed up at a learning rate of 0.001.",
-        "The main stage uses a learning rate of $3.2\\times10^{-4}$.",
-        "Contexts reach 131,072 tokens.",
-        "Six query heads share each key-value head.",
-        "About 19% of the parameters are active.",
-        "The batch size grows fourfold.",
-        "Each token costs about 82 KB of KV cache.",
-        "It uses 5 of 96 routed experts per token.",
-        "Weights are scaled in blocks of 64 by 64.",
-        "It needs a minimum of 22 GB of VRAM.",
-        "模型共有 94 亿参数。",
+        ("The main stage takes [[5.6 trillion|{}]] tokens.", "5.6T"),
+        ("The main stage takes about [[5,600 billion|{}]] tokens.", "5.6T"),
+        ("The rate is [[$3.2 \\times 10^{{-4}}$|{}]].", "5.6T"),
+        ("Contexts reach [[131,072|{}]] tokens.", "128K"),
+        ("Decoding is [[2.4×|{}]] faster.", "2.4 times"),
+        ("The cache shrinks by **[[62%|{}]]**.", "62%"),
+        ("It has [[40|{}]] layers.", "num_hidden_layers: 40"),
+        ("The floor is [[`-2 ** 32 + 1`|{}]].", "floor ="),
+        ("It reaches [[1.26 trillion|{}.r1]] operations a second.", "TFLOP/s"),
+        ("At batch size 32 it falls by [[4.7|{}.r1]].", "TFLOP/s"),
+        ("Each token takes [[80 KiB|{}]].", "81,920"),
     ],
 )
-def test_a_true_figure_is_supported(check, text):
-    assert check(text).verdict == "supported"
+def test_a_figure_that_its_place_prints_is_supported(check, at, text, words):
+    assert check(text.format(at(words))).verdict == "supported"
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "words", "verdict"),
     [
-        "The model has a hidden size of 4,096.",
-        "The model has 32 layers, up from 40 in its predecessor.",
-        "Plover-2-9B has 41B parameters.",
-        "Plover-2-9B activates 9.4B parameters.",
-        "The warm-up stage covers 5.6T tokens.",
-        "The main stage covers 5.6B tokens.",
-        "The gain is 2.1 points.",
-        "The run took 18 hours.",
-        "GPUs were rented at $3 per day.",
-        "Each group holds 3 global layers.",
-        "TWA increases the KV cache by 62%.",
-        "TWA reduces the KV cache to 62%.",
-        "Prefill is 2.4 times faster than decoding.",
-        "The batch size goes from 2048 to 512.",
-        "The new tokenizer produces more tokens on source code.",
-        "Plover-2-9B has nine key-value heads.",
-        "In all, 3 × 4 = 14.",
+        ("The main stage takes 5.6 trillion tokens.", "5.6T", "unsupported"),
+        ("The main stage takes [[5.6 billion|{}]] tokens.", "5.6T", "unsupported"),
+        ("The main stage takes [[5.6|{}]] billion tokens.", "5.6T", "unsupported"),
+        ("It is a [[2.1|{}]]-point gain.", "2.1B tokens", "unsupported"),
+        ("The cache shrinks by [[62% over 19 days|{}]].", "62%", "unsupported"),
+        ("The cache changes by [[-62%|{}]].", "62%", "unsupported"),
+        ("It has [[40|card.999]] layers.", "num_hidden_layers: 40", "unsupported"),
+        ("It has [[42|{}]] layers.", "num_hidden_layers: 40", "contradicted"),
+        ("It has [[forty|{} layers.", "num_hidden_layers: 40", "unsupported"),
     ],
 )
-def test_a_false_figure_is_stopped(check, text):
-    assert not check(text).publishable
+def test_any_other_figure_fails(check, at, text, words, verdict):
+    assert check(text.format(at(words)), at(words)).verdict == verdict
 
 
-def test_a_contradiction_gives_the_place_and_the_value(check):
-    verdict = check("The model has a hidden size of 5,120.")
-    assert (verdict.verdict, verdict.correction, verdict.evidence) == ("contradicted", "3072", ["config.hidden_size"])
+def test_a_unit_that_only_a_header_gives_is_left_to_the_reviewer(check, at):
+    assert "no unit" in check(f"It reaches [[1.26 trillion|{at('TFLOP/s')}]] operations a second.").doubts[0]
 
 
-def test_a_wrong_citation_is_mended_but_a_wrong_meaning_is_not(check):
-    assert check("The hidden size is 3,072.", "card.1").evidence == ["config.hidden_size"]
-    assert not check("The model has 24 layers.", "config.num_attention_heads").publishable
-
-
-def test_a_formula_must_start_from_the_evidence_and_give_the_figure(check):
-    text, cited = "Each attention head is 128 numbers wide.", ("config.hidden_size", "config.num_attention_heads")
-    assert check(text, *cited, formula="3072 / 24").verdict == "supported"
-    assert "5,376" in check(text.replace("128", "224"), *cited, formula="5376 / 24").reason
-    assert not check(text.replace("128", "96"), *cited, formula="3072 / 24").publishable
-    assert not check("The model has 24 layers.", *cited, formula="24 * 1").publishable
-
-
-def test_code_may_differ_from_its_paper(check):
-    assert check("The code warms up the router at a learning rate of 0.005.", "code.1").verdict == "supported"
-
-
-def test_an_illustration_is_recomputed(check):
-    opening = ["Suppose a batch holds 900 tokens and a layer has 6 experts."]
-    assert check(opening[0]).publishable
-    assert check("An even split gives each expert 150 tokens.", earlier=opening).publishable
-    assert not check("An even split gives each expert 170 tokens.", earlier=opening).publishable
+def test_a_binding_is_narrowed_to_its_cell_or_its_words(checker, dossier, at):
+    text = f"Plover-2-9B gets [[73.5|card.t2.r1]] on MMLU, with contexts of [[128K|{at('128K')}]] tokens."
+    ((claim, _),) = checker.settle(claims_from(dossier, [Sentence(text=text)]))
+    assert claim.cited == ["card.t2.r1c3", at("128K")]
+    assert claim.figures[1].quote == "Contexts reach 128K tokens."
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("text", "verdict"),
     [
-        "Think of a librarian who reads the catalogue before walking to a shelf.",
-        "Two ideas make this work, and both are old.",
-        "Attention costs $O(n^2)$, so doubling the length quadruples the work.",
-        "The gate gives a value between 0 and 1.",
-        "BF16 spends two bytes on a number.",
+        ("It gains [[7.5|= 73.5 - 66.0]] points.", "supported"),
+        ("That is [[11%|= 73.5 / 66 - 1]] more.", "supported"),
+        ("It gains [[8.5|= 73.5 - 66.0]] points.", "contradicted"),
+        ("It gains [[9.5|= 73.5 - 64.0]] points.", "unsupported"),
+        ("It gains [[7.5|= __import__('os')]] points.", "unsupported"),
+        ("It gains [[7|= 7]] points.", "unsupported"),
     ],
 )
-def test_teaching_is_left_alone(check, text):
-    assert check(text).verdict == "unchecked"
+def test_a_formula_is_recomputed_from_numbers_that_are_cited(check, text, verdict):
+    assert check(text, "card.t2").verdict == verdict
 
 
-def test_a_figure_does_not_belong_to_the_model_it_is_measured_from(check):
-    assert check("The layers go from 32 in Plover-1-7B to 40.").verdict == "supported"
-    assert not check("The layers go from 40 in Plover-1-7B to 32.").publishable
-    multiples = "Plover-2-9B has 0.75 times the hidden size of Plover-1-7B, with {} times as many layers."
-    assert check(multiples.format(1.25)).verdict == "supported"
-    assert not check(multiples.format(0.8)).publishable
+def test_an_illustration_is_free_and_what_follows_from_it_is_recomputed(check):
+    given = ["Suppose that [[17|suppose]] readers each keep [[300|suppose]] pages."]
+    assert check("All 17 then keep [[5,100|= 17 * 300]] pages.", earlier=given).verdict == "supported"
+    assert check("They then keep [[5,200|= 17 * 300]] pages.", earlier=given).correction == "5,100"
+    assert check("They then keep 5,100 pages.", earlier=given).verdict == "unsupported"
+    assert check("Say it scores [[99|suppose]] on MMLU.").verdict == "unsupported"
 
 
-def test_a_constant_in_a_formula_adds_no_citation(check):
-    text = "Rented by the GPU hour or not, its query, key and value vectors hold 9,216 numbers."
-    verdict = check(text, "config.hidden_size", formula="3 * 3072")
-    assert (verdict.verdict, verdict.evidence) == ("supported", ["config.hidden_size"])
+@pytest.mark.parametrize("text", ["Two ideas matter.", "A gate lies between 0 and 1.", "It costs $2d$, in 16 bits."])
+def test_everyday_numbers_need_no_binding_but_the_reviewer_is_told(check, text):
+    found = check(text)
+    assert (found.verdict, bool(found.doubts)) == ("unchecked", True)
 
 
-def test_a_multiple_without_than_or_as_has_a_direction_too(check):
-    text = "Plover-2-9B's {} head count is six times its {} head count."
-    assert check(text.format("query", "key-value")).verdict == "supported"
-    assert not check(text.format("key-value", "query")).publishable
+def test_a_note_is_bound_only_to_places_that_it_cites(checker, at):
+    note = Claim(text="It saw 5.6T tokens in 18 days.", evidence=[at("5.6T")])
+    bound = checker.bind_to_cited(note)
+    assert [(figure.text, figure.place) for figure in bound.figures] == [("5.6T", at("5.6T"))]
+    assert checker.check_paragraph([bound])[0].verdict == "unsupported"
 
 
-def test_a_computed_gap_in_points_is_no_relative_change(dossier):
-    gap = computed("gap", "On MMLU, Plover-2-9B scores 73.5 against Plover-1-7B's 66.0: 7.5 higher.")
-    claim = Claim(text="Plover-2-9B's MMLU score is 7.5% higher, in relative terms, than that of Plover-1-7B.")
-    assert not Checker(dossier.extended(computed=[gap])).check_paragraph([claim])[0].publishable
-
-
-def test_averaged_over_is_no_lower_bound(check):
-    assert not check("Plover-2-9B's MMLU figure is averaged over 64 runs.").publishable
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It has [[40|config.layers]] layers, [[8|= 40 - 32]] more.",
+        "Take [[$|x| = 3$|suppose]].",
+        "$W = [[1, 2], [0, 1]]$",
+    ],
+)
+def test_marks_are_read_and_written_alike(marked):
+    text, figures = read_marks(marked)
+    assert "|config" not in text
+    assert with_marks(Claim(text=text, figures=figures)) == marked

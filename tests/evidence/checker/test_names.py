@@ -29,19 +29,28 @@ def test_an_invention_never_passes(checker, dossier, text):
         "Rotary embeddings are due to Lindqvist et al. (2021).",
         "It uses Tidal Window Attention (TWA).",
         "The weights are under the Apache 2.0 licence.",
-        "It needs transformers 4.60.2.",
     ],
 )
 def test_a_true_attribution_is_supported(check, text):
-    assert check(text).verdict == "supported"
+    found = check(text)
+    assert (found.verdict, found.doubts) == ("supported", [])
+
+
+@pytest.mark.parametrize("text", ["TWA comes from Lindqvist et al. (2021).", "TWA is described in arXiv:2104.90012."])
+def test_a_real_work_that_the_sources_cite_for_something_else_is_doubted(check, text):
+    assert "Turning positions" in check(text).doubts[0]
+
+
+def test_an_attribution_adds_no_citation(checker):
+    ((claim, _),) = checker.settle([Claim(text="TWA comes from Okafor et al. (2023).")])
+    assert claim.cited == []
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        "TWA comes from Lindqvist et al. (2021).",
         "TWA comes from Okafor et al. (2019).",
-        "TWA is described in arXiv:2104.90012.",
+        "TWA comes from Šimral et al. (2023).",
         "It cites Okafor et al. (2023), arXiv:2104.90012.",
         "It uses Token Weighted Averaging (TWA).",
         "It uses Dynamic Sparse Routing.",
