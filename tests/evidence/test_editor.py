@@ -87,10 +87,10 @@ def test_a_reviewer_can_reject_what_code_passed(scripted, dossier):
 
 def test_the_reviewer_sees_each_cell_with_its_labels_and_every_objection(scripted, dossier):
     gateway, model = scripted(reviewer())
-    edited(gateway, dossier, paragraph("Wren-2 gets [[71.5|card.t1.r1]] after 900 steps with Glimmerfold."))
+    edited(gateway, dossier, paragraph("Wren-2 gets [[71.5|card.t1.r1]] after 950 steps with Glimmerfold."))
     asked = model.requests[0].prompt
     assert "card.t1.r1c2 is MMLU | Wren-2-8B-Instruct: 71.5" in asked
-    assert re.search("OBJECTION: “900” is bound to nothing.*Glimmerfold", asked)
+    assert re.search("OBJECTION: “950” is bound to nothing.*Glimmerfold", asked)
 
 
 def test_a_reviewer_binds_a_figure_and_drops_a_citation(scripted, dossier):
