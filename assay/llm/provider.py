@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
-from assay.errors import ModelAccessError, ModelError
+from assay.errors import ModelAccessError
 from assay.llm.failures import explained, redacted
 from assay.llm.messages import Message, estimate_tokens, fewest_tokens
 from assay.llm.routing import Route, Tier
@@ -164,8 +164,6 @@ def _ollama_options(ollama: Ollama, window: int) -> dict[str, Any]:
 def _completion(route: Route, messages: list[Message], choice: Any, usage: Any) -> Completion:
     text = (choice.message.content or "").replace("\0", "").encode("utf-8", "replace").decode()
     native_reason = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
-    if native_reason == "error":  # OpenRouter's upstream broke off, and LiteLLM calls that "stop"
-        raise ModelError(f"{route.model} failed in the middle of its reply.")
     extras = getattr(choice.message, "provider_specific_fields", None) or {}
     refusal = getattr(choice.message, "refusal", None) or extras.get("refusal") or ""
     if choice.finish_reason == DECLINED:
