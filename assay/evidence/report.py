@@ -105,6 +105,13 @@ class ReportSection(BaseModel):
     blocks: list[Block] = []
 
 
+class Style(BaseModel, frozen=True):
+    """What a person gave a stretch of text in the Markdown."""
+
+    kind: Literal["italics", "link"]
+    address: str = ""
+
+
 class Report(BaseModel):
     """The renderers number the citations and add the Bibliography."""
 
@@ -121,6 +128,8 @@ class Report(BaseModel):
     """By id: all that is cited, and the inputs of what is computed."""
     tables: dict[str, Table] = {}
     """By evidence id: the source tables of the cited cells, so that a page can show a cell in its place."""
+    styles: list[Style] = Field(default=[], exclude=True)
+    """Only in a report that was read back from edited Markdown, to be exported."""
 
     def claims(self) -> Iterator[Claim]:
         for section in self.sections:

@@ -19,7 +19,7 @@ from assay.render.folder import locked, safe_name
 from assay.render.fulltext import full_text
 from assay.render.html import to_html
 from assay.render.markdown import picture_files, to_markdown
-from assay.render.markdown.reader import from_markdown, restamp
+from assay.render.markdown.reader import from_markdown, restamp, styled_from_markdown
 from assay.render.markdown.writer import Writer
 from assay.render.pdf import to_pdf
 from assay.render.stamps import stamped
@@ -127,17 +127,26 @@ def export_bundle(folder: Path, bundle: Bundle, findings: Sequence[Finding]) -> 
 
     Of the user's Markdown, only the stamps under the title change.
     """
-    for _, claim, check in Verdicts(bundle) if bundle.edits else ():
-        if not claim.evidence and claim.text not in bundle.checks and check.verdict == "supported":
-            claim.evidence = check.evidence  # a new sentence cites what bore it out
-    report = stamped(with_evidence(bundle.report, bundle.dossier), findings, edited=bundle.edits is not None)
-    files = _exports(bundle, report)
     with locked(folder):
         saved, markdown = (folder / REPORT).read_bytes(), _read(folder / REPORT)
+        report = stamped(_as_exported(bundle, markdown, folder), findings, edited=bundle.edits is not None)
+        files = _exports(bundle, report)
         if (restamped := restamp(markdown, report.stamps)) != markdown:
             files[REPORT] = _encoded(restamped.replace("\n", "\r\n") if b"\r\n" in saved else restamped)
         remark = amend(folder, files, source=REPORT).remark
     return [folder / name for name in files if name != REPORT], remark
+
+
+def _as_exported(bundle: Bundle, markdown: str, folder: Path) -> Report:
+    if bundle.edits is None:
+        return bundle.report
+    for _, claim, check in Verdicts(bundle):
+        if not claim.evidence and claim.text not in bundle.checks and check.verdict == "supported":
+            claim.evidence = check.evidence  # a new sentence cites what bore it out
+    report = styled_from_markdown(markdown, bundle.edits.earlier, folder)
+    for styled, checked in zip(report.claims(), bundle.report.claims(), strict=False):
+        styled.evidence = checked.evidence
+    return with_evidence(report, bundle.dossier)
 
 
 def _exports(bundle: Bundle, report: Report) -> dict[str, bytes]:

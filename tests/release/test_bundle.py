@@ -4,6 +4,8 @@ import sys
 
 import pymupdf
 import pytest
+from lxml import html
+from PIL import Image
 from typer.testing import CliRunner
 
 from assay.errors import AssayError
@@ -179,6 +181,44 @@ def test_export_is_blocked_until_the_gate_is_waived_and_then_shows_the_waiver(fo
     assert "<!-- mine -->" in shown[1]
     (folder / WAIVERS).unlink()
     assert assay("validate", folder).exit_code == 1
+
+
+def test_export_keeps_links_italics_and_images(folder):
+    Image.new("RGB", (300, 120), "teal").save(folder / "my plot.jpg")
+    added = (
+        "See [our *own* notes](https://wiki.example/a?b=1&c=2). *One sentence. And **another** one.*\n\n"
+        "![What we saw](my%20plot.jpg)\n\n![Latency](https://wiki.example/l.png)\n\n"
+        "| Who | Where |\n|---|---|\n| Ana | [here](ana.html) |\n| Bo | [here](bo.html) |\n\n"
+        "> [!NOTE]\n> Ask [us](mailto:us@wiki.example), not [them](ftp://a.example).\n"
+    )
+    edit(folder, "## Architecture Deep Dive\n", f"## Architecture Deep Dive\n\n{added}")
+    edit(folder, "The model has 48 layers.", "The model has *48* layers.")
+    assert assay("export", folder).exit_code == 0
+
+    main = html.parse(folder / "research_report.html").find(".//main")
+    links = [
+        (a.text_content(), a.get("href")) for a in main.xpath(".//a[not(@class) and not(starts-with(@href, '#'))]")
+    ]
+    assert links[1:] == [  # after the link of a listing
+        *((words, "https://wiki.example/a?b=1&c=2") for words in ("our ", "own", " notes")),
+        *(("Image: Latency", "https://wiki.example/l.png"), ("here", "ana.html"), ("here", "bo.html")),
+        ("us", "mailto:us@wiki.example"),
+    ]
+    assert {"own", "One sentence.", "And ", "another", "48"} <= {i.text_content() for i in main.iter("i")}
+    assert main.xpath(".//img[@alt='What we saw']/@src")[0].startswith("data:image/png")
+    with pymupdf.open(folder / PDF) as pdf:
+        assert "https://wiki.example/a?b=1&c=2" in {link.get("uri") for page in pdf for link in page.get_links()}
+        assert any(page.get_images() for page in pdf)
+
+    (folder / "my plot.jpg").unlink()
+    assert "my plot.jpg: No such file" in str(assay("export", folder).exception)
+
+
+def test_a_false_figure_is_caught_in_a_link_or_an_images_description(folder):
+    for added in ("It has [*99* layers](https://a.example).", "![It has 99 layers.](a.png)"):
+        edit(folder, "## Architecture Deep Dive\n", f"## Architecture Deep Dive\n\n{added}\n")
+        assert "numbers" in {finding.gate for finding in validate(read_bundle(folder), {})}
+        edit(folder, added, "")
 
 
 def test_validate_needs_no_store_and_no_prefect(folder, tmp_path):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from assay.evidence.inline import plain
+from assay.evidence.inline import plain, printable
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Code, Entry, Formula, Grid, Notice, Paragraph, Picture, Quotation
 from assay.render import bibliography, grids
@@ -38,7 +38,7 @@ class Body:
 
     def __init__(self, citations: Citations, typesetter: Typesetter) -> None:
         self.citations, self.report, self.typesetter = citations, citations.report, typesetter
-        self.text = typesetter.text
+        self.text, typesetter.styles = typesetter.text, self.report.styles
         self._number = Numbering()
         self._quoted = ""
         self.headings: list[Heading] = []
@@ -60,7 +60,7 @@ class Body:
 
     def contents(self) -> str:
         return "".join(
-            f'<a class="level{heading.level}" href="#{heading.anchor}">{self.text(heading.title)}</a>'
+            f'<a class="level{heading.level}" href="#{heading.anchor}">{self.text(printable(heading.title))}</a>'
             for heading in self.headings
             if heading.level <= 2
         )

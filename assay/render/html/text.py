@@ -1,10 +1,11 @@
 """A report's text as HTML."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from html import escape
 
 from assay.evidence.inline import Span, printable, spans
+from assay.evidence.report import Style
 from assay.render.math import Drawing, as_text, draw
 
 NAME_JOINT = re.compile(r"(?<=\w[-/])(?=\d)")
@@ -26,6 +27,7 @@ class Typesetter:
 
     def __init__(self) -> None:
         self._sizes: dict[str, str] = {}
+        self.styles: Sequence[Style] = ()
 
     @property
     def css(self) -> str:
@@ -54,4 +56,6 @@ class Typesetter:
     def _span(self, span: Span, words: Callable[[str], str]) -> str:
         setters: dict[str, Callable[[str], str]] = {"text": words, "code": self.code, "math": self.math}
         html = setters[span.kind](span.text)
+        for style in (self.styles[position] for position in span.styles if position < len(self.styles)):
+            html = f"<i>{html}</i>" if style.kind == "italics" else f'<a href="{literal(style.address)}">{html}</a>'
         return f"<b>{html}</b>" if span.bold else html

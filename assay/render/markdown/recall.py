@@ -8,8 +8,9 @@ from typing import cast
 
 from assay.documents.sentences import sentence_spans
 from assay.evidence.gates.draft import blocks, statements
+from assay.evidence.inline import with_styles
 from assay.evidence.model import Claim, Grade
-from assay.evidence.report import Entry, Grid, Report
+from assay.evidence.report import Entry, Grid, Report, Style
 from assay.render.bibliography import GRADE_MARKS
 from assay.render.citations import Citations, GridMarks, Place, runs, table_of
 from assay.render.markdown.escaping import inline
@@ -25,7 +26,9 @@ def key(text: str) -> str:
 
 
 class Recall:
-    def __init__(self, earlier: Report) -> None:
+    def __init__(self, earlier: Report, *, styled: bool) -> None:
+        self.styles: list[Style] = []
+        self._styled = styled
         self.citations = Citations(earlier)
         self._places = self.citations.by_label
         self._texts = {key(claim.text): claim.text for part in statements(earlier) for claim in part.claims}
@@ -36,6 +39,15 @@ class Recall:
 
     def text(self, text: str) -> str:
         return self._texts.get(key(text), text)
+
+    def shown(self, read: Inline, text: str | None = None) -> str:
+        """What was read, with its italics and links if those are wanted. Else `text`, or the text as it was written."""
+        read = read.cut(0)
+        if not (self._styled and read.styles):
+            return self.text(read.text) if text is None else text
+        stretches = [(start, end, len(self.styles) + n) for n, (start, end, _) in enumerate(read.styles)]
+        self.styles += [style for _, _, style in read.styles]
+        return with_styles(read.text, stretches)
 
     def evidence(self, labels: Iterable[str]) -> list[str]:
         """A label that leads nowhere is kept in its brackets, for the gates to find."""
@@ -57,7 +69,8 @@ class Recall:
             ends = [later for later in ends if later > end]
             labels = [label for at, label in read.markers if start < at and (at <= end or not ends)]
             grade = next((grade for at, grade in read.grades if start < at <= end), "")
-            claims.append(self._claim(read.text[start:end].strip(), labels, grade))
+            claims.append(claim := self._claim(read.text[start:end].strip(), labels, grade))
+            claim.text = self.shown(read.cut(start, end), claim.text)
             start = end
         return claims
 
@@ -68,7 +81,7 @@ class Recall:
         marks = self.citations.grid(twin)
         above = [*caption.labels, *(label for cell in rows[0] for label in cell.labels)]
         shown = _labels([*marks.caption]) + [label for places in marks.columns.values() for label in _labels(places)]
-        grid = Grid(caption=self.text(caption.text), header=header, rows=[], layout=twin.layout)
+        grid = Grid(caption=self.shown(caption), header=list(map(self.shown, rows[0])), rows=[], layout=twin.layout)
         grid.evidence = [*twin.evidence, *self.evidence(label for label in above if label not in shown)]
         if twin.layout == "facts" and not any(header):
             grid.header = twin.header
@@ -84,6 +97,8 @@ class Recall:
                     for c, cell in enumerate(row)
                 ]
             )
+            for cell, entry in zip(row, grid.rows[-1], strict=True):
+                entry.text = self.shown(cell, entry.text)
         return grid
 
     def _entry(

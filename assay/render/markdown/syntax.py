@@ -1,13 +1,14 @@
 """Markdown as a person or their editor left it, cut into blocks and read back into a report's inline marks."""
 
 import re
-from dataclasses import dataclass, field
-from urllib.parse import unquote
+from dataclasses import dataclass, field, replace
+from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from assay.evidence.report import Style
 from assay.render.bibliography import GRADE_MARKS
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
@@ -18,6 +19,7 @@ LABEL = r"(?:\d{1,3}[a-z]{0,3}|c\d+)(?:[–-](?:[a-z]{1,3}|\d+))?|(?:[a-z][\w-]*
 MARKER = re.compile(rf" ?\[((?:{LABEL})(?:, ?(?:{LABEL}))*)\]")
 GRADES = {f"({mark})": grade for grade, mark in GRADE_MARKS.items()}
 COLUMN_RULE = re.compile(r"(?<!\\)\|")
+LINK_SCHEMES = ("", "http", "https", "mailto")
 
 
 @dataclass(frozen=True)
@@ -31,17 +33,37 @@ class Chunk:
 
 @dataclass
 class Inline:
-    """Markers and grades are kept beside the text, by the offset at which each stood."""
+    """Markers, grades and styles are kept beside the text, by the offset at which each stood."""
 
     text: str = ""
     markers: list[tuple[int, str]] = field(default_factory=list)
     grades: list[tuple[int, str]] = field(default_factory=list)
-    images: list[str] = field(default_factory=list)
+    styles: list[tuple[int, int, Style]] = field(default_factory=list)
+    """With their start and end, the outer before the inner."""
+    images: list[tuple[str, str]] = field(default_factory=list)
+    """Each one's address and description."""
     links: list[str] = field(default_factory=list)
 
     @property
     def labels(self) -> list[str]:
         return [label for _, label in self.markers]
+
+    def cut(self, start: int, end: int | None = None) -> "Inline":
+        """That part of the text, without spaces at its ends, and with the styles that reach into it."""
+        part = self.text[start:end]
+        start, text = start + len(part) - len(part.lstrip()), part.strip()
+        moved = ((max(first - start, 0), min(last - start, len(text)), style) for first, last, style in self.styles)
+        return replace(self, text=text, styles=[(first, last, style) for first, last, style in moved if first < last])
+
+
+def joined(parts: list[Inline]) -> Inline:
+    """The text and styles of several paragraphs as one."""
+    whole = Inline()
+    for part in parts:
+        whole.text += " " if whole.text else ""
+        whole.styles += [(len(whole.text) + first, len(whole.text) + last, style) for first, last, style in part.styles]
+        whole.text += part.text
+    return whole
 
 
 def chunks(markdown: str) -> list[Chunk]:
@@ -69,7 +91,7 @@ def table_rows(source: str) -> list[list[Inline]]:
 
 
 def read_inline(source: str) -> Inline:
-    """Italics, tags and links give their text alone, and struck words go."""
+    """Tags give their text alone, and struck words go."""
     read = Inline()
     for node in SyntaxTreeNode(PARSER.parseInline(source)).children[0].children:
         _read(node, read)
@@ -95,7 +117,7 @@ def _read(node: SyntaxTreeNode, read: Inline) -> None:
         case "math_inline":
             read.text += f"${node.content}$"
         case "image":
-            read.images.append(str(node.attrs["src"]))
+            read.images.append((str(node.attrs["src"]), read_inline(node.content).text if node.content else ""))
         case "html_inline" if node.content.startswith("<br"):
             read.text += " "
         case "em" if (said := "".join(child.content for child in node.children if child.token)) in GRADES:
@@ -104,7 +126,18 @@ def _read(node: SyntaxTreeNode, read: Inline) -> None:
         case "em" | "strong" | "link":
             mark = "**" if node.type == "strong" else ""
             read.links += [str(node.attrs["href"])] if node.type == "link" else []
+            start, place = len(read.text), len(read.styles)
             read.text += mark
             for child in node.children:
                 _read(child, read)
             read.text += mark
+            if style := _style_of(node):
+                read.styles.insert(place, (start, len(read.text), style))
+
+
+def _style_of(node: SyntaxTreeNode) -> Style | None:
+    if node.type == "link":
+        address = str(node.attrs["href"])
+        scheme = urlsplit(address.partition("/")[0]).scheme  # a malformed host would make `urlsplit` raise
+        return Style(kind="link", address=address) if scheme in LINK_SCHEMES else None
+    return Style(kind="italics") if node.type == "em" else None
