@@ -78,7 +78,7 @@ def test_a_private_repo_is_named_to_the_hub_alone_and_so_is_it_in_a_retry(web, p
     assert web.asked(f"id_list=.*{CITED_PAPER}")
 
 
-def test_a_local_folder_is_named_to_nobody(web, prefect_url, folder, tmp_path):
+def test_a_local_folder_is_named_to_nobody(web, folder, tmp_path):
     done = assay("research", folder, "--no-llm", "--out", tmp_path / "out")
     assert done.returncode == 0, done.stderr
     assert leaks(web) == []

@@ -190,7 +190,8 @@ def _method(material: Material, audit: list[AuditRow]) -> list[str]:
     own = material.dossier.about(material.dossier.model_id)
     absent += dict.fromkeys(warning for holding in own for warning in holding.document.warnings)
     if empty := [brief.cluster for brief in material.briefs if brief.state == "empty"]:
-        absent.append(f"These clusters found nothing to read: {', '.join(empty)}.")
+        outcome = "had" if material.scope.private else "found"  # some were not allowed to look
+        absent.append(f"These clusters {outcome} nothing to read: {', '.join(empty)}.")
     return [text for text in [*texts, " ".join(absent), " ".join(material.remarks)] if text]
 
 
