@@ -117,6 +117,7 @@ def recorded_run(
             with beating(store, run_id), showing_progress(run_id, kind):
                 announce(Step(run_id, "start", state="done", detail=f"run {run_id}"))
                 if context.gateway:
+                    context.gateway.on_hold = lambda why: announce(Step(run_id, "wait", state="done", detail=why))
                     context.gateway.preflight()
                 yield context
         except BaseException as error:

@@ -4,6 +4,7 @@ Rate limits are waited out here. Other transport faults are not: the task that a
 makes that free.
 """
 
+import logging
 import threading
 import uuid
 from collections import Counter, defaultdict
@@ -50,6 +51,8 @@ class Gateway:
         budget: float | None = None,
     ) -> None:
         self.routes = routes
+        self.on_hold: Callable[[str], None] = logging.getLogger(__name__).warning
+        """Told of each wait for a rate limit. Replace it before the first call."""
         self._store, self._settings, self._fresh = store, settings, fresh
         self._run_id = run_id or f"adhoc-{uuid.uuid4().hex}"
         self._budget = Budget(budget, settings.max_tokens, self.usage)
@@ -140,7 +143,7 @@ class Gateway:
                 # Ollama queues calls, for all of its models, and those at the back would time out.
                 ollama = abilities.ollama
                 scope, most = (ollama.address, 1) if ollama else (route, self._settings.parallel_calls)
-                limiter = self._limiters.setdefault(scope, RateLimiter(most))
+                limiter = self._limiters.setdefault(scope, RateLimiter(most, self.on_hold))
                 self._endpoints[tier] = Endpoint(route, abilities, limiter, self._settings.model_timeout)
             return self._endpoints[tier]
 

@@ -1,9 +1,8 @@
 """How many calls one model may have in flight, and when it may be called again after a rate limit."""
 
-import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from assay.llm.failures import RateLimitError, TimedOutError
@@ -12,14 +11,12 @@ PAUSES = (1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 60.0)
 """The least seconds to hold for, limit after limit with no reply between them. After the last, calls fail."""
 LONGEST_HOLD = 600  # a run does not sit out a longer Retry-After, such as a daily quota's
 
-log = logging.getLogger(__name__)
-
 
 class RateLimiter:
     """A rate limit holds every call. Like a timeout, it halves the number in flight; replies slowly raise it again."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, most: int, on_hold: Callable[[str], None]) -> None:
+        self._most, self._on_hold = most, on_hold
         self._allowed = float(most)
         self._in_flight = 0
         self._held_until = 0.0
@@ -79,5 +76,5 @@ class RateLimiter:
             self._held_until, self._cause = max(self._held_until, time.monotonic() + pause), str(error)
             worth_waiting = pause <= LONGEST_HOLD and self._holds_in_a_row <= len(PAUSES)
         if is_new and worth_waiting:
-            log.warning("%s Waiting %.0f s.", error, pause)
+            self._on_hold(f"{error} Waiting {pause:.0f} s.")
         return worth_waiting

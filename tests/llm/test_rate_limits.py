@@ -62,11 +62,13 @@ def room(limiter):
 
 def test_a_limit_of_45_seconds_costs_no_answer_and_no_call_to_the_dear_model(account, gateway, clock):
     server, models = account("openai"), gateway(parallel_calls=4)
+    models.on_hold = (told := []).append
     server.script = lambda _: limited(45 - clock.now) if clock.now < 45 else Reply()
     assert in_parallel(lambda number: ask(models, f"Question {number}"), range(10)) == [1] * 10
     assert {body["model"] for body in server.requests} == {"gpt-6-luna"}
     assert len(server.requests) <= 10 + 4  # only those already in flight met the limit
     assert (models.usage().calls, models.unanswered()) == (10, [])
+    assert told == ["The provider of openai/gpt-6-luna is limiting the rate of calls. Waiting 45 s."]
 
 
 @pytest.mark.parametrize(("seconds", "requests"), [(None, len(rate_limits.PAUSES) + 1), (86_400, 1)])
@@ -82,7 +84,7 @@ def test_a_limit_that_does_not_end_is_named_and_still_buys_no_dear_call(account,
 
 
 def test_one_limit_halves_the_calls_in_flight_and_replies_raise_them_again(clock):
-    limiter, clock.may_block = RateLimiter(8), False
+    limiter, clock.may_block = RateLimiter(8, print), False
 
     def limited_call(depth):
         with limiter.turn():
@@ -99,7 +101,7 @@ def test_one_limit_halves_the_calls_in_flight_and_replies_raise_them_again(clock
 
 
 def test_a_timeout_lowers_the_calls_in_flight_for_a_server_that_queues_them(account, gateway, clock):
-    limiter, clock.may_block, released = RateLimiter(8), False, threading.Event()
+    limiter, clock.may_block, released = RateLimiter(8, print), False, threading.Event()
     account("openai").script = lambda _: released.wait() and Reply()
     with pytest.raises(TimedOutError, match="ASSAY_MODEL_TIMEOUT"), limiter.turn():
         ask(gateway(model_timeout=0.05))
