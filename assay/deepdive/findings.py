@@ -8,7 +8,7 @@ from assay.deepdive.paper import Paper
 from assay.deepdive.words import repeats
 
 MOST_DETAILS = 40
-"""Listing every line of a file finds nothing."""
+"""The scan fills the list up to this: listing every line of a file finds nothing."""
 SLIGHTEST = 0.15
 PARTS_LISTED = 4
 CAUSES = ["likely bug", "glossed over", "changed after publication", "demo shortcut", None]
@@ -45,13 +45,14 @@ def gather(claims: PaperClaims, code_map: CodeMap, details: Sequence[Detail], co
     differing.sort(key=lambda finding: (finding.confidence != "HIGH", CAUSES.index(finding.cause)))
     settled = {(finding.file, finding.line) for finding in judged} | set(comparison.dismissed)
     left = [d for d in details if not d.stated and d.weight >= SLIGHTEST and (d.file, d.line) not in settled]
-    omitted = [*_in_turns(f for f in judged if f.kind == "omitted"), *(detail.finding() for detail in left)]
+    omitted = _in_turns(finding for finding in judged if finding.kind == "omitted")
+    omitted += [detail.finding() for detail in left[: max(0, MOST_DETAILS - len(judged))]]
     missing = [_missing(found, claims, found.innovation) for found in code_map.innovations if not found.spans]
     # That a search found nothing for a side topic means too little to report, unless a model has looked too.
     missing += [_missing(at, claims, None) for at in code_map.others if not at.spans and at.confidence != "LOW"]
     located = [finding for found in code_map.innovations for finding in _located(found, found.innovation)]
     located += [finding for found in code_map.others if found.confidence != "LOW" for finding in _located(found, None)]
-    return [*differing, *missing, *omitted[: max(0, MOST_DETAILS - len(differing))], *located]
+    return [*differing, *missing, *omitted, *located]
 
 
 def _in_turns(findings: Iterable[Finding]) -> list[Finding]:

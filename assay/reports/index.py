@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from assay.render.folder import MANIFEST, STATE, published
+from assay.render.folder import MANIFEST, STATE, published, set_aside, sha256
 from assay.render.html.shell import shell
 from assay.render.html.text import literal
 from assay.reports.record import read_record
@@ -20,6 +20,8 @@ from assay.reports.versions import Version, earlier_versions
 
 INDEX = "index.html"
 SIGNATURE = "<!-- Written by Assay, which rewrites it. Remove this line to keep your changes. -->"
+DIGEST = b"\n<!-- sha256 "
+"""Opens the last line, by which an edited page is told."""
 PAPERS = "Papers"
 FORMATS = {".html": "HTML", ".pdf": "PDF", ".md": "Markdown"}
 STYLE = "article{margin:0 0 1.4rem}article h3{margin:0}article p{margin:.2rem 0}"
@@ -43,7 +45,7 @@ def write_index(out: Path) -> Path | None:
     index = out / INDEX
     # Of runs that end together, the last to write looks again, so no lock is needed.
     while listings := sorted(_listings(out), key=lambda one: (one.group.lower(), -one.written.toordinal(), one.title)):
-        page = _page(listings).encode(errors="replace")
+        page = _sealed(_page(listings).encode(errors="replace"))
         if index.is_symlink() or index.is_dir():
             return None
         current = index.read_bytes() if index.exists() else None
@@ -54,10 +56,16 @@ def write_index(out: Path) -> Path | None:
         scratch = out / f"{STATE}-{uuid.uuid4().hex}"
         try:
             scratch.write_bytes(page)
+            if current is not None and current != _sealed(current.rpartition(DIGEST)[0]):
+                set_aside(index)
             scratch.replace(index)
         finally:
             scratch.unlink(missing_ok=True)
     return None
+
+
+def _sealed(page: bytes) -> bytes:
+    return page + DIGEST + f"{sha256(page)} -->\n".encode()
 
 
 def _listings(out: Path) -> Iterator[Listing]:

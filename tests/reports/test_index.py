@@ -38,6 +38,15 @@ def test_an_index_that_is_not_ours_is_left_alone(tmp_path):
     assert write_index(tmp_path) is None and index.read_text("utf-8") == adopted
 
 
+def test_an_edited_index_is_set_aside(tmp_path):
+    release(tmp_path, "Lumen-2")
+    index = write_index(tmp_path)
+    index.write_bytes(edited := index.read_bytes().replace(b"Assay reports", b"Our reports"))
+    release(tmp_path, "Lumen-3")
+    assert b"Lumen-3" in write_index(tmp_path).read_bytes()
+    assert [path.read_bytes() for path in tmp_path.glob("index.edited-*.html")] == [edited]
+
+
 def test_runs_that_end_together_are_all_listed(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda number: release(tmp_path, f"Lumen-{number}") or write_index(tmp_path), range(8)))

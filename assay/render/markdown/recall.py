@@ -70,7 +70,8 @@ class Recall:
             labels = [label for at, label in read.markers if start < at and (at <= end or not ends)]
             grade = next((grade for at, grade in read.grades if start < at <= end), "")
             claims.append(claim := self._claim(read.text[start:end].strip(), labels, grade))
-            claim.text = self.shown(read.cut(start, end), claim.text)
+            if (shown := self.shown(read.cut(start, end), claim.text)) != claim.text:
+                claim.text, claim.figures = shown, []
             start = end
         return claims
 
@@ -137,7 +138,7 @@ class Recall:
         cited = [claim for claim in kin if _labels(self.citations.places(claim.evidence)) == labels]
         claim = next(iter(cited or kin), Claim(text=text)).model_copy(deep=True)
         if not same:
-            claim.text = text
+            claim.text, claim.figures = text, []  # they are bound by their offsets in the old text
         if labels and not cited:
             claim.evidence = self.evidence(labels)
         if mark or claim.grade in GRADE_MARKS:
