@@ -145,6 +145,6 @@ def test_the_page_has_our_scripts_and_no_other(explain, publish):
 
 
 def test_a_review_that_was_declined_is_a_gap_with_its_cause(explain):
-    explanation, _ = explain(lambda request: Declined() if "opinions" in request.fields else plover.explainer(request))
+    explanation, _ = explain(lambda request: Declined() if "stranded" in request.fields else plover.explainer(request))
     (gap,) = explanation.gaps
     assert gap.startswith("review") and "declined to answer" in gap
