@@ -25,6 +25,8 @@ class Label(BaseModel, frozen=True):
     """The setting."""
     headings: tuple[str, ...] = ()
     """Titles over the row or column. They join the setting only where they alone tell two values apart."""
+    may_name_metric: bool = False
+    """The line stands under a benchmark, and may be another measure on it as well as a subset of it."""
     parts: tuple["Label", ...] = ()
     """One for each value of a cell that holds several."""
 
@@ -44,7 +46,7 @@ def merged(*nearest_first: Label) -> Label:
         field: value
         for label in reversed(nearest_first)
         for field, value in label
-        if value not in ("", None, ())
+        if value != Label.model_fields[field].default
     }  # fmt: skip
     tags = tuple(tag for label in nearest_first for tag in label.tags)
     headings = tuple(heading for label in nearest_first for heading in label.headings)

@@ -112,7 +112,8 @@ def _direction(label: Label) -> bool | None:
         return label.higher_is_better if by_metric in (None, label.higher_is_better) else None
     # Under a set of recordings or texts, a word that is not understood may name another metric than its error rate.
     unexplained = any(not (facet_of(tag) or SPLIT.fullmatch(f" {tag}")) for tag in label.tags)
-    if by_metric is None and unexplained and benchmark_named(label.benchmark).higher_is_better is False:
+    unexplained = unexplained and benchmark_named(label.benchmark).higher_is_better is False
+    if by_metric is None and (unexplained or label.may_name_metric):
         return None
     return direction_of(label.benchmark, label.metric)
 

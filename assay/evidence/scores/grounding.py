@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 from pydantic import BaseModel
@@ -11,15 +11,23 @@ from pydantic import BaseModel
 from assay.evidence.scores.benchmarks import canonical_benchmark, find_benchmarks, is_proper_name, name_key
 from assay.evidence.scores.cells import labelled_values
 from assay.evidence.scores.conditions import facet_of, take_phrases
-from assay.evidence.scores.directions import direction_of, metric_direction, stated_direction
+from assay.evidence.scores.directions import NO_METRIC, direction_of, metric_direction, stated_direction
 from assay.evidence.scores.labels import clean_label, is_specification, read_benchmark, read_values
-from assay.evidence.scores.layout import Layout, budget_tags, is_result, labels_by_rule, measure_around, model_name
-from assay.evidence.scores.lines import detail_label, group_label, measure_label, model_label
+from assay.evidence.scores.layout import (
+    Layout,
+    budget_tags,
+    is_result,
+    labels_by_rule,
+    measure_around,
+    model_name,
+)
+from assay.evidence.scores.lines import SEPARATOR, detail_label, group_label, measure_label, model_label
 from assay.evidence.scores.names import parse_model
 from assay.evidence.scores.sheets import Sheet
 from assay.evidence.table_labels import Label, Standing, TableLabels, merged
 
 PLACE = re.compile(r"(?:all|(?P<axis>[rc])(?P<first>\d{1,4})(?:-[rc]?(?P<last>\d{1,4}))?)(?:\.(?P<part>[1-9]))?")
+LONGEST_UNIT = 12
 WORD = re.compile(r"\d+(?:\.\d+)*|[a-z]+|[^\W\d_]")
 
 
@@ -39,6 +47,7 @@ class MeasureLabel(BaseModel):
     better: Literal["higher", "lower", "unknown"]
 
 
+UNSAID = MeasureLabel(at="", benchmark="", metric="", unit="", setting="", better="unknown")
 Said = TypeVar("Said", ModelLabel, MeasureLabel)
 
 
@@ -77,16 +86,15 @@ def checked_labels(sheet: Sheet, reply: TableReply | None) -> TableLabels:
     if reply is None:
         raise LabelError("the model gave no labels")
     by_rule = labels_by_rule(sheet)
-    if not (reply.models or reply.measures):
-        if any(canonical_benchmark(value.label.benchmark) for value in labelled_values(sheet, by_rule)[0]):
-            raise LabelError("it is said to hold no scores, but gives figures for known benchmarks")
-        return TableLabels()
-    labels = Grounding(sheet, reply, by_rule).labels()
+    labels = Grounding(sheet, reply, by_rule).labels() if reply.models or reply.measures else TableLabels()
     values, clashing = labelled_values(sheet, labels)
     if clashing:
         raise LabelError(f"{clashing[0].label.model} would have two values for {clashing[0].label.benchmark}")
-    if not values:
+    if (reply.models or reply.measures) and not values:
         raise LabelError("no value has both a model and a benchmark")
+    plain = [value for value in labelled_values(sheet, by_rule)[0] if canonical_benchmark(value.label.benchmark)]
+    if len(values) * 2 < len(plain):
+        raise LabelError("most of its figures for known benchmarks have no label")
     return labels
 
 
@@ -104,21 +112,34 @@ class Grounding:
 
     def labels(self) -> TableLabels:
         models, measures = self._by_place(self.reply.models), self._by_place(self.reply.measures)
+        for place in [place for place in measures if place.part and place.axis]:
+            measures.setdefault(replace(place, part=0), UNSAID)
         names = Counter(said.name or self._line(place).name for place, said in models.items())
         found = {place: self._model(place, said, names, measures.get(place)) for place, said in models.items()}
-        for place, measure in measures.items():
-            named_across = any(other.benchmark for at, other in measures.items() if at.axis != place.axis)
-            label = self._measure(place, measure, is_detail=named_across or place in models or bool(place.part))
-            found[place] = merged(found.get(place, Label()), label)
-        self._check_directions(found)
-        around = self.sheet.around
-        stated = Label(tags=(*budget_tags(around.training_tokens), *around.tags))
-        whole = merged(_with_parts(found, "", 0), stated)
+        for place, said in measures.items():
+            if place.part or not place.axis or place in models:
+                printed = measure_label(said.benchmark) if said.benchmark else Label()
+            else:
+                named_elsewhere = any(other.benchmark for at, other in measures.items() if at.axis != place.axis)
+                printed = self._printed_measure(place, said, named_elsewhere)
+            found[place] = merged(found.get(place, Label()), self._measure(place, said, printed))
         rows, columns = (
             {place.index: _with_parts(found, axis, place.index) for place in found if place.axis == axis}
             for axis in "rc"
         )
-        return TableLabels(rows=rows, columns=columns, whole=whole)
+        return TableLabels(rows=rows, columns=columns, whole=self._whole(found))
+
+    def _whole(self, found: dict[Place, Label]) -> Label:
+        """With what the caption or heading plainly says of the whole table, which the model may not gainsay."""
+        around = self.sheet.around
+        said = measure_around(self.sheet, [*self.by_rule.rows.values(), *self.by_rule.columns.values()])
+        stated = metric_direction(said.metric) if said.higher_is_better is None else said.higher_is_better
+        directions = {label.higher_is_better for label in found.values()} - {None}
+        if stated is not None and directions == {not stated}:
+            raise LabelError("the caption gives the other direction")
+        holds = len(directions) < 2 and not any(label.metric for label in found.values())
+        setting = Label(tags=(*budget_tags(around.training_tokens), *around.tags), parts=self.by_rule.whole.parts)
+        return merged(_with_parts(found, "", 0), said if holds else Label(), setting)
 
     def _by_place(self, labels: list[Said]) -> dict[Place, Said]:
         found: dict[Place, Said] = {}
@@ -182,48 +203,46 @@ class Grounding:
         standing = "experiment" if self.sheet.around.experiment else said.whose
         return merged(label, Label(standing=standing, tags=(*self._tags(said.setting, line), *stated)))
 
-    def _measure(self, place: Place, said: MeasureLabel, *, is_detail: bool) -> Label:
+    def _measure(self, place: Place, said: MeasureLabel, printed: Label) -> Label:
         line = self._line(place)
-        for text in (said.benchmark, said.metric, said.unit):
-            if canonical_benchmark(text) not in self.mentioned:
-                _check_printed(text, [*line.words, *self.anywhere])
-        printed = self._printed_measure(place, said, is_detail)
-        stated = printed.higher_is_better if printed.higher_is_better is not None else metric_direction(printed.metric)
+        texts = [*line.words, *self.anywhere]
+        if canonical_benchmark(said.benchmark) not in self.mentioned:
+            _check_printed(said.benchmark, texts)
+        # A metric or unit that the model knows from elsewhere is left out. The rest of the label may still stand.
+        metric = "" if _unprinted(said.metric, texts) else clean_label(said.metric)
+        metric = printed.metric if printed.metric.lower() not in NO_METRIC else metric or printed.metric
+        unit = "" if _unprinted(said.unit, texts) else said.unit[:LONGEST_UNIT]
         better = {"higher": True, "lower": False, "unknown": None}[said.better]
-        metric = printed.metric or clean_label(said.metric)
-        if {better, stated} == {True, False} or {better, metric_direction(metric)} == {True, False}:
+        stated = metric_direction(metric) if printed.higher_is_better is None else printed.higher_is_better
+        if stated is None and not metric and stated_direction([self.sheet.around.text]) != better:
+            stated = direction_of(printed.benchmark)  # with nothing to show for it, the model's word is not enough
+        if {better, stated} == {True, False}:
             raise LabelError(f"{said.better} is not better for {line.name or metric}")
-        # With no metric to show for it, the model's word does not overturn the catalogue's.
-        overturns = stated is None and not metric and {better, direction_of(printed.benchmark)} == {True, False}
-        if overturns and stated_direction([self.sheet.around.text]) != better:
-            raise LabelError(f"{said.better} is not better on {printed.benchmark}")
-        told = Label(metric=metric, unit=said.unit, higher_is_better=better, tags=self._tags(said.setting, line))
-        return merged(printed, told)
+        label = merged(printed, Label(unit=unit, higher_is_better=better, tags=self._tags(said.setting, line)))
+        return label.model_copy(update={"metric": metric, "tags": tuple(tag for tag in label.tags if tag != metric)})
 
-    def _printed_measure(self, place: Place, said: MeasureLabel, is_detail: bool) -> Label:
+    def _printed_measure(self, place: Place, said: MeasureLabel, named_elsewhere: bool) -> Label:
         """The line's own words always count, so that a setting which the model passed over is not lost."""
         line, named = self._line(place), measure_label(said.benchmark) if said.benchmark else Label()
-        if place.part or not place.axis:
-            return named
         by_rule = self._by_rule(place)
-        if by_rule.model:
-            return named
-        if by_rule.benchmark and not by_rule.parts and named.benchmark in ("", by_rule.benchmark) and not is_detail:
+        if by_rule.benchmark and named.benchmark in ("", by_rule.benchmark) and not (by_rule.parts or named_elsewhere):
             return by_rule
         texts = [line.name] if place.axis == "r" else self.layout.headers[place.index]
-        if any(self.layout.is_family(text) for text in texts) and not is_detail and not said.benchmark:
+        if any(map(self.layout.is_family, texts)) and not (said.benchmark or named_elsewhere):
             raise LabelError(f"{line.name} is a model")
         own = [read_benchmark(text) for text in texts]
-        another = any(r.known for r in own) and named.benchmark not in {r.name for r in own}
-        if another and not any(name_key(said.benchmark) in name_key(text) for text in line.words):
+        in_line = any(name_key(said.benchmark) in name_key(text) for text in line.words)
+        if not in_line and any(read.known for read in own) and named.benchmark not in {read.name for read in own}:
             raise LabelError(f"{line.name} is not {said.benchmark}")
-        at = next((n for n, r in enumerate(own) if r.name == named.benchmark), None)
-        if at is None and not (named.benchmark or is_detail):
-            at = next((n for n, r in enumerate(own) if is_proper_name(r.name)), 0)
-        details = [text for n, text in enumerate(texts) if n != at]
+        if said.benchmark:
+            naming = [text for text, read in zip(texts, own, strict=True) if read.name == named.benchmark]
+        else:
+            naming = [text for text, read in zip(texts, own, strict=True) if read.known]
+            naming += [] if named_elsewhere else [*filter(is_proper_name, texts), *texts]
+        details = [text for text in texts if text not in naming[:1]]
         if place.axis == "r":
             details += self.layout.details(self.rows[place.index][1], self.reply.name_column - 1)
-        first = named if at is None or not texts else measure_label(texts[at])
+        first = measure_label(naming[0]) if naming else named
         return merged(first, *map(detail_label, details), group_label(line.groups))
 
     def _by_rule(self, place: Place) -> Label:
@@ -239,13 +258,6 @@ class Grounding:
                 _check_printed(tag, printed)
         return tuple(tags)
 
-    def _check_directions(self, found: dict[Place, Label]) -> None:
-        """Against what the caption or heading says of the whole table."""
-        said = measure_around(self.sheet, [*self.by_rule.rows.values(), *self.by_rule.columns.values()])
-        stated = metric_direction(said.metric) if said.higher_is_better is None else said.higher_is_better
-        if stated is not None and {label.higher_is_better for label in found.values()} - {None} == {not stated}:
-            raise LabelError("the caption gives the other direction")
-
 
 def _with_parts(found: dict[Place, Label], axis: str, index: int) -> Label:
     parts = {place.part: label for place, label in found.items() if (place.axis, place.index) == (axis, index)}
@@ -254,7 +266,9 @@ def _with_parts(found: dict[Place, Label], axis: str, index: int) -> Label:
         return label
     if sorted(parts) != list(range(1, len(parts) + 1)):
         raise LabelError("a cell's parts are not all labelled")
-    unparted = tuple(tag for tag in label.tags if not set(tag) & set("/|"))
+    # The words that list the parts are no setting of any one of them.
+    listed = {name_key(part.printed_as) for part in parts.values()} - {""}
+    unparted = tuple(tag for tag in label.tags if not SEPARATOR.search(tag) and name_key(tag) not in listed)
     return label.model_copy(update={"parts": tuple(parts[n] for n in sorted(parts)), "tags": unparted})
 
 
@@ -262,7 +276,11 @@ def _words(text: str) -> list[str]:
     return WORD.findall(clean_label(text).lower())
 
 
+def _unprinted(label: str, texts: list[str]) -> list[str]:
+    printed = {word for text in texts for word in _words(text)} if label else set()
+    return [word for word in _words(label) if word not in printed and f"{word}s" not in printed]
+
+
 def _check_printed(label: str, texts: list[str]) -> None:
-    printed = {word for text in texts for word in _words(text)}
-    if missing := [word for word in _words(label) if word not in printed and f"{word}s" not in printed]:
+    if missing := _unprinted(label, texts):
         raise LabelError(f"{missing[0]!r} of {label[:60]!r} is not printed there")

@@ -107,7 +107,7 @@ def _shown(sheet: Sheet) -> str:
 
     def cell(row: int, column: int) -> str:
         text, bold = table.rows[row][column][:LONGEST_CELL], table.bold_text(row, column)
-        return text.replace(bold, f"**{bold}**", 1) if bold else text
+        return (text.replace(bold, f"**{bold}**", 1) if bold else text).replace("|", "/")
 
     columns = range(len(table.rows[0]))
     lines = [f"Published in the {holding.role} of {holding.subject}" if holding.subject else "", sheet.around.text]

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from assay.evidence.dossier import Dossier
+from assay.evidence.scores.benchmarks import is_proper_name
 from assay.evidence.scores.conditions import METRIC, take_phrases
 from assay.evidence.scores.directions import direction_of
 from assay.evidence.scores.labels import clean_label, is_blank, is_specification, read_benchmark, read_values
-from assay.evidence.scores.lines import detail_label, group_label, measure_label, model_label, with_parts
+from assay.evidence.scores.lines import RESULT_HEADER, detail_label, group_label, measure_label, model_label, with_parts
 from assay.evidence.scores.owners import Owners
 from assay.evidence.scores.sheets import SIZE_TITLE, Sheet
 from assay.evidence.table_labels import Label, TableLabels, merged
@@ -21,7 +22,6 @@ NOT_A_NAME = re.compile(
     r"^(?:dense|moe|ours|baselines?)$|\bmodels$|^(?:open|closed)[ -](?:source|weights?)$", re.IGNORECASE
 )
 MODEL_HEADER = re.compile(r"\b(?:models?|methods?|systems?)\b(?! type)|模型", re.IGNORECASE)
-RESULT_HEADER = re.compile(r"values?|results?|performance|得分|分数", re.IGNORECASE)
 SIZE_CLASSES = {"tiny", "mini", "small", "base", "medium", "large", "xl", "xxl", "huge"}
 BUDGET = re.compile(r"([\d.]+) ?([BT])")
 
@@ -172,7 +172,9 @@ class Layout:
 
     def _whole(self, labels: list[str]) -> str:
         """A caption that names a benchmark does not make its parts of lines that are benchmarks themselves."""
-        return self.sheet.around.benchmark if sum(map(_is_benchmark, set(labels))) * 2 < len(set(labels)) else ""
+        whole = self.sheet.around.benchmark
+        names_one = _is_benchmark if _is_benchmark(whole) else is_proper_name
+        return whole if sum(map(names_one, set(labels))) * 2 < len(set(labels)) else ""
 
     def rows(self, labels: int) -> Iterator[tuple[int, str, list[str]]]:
         """Body rows with their group. A blank label repeats the one above, as a merged cell would."""

@@ -13,6 +13,8 @@ from assay.evidence.table_labels import Label, merged
 
 AGENT_GROUP = re.compile(r"agentic (?:tool use|search)|search agent", re.IGNORECASE)
 STAGE_GROUP = re.compile(r"(?:(base|pre-?trained)|chat|instruct(?:ion)?(?:[ -]tuned)?)(?: models?)?", re.IGNORECASE)
+ACRONYM_OR_UNIT = re.compile(r"[A-Z]{3}|\([a-zA-Z/]{1,3}\)|\brate\b", re.ASCII)
+RESULT_HEADER = re.compile(r"values?|results?|performance|得分|分数", re.IGNORECASE)
 SEPARATOR = re.compile(r"(?<!\bw)[/|]")
 
 
@@ -42,6 +44,7 @@ def measure_label(text: str, whole: str = "", groups: Sequence[str] = ()) -> Lab
         metric=read.metric,
         tags=tags,
         higher_is_better=stated_direction([text]),
+        may_name_metric=bool(whole) and any(ACRONYM_OR_UNIT.search(tag) for tag in tags if not facet_of(tag)),
         headings=tuple(f"note {mark}" for mark in split_marks(text)[1]),
     )
 
@@ -49,6 +52,7 @@ def measure_label(text: str, whole: str = "", groups: Sequence[str] = ()) -> Lab
 def detail_label(text: str) -> Label:
     """For the words in another header or column: a metric, the shots, a subset."""
     metric, tags = read_details(text)
+    tags = [tag for tag in tags if not RESULT_HEADER.fullmatch(tag)]
     as_printed = not metric and tags and not any(map(facet_of, tags))
     return Label(
         metric=metric,

@@ -38,6 +38,7 @@ LONGEST_HEADING = 90
 LONGEST_NEIGHBOUR = 700
 # In a sentence these are ordinary words more often than metrics.
 EVERYDAY = ("loss", "correct", "resolved", "rating", "em", "map")
+COINED = re.compile(r"\b\w[\w.-]*(?:Bench|Eval|-bench|-eval)\b[\w.-]*(?<!\.)")
 SLASHED = re.compile(r"(?:as|are|is|:)\s+\(?([\w -]{3,24}(?:\s*/\s*[\w -]{3,24})+)")
 
 
@@ -77,7 +78,8 @@ def surroundings_of(document: Document, table: Table) -> Surroundings:
     pieces = {"Headings": " > ".join(reversed(headings)), "Before": lead_in[-LONGEST_NEIGHBOUR:]}
     pieces |= {"Caption": table.caption, "Notes": " ".join(table.notes), "After": after[:LONGEST_NEIGHBOUR]}
     return Surroundings(
-        benchmark=_sole_benchmark([opening, *headings[:1], corner, lead_in]),
+        benchmark=_coined_benchmark(opening or "".join(headings[:1]))
+        or _sole_benchmark([opening, *headings[:1], corner, lead_in]),
         metric=_sole_metric(said),
         higher_is_better=stated_direction([" ".join([*said, *table.notes])]),
         tags=[tag for tag in tags if tag],
@@ -115,6 +117,13 @@ def _sole_benchmark(texts: list[str]) -> str:
         if len({mention.name for mention in mentions}) == 1:
             return text[mentions[0].start : mentions[0].end]
     return ""
+
+
+def _coined_benchmark(title: str) -> str:
+    """One that the catalogue lacks, in a short title that names no other."""
+    names = COINED.findall(title)
+    is_plain = len(names) == 1 and len(title) <= LONGEST_HEADING and not find_benchmarks(title)
+    return str(names[0]) if is_plain else ""
 
 
 def _neighbours(document: Document, table: Table) -> tuple[str, str]:

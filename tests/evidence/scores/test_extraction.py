@@ -206,3 +206,14 @@ def test_the_originals_scores_are_not_a_quantisations():
     card = table("Benchmark|Wren-2-8B|Wren-2-8B-FP8", "MMLU|70.1|69.5")
     assert own(card, model="packer/Wren-2-8B-FP8") == [("MMLU", "", 69.5)]
     assert own(card, model="packer/Wren-2-8B-GGUF") == []
+
+
+def test_a_heading_may_name_a_benchmark_that_the_catalogue_lacks():
+    card = "# Wren\n## Results on NestBench\n" + table("Model|Twigs|Moss", "Wren-2-8B|41.0|39.0")
+    assert own(card) == [("NestBench", "Twigs", 41.0), ("NestBench", "Moss", 39.0)]
+
+
+def test_an_unknown_acronym_under_a_known_benchmark_does_not_take_its_direction():
+    card = "# Wren\n## GenEval\n" + table("Model|Counting|NFE", "Wren-2-8B|0.7|8", "Tern-9B|0.6|50")
+    found = {(score.setting, score.higher_is_better) for score in extract_scores(dossier_of(card=card))}
+    assert found == {("Counting", True), ("NFE", None)}
