@@ -63,10 +63,10 @@ def research(
     return pipeline(flow_run_id(), options, only=[])
 
 
-def pipeline(run_id: str, options: ResearchOptions, only: list[str]) -> State[Published]:
+def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: int | None = None) -> State[Published]:
     """A run that exists rereads the clusters in `only`, or else those that failed. The memo spares the rest."""
     limits = {"use_models": not options.no_llm, "fresh": options.fresh}
-    with recorded_run(run_id, "research", options.model, options, budget=options.budget, **limits):
+    with recorded_run(run_id, "research", options.model, options, budget=options.budget, token_cap=token_cap, **limits):
         prepare_mail(run_id, options.email)
         scope(run_id)
         read_pictures(run_id)
