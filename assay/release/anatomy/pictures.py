@@ -28,6 +28,8 @@ def architecture_picture(anatomy: Anatomy) -> Picture | None:
         return [_box(anatomy, name, old, alone=len(present) == 1) for name in present]
 
     before, inside = ([boxes for names in part if (boxes := row(names))] for part in (BEFORE_LAYERS, IN_LAYERS))
+    if not model.outline.keys() & {"feed-forward", "experts"} and not model.lacks("feed-forward"):
+        inside.append([Box("Feed-forward", "not read")])
     after = [Box("Output"), *row(("prediction",))]
     depth, was = model.architecture["layers"], old.architecture["layers"] if old else None
     repeat = f"× {depth} layers" + (f" (before: {was})" if was and was != depth else "")

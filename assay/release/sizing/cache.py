@@ -43,7 +43,7 @@ def keeps_cache(view: ConfigView) -> bool | None:
     conditional = (view.traits or view.encoders) and any(name.endswith("ConditionalGeneration") for name in classes)
     own_code = any(f"auto_map.{name}" in view.leaves for name in ("AutoModelForCausalLM", "AutoModelForSeq2SeqLM"))
     generates = conditional or any(name.endswith(GENERATORS) for name in classes)
-    generates = generates or (view.traits and (own_code or not classes))
+    generates = generates or (bool(view.traits) and (own_code or not classes))
     # A mask token marks a model that fills in many positions at once, whatever its class is called.
     return True if generates and view.leaves.get("mask_token_id") is None else None
 

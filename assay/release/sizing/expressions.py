@@ -50,9 +50,10 @@ class Expressions:
         if len(text) > LONGEST:
             raise ValueError(f"an expression may have {LONGEST} characters at most")
         try:
-            return self._fill(ast.parse(text.strip(), mode="eval").body, layer)
+            filled: ast.expr = self._fill(ast.parse(text.strip(), mode="eval").body, layer)
         except (SyntaxError, RecursionError):
             raise ValueError(f"`{text}` is not an expression") from None
+        return filled
 
     def _fill(self, node: Any, layer: int | None) -> Any:
         match node:

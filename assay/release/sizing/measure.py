@@ -18,6 +18,7 @@ from assay.release.sizing.weights import estimated_weights, measured_weights, re
 from assay.sources.tensors import Tensors
 
 AGREEMENT = 0.02
+CONVENTIONS_DIFFER = 0.1
 SCORING_TASKS = ("feature-extraction", "sentence-similarity", "text-classification", "text-ranking", "fill-mask")
 OTHER_MEDIA = ("image", "video", "audio", "speech", "any")
 
@@ -148,12 +149,17 @@ def _stated_total(sizing: Sizing, view: ConfigView, task: str | None, notes: lis
 
 
 def _with_active(count: Count, stated: Statement | None, view: ConfigView, plan: Planned | None) -> Count:
-    """An unknown architecture may leave more idle than its experts. Its makers' figure then stands."""
+    """Without an active share where the makers' own figure should stand instead."""
     if not count.active and not stated and plan:
-        count = count.model_copy(update={"active": plan.count.active, "active_formula": plan.count.active_formula})
-    if count.active and stated and (plan or not view.traits) and not count.bears_out(stated):
-        return count.model_copy(update={"active": None, "active_formula": ""})
-    return count
+        return count.model_copy(update={"active": plan.count.active, "active_formula": plan.count.active_formula})
+    if not count.active or not stated:
+        return count
+    if count.bears_out(stated):
+        # They count embeddings another way, and two figures for one model would only confuse.
+        gives_way = bool(stated.evidence) and abs(count.active / stated.value - 1) > CONVENTIONS_DIFFER
+    else:
+        gives_way = bool(plan) or not view.traits  # an unknown architecture may leave more idle than its experts
+    return count.model_copy(update={"active": None, "active_formula": ""}) if gives_way else count
 
 
 def _with_memory(sizing: Sizing, view: ConfigView, published: Published) -> Sizing:

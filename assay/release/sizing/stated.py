@@ -130,9 +130,15 @@ def _in_prose(text: str, evidence: str, model_id: str) -> Iterator[Statement]:
         names = list(_names(sentence, model_id, sizeless))
         own = own and sentence.startswith(("It ", "It's ", "The model ", "This model ") if number else "This model ")
         for what, phrases in PHRASES.items():
-            for match in (match for phrase in phrases for match in re.finditer(phrase, sentence, re.I)):
-                if [own, *(is_own for start, is_own in names if start < match.start())][-1]:
-                    yield _statement(what, match, evidence)
+            found = [
+                _statement(what, match, evidence)
+                for phrase in phrases
+                for match in re.finditer(phrase, sentence, re.I)
+                if [own, *(is_own for start, is_own in names if start < match.start())][-1]
+            ]
+            # In `grows from 3B parameters to 7B parameters`, word order does not say which is this model's.
+            if what == "context" or len({statement.value for statement in found}) == 1:
+                yield from found
         own = names[-1][1] if names else own
 
 

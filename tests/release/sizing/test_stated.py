@@ -71,3 +71,12 @@ def test_a_card_need_not_spell_out_the_whole_name(card):
 def test_a_familys_figures_are_not_one_members():
     card = "Wren-2 has a 128k context window, and comes with 1B, 8B or 27B parameters."
     assert stated("Wren-2-1B", card) == {"total": "1B"}
+
+
+def test_a_sentence_with_two_sizes_gives_neither():
+    assert stated("Wren-2", "Wren-2 grows from 30B parameters (3B active) to 70B parameters (5B active).") == {}
+
+
+def test_a_cell_gives_the_total_and_not_the_effective_size():
+    card = "| | E2B | E4B |\n|-|-|-|\n| Total Parameters | 2.1B effective (5.3B in all) | 4B effective (9B in all) |"
+    assert stated("Wren-E2B", card) == {"total": "5.3B"}

@@ -118,3 +118,11 @@ def test_alike_indexes_say_nothing_of_the_architecture():
     index = {"_class_name": "WrenPipeline", "vae": ["diffusers", "Autoencoder"]}
     assert not diff_configs(index, index).same_architecture
     assert diff_configs(UNLISTED, UNLISTED).same_architecture
+
+
+def test_the_makers_active_figure_stands_if_it_only_leaves_out_embeddings():
+    config = SPARSE | {"vocab_size": 1000}
+    lean = sized(config).active - 1000 * 64
+    statement = Statement(what="active", value=lean, printed=str(lean), step=1, evidence="card.1")
+    sizing = sized(config, statements=[statement])
+    assert (sizing.active, sizing.active_is_stated) == (lean, True)
