@@ -10,7 +10,7 @@ from assay.release.packaging import publish_run
 from assay.release.run import ReleaseRun
 from assay.settings import Settings
 from assay.store.runs import end_run, start_run
-from tasks import critique, pictures, retrieve, runtime, scope, synthesize, tables, triangulate, write
+from tasks import critique, pictures, retrieve, runtime, scope, sentences, synthesize, tables, triangulate, write
 
 
 def research(model, out, run_id=None, **chosen):
@@ -32,6 +32,7 @@ def _read(run_id):
     scope.scope.fn(run_id)
     pictures.read_pictures.fn(run_id)
     tables.read_tables.fn(run_id)
+    sentences.read_sentences.fn(run_id)
     for cluster in retrieve.clusters_to_read(run_id, []):
         with suppress(retrieve.ClusterFailedError):
             retrieve.retrieve.fn(run_id, cluster)

@@ -119,6 +119,8 @@ STAGES = {
     "repairs": repairs,
     "decisions": triage,
     "findings": gaps,
+    "scores": lambda _: {"scores": []},
+    "tables": lambda _: {"tables": []},
 }
 
 

@@ -16,6 +16,7 @@ from assay.release.assembly.quoting import Quoter
 from assay.release.assembly.techniques import inherited_grid, new_grid, nothing_new
 from assay.release.retrieval.briefs import Brief
 from assay.release.synthesis.notes import Technique
+from assay.release.triangulation.prose import text_scores_grid
 from assay.release.triangulation.wording import listed
 from assay.store.database import Store
 
@@ -74,6 +75,7 @@ class Sections:
         found = material.measures.triangulation
         tally = _paragraph([*material.stated("calc.score-tally"), *material.stated("calc.card-and-paper")])
         opening = [None if material.prose("benchmarks") else tally, *self._body("benchmarks")]
+        opening.append(text_scores_grid(found))
         opening += score_pictures(self._store, material.dossier, self._shown)
         opening.append(self._main_figure(of_design=False))
         if whose := material.measures.profile.rows.get("Scores"):

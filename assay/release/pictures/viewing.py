@@ -94,7 +94,7 @@ def _with_viewings(document: Document, viewed: dict[str, Viewed]) -> Document:
                 "id": f"t{len(tables) + 1}",
                 "figure": figure.id,
                 "label": f"{figure.label} (a picture)" if figure.label else "Picture",
-                "caption": " ".join(filter(None, [figure.caption, found.table.caption])),
+                "caption": " ".join(filter(None, [figure.caption, found.table.caption])) or "Scores",
                 "notes": [READ_FROM_PICTURE],
             }
             tables.append(found.table.model_copy(update=fields))

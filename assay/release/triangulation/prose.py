@@ -1,9 +1,11 @@
 """Sets the scores in a release's sentences against its tables: which add to them, and which they do not bear out."""
 
 from assay.evidence.model import Score
+from assay.evidence.report import Entry, Grid
 from assay.evidence.scores import benchmark_named, compatible, conditions_of
-from assay.release.triangulation.model import Misquote
+from assay.release.triangulation.model import Misquote, Triangulation
 from assay.release.triangulation.quotes import Quote
+from assay.release.triangulation.wording import titled
 
 # Further from the table than this, a figure is more likely another run's than a slip.
 NEAR = 2.0
@@ -18,6 +20,16 @@ def scores_only_in_text(quotes: list[Quote], tabled: list[Score]) -> list[Score]
         if all(other.value == score.value and other not in kept for other in rivals):
             kept.append(score)
     return kept
+
+
+def text_scores_grid(found: Triangulation) -> Grid | None:
+    rows = [
+        [Entry(text=titled(score)), Entry(text=score.printed_value, evidence=[score.evidence])]
+        for score in found.published
+        if score.read_from == "text"
+    ]
+    caption = "Scores that the makers give in a sentence"
+    return Grid(caption=caption, header=["Benchmark", found.model], rows=rows) if rows else None
 
 
 def misquotes_in(quotes: list[Quote], tabled: list[Score]) -> list[Misquote]:

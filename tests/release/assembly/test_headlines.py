@@ -37,3 +37,10 @@ def test_a_claim_has_no_evidence_only_if_all_was_read(web, tmp_path, rest, stand
 def test_a_context_length_is_computed_only_if_the_config_gives_it(web, tmp_path, positions, standing):
     config = {"model_type": "llama", "max_position_embeddings": positions}
     assert grade(web, tmp_path, "Wren-2-8B has a 128K context window.", "tokens of context", config) == standing
+
+
+def test_a_score_that_only_a_sentence_gives_is_tabled(web, tmp_path):
+    web.publish(MODEL, "# Wren-2-8B\n\nWren-2-8B achieves 71.5% on MMLU.")
+    published = research(MODEL, tmp_path, mode="quick", no_llm=True)
+    assert published.state == "completed"
+    assert "| MMLU | 71.5" in (published.folder / "research_report.md").read_text("utf-8")
