@@ -76,4 +76,6 @@ def _particular(material: Material, text: str) -> list[Term]:
 def _since(material: Material, technique: Technique | None) -> str | None:
     if technique is None:
         return None
+    if technique.status == "adopted":  # an earlier release, or other work, may have had it first
+        return None
     return technique.introduced_in if technique.status == "inherited" else material.scope.release.id

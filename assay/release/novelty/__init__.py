@@ -2,6 +2,6 @@
 
 from assay.release.novelty.judging import find_techniques
 from assay.release.novelty.model import Candidate, Veto
-from assay.release.novelty.vetoes import Vetoes, veto
+from assay.release.novelty.vetoes import Vetoes
 
-__all__ = ["Candidate", "Veto", "Vetoes", "find_techniques", "veto"]
+__all__ = ["Candidate", "Veto", "Vetoes", "find_techniques"]

@@ -1,8 +1,7 @@
-"""What to say of a technique: the sentences that introduce it, and whom the paper credits."""
+"""What to say of a technique: the sentences that introduce it, and whether the paper cites anyone for it."""
 
 import re
 
-from assay.documents.model import Reference
 from assay.release.novelty.phrases import COINING, FIRST_PERSON
 from assay.release.novelty.prose import Sentence
 from assay.release.novelty.sightings import Sighting
@@ -50,28 +49,5 @@ def introduction(best: Sentence, sentences: list[Sentence]) -> Sentence:
 
 
 def is_cited(sighting: Sighting) -> bool:
-    return any(_citation(sentence, sighting) for sentence in sighting.mentions)
-
-
-def credits_of(sighting: Sighting) -> list[str]:
-    keys = []
-    for sentence in sighting.mentions:
-        if citation := _citation(sentence, sighting):
-            references = [r for r in sentence.holding.document.references if r.key in sentence.passage.cites]
-            keys += [reference.key for reference in references if _is_meant(reference, citation)]
-    return list(dict.fromkeys(keys))
-
-
-def _citation(sentence: Sentence, sighting: Sighting) -> str:
-    matches = (CITED.match(sentence.text, name.end()) for name in sighting.term.pattern.finditer(sentence.text))
-    return next((match[1] for match in matches if match), "")
-
-
-def _is_meant(reference: Reference, citation: str) -> bool:
-    if citation.startswith("["):
-        return reference.key in re.findall(r"\d+", citation)
-    first_author = set(re.findall(r"[\w-]{2,}", (reference.authors or [reference.text.split(",")[0]])[0]))
-    return any(
-        first_author & set(re.findall(r"[\w-]+", work)) and (reference.year is None or str(reference.year) in work)
-        for work in citation.split(";")
-    )
+    named = ((s, name) for s in sighting.mentions for name in sighting.term.pattern.finditer(s.text))
+    return any(CITED.match(sentence.text, name.end()) for sentence, name in named)

@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 
 from assay.evidence.dossier import Dossier
 from assay.release.novelty.configured import configured_terms
-from assay.release.novelty.describing import best_sentences, credits_of, introduction, is_cited
+from assay.release.novelty.describing import best_sentences, introduction, is_cited
 from assay.release.novelty.model import Basis, Candidate, Status, Veto
 from assay.release.novelty.phrases import ANNOUNCING, COINING, DISOWNING, FIRST_PERSON, PROPOSING, is_technique
 from assay.release.novelty.prose import Sentence
@@ -65,7 +65,6 @@ class _Judge:
             area=term.area or ("architecture" if sighting.config_evidence else None),
             sentence=best[0].text if best else "",
             evidence=list(dict.fromkeys([*(sentence.evidence for sentence in best), *sighting.config_evidence])),
-            credits=credits_of(sighting),
             status=ruling.status,
             basis=ruling.basis,
             reason=ruling.reason,
@@ -206,7 +205,6 @@ def _without_repeats(candidates: list[Candidate]) -> list[Candidate]:
                 if general.status == "invented" and special.status != "invented":
                     continue
                 special.evidence = list(dict.fromkeys([*special.evidence, *general.evidence]))
-                special.credits = special.credits or (general.credits if special.status == "adopted" else [])
                 kept.remove(general)
                 break
     return kept

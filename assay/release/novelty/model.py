@@ -35,8 +35,6 @@ class Candidate(BaseModel):
     """The source's sentence that introduces it best; blank if only the config shows it."""
     evidence: list[str] = []
     """Where this release describes it. The first holds `sentence`."""
-    credits: list[str] = []
-    """Keys of the references that the release's paper cites right after the name."""
     status: Status
     basis: Basis | None = None
     reason: str

@@ -27,11 +27,6 @@ SAME_RECIPE = re.compile(r"\bsame\b[^.]*\b(?:pipeline|recipe|procedure)\b", re.I
 PLAIN_SENTENCE = 22  # words
 
 
-def veto(dossier: Dossier, name: str, aliases: Iterable[str] = ()) -> Veto | None:
-    """Why the technique is not new in this release, if the sources show that. For many names, keep one `Vetoes`."""
-    return Vetoes(dossier).against(name, aliases)
-
-
 class Vetoes:
     def __init__(self, dossier: Dossier) -> None:
         self.dossier = dossier
@@ -46,6 +41,7 @@ class Vetoes:
         return [s for s in sentences_about(self.dossier, self.dossier.predecessor_id) if s.zone != "aside"]
 
     def against(self, name: str, aliases: Iterable[str] = ()) -> Veto | None:
+        """Why the technique is not new in this release, if the sources show that."""
         # "Distillation" is a kind that "sparse distillation" belongs to, and no other name for it.
         key = name_key(name)
         others = (a for a in aliases if is_coinage(a) or name_key(a) == key or name_key(a) not in key)

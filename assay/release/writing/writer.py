@@ -49,7 +49,7 @@ def _statuses(part: Part, notes: Notes) -> list[str]:
     if part.key in ("benchmarks", "deployment", "limitations"):
         return []
     lines = [
-        f"New in this release: {', '.join(t.title for t in notes.new) or 'no technique that the sources describe'}."
+        f"New in this release: {', '.join(t.title for t in notes.new) or 'not identified; there may be some'}."
     ]
     for technique in notes.inherited:
         since = f" from {technique.introduced_in}" if technique.introduced_in else ""

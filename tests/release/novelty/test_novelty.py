@@ -1,7 +1,6 @@
 import pytest
 
-from assay.documents.model import Reference
-from assay.release.novelty import find_techniques, veto
+from assay.release.novelty import Vetoes, find_techniques
 from tests.support.dossiers import MODEL, PREDECESSOR, dossier_of
 
 DENSE = {
@@ -28,6 +27,10 @@ PAPER = """
 """
 
 
+def veto(dossier, *names):
+    return Vetoes(dossier).against(*names)
+
+
 def statuses(dossier):
     return {candidate.title: candidate.status for candidate in find_techniques(dossier)}
 
@@ -43,18 +46,11 @@ def test_a_paper_gives_invented_adopted_inherited_and_standard_techniques():
     }
 
 
-def test_a_candidate_carries_its_parts_sentence_and_credit():
+def test_a_candidate_carries_its_parts_and_sentence():
     dossier = dossier_of(paper=PAPER)
-    document = dossier.holding("paper").document
-    document.references = [
-        Reference(key="osei", text="", authors=["Ama Osei"], year=2031),
-        Reference(key="other", text="", authors=["Li Bo"], year=2031),
-    ]
-    document.passages[0].cites = ["osei", "other"]
-    attention, normalization = find_techniques(dossier)[:2]
+    attention = find_techniques(dossier)[0]
     assert (attention.parts, attention.area, attention.introduced_in) == (["Drift router"], None, MODEL)
     assert attention.sentence in dossier.evidence[attention.evidence[0]].text
-    assert (attention.credits, normalization.credits) == ([], ["osei"])
 
 
 def test_feature_bullets_count_and_sales_talk_does_not():
