@@ -29,7 +29,14 @@ def test_each_request_is_answered_and_a_bad_one_is_explained(scripted):
     )
     reply, prompts = investigate(scripted, lambda r: {"answer": "So."} if "<look_up>" in r.prompt else wanted, rounds=3)
     assert (reply.answer, len(prompts)) == ("So.", 2)
-    for result in ("[card.1] The tower", "Shown above: card.1.", "[card.2]", "= 112.5", "not plain", "no such tool"):
+    for result in (
+        "[card.1] The tower",
+        "Shown above: card.1.",
+        "[card.2]",
+        "= 112.5",
+        "cannot be computed",
+        "no such tool",
+    ):
         assert result in prompts[1]
 
 
