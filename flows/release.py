@@ -15,6 +15,7 @@ from tasks.pictures import read_pictures
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
 from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
 from tasks.scope import scope
+from tasks.sentences import read_sentences
 from tasks.synthesize import synthesize
 from tasks.tables import read_tables
 from tasks.triangulate import triangulate
@@ -71,7 +72,9 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
         scope(run_id)
         read_pictures(run_id)
         read_tables(run_id)
+        sentences = read_sentences.submit(run_id)
         wait_for_briefs(retrieve.map(run_id, clusters_to_read(run_id, only)))
+        sentences.result()
         triangulate(run_id)
         synthesize(run_id)
         code = compare_code.submit(run_id)

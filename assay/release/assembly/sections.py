@@ -36,6 +36,7 @@ class Sections:
 
     def summary(self) -> list[ReportSection]:
         gaps = _gaps(self._material.failed)
+        gaps += [Notice(text=f"Gap: the models could not {loss}.", tone="warning") for loss in self._material.losses]
         if not self._material.scope.papers:
             gaps.append(Notice(text=NO_PAPER))
         news = [Notice(text=text) for text in self._material.notices]
