@@ -201,7 +201,6 @@ def _gap(delta: Delta, real: str = "") -> list[Entry]:
     beyond = delta.verdict in ("gain", "loss")
     reading = real if real and beyond else READINGS.get(delta.verdict, delta.verdict)
     if delta.verdict == "untested" and not delta.direction:
-        reading = {1: "better", -1: "worse", 0: "not judged"}[(delta.gain > 0) - (delta.gain < 0)]
         reading += DIRECTIONS[delta.direction]
     return [
         Entry(text=change(delta), evidence=[delta.evidence], bold=beyond),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from assay.evidence.model import Score
 from assay.evidence.scores import benchmark_named, conditions_of, parse_model
+from assay.evidence.scores.directions import NO_METRIC
 from assay.release.triangulation.model import Delta
 from assay.release.triangulation.noise import decimals
 
@@ -17,11 +18,12 @@ ROLLING = ("LiveCodeBench", "LiveBench", "Codeforces", "SWE-rebench")
 
 
 def titled(score: Score, known: Sequence[str] = ()) -> str:
-    """The benchmark with its setting: `MMLU (base, 5-shot)`. Accuracy, `chat` and `known` tags are left out."""
+    """The benchmark with its setting: `MMLU (base, 5-shot)`. The usual accuracy, `chat` and `known` tags go unsaid."""
     conditions = conditions_of(score)
     silent = ("", "chat", conditions.facets.get("budget"), *known)
     tags = [tag for tag in score.setting.split(", ") if tag not in silent]
-    if conditions.metric not in ("", "accuracy") and score.metric not in score.setting:
+    goes_without_saying = conditions.metric == "accuracy" and benchmark_named(score.benchmark).higher_is_better
+    if score.metric.lower() not in NO_METRIC and not goes_without_saying and score.metric not in score.setting:
         tags.append(score.metric)
     return f"{score.benchmark} ({', '.join(tags)})" if tags else score.benchmark
 
