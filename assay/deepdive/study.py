@@ -36,10 +36,13 @@ class Study:
     def checker(self) -> Checker:
         return Checker(self.paper.dossier)
 
-    def give_up_on_models(self, purpose: str, cause: str) -> None:
-        """The rest of the run goes by rule."""
+    def note_gap(self, purpose: str, cause: str) -> None:
         self.gaps.add(purpose)
         self._causes[purpose] = cause
+
+    def give_up_on_models(self, purpose: str, cause: str) -> None:
+        """The rest of the run goes by rule."""
+        self.note_gap(purpose, cause)
         self.context = replace(self.context, gateway=None)
 
     def gaps_with_causes(self) -> list[str]:
@@ -61,6 +64,5 @@ class Study:
         try:
             return self.context.gateway.ask(tier, messages, shape, purpose=purpose)
         except ReplyError as error:
-            self.gaps.add(purpose)
-            self._causes[purpose] = str(error)
+            self.note_gap(purpose, str(error))
             return None

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-MOST_NAMED = 3
+MOST_NAMED = 15
 
 
 @dataclass(frozen=True)
