@@ -61,7 +61,7 @@ def test_two_calls_show_the_statements_with_their_sources_and_the_prose(reviewed
     published, report, _, audit = reviewed(reviewer)
     on_model, on_scores = sorted(prompts, key=lambda prompt: "It reads:" not in prompt)
     assert "It reads:" in on_model and "Size: " in on_model and "Architecture at a glance / Layers" in on_model
-    assert "[config.num_hidden_layers]" in on_model and writer.TOKENS in on_model.partition("<prose>")[2]
+    assert "[config.num_hidden_layers]" in on_model and "was pre-trained on" in on_model.partition("<prose>")[2]
     assert "Against Heron-1" in on_scores and re.search(r"\.t\d+\] ", on_scores.partition("<prose>")[0])
     assert {row["outcome"] for row in audit["computed_statements"]} == {"accepted"}
     assert "architecture.svg" in report and "benchmark-deltas.svg" in report and "**Hardware**" in report
@@ -98,6 +98,7 @@ def test_a_rejected_comparison_leaves_no_tally_chart_or_score(reviewed):
     benchmark = "MMLU"
     _, report, metadata, audit = reviewed(rejecting(rf"\S+ against \S+ / (.* / )?{benchmark} "))
     assert "**Against Heron-1" not in report and "benchmark-deltas" not in report
+    assert "**Largest real gains**" not in report and "| GSM8K (8-shot) |" in report
     assert not [row for row in metadata["scores"] if row["own"] and row["benchmark"] == benchmark]
     assert any(row["own"] for row in metadata["scores"])
     assert "calc.score-tally" in {value["id"] for value in audit["withheld_values"]}

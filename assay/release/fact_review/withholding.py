@@ -150,14 +150,29 @@ class Withholding:
                 return None
         return block if self._ids.isdisjoint(cited_by(block)) else None
 
+    def _panel_labels(self) -> set[str]:
+        """The rejected rows of the panel, and those that pick from a tally of scores that is withheld.
+
+        They go by label, since a row on techniques is worded afresh once one of them is gone.
+        """
+        tallied = {each for name in self._ids for each in self._dossier.evidence[name].inputs}
+        return {
+            verdict.statement.label
+            for verdict in self._review.verdicts
+            if verdict.statement.form == "panel row"
+            and (
+                verdict.outcome == "withheld"
+                or (verdict.statement.subject == "its scores" and not tallied.isdisjoint(verdict.statement.evidence))
+            )
+        }
+
     def _claims(self, claims: list[Claim]) -> list[Claim]:
         return [claim for claim in claims if self._ids.isdisjoint(claim.evidence)]
 
     def _grid(self, grid: Grid) -> Grid | None:
         if not self._ids.isdisjoint(grid.evidence):
             return None
-        # The panel's rows are known by their labels, since those on techniques are worded afresh.
-        labels = {verdict.statement.label for verdict in self._rejected if verdict.statement.form == "panel row"}
+        labels = self._panel_labels()
         # The makers' own tables stay as printed.
         withheld = self._ids | self._scores if grid.layout == "facts" else self._ids
         rows = [
