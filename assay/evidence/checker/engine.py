@@ -1,6 +1,5 @@
 """The Checker: runs every check on a sentence and gives one verdict. It compares and recomputes, and parses nothing."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from assay.evidence.checker.attributions import Attributions
@@ -10,13 +9,12 @@ from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.names import CODE, MATH, Names
 from assay.evidence.checker.places import Places, find_figure, stands_in
 from assay.evidence.checker.scores import Scores
-from assay.evidence.checker.sentence import Sentence, read_sentence
+from assay.evidence.checker.sentence import Sentence, read_sentence, without_numbering
 from assay.evidence.checker.verdicts import combine, unsupported
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import BoundFigure, Check, Claim
 
 LONGEST_SENTENCE = 2000
-NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
 
 
 class Checker:
@@ -68,7 +66,7 @@ class Checker:
 
     def check_label(self, text: str) -> Check:
         """For a heading, a glossary term or a technique's name. A source must print its figures."""
-        text = NUMBERING.sub("", " ".join(text.split()))
+        text = without_numbering(text)
         if len(text) > LONGEST_SENTENCE:
             return unsupported(f"It has over {LONGEST_SENTENCE:,} characters.")
         sentence = read_sentence(text, self.lexicon)

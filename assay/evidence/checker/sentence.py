@@ -7,12 +7,13 @@ from assay.evidence.checker.lexicon import Lexicon
 from assay.evidence.checker.models import ModelMention
 from assay.evidence.checker.names import MATH, VERSION
 from assay.evidence.checker.words import STOPWORDS
-from assay.evidence.checker.works import AUTHORS
+from assay.evidence.checker.works import ARXIV_ID, AUTHORS
 from assay.evidence.inline import BOLD
 from assay.evidence.quantities import Quantity, find_quantities
 from assay.evidence.scores import Mention, find_benchmarks
 
 NAME_BEFORE = re.compile(r"\b([a-z]?[A-Z][A-Za-z]+) $")
+NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
 BIT_WIDTHS = (4, 8, 16, 32, 64)
 LARGEST_PLAIN_COUNT, LARGEST_IN_ALGEBRA = 12, 4
 
@@ -25,6 +26,13 @@ class Sentence:
     models: list[ModelMention]
     benchmarks: list[Mention]
 
+    @property
+    def is_checkable(self) -> bool:
+        """It has a figure, credits a work or sets models side by side, so it cannot pass as an opinion."""
+        has_figure = any(not self.is_everyday(figure) for figure in self.figures)
+        compares = len({mention.models for mention in self.models}) > 1
+        return has_figure or compares or bool(AUTHORS.search(self.text) or ARXIV_ID.search(self.text))
+
     def is_everyday(self, figure: Quantity) -> bool:
         """`two ideas`, `half`, `between 0 and 1`, `16 bits`, `$2d$`: how people talk, so it need not be bound."""
         if figure.spelled:
@@ -35,6 +43,10 @@ class Sentence:
             return figure.step == 1 and abs(figure.value) <= LARGEST_IN_ALGEBRA
         is_a_width = figure.value in BIT_WIDTHS and self.text[figure.end + 1 :].startswith("bit")
         return is_a_width or (figure.text in ("0", "1", "100%") and not self.benchmarks)
+
+
+def without_numbering(heading: str) -> str:
+    return NUMBERING.sub("", " ".join(heading.split()))
 
 
 def read_sentence(text: str, lexicon: Lexicon) -> Sentence:

@@ -10,12 +10,12 @@ from assay.context import Context, open_context
 from assay.documents.draft import Paragraph, read_draft
 from assay.documents.papers import load_paper
 from assay.documents.reader import read_document
+from assay.drafts.binding import check_with_model
 from assay.errors import UnreadableError, UsageError
+from assay.evidence.checker.sentence import without_numbering
 from assay.evidence.dossier import Dossier, Holding
-from assay.evidence.editor import Editor
 from assay.evidence.model import Check, Claim, Verdict
 from assay.evidence.parser import Checker
-from assay.evidence.prose import Draft, DraftParagraph, Line
 from assay.evidence.scores import extract_scores, label_tables, with_labels
 from assay.release.anatomy import examine
 from assay.release.scope import core_dossier, settle_scope
@@ -57,7 +57,7 @@ def verify(
 
     `draft` is the text itself as a `str`, or the `Path` of a Markdown, text or PDF file. `model` is a Hugging Face
     model id, and `sources` are files, URLs or arXiv ids; give either or both. If a language model is configured it
-    reviews the verdicts, unless `llm` is false. Raises AssayError if the draft or a source cannot be read.
+    binds and reviews the sentences, unless `llm` is false. Raises AssayError if the draft or a source cannot be read.
     """
     return check_draft(draft, model, sources, llm=llm, settings=load_settings())[0]
 
@@ -129,13 +129,8 @@ def _hold(context: Context, typed: str, number: int) -> Holding:
 
 def _check(context: Context, dossier: Dossier, paragraphs: list[Paragraph]) -> list[list[Check]]:
     if context.gateway:
-        editor = Editor(context.gateway, dossier)
-        lines = [
-            [Line(claim=c, check=k) for c, k in editor.checker.settle([Claim(text=s.text) for s in p])]
-            for p in paragraphs
-        ]
-        reviewed = editor.review(Draft(key="draft", paragraphs=[DraftParagraph(lines=row) for row in lines]))
-        return [[line.check for line in paragraph.lines] for paragraph in reviewed.paragraphs]
+        texts = [[without_numbering(s.text) if s.is_heading else s.text for s in p] for p in paragraphs]
+        return check_with_model(context.gateway, dossier, texts)
     checker = Checker(dossier)
     checked = []
     for paragraph in paragraphs:
