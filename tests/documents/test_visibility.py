@@ -7,6 +7,8 @@ from assay.documents.arxiv_html import read_arxiv_html
 from assay.documents.cards import read_card
 from assay.documents.draft import read_draft
 from assay.documents.pages import read_page
+from assay.release.papers.leads import card_leads
+from assay.release.repos import Repo
 from tests.support.latex import paper, texts
 from tests.support.pdfs import SENTENCE, Sheets
 
@@ -168,3 +170,11 @@ def test_a_pdf_leaves_out(hide):
 def test_a_draft_does_not_claim_what_it_strikes_out():
     ((sentence,),) = read_draft(b"It saw ~~2.6~~ 3.4 trillion.", "markdown")
     assert sentence.text == "It saw 3.4 trillion."
+
+
+def test_a_citation_that_a_card_comments_out_leads_to_no_paper():
+    text = (
+        "<!-- @misc{a, title={Old}, eprint={2401.90001}} -->\n\n```\n@misc{b, title={Wren}, eprint={2506.90010}}\n```"
+    )
+    leads = card_leads(Repo(id="larkspur/Wren"), read_card(text.encode()), text)
+    assert [lead.target for lead in leads] == ["2506.90010"]

@@ -53,7 +53,7 @@ class PaperHunt:
         self._fetcher, self._repo, self._most = fetcher.about(repo), repo, most + len(given)
         self._card = repo.read_card(fetcher.store)
         text = decode(get_blob(fetcher.store, repo.card.sha256)) if repo.card else ""
-        self._leads, self._titles = card_leads(repo, self._card, text), cited_titles(text)
+        self._leads, self._titles = card_leads(repo, self._card, text), cited_titles(self._card)
         self._tried: set[str] = set()
         self._pdfs_left = MOST_PDFS_OPENED
         self._known_of = False

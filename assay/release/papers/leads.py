@@ -41,13 +41,15 @@ class Lead:
     """Its place among the card's BibTeX entries, from 0."""
 
 
-def cited_titles(card_text: str) -> list[str]:
-    return [title for entry in bibtex_entries(card_text) if (title := bibtex_field(entry, "title"))]
+def cited_titles(card: Document) -> list[str]:
+    return [title for entry in bibtex_entries(_visible_text(card)) if (title := bibtex_field(entry, "title"))]
 
 
 def card_leads(repo: Repo, card: Document, card_text: str) -> list[Lead]:
+    """`card_text` is the raw card. It only tells how a link is introduced, since it holds hidden text too."""
     leads: dict[str, Lead] = {}
-    for rank, entry in enumerate(bibtex_entries(card_text)):
+    visible = _visible_text(card)
+    for rank, entry in enumerate(bibtex_entries(visible)):
         for arxiv_id in arxiv_ids_in(entry)[:1]:
             leads.setdefault(arxiv_id, Lead(arxiv_id, True, bibtex_field(entry, "title"), citation_rank=rank))
     for link in card.links:
@@ -60,12 +62,17 @@ def card_leads(repo: Repo, card: Document, card_text: str) -> list[Lead]:
         lead.title = lead.title or ("" if is_label or "://" in link.text else link.text)
         lead.presented |= is_label or _is_introduced(card_text, link.url)
         lead.presented |= is_relative(link.url) and looks_like_report(relative_path(link.url), repo)
-    for arxiv_id in arxiv_ids_in(f"{card_text} {' '.join(repo.tags)}"):
+    for arxiv_id in arxiv_ids_in(f"{visible} {card.front_matter} {' '.join(repo.tags)}"):
         leads.setdefault(arxiv_id, Lead(arxiv_id, True))
     for path in repo.files:
         if looks_like_report(path, repo) and path not in map(relative_path, leads):
             leads[path] = Lead(path, presented=True)
     return list(leads.values())
+
+
+def _visible_text(card: Document) -> str:
+    cells = (cell for table in card.tables for row in table.rows for cell in row)
+    return "\n".join([*(passage.text for passage in card.passages), *cells])
 
 
 def is_relative(url: str) -> bool:

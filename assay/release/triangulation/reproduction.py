@@ -20,7 +20,8 @@ LONGEST_TITLE = 120
 
 def reproduced(document: Document, table: Table, name: str, place: str, scores: list[Score]) -> Grid:
     footnotes = footnotes_of(document, table)
-    winners, along = _winners(table, name, scores)
+    # The best value in a picture may be one that its two readings did not agree on.
+    winners, along = ({}, "") if table.figure else _winners(table, name, scores)
     rows = [_row(table, name, index, winners, footnotes) for index in range(len(table.rows))]
     notes = [] if scores else [AS_PRINTED]
     if winners:
