@@ -61,7 +61,9 @@ def append(path, text="My own remark.\n"):
 def test_a_written_release_report_outlasts_a_rerun_without_a_key(web, store, out, monkeypatch, age):
     with ScriptedModel(heron_writer) as model, monkeypatch.context() as keyed:
         model.configure(keyed)
+        research(RELEASE, out, mode="quick")
         paid = research(RELEASE, out, mode="quick")
+        assert earlier_versions(paid.folder) == []
     append(paid.folder / "research_notes.md")
     age(paid.folder)
     written = contents(paid.folder)
