@@ -128,6 +128,8 @@ class Report(BaseModel):
     """By id: all that is cited, and the inputs of what is computed."""
     tables: dict[str, Table] = {}
     """By evidence id: the source tables of the cited cells, so that a page can show a cell in its place."""
+    links: dict[str, str] = Field(default={}, exclude_if=lambda links: not links)
+    """Where a `code` span leads, by its text: to the web, or with `#name` to where that text is set in bold."""
     styles: list[Style] = Field(default=[], exclude=True)
     """Only in a report that was read back from edited Markdown, to be exported."""
 

@@ -12,8 +12,15 @@ from assay.store.database import Store
 from assay.store.memo import put_blob
 from assay.store.tables import SourceRow, now
 
-Tier = Literal[1, 2, 3, 4]
-TIER_NAMES: dict[int, str] = {1: "official", 2: "framework docs", 3: "leaderboards", 4: "press"}
+Tier = Literal[1, 2, 3, 4, 5, 6]
+TIER_NAMES: dict[int, str] = {
+    1: "official",
+    2: "framework docs",
+    3: "leaderboards",
+    4: "press",
+    5: "a third party's code",
+    6: "code of unknown ownership",
+}
 
 # `latex` is a tarball, a gzipped file or a bare .tex file; `config` is a model's JSON config.
 Form = Literal["latex", "arxiv-html", "pdf", "markdown", "html", "config", "json", "yaml", "text", "csv", "code"]

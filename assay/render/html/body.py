@@ -39,6 +39,7 @@ class Body:
     def __init__(self, citations: Citations, typesetter: Typesetter) -> None:
         self.citations, self.report, self.typesetter = citations, citations.report, typesetter
         self.text, typesetter.styles = typesetter.text, self.report.styles
+        typesetter.links = self.report.links
         self._number = Numbering()
         self._quoted = ""
         self.headings: list[Heading] = []

@@ -1,7 +1,7 @@
 """A report's text as HTML."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 from assay.evidence.inline import Span, printable, spans
@@ -28,6 +28,7 @@ class Typesetter:
     def __init__(self) -> None:
         self._sizes: dict[str, str] = {}
         self.styles: Sequence[Style] = ()
+        self.links: Mapping[str, str] = {}
 
     @property
     def css(self) -> str:
@@ -56,6 +57,9 @@ class Typesetter:
     def _span(self, span: Span, words: Callable[[str], str]) -> str:
         setters: dict[str, Callable[[str], str]] = {"text": words, "code": self.code, "math": self.math}
         html = setters[span.kind](span.text)
+        if span.kind == "code" and (address := literal(self.links.get(span.text, ""))):
+            is_target = span.bold and address.startswith("#")
+            html = f'<span id="{address[1:]}">{html}</span>' if is_target else f'<a href="{address}">{html}</a>'
         for style in (self.styles[position] for position in span.styles if position < len(self.styles)):
             html = f"<i>{html}</i>" if style.kind == "italics" else f'<a href="{literal(style.address)}">{html}</a>'
         return f"<b>{html}</b>" if span.bold else html
