@@ -14,10 +14,19 @@ class Request:
     body: dict
 
     @property
+    def properties(self):
+        schema = self.prompt.split("and nothing else:\n")[-1]
+        return json.JSONDecoder().raw_decode(schema)[0]["properties"]
+
+    @property
     def fields(self):
         """The top-level fields of the reply that was asked for; they tell the stages apart."""
-        schema = self.prompt.split("and nothing else:\n")[-1]
-        return set(json.JSONDecoder().raw_decode(schema)[0]["properties"])
+        return set(self.properties)
+
+    def nothing_found(self):
+        """A reply whose lists and texts are empty."""
+        empty = {"array": [], "string": "", "boolean": False}
+        return {name: empty[part["type"]] for name, part in self.properties.items() if part.get("type") in empty}
 
 
 @dataclass

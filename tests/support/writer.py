@@ -127,4 +127,4 @@ STAGES = {
 def heron_writer(request):
     """The script for a ScriptedModel. The first of a reply's fields that is listed above names its stage."""
     stage = next((stage for field, stage in STAGES.items() if field in request.fields), None)
-    return stage(request) if stage else {}
+    return stage(request) if stage else request.nothing_found()
