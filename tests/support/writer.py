@@ -121,6 +121,7 @@ STAGES = {
     "findings": gaps,
     "scores": lambda _: {"scores": []},
     "tables": lambda _: {"tables": []},
+    "answers": lambda _: {"answers": []},
 }
 
 

@@ -30,15 +30,15 @@ FIRST_SENTENCES, SUMMARY_SENTENCES = 2, 6
 
 
 class Quoter:
-    """Quotes no sentence twice in one report."""
+    """Quotes no sentence twice, except that a technique keeps its own though the summary has quoted it."""
 
     def __init__(self, material: Material) -> None:
         self._material = material
         self._said: list[str] = []
+        self._taught: list[str] = []
         order = {name: position for position, name in enumerate(material.dossier.evidence)}
         facts = {f.claim.text: f for brief in material.briefs if brief.cluster != PRIOR_WORK for f in brief.excerpts}
-        prose = (fact for fact in facts.values() if not self._is_navigation(fact) and not self._is_on_a_sibling(fact))
-        self._facts = sorted(prose, key=lambda fact: order[fact.claim.evidence[0]])
+        self._facts = sorted(filter(self._is_wanted, facts.values()), key=lambda fact: order[fact.claim.evidence[0]])
 
     def part(self, key: str) -> list[Block]:
         if key == "summary":
@@ -58,7 +58,9 @@ class Quoter:
             for number, name in enumerate(technique.evidence)
             for sentence in self._telling_of(technique, quotable(evidence[name]), must_name=number > 0)
         ]
-        return self._quoted(best_of(facts, QUOTES_A_TECHNIQUE))
+        chosen = best_of(facts, QUOTES_A_TECHNIQUE, self._taught)
+        self._taught += [fact.claim.text for fact in chosen]
+        return self._quoted(chosen)
 
     def announcements(self) -> list[Block]:
         """Where the makers' opening speaks of something new, for when no technique was identified by name."""
@@ -92,14 +94,17 @@ class Quoter:
         assert holding is not None  # an excerpt is cut from a source that is held
         return holding
 
+    def _is_wanted(self, fact: Fact) -> bool:
+        return not self._is_navigation(fact) and not self._is_on_a_sibling(fact)
+
     def _is_navigation(self, fact: Fact) -> bool:
-        """A short sentence around a link is there for the link."""
+        """A short sentence around a link is there for the link, unless the link is only the model's name."""
         text = fact.claim.text
-        links = self._holding(fact).document.links
-        return len(text.split()) <= LONGEST_SIGNPOST and any(len(link.text) > 3 and link.text in text for link in links)
+        labels = (link.text for link in self._holding(fact).document.links if link.text not in self._material.name)
+        return len(text.split()) <= LONGEST_SIGNPOST and any(len(label) > 3 and label in text for label in labels)
 
     def _is_on_a_sibling(self, fact: Fact) -> bool:
-        """Whether the sentence, or else its heading, names models of the family by size, and none is this one."""
+        """Whether the sentence, or else its heading, names models of the family, and none is this one."""
         dossier, name = self._material.dossier, self._material.name.casefold()
         if self._holding(fact).subject != dossier.model_id:
             return False
@@ -107,7 +112,9 @@ class Quoter:
         for text in (fact.claim.text, *reversed(headings)):
             if kin := [found for found in SIZED_NAME.findall(text.casefold()) if found[:3] == name[:3]]:
                 return not any(name.startswith(found) or found.startswith(name) for found in kin)
-        return False
+        # One page may serve several versions, each under a heading that is just its name.
+        versions = [title for title in map(str.casefold, headings) if " " not in title and title[:3] == name[:3]]
+        return any(not f"{name}-".startswith(f"{version}-") for version in versions[-1:])
 
     def _opening(self) -> list[Fact]:
         """How the source begins; then the most telling sentences of its opening sections."""
@@ -127,7 +134,7 @@ class Quoter:
                 for sentence in quotable(item)
                 if sentence.endswith((".", "。"))
             ]
-            if prose := [(fact, context) for fact, context in facts if not self._is_navigation(fact)]:
+            if prose := [(fact, context) for fact, context in facts if self._is_wanted(fact)]:
                 return [fact for fact, context in prose if context == prose[0][1] or OPENING.search(context)]
         return []
 

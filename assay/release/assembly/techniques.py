@@ -11,8 +11,8 @@ LEADS: dict[Basis, str] = {
     "judged": "",
     "proposed": "The makers present as new: ",
     "announced": "The makers present as new: ",
-    "configured": "In the makers' account, and not found in what was read of {predecessor}: ",
-    "featured": "In the makers' account, and not found in what was read of {predecessor}: ",
+    "configured": "In the makers' account and the config, and not in the config of {predecessor}: ",
+    "featured": "Featured by the makers, and not named in what was read of {predecessor}: ",
 }
 # None says "first in this family": only the predecessor's sources are read, and an earlier release may have had it.
 STANDINGS: dict[Basis, str] = {
@@ -20,7 +20,7 @@ STANDINGS: dict[Basis, str] = {
     "proposed": "The makers present it as their own",
     "announced": "The makers present it as new",
     "configured": "The config shows it, and that of {predecessor} does not",
-    "featured": "The makers feature it; not found in what was read of {predecessor}",
+    "featured": "The makers feature it; not named in what was read of {predecessor}",
 }
 
 

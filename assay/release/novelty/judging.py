@@ -48,7 +48,9 @@ class _Judge:
             sighting = sighting_of(self.sightings, term)
             sighting.config_evidence = evidence
             sighting.mentions = sighting.mentions or [s for s in self.vetoes.ours if s.zone != "aside" and s.find(term)]
-        self.read = {holding.role for holding in dossier.about(dossier.predecessor_id)}
+        theirs = dossier.about(dossier.predecessor_id)
+        self.read = {holding.role for holding in theirs}
+        self.predecessors_text = "\n".join(item.text for holding in theirs for item in holding.evidence())
 
     def candidate(self, sighting: Sighting) -> Candidate:
         term, veto = sighting.term, self.vetoes.against_term(sighting.term)
@@ -126,7 +128,7 @@ class _Judge:
     def _featured(self, sighting: Sighting) -> Sentence | None:
         """Silence about a common technique counts only in sources of the predecessor's that would have named it."""
         used, common = _headline_use(sighting), sighting.term.area is not None
-        if not used or any(sentence.find(sighting.term) for sentence in self.vetoes.theirs):
+        if not used or sighting.term.pattern.search(self.predecessors_text):
             return None
         if self.read & {"card", "paper"} and sighting.cues.keys() & {"feature", "heading"}:
             return used
@@ -154,6 +156,9 @@ def _announcement(sighting: Sighting) -> Sentence | None:
     if sighting.term.area is None and "defined" not in sighting.cues:
         return None
     for sentence in sighting.mentions:
+        # In the body of a paper, to "introduce" a common technique is often only to use it.
+        if sighting.term.area and sentence.zone != "headline" and not sighting.config_evidence:
+            continue
         match = sentence.find(sighting.term)
         if not match or (sighting.term.area is None and match[0].islower()):  # its words, but not its name
             continue

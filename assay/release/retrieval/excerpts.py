@@ -67,6 +67,7 @@ def excerpts_of(items: Iterable[Evidence], limit: int, topic: Topic | None = Non
         for sentence in quotable(item)
         if (weight := _weight(sentence, item.context)) >= WORTH_KEEPING
         if (filed := topic or topic_of(sentence, item.context))
+        if filed != "limitations" or admits_a_limit(sentence, item.context)
     ]
     return best_of(facts, limit)
 
@@ -104,6 +105,13 @@ def closest_sentence(text: str, items: Iterable[Evidence]) -> Claim | None:
     name, sentence = max(sentences, key=lambda pair: len(wanted & words_of(pair[1])), default=("", ""))
     close = len(wanted & words_of(sentence)) > RESTATED * len(wanted) and len(sentence.split()) <= LONGEST
     return Claim(text=sentence, evidence=[name]) if close else None
+
+
+def admits_a_limit(sentence: str, context: str) -> bool:
+    """A risk that a method averts, or a conclusion that also speaks of future work, is no limitation."""
+    cue = TOPIC_CUES["limitations"]
+    headed = bool(cue.search(context)) and bool(cue.search(sentence) or not OPENING.search(context))
+    return headed or "limitation" in sentence.casefold()
 
 
 def topic_of(sentence: str, context: str) -> Topic | None:

@@ -99,6 +99,11 @@ def test_a_word_that_merely_occurs_in_both_papers_is_neither_inherited_nor_new()
     assert statuses(dossier_of(paper=paper, prev_paper=paper)) == {"Pruning": "unknown"}
 
 
+def test_to_introduce_a_common_technique_in_the_body_is_not_to_call_it_new():
+    paper = "# Wren 2\n## Method\nWe introduce YaRN to reach longer texts."
+    assert statuses(dossier_of(paper=paper)) == {"YaRN": "unknown"}
+
+
 def test_a_word_in_passing_is_not_new():
     paper = "# Wren 2\n## Introduction\nWe thank the team that kept code execution running."
     assert statuses(dossier_of(paper=paper, prev_paper="# Wren 1\nA model.")) == {"Code execution": "unknown"}

@@ -87,6 +87,7 @@ def test_a_garbled_finding_gives_way_to_the_sentence_that_it_restated(scripted):
         ("Showcase", "A heron of 2 metres stands in 30 cm of water, with 5,000 layers of mist."),
         ("Overview", "Hub | Code | Blog | Docs on the 3,000 experts and 12 layers of Wren"),
         ("Overview", r"\*\*Hardware:\*\* serving takes 2,000 GB of memory on 8 GPUs in all."),
+        ("Conclusion and Future Work", "We present Wren, which is the best of 3,000 birds by 20%."),
         ("Overview", "A lone heron, about 20 years old, waits 1,000 days by 3 ponds."),
     ],
 )
