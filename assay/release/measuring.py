@@ -16,6 +16,9 @@ from assay.release.scope import Scope
 from assay.release.triangulation import Quotes, Triangulation, triangulate
 
 MOST_PAIRED = 3
+MOST_RECORDS = 3
+# From this ratio of parameters on, the predecessor is a model of another class.
+DISTANT_SIZES = 4
 
 
 class Measures(BaseModel):
@@ -52,7 +55,11 @@ class Measures(BaseModel):
         deltas = sorted(found.deltas, key=lambda d: (d.of_base, d.verdict not in ("gain", "loss"), -abs(d.change)))
         losses = [delta.evidence for delta in deltas if delta.gain < 0][:3]
         single = {delta.evidence for delta in [*deltas, *found.interim_deltas]}
+        against_nearest = [delta for rival in found.rivals[:1] for delta in rival.deltas]
+        single |= {each.evidence for each in against_nearest} | {each.evidence for each in found.rivals[MOST_RECORDS:]}
         overall = [item.id for item in found.evidence if item.id not in single]
+        if found.distant_predecessor or not deltas:
+            deltas = sorted(against_nearest, key=lambda delta: -abs(delta.relative_gain)) or deltas
         # The largest changes come each with the same score against the release in between.
         paired = [d for delta in deltas[:MOST_PAIRED] for d in (delta, found.interim_of(delta)) if d]
         changes = [delta.evidence for delta in [*paired, *deltas, *found.interim_deltas]]
@@ -73,12 +80,20 @@ class Measures(BaseModel):
         return [*chosen, *filter(None, [self.triangulation.sibling_table])]
 
 
+def size_ratio(anatomy: Anatomy, profile: Profile) -> float:
+    """The larger of this model and its predecessor over the smaller. It is 1 where they cannot be compared."""
+    now, before = anatomy.release.sizing.total, anatomy.predecessor.sizing.total if anatomy.predecessor else None
+    return max(now / before, before / now) if now and before and "adapter" not in profile.kinds else 1
+
+
 def measure(context: Context, scope: Scope, dossier: Dossier, quotes: Quotes | None = None) -> Measures:
     profile, anatomy = profile_release(context, scope, dossier, examine(context, scope, dossier))
+    found = triangulate(dossier, quotes)
+    found.distant_predecessor = size_ratio(anatomy, profile) >= DISTANT_SIZES
     return Measures(
         anatomy=anatomy,
         profile=profile,
         ancestry=trace_ancestry(context, scope),
-        triangulation=triangulate(dossier, quotes),
+        triangulation=found,
         candidates=find_techniques(dossier),
     )

@@ -5,7 +5,7 @@ import re
 from assay.evidence.inline import plain
 from assay.evidence.report import Entry, Grid
 
-FIGURE = re.compile(r"[~≈<>≤≥±+−$(\[-]*\s?\d[\d.,]*\s?(?:[%×xKMBT]|[KMGT]i?B|pts?)?(?:[\s\d.,±+−/()\[\]*†‡%≈~-]|to)*")
+FIGURE = re.compile(r"[~≈<>≤≥±+−$(\[-]*\s?\d[\d.,]*\s?(?:[%×xKMBT]|[KMGT]i?B|pts?)?(?:[\s\d.,±+−/()\[\]*†‡%≈?~-]|to)*")
 BLANK = re.compile(r"[-–—?\s]*|n/?a|unknown", re.IGNORECASE)
 
 

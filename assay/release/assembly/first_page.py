@@ -11,6 +11,7 @@ from assay.release.configs import ConfigDiff
 from assay.release.kinds import Profile
 from assay.release.kinds.quotes import HARDWARE as CARD_HARDWARE
 from assay.release.kinds.serving import RECIPE
+from assay.release.measuring import size_ratio
 from assay.release.sizing.hardware import simplest_fit
 from assay.release.triangulation import first_page_rows
 
@@ -95,8 +96,8 @@ def _follows(material: Material) -> Entry:
     if diff and not scope.release.is_pipeline:  # a pipeline has a row for its changes
         text += _config_change(diff)
         evidence += material.cited("calc.config-diff")
-    now, before = anatomy.release.sizing.total, anatomy.predecessor and anatomy.predecessor.sizing.total
-    if now and before and max(now / before, before / now) >= UNLIKE_SIZES and "adapter" not in profile.kinds:
+    before = anatomy.predecessor.sizing.total if anatomy.predecessor else None
+    if before and size_ratio(anatomy, profile) >= UNLIKE_SIZES:
         text += f". It has {count_text(before)} parameters, so the two are not like for like"
         evidence += material.cited("calc.prev-parameters")
     return Entry(text=text, evidence=evidence)

@@ -82,9 +82,11 @@ class Sections:
         if whose := material.measures.profile.rows.get("Scores"):
             opening.insert(0, Notice(text=f"{whose.text}."))
         tables, _ = triangulation.score_grids(found, material.dossier)
+        rivals = [triangulation.records_grid(found, found.rivals), triangulation.nearest_grid(found)]
         absent = "The tables follow." if tables else NOT_IDENTIFIED.format("table of this model's scores")
         return [
             _section("Benchmark Analysis", [*opening, triangulation.deltas_picture(found)], absent),
+            _section("Against its rivals", rivals, level=2),
             _section("Claims and Evidence", [headlines_grid(graded)], level=2),
             _section("Against the predecessor", [triangulation.deltas_grid(found)], level=2),
             _section("Independent scores", [triangulation.independent_grid(found)], level=2),

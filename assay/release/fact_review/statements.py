@@ -8,7 +8,7 @@ from assay.evidence.inline import plain
 from assay.evidence.report import Entry, Grid, Picture, ReportSection
 from assay.release.fact_review.model import Form, Statement, Subject
 
-REVIEWED_SECTIONS = ("Executive Summary", "Architecture Deep Dive", "Against the predecessor")
+REVIEWED_SECTIONS = ("Executive Summary", "Architecture Deep Dive", "Against its rivals", "Against the predecessor")
 
 
 def statements_in(sections: Iterable[ReportSection], dossier: Dossier) -> Iterator[Statement]:

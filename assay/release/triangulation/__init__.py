@@ -10,6 +10,7 @@ from assay.release.triangulation.glance import first_page_rows
 from assay.release.triangulation.joining import triangulate
 from assay.release.triangulation.model import Conflict, Delta, Triangulation
 from assay.release.triangulation.quotes import Quotes, find_quotes
+from assay.release.triangulation.rival_blocks import nearest_grid, records_grid
 from assay.release.triangulation.tables import score_grids
 
 __all__ = [
@@ -23,6 +24,8 @@ __all__ = [
     "find_quotes",
     "first_page_rows",
     "independent_grid",
+    "nearest_grid",
+    "records_grid",
     "score_grids",
     "triangulate",
 ]

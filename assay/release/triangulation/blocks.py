@@ -27,7 +27,7 @@ from assay.render.charts import Interval, interval_chart
 
 MOST_CHART_ROWS = 24
 MOST_LEFT_OUT_NAMED = 12
-READINGS = {"gain": "real gain", "loss": "real loss", "untested": "no interval"}
+READINGS = {"gain": "real gain", "loss": "real loss", "untested": "not tested"}
 
 
 def deltas_grid(found: Triangulation) -> Grid | None:
@@ -44,9 +44,9 @@ def deltas_grid(found: Triangulation) -> Grid | None:
             rows.append([Entry(text=title.capitalize())])
         for delta in deltas:
             label = titled(delta.score, regime) + " ‡" * (table_of(delta.score) != table_of(delta.against))
-            rows.append([Entry(text=label), _cell(delta.against), _cell(delta.score), *_gap(delta)])
+            rows.append([Entry(text=label), score_cell(delta.against), score_cell(delta.score), *gap_cells(delta)])
             rows[-1].append(_interim_cell(found.interim_of(delta)))
-    notes = _noise_notes(found.deltas)
+    notes = noise_notes(found.deltas)
     if any(row[0].text.endswith("‡") for row in rows):
         notes.insert(0, "‡ Each figure is from that model's own report, so the harness may differ.")
     notes += [
@@ -56,7 +56,7 @@ def deltas_grid(found: Triangulation) -> Grid | None:
         for delta in deltas
         if delta.recheck and delta.verdict == "in doubt"
     ]
-    notes += _source_notes(found.deltas)
+    notes += source_notes(found.deltas)
     if names := [score.benchmark for score in found.unmatched]:
         more = [f"{len(names) - MOST_LEFT_OUT_NAMED} more"] * (len(names) > MOST_LEFT_OUT_NAMED)
         notes.append(
@@ -76,7 +76,7 @@ def deltas_grid(found: Triangulation) -> Grid | None:
 def deltas_picture(found: Triangulation) -> Picture | None:
     """The differences that have an interval. Of too many, the largest gains and losses are drawn."""
     tested = sorted((delta for delta in headline(found.deltas) if delta.margin), key=lambda delta: -delta.gain)
-    if len(tested) < 2:
+    if len(tested) < 2 or found.distant_predecessor:
         return None
     half = MOST_CHART_ROWS // 2
     shown = tested if len(tested) <= MOST_CHART_ROWS else [*tested[:half], *tested[-half:]]
@@ -139,7 +139,7 @@ def independent_grid(found: Triangulation) -> Grid | None:
             Entry(text=row.score.model),
             _placed(found, [row.score]),
             *(
-                [_cell(row.delta.against), *_gap(row.delta, real="beyond noise")]
+                [score_cell(row.delta.against), *gap_cells(row.delta, real="beyond noise")]
                 if row.delta
                 else [Entry(text="–")] * 4
             ),
@@ -148,7 +148,7 @@ def independent_grid(found: Triangulation) -> Grid | None:
     ]
     header = ["Benchmark", "Model", "Independent", "Vendor", "Difference", "95% interval", "Reading"]
     compared = [row.delta for row in found.independent if row.delta]
-    notes = ["Leaderboards run their own harness, which can account for a gap.", *_noise_notes(compared)]
+    notes = ["Leaderboards run their own harness, which can account for a gap.", *noise_notes(compared)]
     notes = notes if compared else []
     if "own" not in owners:
         notes.insert(0, f"The leaderboards read hold no score for {found.model} itself.")
@@ -166,7 +166,7 @@ def _regime(score: Score) -> tuple[str, ...]:
 
 def _unlike_grid(found: Triangulation) -> Grid | None:
     def scored(score: Score) -> list[Entry]:
-        return [_cell(score), Entry(text=", ".join(filter(None, [score.setting, score.metric])) or "–")]
+        return [score_cell(score), Entry(text=", ".join(filter(None, [score.setting, score.metric])) or "–")]
 
     rows = [[Entry(text=new.benchmark), *scored(old), *scored(new)] for new, old in found.unlike]
     header = ["Benchmark", found.predecessor, "Its setting", found.model, "Its setting"]
@@ -185,7 +185,7 @@ def _interim_cell(delta: Delta | None) -> Entry:
     return Entry(text=text, evidence=[delta.evidence], bold=delta.verdict in ("gain", "loss"))
 
 
-def _source_notes(deltas: list[Delta]) -> list[str]:
+def source_notes(deltas: list[Delta]) -> list[str]:
     marked: dict[str, list[str]] = defaultdict(list)
     for score in (score for delta in deltas for score in (delta.against, delta.score) if score.note):
         marked[score.note].append(f"{score.model}'s {score.benchmark}")
@@ -197,7 +197,7 @@ def _window_notes(scores: list[Score]) -> list[str]:
     return [f"On {listed(names)}, the two figures may be for different versions or date windows."] if names else []
 
 
-def _gap(delta: Delta, real: str = "") -> list[Entry]:
+def gap_cells(delta: Delta, real: str = "") -> list[Entry]:
     beyond = delta.verdict in ("gain", "loss")
     reading = real if real and beyond else READINGS.get(delta.verdict, delta.verdict)
     if delta.verdict == "untested" and not delta.direction:
@@ -209,10 +209,10 @@ def _gap(delta: Delta, real: str = "") -> list[Entry]:
     ]
 
 
-def _noise_notes(deltas: list[Delta]) -> list[str]:
+def noise_notes(deltas: list[Delta]) -> list[str]:
     notes = [ASSUMPTION] if any(delta.margin for delta in deltas) else []
     if any(delta.verdict == "untested" for delta in deltas):
-        notes.append("No interval is given where the number of items is unknown or the metric is not a share of them.")
+        notes.append("Noise is not tested where the number of items is unknown or the metric is not a share of them.")
     return notes
 
 
@@ -238,5 +238,5 @@ def _placed(found: Triangulation, scores: list[Score]) -> Entry:
     return Entry(text=text, evidence=[score.evidence for score in scores])
 
 
-def _cell(score: Score) -> Entry:
+def score_cell(score: Score) -> Entry:
     return Entry(text=valued(score), evidence=[score.evidence])

@@ -54,7 +54,7 @@ def deltas_beside(published: list[Score], others: list[Score]) -> list[Delta]:
     quoted = _by_benchmark(others)
     deltas: list[Delta] = []
     for score in (score for score in published if score.whose == "own"):
-        beside = [other for other in quoted[score.benchmark] if _side_by_side(score, other)]
+        beside = [other for other in quoted[score.benchmark] if side_by_side(score, other)]
         if beside and not _covered(score, deltas):
             deltas.append(compare(score, max(beside, key=lambda other: alike(score, other))))
     return deltas
@@ -128,7 +128,7 @@ def independent_of(published: list[Score], scores: list[Score]) -> list[Independ
     return rows
 
 
-def _side_by_side(score: Score, other: Score) -> bool:
+def side_by_side(score: Score, other: Score) -> bool:
     """In one table the modes may differ, since the vendor chose to compare them. Nothing else may."""
     ours, theirs = conditions_of(score), conditions_of(other)
     same_task = all(ours.facets.get(facet) == theirs.facets.get(facet) for facet in ("tools", "shots", "prompting"))

@@ -5,6 +5,7 @@ from assay.release.anatomy.wording import plural
 from assay.release.triangulation.across import plainest
 from assay.release.triangulation.comparisons import is_base
 from assay.release.triangulation.model import Delta, Triangulation
+from assay.release.triangulation.rival_blocks import rival_rows
 from assay.release.triangulation.statements import AGREEMENT, BASE_TALLY, INTERIM_TALLY, TALLY, headline
 from assay.release.triangulation.wording import (
     FROM_PICTURE,
@@ -23,7 +24,7 @@ NAMED_ON_FIRST_PAGE = 3
 def first_page_rows(found: Triangulation) -> list[list[Entry]]:
     """Label and value, for the first page's panel."""
     deltas = headline(found.deltas)
-    rows = []
+    rows = rival_rows(found)
     if deltas:
         tally = BASE_TALLY if deltas[0].of_base else TALLY
         text = _tally(deltas)
@@ -31,14 +32,13 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
             text += f". Not compared: {plural(len(found.unmatched), 'other benchmark')}"
         if deltas[0].of_base and any(s.whose == "own" and not is_base(s) for s in found.published):
             text += ". The post-trained model is not compared"
+        text += ". The two differ greatly in size" * found.distant_predecessor
         rows.append(_fact(f"Against {found.predecessor}", text, _counted(deltas, tally)))
-        rows += _movers(deltas, tally)
-        rows += _in_doubt(found, deltas)
-        rows += _interim(found, deltas)
-        if losses := [delta for delta in found.deltas if delta.verdict == "loss" and delta not in deltas]:
-            losses = sorted(losses, key=lambda delta: delta.gain)[:NAMED_ON_FIRST_PAGE]
-            text = "; ".join(named_changes(losses))
-            rows.append(_fact("Base model's real losses", text, [delta.evidence for delta in losses]))
+        if found.distant_predecessor:
+            rows += _interim(found, [])
+        else:
+            rows += [*_movers(deltas, tally), *_in_doubt(found, deltas), *_interim(found, deltas)]
+            rows += _base_losses(found, deltas)
     elif found.predecessor and any(score.whose == "own" for score in found.published):
         rows += [_across(found), *_interim(found, [])]
     if found.unread:
@@ -55,10 +55,16 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
     return rows
 
 
+def _base_losses(found: Triangulation, headlined: list[Delta]) -> list[list[Entry]]:
+    losses = _largest([delta for delta in found.deltas if delta not in headlined], "loss")[:NAMED_ON_FIRST_PAGE]
+    text = "; ".join(named_changes(losses))
+    return [_fact("Base model's real losses", text, [delta.evidence for delta in losses])] if losses else []
+
+
 def _across(found: Triangulation) -> list[Entry]:
     """A pair of scores is shown only where the sentence can name all that differs in their settings."""
     pairs, ours, theirs = plainest(found.unlike)
-    shown = pairs[:NAMED_ON_FIRST_PAGE]
+    shown = [] if found.distant_predecessor else pairs[:NAMED_ON_FIRST_PAGE]
     text = "No score that was read is known to be measured the same way for both, so no gain or loss is given."
     if shown:
         figures = "; ".join(f"{new.benchmark} {valued(new)} against {valued(old)}" for new, old in shown)
@@ -139,7 +145,7 @@ def _movers(deltas: list[Delta], tally: str) -> list[list[Entry]]:
 
     if not any(delta.margin for delta in deltas):
         return (
-            [fact("Largest changes (no interval)", _largest(deltas, "untested"), NAMED_ON_FIRST_PAGE)]
+            [fact("Largest changes (noise not tested)", _largest(deltas, "untested"), NAMED_ON_FIRST_PAGE)]
             if _largest(deltas, "untested")
             else []
         )

@@ -18,8 +18,9 @@ from assay.release.triangulation.interim import interim_scores
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.prose import misquotes_in, scores_only_in_text
 from assay.release.triangulation.quotes import Quotes, find_quotes
+from assay.release.triangulation.rivals import rivals_of
 from assay.release.triangulation.statements import Statements
-from assay.release.triangulation.tables import sibling_table, unread_tables
+from assay.release.triangulation.tables import in_main_text, sibling_table, unread_tables
 
 
 def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation:
@@ -50,6 +51,7 @@ def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation
         requotes=requotes_of(dossier, published, scores),
         dropped=dropped_from(dossier, published, by_predecessor),
         deltas=deltas_of(published, by_predecessor),
+        rivals=rivals_of(in_main_text(published, dossier)),
         interim=interim[0].model if interim else "",
         interim_deltas=deltas_beside(published, interim),
         sibling_table=sibling_table(published, dossier),

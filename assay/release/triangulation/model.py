@@ -1,5 +1,6 @@
 """What comes of joining the scores of card, paper, predecessor and leaderboards."""
 
+from statistics import fmean
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -91,6 +92,11 @@ class Delta(BaseModel):
         return {True: self.change, False: -self.change, None: 0.0}[self.direction]
 
     @property
+    def relative_gain(self) -> float:
+        """The gain as a share of the larger score."""
+        return self.gain / (max(abs(self.score.value), abs(self.against.value)) or 1)
+
+    @property
     def direction(self) -> bool | None:
         """Whether higher is better, if both scores say the same."""
         return self.score.higher_is_better if self.score.higher_is_better == self.against.higher_is_better else None
@@ -110,6 +116,44 @@ class Delta(BaseModel):
     @property
     def of_base(self) -> bool:
         return conditions_of(self.score).facets.get("stage") == "base"
+
+
+Omission = Literal["setting", "direction", "disputed", "overlap"]
+
+
+class Rival(BaseModel):
+    """Another maker's model, and how this one fares against it in the release's own tables."""
+
+    name: str
+    """As printed."""
+    deltas: list[Delta]
+    """Those that are counted: measured alike, of known direction, and each result once."""
+    left_out: dict[Omission, int] = {}
+    evidence: str = ""
+    """The id of the computed sentence that states the record."""
+
+    @property
+    def wins(self) -> int:
+        return sum(delta.gain > 0 for delta in self.deltas)
+
+    @property
+    def losses(self) -> int:
+        return sum(delta.gain < 0 for delta in self.deltas)
+
+    @property
+    def ties(self) -> int:
+        return self.count("level")
+
+    @property
+    def distance(self) -> float:
+        return fmean(abs(delta.relative_gain) for delta in self.deltas)
+
+    @property
+    def of_base(self) -> bool:
+        return self.deltas[0].of_base
+
+    def count(self, verdict: str) -> int:
+        return sum(delta.verdict == verdict for delta in self.deltas)
 
 
 class Independent(BaseModel):
@@ -136,6 +180,10 @@ class Triangulation(BaseModel):
     """One score of the predecessor's for each benchmark that this release no longer reports."""
     deltas: list[Delta] = []
     """Against the predecessor."""
+    distant_predecessor: bool = False
+    """Whether it is so much smaller or larger that the deltas say little of what is new."""
+    rivals: list[Rival] = []
+    """The nearest first."""
     unmatched: list[Score] = []
     """This model's scores, one a benchmark, that have no comparison with the predecessor."""
     unread: list[str] = []

@@ -12,7 +12,8 @@ from assay.evidence.scores.directions import stated_direction
 from assay.evidence.scores.labels import is_blank, is_specification, read_values
 from assay.release.triangulation.noise import compare
 
-NOISE_MARK = "≈"
+NOISE_MARK, UNTESTED_MARK = "≈", "?"
+LEAD_MARKS = {"within noise": f" {NOISE_MARK}", "untested": f" {UNTESTED_MARK}"}
 ARROWS = {True: " ↑", False: " ↓", None: ""}
 AS_PRINTED = "Shown as printed. Its rows and columns could not be read with certainty, so nothing is compared."
 LONGEST_TITLE = 120
@@ -26,8 +27,12 @@ def reproduced(document: Document, table: Table, name: str, place: str, scores: 
     notes = [] if scores else [AS_PRINTED]
     if winners:
         notes.append(f"Bold marks the best score in each {along}, where it is known which that is.")
-    if any(winners.values()):
+    if "within noise" in winners.values():
         notes.append(f"{NOISE_MARK} The lead over the runner-up is within noise for a benchmark of that size.")
+    if "untested" in winners.values():
+        notes.append(
+            f"{UNTESTED_MARK} The lead is not tested for noise: the benchmark's size or metric does not allow it."
+        )
     if scores and all(score.higher_is_better is False for score in scores):
         notes.append("Lower is better.")
     header = [_label(" ".join(table.column_headers(column)), footnotes) for column in range(len(table.rows[0]))]
@@ -58,7 +63,7 @@ def _label(text: str, footnotes: dict[str, str]) -> str:
     return clean_label(text) + marks + ARROWS[stated_direction([text])]
 
 
-def _row(table: Table, name: str, index: int, winners: dict[str, bool], footnotes: dict[str, str]) -> list[Entry]:
+def _row(table: Table, name: str, index: int, winners: dict[str, str], footnotes: dict[str, str]) -> list[Entry]:
     row = table.rows[index]
     if index in table.groups:
         return [Entry(text=_label(row[0], footnotes))]
@@ -72,13 +77,13 @@ def _row(table: Table, name: str, index: int, winners: dict[str, bool], footnote
             entries.append(Entry(text="" if repeated else _label(text, footnotes)))
         else:
             shown = keeping_marks(text, footnotes)
-            shown += f" {NOISE_MARK}" * winners.get(cell, False)
+            shown += LEAD_MARKS.get(winners.get(cell, ""), "")
             entries.append(Entry(text=shown, evidence=[cell] if text else [], bold=cell in winners))
     return entries
 
 
-def _winners(table: Table, name: str, scores: list[Score]) -> tuple[dict[str, bool], str]:
-    """The winning cells, each with whether its lead is within noise, and whether rivals share a row or a column."""
+def _winners(table: Table, name: str, scores: list[Score]) -> tuple[dict[str, str], str]:
+    """The winning cells, each with the verdict on its lead, and whether rivals share a row or a column."""
     alias = name.rpartition(".")[0]
     cells = {f"{alias}.{cell.id}": cell for cell in table.cells() if any(map(str.isdigit, cell.text))}
     read = {score.evidence: score for score in scores if score.evidence in cells}
@@ -99,7 +104,7 @@ def _winners(table: Table, name: str, scores: list[Score]) -> tuple[dict[str, bo
     return winners, "row" if across else "column"
 
 
-def _best_of(rivals: list[Score]) -> dict[str, bool]:
+def _best_of(rivals: list[Score]) -> dict[str, str]:
     measures = {(s.benchmark, conditions_of(s).metric, s.unit, s.higher_is_better) for s in rivals}
     if len(measures) > 1 or rivals[0].higher_is_better is None:
         return {}
@@ -108,5 +113,5 @@ def _best_of(rivals: list[Score]) -> dict[str, bool]:
     if not behind:
         return {}
     runner_up = next((s for s in behind if not same_model(s.model, best.model)), behind[0])
-    close = compare(best, runner_up).verdict == "within noise"
-    return {score.evidence: close for score in rivals if score.value == best.value}
+    verdict = compare(best, runner_up).verdict
+    return {score.evidence: verdict for score in rivals if score.value == best.value}

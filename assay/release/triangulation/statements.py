@@ -13,6 +13,7 @@ from assay.release.triangulation.model import (
     Mismatch,
     Misquote,
     Requote,
+    Rival,
     Triangulation,
 )
 from assay.release.triangulation.noise import ASSUMPTION, compare
@@ -22,6 +23,11 @@ from assay.release.triangulation.wording import (
     interval,
     listed,
     model_in,
+    noise_of,
+    omissions,
+    record,
+    rival_name,
+    shared_mode,
     titled,
     valued,
     window_caveat,
@@ -30,6 +36,11 @@ from assay.release.triangulation.wording import (
 AGREEMENT, DROPPED, METHOD = "calc.card-and-paper", "calc.dropped-benchmarks", "calc.noise-method"
 TALLY, BASE_TALLY = "calc.score-tally", "calc.base-score-tally"
 INTERIM_TALLY = "calc.interim-score-tally"
+NEAREST = "calc.nearest-rival"
+NEAREST_RULE = (
+    "The nearest rival is the one whose scores lie closest on average, among those compared on at least half as many "
+    "as any other."
+)
 MOST_DROPPED_NAMED = 12
 MOST_REQUOTES_TOLD = 3
 # A quote that is off by less than this share of the score stays in the table and off the first page.
@@ -64,6 +75,7 @@ class Statements:
 
     def write(self) -> None:
         found = self.found
+        self._rivals()
         for delta in found.deltas:
             delta.evidence = self._delta("delta", found.predecessor, delta).id
         for delta in found.interim_deltas:
@@ -87,8 +99,33 @@ class Statements:
         for owner, said in sorted(odd, key=lambda pair: pair[0] != "own"):
             claims = found.oddities if owner in ("own", "predecessor") else found.rival_oddities
             claims.append(Claim(text=said.text, evidence=[said.id], grade="computed"))
-        if any(delta.margin for delta in [*found.deltas, *found.interim_deltas, *(delta for delta, _ in gaps)]):
+        compared = [*found.deltas, *found.interim_deltas, *(delta for rival in found.rivals for delta in rival.deltas)]
+        if any(delta.margin for delta in [*compared, *(delta for delta, _ in gaps)]):
             self._add(METHOD, ASSUMPTION, [])
+
+    def _rivals(self) -> None:
+        """Every record, and for the nearest rival each difference too."""
+        rivals = self.found.rivals
+        for rival in rivals:
+            rival.evidence = self._record(rival).id
+        for nearest in rivals[:1]:
+            text = (
+                f"Of the other makers' models in the tables of {self.found.model}, the nearest is "
+                f"{rival_name(nearest)}: their scores differ by {nearest.distance:.1%} on average."
+            )
+            self._add(NEAREST, text, [nearest.evidence], "mean of each gap as a share of the larger score")
+            for delta in nearest.deltas:
+                delta.evidence = self._delta("rival delta", nearest.name, delta).id
+
+    def _record(self, rival: Rival) -> Evidence:
+        model = model_in(self.found.model, rival.deltas[0].score)
+        text = (
+            f"Against {rival_name(rival)}, {model} has {record(rival)} on {plural(len(rival.deltas), 'score')} in its "
+            f"makers' tables{shared_mode(rival.deltas)}. {noise_of(rival)}."
+        )
+        text += f" Left out: {omissions(rival)}." * bool(rival.left_out)
+        cells = [score.evidence for delta in rival.deltas for score in (delta.score, delta.against)]
+        return self._add(f"record {rival_name(rival)}", text, cells, "count of the differences by sign")
 
     def _delta(self, kind: str, rival: str, delta: Delta) -> Evidence:
         ours, theirs = delta.score, delta.against

@@ -69,6 +69,13 @@ def sibling_table(published: list[Score], dossier: Dossier) -> str:
     return max((table for table in ranks if any(ranks[table][:2])), key=ranks.__getitem__, default="")
 
 
+def in_main_text(published: list[Score], dossier: Dossier) -> list[Score]:
+    """The scores in tables outside the papers' appendices, or in all tables if this model is scored only there."""
+    by_table = _by_table(published)
+    main = [s for table, scores in by_table.items() if not _in_appendix(*_source(dossier, table)) for s in scores]
+    return main if any(score.whose == "own" for score in main) else [s for scores in by_table.values() for s in scores]
+
+
 def _by_table(scores: list[Score]) -> dict[str, list[Score]]:
     by_table = defaultdict(list)
     for score in scores:

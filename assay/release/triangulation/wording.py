@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from assay.evidence.model import Score
 from assay.evidence.scores import benchmark_named, conditions_of, parse_model
 from assay.evidence.scores.directions import NO_METRIC
-from assay.release.triangulation.model import Delta
+from assay.release.anatomy.wording import plural
+from assay.release.triangulation.model import Delta, Omission, Rival
 from assay.release.triangulation.noise import decimals
 
 FROM_PICTURE = " (read from a picture)"
@@ -15,6 +16,12 @@ DIRECTIONS = {True: "", False: " (lower is better)", None: " (direction not know
 TUNED = re.compile(r"-(?:instruct|chat|it)(?=-|$)", re.IGNORECASE)
 # Benchmarks that keep taking in new problems, so that a score depends on the dates chosen.
 ROLLING = ("LiveCodeBench", "LiveBench", "Codeforces", "SWE-rebench")
+OMISSIONS: dict[Omission, str] = {
+    "setting": "not in the same setting",
+    "direction": "of unknown direction",
+    "disputed": "on which the sources disagree",
+    "overlap": "overlapping with others",
+}
 
 
 def titled(score: Score, known: Sequence[str] = ()) -> str:
@@ -50,6 +57,31 @@ def model_in(name: str, score: Score) -> str:
     if conditions_of(score).facets.get("stage") != "base" or "base" in parse_model(name).tags:
         return name
     return f"{TUNED.sub('', name)} Base"
+
+
+def rival_name(rival: Rival) -> str:
+    return model_in(rival.name, rival.deltas[0].against)
+
+
+def record(rival: Rival) -> str:
+    return f"{plural(rival.wins, 'win')}, {plural(rival.ties, 'tie')} and {_losses(rival.losses)}"
+
+
+def noise_of(rival: Rival) -> str:
+    """Accounts for every win and loss, so that an untested one is not taken for a real one."""
+    won, lost = rival.count("gain"), rival.count("loss")
+    real = listed([plural(won, "win")] * bool(won) + [_losses(lost)] * bool(lost))
+    counts = {"within noise": rival.count("within noise"), "not tested": rival.count("untested")}
+    rest = "".join(f"; {kind}: {count}" for kind, count in counts.items() if count)
+    return f"Beyond noise: {real or 'none'}{rest}" if any(d.margin for d in rival.deltas) else "Noise is not tested"
+
+
+def omissions(rival: Rival) -> str:
+    return listed([f"{count} {OMISSIONS[cause]}" for cause, count in rival.left_out.items()])
+
+
+def _losses(count: int) -> str:
+    return f"{count} {'loss' if count == 1 else 'losses'}"
 
 
 def is_rolling(score: Score) -> bool:

@@ -63,7 +63,7 @@ def test_error_rates_are_ranked_downwards_and_never_joined_to_accuracies():
     header = "Test|Wren-2-8B|Wren-1-8B"
     card = "# Wren\n## Results (WER)\n" + table(header, "HarbourTalk|6.1|12.0")
     card += "## Results (accuracy)\n" + table(header, "HarbourTalk|97.5|93.0")
-    assert [entry.text for grid in grids(card=card) for entry in grid.rows[0] if entry.bold] == ["6.1", "97.5"]
+    assert [entry.text for grid in grids(card=card) for entry in grid.rows[0] if entry.bold] == ["6.1 ?", "97.5 ?"]
     found = triangulate(dossier_of(card=card))
     assert (found.conflicts, found.mismatches) == ([], [])
     assert first_page_rows(found)[0][1].text == "Better on 2 of 2 scores"

@@ -29,7 +29,11 @@ def test_card_and_paper_that_agree_give_one_table_and_one_set_of_deltas():
     found = triangulate(dossier)
     assert (found.conflicts, found.oddities, len(found.deltas)) == ([], [], 4)
     assert facts(found) == {
-        "Against Wren-1-8B-Instruct": "Better on 1 and worse on 2 of 3 scores. On 1 more, it is not known which way is better",
+        "Nearest rival": "Tern-9B: 2 wins, 0 ties and 1 loss for Wren-2-8B-Instruct in the makers' tables. "
+        "Beyond noise: 1 win and 1 loss; within noise: 1. Furthest ahead: GPQA-Diamond +8.0 (within noise); MMLU +3.8. "
+        "Furthest behind: GSM8K −5.0",
+        "Against Wren-1-8B-Instruct": "Better on 1 and worse on 2 of 3 scores. "
+        "On 1 more, it is not known which way is better",
         "Largest real gains": "MMLU +7.0",
         "Real losses": "GSM8K −10.0",
         "Within noise": "GPQA-Diamond −1.5",
@@ -192,7 +196,8 @@ def test_a_figure_in_the_text_is_held_against_the_table(sentence, flagged):
 
 def test_base_scores_are_told_under_the_base_models_names():
     found = triangulate(dossier_of(card=f"# Wren\n## Base models\n{CARD}"))
-    assert found.evidence[0].text.startswith("On MMLU (base), Wren-2-8B Base scores 72.0 against Wren-1-8B Base's 65.0")
+    said = {item.id: item.text for item in found.evidence}[found.deltas[0].evidence]
+    assert said.startswith("On MMLU (base), Wren-2-8B Base scores 72.0 against Wren-1-8B Base's 65.0")
 
 
 def test_a_leaderboard_entry_in_another_mode_is_not_compared():

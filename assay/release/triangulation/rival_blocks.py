@@ -1,0 +1,98 @@
+"""The records against rivals as parts of a report: rows of the first page's panel, and two tables."""
+
+from assay.evidence.report import Entry, Grid
+from assay.release.triangulation.blocks import gap_cells, noise_notes, score_cell, source_notes
+from assay.release.triangulation.model import Delta, Rival, Triangulation
+from assay.release.triangulation.reproduction import without_empty_columns
+from assay.release.triangulation.statements import NEAREST, NEAREST_RULE
+from assay.release.triangulation.wording import (
+    FROM_PICTURE,
+    is_pictured,
+    named_changes,
+    noise_of,
+    omissions,
+    record,
+    rival_name,
+    shared_mode,
+    titled,
+)
+
+MOST_ON_FIRST_PAGE = 4
+NAMED_EACH_WAY = 2
+MOST_SCORES = 18
+
+
+def rival_rows(found: Triangulation) -> list[list[Entry]]:
+    """Label and value, for the first page's panel."""
+    if not found.rivals:
+        return []
+    nearest, *others = (rival for rival in found.rivals if rival.of_base == found.rivals[0].of_base)
+    text = f"{rival_name(nearest)}: {record(nearest)} for {found.model}{' as a base model' * nearest.of_base}"
+    text += f" in the makers' tables{shared_mode(nearest.deltas)}{_pictured(nearest)}. {noise_of(nearest)}"
+    ranked, tested = _ranked(nearest.deltas), any(delta.margin for delta in nearest.deltas)
+    ends = {
+        "Furthest ahead": [delta for delta in ranked if delta.gain > 0][:NAMED_EACH_WAY],
+        "Furthest behind": [delta for delta in reversed(ranked) if delta.gain < 0][:NAMED_EACH_WAY],
+    }
+    for title, deltas in ends.items():
+        changes = [said + _caveat(delta) * tested for delta, said in zip(deltas, named_changes(deltas), strict=True)]
+        text += f". {title}: {'; '.join(changes)}" * bool(deltas)
+    evidence = [nearest.evidence, *(delta.evidence for deltas in ends.values() for delta in deltas)]
+    rows = [[Entry(text="Nearest rival"), Entry(text=text, evidence=evidence)]]
+    if named := others[:MOST_ON_FIRST_PAGE]:
+        text = "; ".join(f"{rival_name(r)} {r.wins}–{r.ties}–{r.losses}{_pictured(r)}" for r in named)
+        text += f"; and {len(others) - len(named)} more" * (len(others) > len(named))
+        entry = Entry(text=f"Wins–ties–losses against {text}", evidence=[rival.evidence for rival in named])
+        rows.append([Entry(text="Other rivals"), entry])
+    return rows
+
+
+def records_grid(found: Triangulation, rivals: list[Rival]) -> Grid | None:
+    rows = [
+        [
+            Entry(text=rival_name(rival) + _pictured(rival)),
+            *(Entry(text=str(count), evidence=[rival.evidence]) for count in _counts(rival)),
+            Entry(text=omissions(rival) or "–", evidence=[rival.evidence] * bool(rival.left_out)),
+        ]
+        for rival in rivals
+    ]
+    if not rows:
+        return None
+    header = ["Against", "Wins", "Ties", "Losses", "Wins beyond noise", "Losses beyond noise", "Not tested", "Left out"]
+    notes = ["The makers chose these rivals and benchmarks. Noise is not tested where a benchmark's size is unknown."]
+    caption = f"The record of {found.model} in the makers' tables"
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
+
+
+def nearest_grid(found: Triangulation) -> Grid | None:
+    """Score by score, from the widest lead to the widest deficit. Of too many, the two ends."""
+    if not found.rivals:
+        return None
+    nearest, half = found.rivals[0], MOST_SCORES // 2
+    ranked = _ranked(nearest.deltas)
+    shown = ranked if len(ranked) <= MOST_SCORES else [*ranked[:half], *ranked[-half:]]
+    rows = [
+        [Entry(text=titled(d.score)), score_cell(d.score), score_cell(d.against), *gap_cells(d, real="beyond noise")]
+        for d in shown
+    ]
+    notes = [NEAREST_RULE, *noise_notes(shown), *source_notes(shown)]
+    caption = f"{found.model} against its nearest rival" + " (the two ends of the range)" * (len(shown) < len(ranked))
+    header = ["Benchmark", found.model, rival_name(nearest), "Difference", "95% interval", "Reading"]
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes, evidence=[NEAREST]))
+
+
+def _counts(rival: Rival) -> list[int]:
+    return [rival.wins, rival.ties, rival.losses, rival.count("gain"), rival.count("loss"), rival.count("untested")]
+
+
+def _ranked(deltas: list[Delta]) -> list[Delta]:
+    """By the gap as a share of the score, since a rating and a percentage have no unit in common."""
+    return sorted(deltas, key=lambda delta: -delta.relative_gain)
+
+
+def _caveat(delta: Delta) -> str:
+    return {"within noise": " (within noise)", "untested": " (noise not tested)"}.get(delta.verdict, "")
+
+
+def _pictured(rival: Rival) -> str:
+    return FROM_PICTURE * any(map(is_pictured, rival.deltas))

@@ -1,0 +1,73 @@
+from assay.release.triangulation import (
+    deltas_picture,
+    first_page_rows,
+    nearest_grid,
+    records_grid,
+    score_grids,
+    triangulate,
+)
+from tests.support.dossiers import dossier_of, table
+
+HEADER = "Benchmark|Wren-2-8B|Wren-2-70B|Wren-1-8B|Heron-9B|Tern-8B"
+ROWS = ["MMLU|72.0|80.0|60.0|50.0|70.0", "GPQA-Diamond|50.0|60.0|40.0|30.0|52.0", "DROP|80.0|85.0|70.0|60.0|81.0"]
+CARD = table(HEADER, *ROWS, "GSM8K|90.0|95.0|80.0|70.0|90.0")
+
+
+def records(card):
+    return {r.name: (r.wins, r.ties, r.losses, r.left_out) for r in triangulate(dossier_of(card=card)).rivals}
+
+
+def test_only_other_makers_models_are_rivals_and_the_closest_comes_first():
+    assert list(records(CARD).items()) == [("Tern-8B", (1, 1, 2, {})), ("Heron-9B", (4, 0, 0, {}))]
+
+
+def test_a_record_is_evidence_that_accounts_for_noise_and_names_its_cells():
+    said = {item.id: item for item in triangulate(dossier_of(card=CARD)).evidence}
+    record = said["calc.record-tern-8b"]
+    assert "1 win, 1 tie and 2 losses on 4 scores" in record.text
+    assert "Beyond noise: 1 win; within noise: 1; not tested: 1." in record.text
+    assert record.inputs[:2] == ("card.t1.r1c2", "card.t1.r1c6") and len(record.inputs) == 8
+    assert "the nearest is Tern-8B" in said["calc.nearest-rival"].text
+
+
+def test_a_lower_error_rate_wins_and_an_unknown_direction_is_left_out():
+    card = table(
+        "Benchmark|Wren-2-8B|Tern-8B", "LibriSpeech (WER)|2.0|3.0", "MMLU|70.0|71.0", "Zorb|5.0|4.0", ROWS[2][:14]
+    )
+    assert records(card) == {"Tern-8B": (1, 0, 2, {"direction": 1})}
+
+
+def test_a_result_printed_twice_counts_once_and_not_at_all_if_the_copies_name_different_winners():
+    first, second = (table("Benchmark|Wren-2-8B|Tern-8B", "MMLU|72.0|70.0", f"DROP|{v}|81.0") for v in (80.0, 82.0))
+    assert records(f"{first}\n\n## Again\n\n{second}") == {"Tern-8B": (1, 0, 0, {"disputed": 1})}
+
+
+def test_a_rival_meets_the_column_in_its_own_mode_and_no_other():
+    header = "Benchmark|Wren-2-8B (Thinking)|Wren-2-8B (Non-thinking)|Tern-8B (Thinking)|Heron-9B"
+    assert records(table(header, "MMLU|80.0|70.0|75.0|75.0")) == {"Tern-8B (Thinking)": (1, 0, 0, {})}
+
+
+def test_a_rival_that_shares_few_scores_is_not_the_nearest():
+    card = table("Benchmark|Wren-2-8B|Heron-9B|Tern-8B", "MMLU|72.0|72.0|60.0", "DROP|80.0|-|70.0", "GSM8K|90.0|-|80.0")
+    assert list(records(card)) == ["Tern-8B", "Heron-9B"]
+
+
+def test_the_first_page_leads_with_the_nearest_rival_and_gives_a_distant_predecessor_a_line():
+    found = triangulate(dossier_of(card=CARD))
+    assert deltas_picture(found) and len(first_page_rows(found)) > 3
+    found.distant_predecessor = True
+    rows = {label.text: value.text for label, value in first_page_rows(found)}
+    assert list(rows) == ["Nearest rival", "Other rivals", "Against Wren-1-8B-Instruct"]
+    assert rows["Nearest rival"].endswith(
+        "Furthest behind: GPQA-Diamond −2.0 (within noise); DROP −1.0 (noise not tested)"
+    )
+    assert deltas_picture(found) is None
+
+
+def test_every_row_shows_whether_noise_was_tested():
+    dossier = dossier_of(card=CARD)
+    found = triangulate(dossier)
+    assert [row[-1].text for row in nearest_grid(found).rows] == ["beyond noise", "level", "not tested", "within noise"]
+    assert [entry.text for entry in records_grid(found, found.rivals).rows[0]] == ["Tern-8B", *"112101"]
+    (makers,), _ = score_grids(found, dossier)
+    assert [row[2].text for row in makers.rows] == ["80.0", "60.0 ≈", "85.0 ?", "95.0"]
