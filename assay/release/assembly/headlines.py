@@ -12,6 +12,7 @@ from assay.evidence.scores import benchmark_named, find_benchmarks, table_of
 from assay.release.assembly.material import Material
 from assay.release.retrieval.briefs import Fact
 from assay.release.retrieval.excerpts import best_of, quotable
+from assay.sources.model_names import parse_name
 
 Standing = Literal["computed", "independently confirmed", "vendor only", "not checked", "no evidence given"]
 MOST_BOASTS = 6
@@ -106,6 +107,7 @@ def _boasts(material: Material) -> Iterator[Headline]:
         for text in quotable(item)
         if (_ON_SCORES.search(text) or (_ON_COST.search(text) and (_figures(text) or _names_new(material, text))))
         and not _NO_BOAST.search(text)
+        and (item.source == "card" or _is_on_the_release(material, text))
         and len(text) < LONGEST_BOAST
     ]
     for claim in (fact.claim for fact in best_of(facts, MOST_BOASTS)):
@@ -117,10 +119,17 @@ def _boasts(material: Material) -> Iterator[Headline]:
             if not find_benchmarks(claim.text):
                 basis = f"Their own scores, such as those in their {_called(table)}. Code did not match it to one"
             yield Headline(said, "vendor only", Entry(text=basis, evidence=[table.id]))
-        elif elsewhere := _unexamined(material, own, claim.evidence[0]):
+        elif elsewhere := _unexamined(material):
             yield Headline(said, "not checked", elsewhere)
         else:
             yield Headline(said, "no evidence given", Entry(text="The makers give no table, picture or report for it"))
+
+
+def _is_on_the_release(material: Material, sentence: str) -> bool:
+    """A paper opens by describing its field, so only a sentence that names its own work makes a claim."""
+    family = parse_name(material.name).family.partition("-")[0]
+    words = set(sentence.lower().split())
+    return family in sentence.lower() or bool(words & {"we", "our"}) or _names_new(material, sentence)
 
 
 def _called(support: Evidence) -> str:
@@ -130,24 +139,16 @@ def _called(support: Evidence) -> str:
     return label if label.startswith(("Table", "Fig")) else "picture" if label == "Picture" else support.kind
 
 
-def _unexamined(material: Material, own: list[Evidence], claimed_in: str) -> Entry | None:
+def _unexamined(material: Material) -> Entry | None:
     """Where the evidence may be, although code did not find it. None only if there is no such place."""
     dossier, scope = material.dossier, material.scope
     holdings = dossier.about(dossier.model_id, "card", "paper")
-    unread = {
-        f"{holding.alias}.{figure.id}"
-        for holding in holdings
-        for figure in holding.document.figures
-        if not figure.viewing or figure.viewing.state != "read" or figure.viewing.disputed
-    }
-    # The picture that follows the claim is the likeliest.
-    ids = [item.id for item in own]
-    start = ids.index(claimed_in)
-    if picture := next((name for name in ids[start:] + ids[:start] if name in unread), None):
-        return Entry(text="It may rest on a picture that was not read", evidence=[picture])
+    viewings = [figure.viewing for holding in holdings for figure in holding.document.figures]
+    if any(not viewing or viewing.state != "read" or viewing.disputed for viewing in viewings):
+        return Entry(text="Code could not match it to a table or passage, and not every picture was read")
     linked = (f"{link.text} {link.url}" for holding in holdings for link in holding.document.links)
     if "papers" in scope.failures or (not scope.papers and any(map(_REPORT.search, linked))):
-        return Entry(text="It may rest on a report or post that was not read")
+        return Entry(text="Code could not match it to a table or passage, and did not read every report or post")
     other = scope.papers or any(holding.document.tables or holding.document.warnings for holding in holdings)
     if other or dossier.about(dossier.model_id, "page") or material.failed:
         return Entry(text="Code could not match it to a table or passage")
