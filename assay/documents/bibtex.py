@@ -1,31 +1,48 @@
-"""BibTeX entries in running text, as model cards give them."""
+"""BibTeX entries, in a .bib file or in the running text of a card."""
 
+import logging
 import re
+from functools import lru_cache
 
 from assay.documents.model import Reference
 from assay.documents.references import arxiv_id_in
 
 _ENTRY = re.compile(r"@[A-Za-z]+\s*\{")
-_VALUE = r"""\s*=\s*[{"](.*?)[}"]\s*(?:,\s*(?:\w+\s*=|\}|$)|\}|$)"""
-_YEAR = re.compile(r"\byear\W{1,20}(\d{4})", re.I)
+_TEX_MARKS = str.maketrans("", "", "{}\\")
+
+logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # it logs each broken entry, and we skip those
 
 
 def bibtex_entries(text: str) -> list[str]:
-    return [entry.partition("```")[0][:6000] for entry in _ENTRY.split(text)[1:]]
+    """Each from its key on. They are cut apart first, so that one broken entry loses no other."""
+    return [entry.partition("```")[0][:20_000] for entry in _ENTRY.split(text)[1:]]
+
+
+def bibtex_key(entry: str) -> str:
+    return entry.partition(",")[0].strip()
+
+
+@lru_cache(maxsize=256)
+def bibtex_fields(entry: str) -> dict[str, str]:
+    """As TeX, by lower-case name. Empty for an entry that is broken."""
+    import bibtexparser
+
+    has_key = "=" not in bibtex_key(entry)  # cards often leave it out
+    parsed = bibtexparser.parse_string(f"@misc{{key,{entry.partition(',')[2] if has_key else entry}").entries
+    return {field.key.lower(): str(field.value) for found in parsed[:1] for field in found.fields}
 
 
 def bibtex_field(entry: str, name: str) -> str:
-    match = re.search(rf"\b{name}{_VALUE}", entry, re.I | re.S)
-    return " ".join(re.sub(r"[{}\\]", "", match[1]).split()) if match else ""
+    return " ".join(bibtex_fields(entry).get(name, "").translate(_TEX_MARKS).split())
 
 
 def bibtex_reference(entry: str) -> Reference:
-    year = _YEAR.search(entry)
+    year = bibtex_field(entry, "year")
     return Reference(
         key="",
         text="",
         title=bibtex_field(entry, "title"),
         authors=[name for name in bibtex_field(entry, "author").split(" and ") if name],
-        year=int(year[1]) if year else None,
+        year=int(year) if year.isdecimal() else None,
         arxiv_id=arxiv_id_in(f"{entry} arXiv:{bibtex_field(entry, 'eprint')}"),
     )

@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -35,7 +35,7 @@ _INLINE_TAGS = frozenset(
 
 def read_card(content: bytes) -> Document:
     builder = DocumentBuilder()
-    text = _take_front_matter(decode(content), builder)
+    builder.document.front_matter, text = split_front_matter(decode(content), builder.warn)
     markdown = _markdown()
     notes: dict[str, Any] = {}
     tokens = markdown.parse(_mend_tables(text), notes)
@@ -53,20 +53,19 @@ def _markdown() -> MarkdownIt:
     return markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
 
 
-def _take_front_matter(text: str, builder: DocumentBuilder) -> str:
-    """Leaves blank lines in its place, so that line numbers hold."""
+def split_front_matter(text: str, warn: Callable[[str], None] = lambda _: None) -> tuple[dict[str, Any], str]:
+    """The fields, and the text with blank lines in their place, so that line numbers hold."""
     match = _FRONT_MATTER.match(text)
     if not match:
-        return text
+        return {}, text
     try:
         fields = parse_yaml(match[1] or "") or {}
     except UnreadableError as error:
-        builder.warn(f"The front matter was not read. {error}")
-        return text
+        warn(f"The front matter was not read. {error}")
+        return {}, text
     if not isinstance(fields, dict):  # prose between two rules
-        return text
-    builder.document.front_matter = json.loads(json.dumps(fields, default=str, skipkeys=True))
-    return "\n" * match[0].count("\n") + text[match.end() :]
+        return {}, text
+    return json.loads(json.dumps(fields, default=str, skipkeys=True)), "\n" * match[0].count("\n") + text[match.end() :]
 
 
 def _mend_tables(text: str) -> str:

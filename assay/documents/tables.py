@@ -18,6 +18,7 @@ _NUMBER = re.compile(
     r"[\s$*(\[~≈<>≤≥+±−–-]*(?:\d[\d,]*(?:\.\d+)?|\.\d+)(?:e[-+−]?\d+)?+"
     r"(?:\s?(?:[KMBGTkmsx×]|[KMGT]i?B|ms|pp|h))?(?![\w.]|-[A-Za-z]| [A-Za-z]{3})"
 )
+_COMMA_NUMBER = re.compile(r"\D{0,2}(\d+),(\d+)(?:\D{0,4}|\s?±\s?[\d,]+)")
 _PLACEHOLDER = re.compile(r"[-–—−/_*?\s]*|n/?a", re.I)
 
 
@@ -61,6 +62,7 @@ def build_table(
     body = rows[depth:]
     groups = [index for index in range(len(body) - 1) if _is_group(body[index], body)]
     texts = [_group_row(row) if index in groups else [cell.text for cell in row] for index, row in enumerate(body)]
+    texts = _with_decimal_points(texts)
     header_columns = _header_columns([row for index, row in enumerate(texts) if index not in groups])
     _spread_labels(texts, header_columns, groups, {rule - depth for rule in ruled if rule > depth})
     bold = [[squeeze(cell.bold) for cell in row] for row in body]
@@ -72,6 +74,16 @@ def build_table(
         bold=bold if any(map(any, bold)) else [],
         **{"id": "", **fields},
     )
+
+
+def _with_decimal_points(rows: list[list[str]]) -> list[list[str]]:
+    """`71,5` is 71.5 where the table's values mostly have a comma that cannot part thousands, and none has a point."""
+    values = [text for row in rows for text in row[1:] if is_number(text)]
+    commas = [found for text in values if (found := _COMMA_NUMBER.fullmatch(text))]
+    decimal = sum(len(found[2]) != 3 or found[1] == "0" for found in commas)
+    if 2 * decimal <= len(commas) or 3 * len(commas) < len(values) or any("." in text for text in values):
+        return rows
+    return [[row[0], *(t.replace(",", ".") if _COMMA_NUMBER.fullmatch(t) else t for t in row[1:])] for row in rows]
 
 
 def _lay_out(grid: Sequence[Sequence[GridCell | str]]) -> Grid:

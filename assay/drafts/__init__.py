@@ -7,7 +7,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from assay.context import Context, open_context
-from assay.documents.draft import Paragraph, read_draft
+from assay.documents.draft import DraftSentence, DraftText, Paragraph, read_draft
 from assay.documents.papers import load_paper
 from assay.documents.reader import read_document
 from assay.drafts.binding import check_with_model
@@ -21,7 +21,7 @@ from assay.release.anatomy import examine
 from assay.release.scope import core_dossier, settle_scope
 from assay.release.triangulation import triangulate
 from assay.settings import Settings, load_settings
-from assay.sources.local import keep_file, local_path, read_file, sniff_form
+from assay.sources.local import keep_file, local_path, read_file, read_with_includes
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +55,7 @@ def verify(
 ) -> list[CheckedSentence]:
     """Checks each sentence of a draft.
 
-    `draft` is the text itself as a `str`, or the `Path` of a Markdown, text or PDF file. `model` is a Hugging Face
+    `draft` is the text itself as a `str`, or the `Path` of its file. `model` is a Hugging Face
     model id, and `sources` are files, URLs or arXiv ids; give either or both. If a language model is configured it
     binds and reviews the sentences, unless `llm` is false. Raises AssayError if the draft or a source cannot be read.
     """
@@ -74,32 +74,39 @@ def check_draft(
     typed = [fspath(source) for source in ([sources] if isinstance(sources, str | PathLike) else sources)]
     if not model and not typed:
         raise UsageError("There is nothing to check the draft against. Give a model (--model) or a source (--source).")
-    paragraphs = _read(draft)
+    text = _read(draft)
     context = open_context(settings, use_models=llm)
     try:
         dossier = _gather(context, model, typed)
-        checks = _check(context, dossier, paragraphs)
+        checks = _check(context, dossier, text.paragraphs)
     finally:
         context.store.close()
-    return [
-        CheckedSentence(sentence.text, sentence.line, c.verdict, c.reason, tuple(c.evidence), c.correction)
-        for paragraph, row in zip(paragraphs, checks, strict=True)
-        for sentence, c in zip(paragraph, row, strict=True)
-    ], dossier
+    for holding in dossier.holdings:
+        for warning in holding.document.warnings:
+            log.warning("%s: %s", holding.source.title or holding.source.url, warning)
+    rows = [pair for both in zip(text.paragraphs, checks, strict=True) for pair in zip(*both, strict=True)]
+    rows += [(gap, Check(verdict="unsupported", reason="A part of the draft was not read.")) for gap in text.unread]
+    return [_checked(*row) for row in rows], dossier
 
 
-def _read(draft: str | PathLike[str]) -> list[Paragraph]:
+def _checked(sentence: DraftSentence, check: Check) -> CheckedSentence:
+    reason = f"In {sentence.file}: {check.reason}" if sentence.file else check.reason
+    return CheckedSentence(sentence.text, sentence.line, check.verdict, reason, tuple(check.evidence), check.correction)
+
+
+def _read(draft: str | PathLike[str]) -> DraftText:
     if isinstance(draft, str):
-        if "\n" not in draft and draft.endswith((".md", ".txt", ".pdf")) and local_path(draft):
+        if "\n" not in draft and Path(draft).suffix and local_path(draft):
             raise UsageError(f"A str is taken as the draft's text. To check the file, pass Path({draft!r}).")
-        name, paragraphs = "The draft", read_draft(draft.encode(errors="replace"), "markdown")
+        name, text = "The draft", read_draft(draft.encode(errors="replace"), "draft.md")
     else:
         path = Path(draft)
-        content = read_file(path)
-        name, paragraphs = path.name, read_draft(content, sniff_form(content, path.name))
-    if not any(paragraphs):
+        name, text = path.name, read_draft(read_with_includes(path), path.name)
+    if not text.paragraphs:
         raise UnreadableError(f"{name} has no sentences to check.")
-    return paragraphs
+    if text.pictures:
+        log.warning("%s has pictures. Their captions were checked, and what they show was not.", name)
+    return text
 
 
 def _gather(context: Context, model: str | None, sources: list[str]) -> Dossier:

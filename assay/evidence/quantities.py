@@ -37,7 +37,12 @@ SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺−–", "0123456
 
 _WORDS = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
 _POWER = r"(?:\s?(?:\^|\*\*)\s?[{(]?\s?[-+−–]?\s?\d{1,3}(?:\s?[})])?|[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})"
-_DIGITS = r"(?:\d{1,3}(?:(?:,|\{,\}|\\,|[\u202f\u2009])\d{3}){1,6}(?!\d)|\d{1,18}(?!\d))(?:\.\d{1,18})?|\.\d{1,18}"
+# A comma before one or two digits cannot part thousands. In brackets or in a run, it parts a list.
+_DECIMAL_COMMA = r"(?<![\[({,])\d{1,3},\d{1,2}(?![\d\])}]|[,.]\d)"
+_DIGITS = (
+    _DECIMAL_COMMA
+    + r"|(?:\d{1,3}(?:(?:,|\{,\}|\\,|[\u202f\u2009])\d{3}){1,6}(?!\d)|\d{1,18}(?!\d))(?:\.\d{1,18})?|\.\d{1,18}"
+)
 FIGURE = re.compile(
     rf"""(?<![A-Za-z0-9_βε])(?<![A-Za-z0-9]\.)(?:
       (?P<above>[1-9])/(?P<below>\d{{1,3}})(?:th)?(?=\s(?:of|the|as)\b)
@@ -239,7 +244,8 @@ def _number(match: re.Match[str]) -> tuple[float, float, Unit]:
             1,
             "",
         )
-    digits = re.sub(r"[^\d.]", "", match["digits"])
+    is_decimal_comma = re.fullmatch(_DECIMAL_COMMA, match["digits"])
+    digits = match["digits"].replace(",", ".") if is_decimal_comma else re.sub(r"[^\d.]", "", match["digits"])
     value, step = float(digits), 10.0 ** -len(digits.partition(".")[2])
     if exponent := match["e"] or match["ten"] or match["power"]:
         power = max(-40, min(40, int(re.sub(r"[^\d-]", "", exponent.translate(SUPERSCRIPTS)))))

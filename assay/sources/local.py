@@ -64,12 +64,18 @@ def keep_file(store: Store, path: Path) -> Source:
     """A file, a .tex file with what it includes, or a folder that holds a LaTeX project or one PDF."""
     if path.is_dir():
         return _keep_folder(store, path)
-    content = read_file(path)
+    content = read_with_includes(path)
     if not content.strip():
         raise UnreadableError(f"{path.name} is empty.")
-    if path.suffix.lower() == ".tex" and len(needed := _needed_by(path.resolve())) > 1:
-        content = _archive(path.resolve().parent, needed)
     return keep_source(store, content, url=f"file:{path.name}", form=sniff_form(content, path.name))
+
+
+def read_with_includes(path: Path) -> bytes:
+    """A .tex file that needs others comes as an archive of them all."""
+    content = read_file(path)
+    if path.suffix.lower() == ".tex" and len(needed := _needed_by(path.resolve())) > 1:
+        return _archive(path.resolve().parent, needed)
+    return content
 
 
 def files_in(folder: Path, within: Path | None = None) -> list[Path]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from assay.drafts import CheckedSentence
     from assay.evidence.dossier import Dossier
 
-FILE = "A draft in Markdown, text or PDF."
+FILE = "A draft: Markdown, text, PDF, Word, LaTeX, HTML or a notebook."
 MODEL = "The Hugging Face model that the draft is about."
 SOURCE = "A file, URL or arXiv id to check against. Repeat it for several."
 COLOURS = {"contradicted": "red", "unsupported": "yellow"}

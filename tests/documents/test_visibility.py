@@ -168,7 +168,7 @@ def test_a_pdf_leaves_out(hide):
 
 
 def test_a_draft_does_not_claim_what_it_strikes_out():
-    ((sentence,),) = read_draft(b"It saw ~~2.6~~ 3.4 trillion.", "markdown")
+    ((sentence,),) = read_draft(b"It saw ~~2.6~~ 3.4 trillion.", "draft.md").paragraphs
     assert sentence.text == "It saw 3.4 trillion."
 
 

@@ -14,15 +14,16 @@ from assay.errors import UnreadableError
 __all__ = ["archive_files", "read_latex"]
 
 
-def read_latex(content: bytes) -> Document:
+def read_latex(content: bytes, *, may_be_fragment: bool = False) -> Document:
+    """A fragment, such as one section's file, has no preamble."""
     archive = open_archive(content)
     expander = Expander(archive)
     tokens = without_unseen(expander.expand_file(archive.main))
     start = find_environment(tokens, "\\begin", "document")
-    if start is None:
+    if start is None and not may_be_fragment:
         raise UnreadableError("The source has no \\begin{document}, so it is not a LaTeX paper.")
     tokens = tokens[: find_environment(tokens, "\\end", "document")]
-    preamble, nodes = parse(tokens[:start]), parse(tokens[start + 4 :])
+    preamble, nodes = ([], parse(tokens)) if start is None else (parse(tokens[:start]), parse(tokens[start + 4 :]))
     everything = list(descendants([*preamble, *nodes]))
     references = {reference.key: reference for reference in read_references(expander, tokens, nodes)}
     abstracts = [node for node in preamble if node.name in ("abstract", "\\abstract")]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from assay.documents.bibtex import bibtex_entries, bibtex_fields, bibtex_key
 from assay.documents.latex.expansion import Expander, find_environment
 from assay.documents.latex.inline import CITATION, Printer
 from assay.documents.latex.tokens import Token
@@ -11,9 +12,6 @@ from assay.documents.latex.tree import Node, descendants, parse
 from assay.documents.model import Reference
 from assay.documents.references import arxiv_id_in, reference_from
 
-_BIB_ENTRY = re.compile(r"^[ \t]*@(\w+)\s*[{(]\s*([^,\s]+)\s*,", re.M)
-_BIB_FIELD = re.compile(r"([A-Za-z]+)\s*=\s*")
-_BIB_VALUE_PART = re.compile(r'\\.|[{}",]')
 _BIBLATEX_ENTRY = re.compile(r"\\entry\{([^}]*)\}(.*?)\\endentry", re.S)
 _BIBLATEX_FIELD = re.compile(r"\\field\{(\w+)\}\{(.*)\}|\\verb\{(\w+)\}\s*\\verb (.*)")
 _BIBLATEX_AUTHORS = re.compile(r"\\name\{author\}(.*?)(?=\\(?:name|strng|field|list)\{|\Z)", re.S)
@@ -82,26 +80,10 @@ def _biblatex(text: str) -> Iterator[Reference]:
 
 
 def _bib_entries(text: str, wanted: set[str]) -> Iterator[Reference]:
-    starts = list(_BIB_ENTRY.finditer(text))
-    for start, end in zip(starts, [*(match.start() for match in starts[1:]), len(text)], strict=False):
-        if start[2] in wanted:
-            fields = dict(_bib_fields(text[start.end() : end]))
+    for entry in bibtex_entries(text):
+        if (key := bibtex_key(entry)) in wanted and (fields := bibtex_fields(entry)):
             names = [" ".join(reversed(name.split(",", 1))) for name in _AND.split(fields.get("author", ""))]
-            yield _from_fields(start[2], fields, names)
-
-
-def _bib_fields(entry: str) -> Iterator[tuple[str, str]]:
-    position = 0
-    while field := _BIB_FIELD.search(entry, position):
-        depth, quoted, position = 0, False, len(entry)
-        for part in _BIB_VALUE_PART.finditer(entry, field.end()):
-            depth += (part[0] == "{") - (part[0] == "}")
-            quoted ^= part[0] == '"' and depth == 0
-            if depth < 0 or (depth == 0 and part[0] == "," and not quoted):
-                position = part.start()
-                break
-        value = entry[field.end() : position].strip()
-        yield field[1].lower(), value[1:-1] if value.startswith(("{", '"')) else value
+            yield _from_fields(key, fields, names)
 
 
 def _from_fields(key: str, fields: dict[str, str], names: list[str]) -> Reference:

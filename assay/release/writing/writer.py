@@ -48,9 +48,7 @@ def _statuses(part: Part, notes: Notes) -> list[str]:
     """What is new and what is not, for the parts that must keep them apart."""
     if part.key in ("benchmarks", "deployment", "limitations"):
         return []
-    lines = [
-        f"New in this release: {', '.join(t.title for t in notes.new) or 'not identified; there may be some'}."
-    ]
+    lines = [f"New in this release: {', '.join(t.title for t in notes.new) or 'not identified; there may be some'}."]
     for technique in notes.inherited:
         since = f" from {technique.introduced_in}" if technique.introduced_in else ""
         ids = "".join(f" [{name}]" for name in technique.inherited_by[:2] if part.key in ("architecture", "lineage"))

@@ -1,23 +1,20 @@
-"""Someone's draft as sentences, each with the line it starts on."""
+"""A draft in Markdown or plain text."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+from textwrap import dedent
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
+from mdit_py_plugins.admon import admon_plugin
 
-from assay.documents.model import Passage, Table
-from assay.documents.reader import read_bytes
+from assay.documents.cards import split_front_matter
+from assay.documents.draft.model import DraftSentence, DraftText, Paragraph, cell_statements
 from assay.documents.sentences import sentence_spans
 from assay.documents.tables import build_table
-from assay.documents.text import decode, squeeze
-from assay.errors import UnreadableError
-from assay.sources.source import Form
+from assay.documents.text import squeeze
 
-LONGEST_DRAFT = 2 * 2**20
 UNSAID = re.compile(r"<!--.*?-->|(?<!~)~~(?=[^\s~])(?:[^~\n]|\n(?!\n))+~~|<(del|s)>[^<]*</\1>", re.S)
 LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\((\S+?)(?: \"[^\"]*\")?\)")
 EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})(?=\S)([^*_]+?)(?<=\S)\1(?![\w*])")
@@ -25,37 +22,32 @@ FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
 ESCAPE = re.compile(r"\\([*_#|~.\[\]])")
 # Slide notes put one point on a line, often with no full stop.
 POINT_BREAK = re.compile(r"\n(?=[ \t]*[•▪◦–] )")
+# How MkDocs, Jekyll, Quarto and MyST pull in another file.
+INCLUDE = re.compile(r"-+8<-+|\{%-?\s*include|\{\{<\s*include|```\{include\}")
+CODE_DIRECTIVES = ("{code", "{literalinclude", "{math", "{mermaid", "{include", "{python", "{r}", "{r ", "{.")
 
 
-@dataclass(frozen=True)
-class DraftSentence:
-    text: str
-    line: int
-    """In a PDF, the page."""
-    is_heading: bool = False
+def read_markdown(text: str, *, is_plain: bool = False) -> DraftText:
+    text = UNSAID.sub(lambda unsaid: "\n" * unsaid[0].count("\n"), text)
+    fields, body = split_front_matter(text)
+    # A first slide between two rules can parse as YAML too, but its keys are words of a sentence.
+    text = body if all(key.replace("-", "_").isidentifier() and key.islower() for key in fields) else text
+    lines = enumerate(text.split("\n"), 1)
+    unread = [DraftSentence(f"What {row.strip()} includes was not read.", n) for n, row in lines if INCLUDE.search(row)]
+    return DraftText([row for row in _paragraphs(text, is_plain) if row], unread, pictures=text.count("!["))
 
 
-Paragraph = list[DraftSentence]
-
-
-def read_draft(content: bytes, form: Form) -> list[Paragraph]:
-    """A table gives one statement a cell. Code blocks, comments, struck text and front matter make no claims."""
-    if form in ("pdf", "latex", "html", "arxiv-html"):
-        return list(_of_document(content, form))
-    if len(content) > LONGEST_DRAFT:
-        raise UnreadableError(f"The draft is larger than the limit of {LONGEST_DRAFT // 2**20} MB. Split it.")
-    if content.startswith(b"{\\rtf"):
-        raise UnreadableError("The file is a rich text (RTF) file, not text. Save it as UTF-8 text.")
-    text = UNSAID.sub(lambda unsaid: "\n" * unsaid[0].count("\n"), decode(content))
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").use(front_matter_plugin)
-    if form != "markdown":
+def _paragraphs(text: str, is_plain: bool = False) -> Iterator[Paragraph]:
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").use(admon_plugin)
+    if is_plain:
         parser.disable("code")  # in plain text an indent is only an indent
-    return [paragraph for paragraph in _of_tokens(parser.parse(text)) if paragraph]
+    return _of_tokens([Token("start", "", 0), *parser.parse(text)])
 
 
 def _of_tokens(tokens: list[Token]) -> Iterator[Paragraph]:
     rows: list[list[str]] = []
     lines: list[int] = []
+    above = ""
     for previous, token in pairwise(tokens):
         line = token.map[0] + 1 if token.map else 0
         if token.type == "tr_open":
@@ -69,7 +61,12 @@ def _of_tokens(tokens: list[Token]) -> Iterator[Paragraph]:
         elif token.type == "inline" and previous.type == "heading_open":
             yield [DraftSentence(_plain(token.content), line, is_heading=True)]
         elif token.type == "inline":
+            above = token.content
             yield list(_sentences(token.content, line))
+        elif token.type == "fence" and token.info.startswith("{") and not token.info.startswith(CODE_DIRECTIVES):
+            yield from _paragraphs("\n" * (line - 1) + f"{token.info.partition('}')[2].strip()}\n{token.content}")
+        elif token.type == "code_block" and above.startswith("==="):  # a tab's indented prose
+            yield from _paragraphs("\n" * (line - 1) + dedent(token.content))
 
 
 def _sentences(text: str, line: int) -> Iterator[DraftSentence]:
@@ -87,19 +84,4 @@ def _plain(text: str) -> str:
 
 def _of_table(rows: list[list[str]], lines: list[int]) -> Iterator[Paragraph]:
     for row, line in zip(rows[1:], lines[1:], strict=True):
-        yield from _cells(build_table([rows[0], row], header_rows=1, id="t1"), line)
-
-
-def _cells(table: Table, line: int) -> Iterator[Paragraph]:
-    for cell in table.cells():
-        yield [DraftSentence(f"{', '.join(cell.row_headers + cell.column_headers)}: {cell.text}", line)]
-
-
-def _of_document(content: bytes, form: Form) -> Iterator[Paragraph]:
-    document = read_bytes(content, form)
-    for part in document.parts():
-        line = part.page or part.line or 1
-        if isinstance(part, Table):
-            yield from _cells(part, line)
-        elif isinstance(part, Passage) and part.kind != "code":
-            yield [DraftSentence(part.text[start:end], line) for start, end in sentence_spans(part.text)]
+        yield from cell_statements(build_table([rows[0], row], header_rows=1, id="t1"), line)
