@@ -9,6 +9,9 @@ from assay.documents.model import Table
 from assay.evidence.model import Claim, Evidence
 from assay.sources.source import Source
 
+APPENDIX = "Appendix"
+"""The title of the section whose subsections are folded on a screen."""
+
 
 class Paragraph(BaseModel):
     type: Literal["paragraph"] = "paragraph"

@@ -66,7 +66,7 @@ def write_bundle(
     state = {
         "format": FORMAT,
         "report_sha256": _digest(markdown),
-        "markers_sha256": _markers(report),
+        "citations_sha256": _markers(report),
         **bundle.model_dump(mode="json", include=STATE_FIELDS),
     }
     files = {
@@ -112,7 +112,8 @@ def read_bundle(folder: Path) -> Bundle:
         name = DOSSIER if error.errors()[0]["loc"][0] == "dossier" else STATE
         raise UnreadableError(f"{folder / name} is damaged. Run `assay research` again to rewrite it.") from None
     if _digest(markdown) != state.get("report_sha256"):
-        if _markers(bundle.report) != state.get("markers_sha256"):
+        # A folder without this digest has lettered markers, which the reader upgrades.
+        if state.get("citations_sha256") not in (None, _markers(bundle.report)):
             raise UnreadableError(
                 f"{folder / REPORT} was edited, and this version of Assay numbers its citations differently. "
                 "Use the version that wrote it, or run `assay research` again, which keeps a copy of your edits."

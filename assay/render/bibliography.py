@@ -5,15 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import quote, urlsplit
 
-from assay.evidence.inline import plain, spans
 from assay.evidence.model import Claim
-from assay.evidence.report import Report
-from assay.render.citations import Place, Reference, table_of
+from assay.render.citations import Reference
 from assay.sources.source import TIER_NAMES, Source
 
 TITLE = "Bibliography"
-PLACES, CALCULATIONS = "Places cited", "Calculations"
-KEY = "A marker such as 3b points to place b in source 3, and one such as c4 to a calculation."
+CALCULATIONS = "Calculations"
+KEY = "A marker gives a source's number and the place in it: § is a section, L a line, and c4 is calculation 4."
 ARXIV_THANKS = "Thank you to arXiv for use of its open access interoperability."
 COMMIT = re.compile(r"[0-9a-f]{40,}")
 GRADE_MARKS = {"inferred": "inferred", "guess": "guess"}
@@ -52,27 +50,6 @@ def source_details(source: Source) -> str:
 
 def uses_arxiv(references: list[Reference]) -> bool:
     return any(reference.source.arxiv_id for reference in references)
-
-
-def describe(place: Place, report: Report) -> tuple[str, str]:
-    """Where a place is, and enough of what it says to find it by."""
-    evidence = place.evidence
-    if evidence.kind == "config":
-        return ("its keys, named where they are cited", "") if place.whole else ("", _opening(evidence.text, 14))
-    if place.whole or evidence.kind == "table":
-        table = report.tables.get(table_of(evidence) or evidence.id)
-        return evidence.place or "table", _opening(table.caption if table else "", 8)
-    if evidence.kind == "cell":
-        return evidence.place, _opening(evidence.text.replace(" | ", ", "), 40)
-    if evidence.kind in ("equation", "code") or not evidence.text:
-        return evidence.place or evidence.kind, ""
-    return evidence.place, f"“{_opening(evidence.text, 6)}”"
-
-
-def _opening(text: str, most: int) -> str:
-    words = "".join("…" if span.kind == "math" and "\\" in span.text else span.text for span in spans(text)).split()
-    opening = " ".join(words[:most])[: most * 14]
-    return opening.rstrip(".,;: …") + "…" if len(opening) < len(plain(text)) else opening
 
 
 class Numbering:

@@ -1,4 +1,4 @@
-"""Numbers a report's citations: `3b` is the second place cited in the third source, `c4` the fourth calculation."""
+"""Numbers a report's sources, the places cited in each, and its calculations. `marks` words them for a reader."""
 
 import re
 from collections import Counter
@@ -15,6 +15,7 @@ from assay.render import grids
 from assay.sources.source import Source
 
 CELL = re.compile(r"(?P<table>.+)\.r(?P<row>\d+)c(?P<column>\d+)")
+RANGE = re.compile(r"(?P<first>(?P<source>\d+|c)[a-z\d]+)[–-](?P<last>[a-z]+|\d+)")
 ALL_KEYS = "*"
 
 
@@ -23,6 +24,7 @@ class Place:
     """What one label stands for: a passage, cell or calculation, or for a grid a whole table or config."""
 
     label: str
+    """`3b` is the second place cited in the third source, and `c4` the fourth calculation."""
     source: int
     """0 for a calculation."""
     serial: int
@@ -73,8 +75,17 @@ class Citations:
         return self._listed(0)
 
     @property
-    def by_label(self) -> dict[str, Place]:
-        return {place.label: place for place in self._places.values()}
+    def every_place(self) -> list[Place]:
+        return list(self._places.values())
+
+    def labelled(self, label: str) -> list[Place]:
+        """The place with this label, or those in a range such as `c3–9`."""
+        by_label = {place.label: place for place in self._places.values()}
+        span = RANGE.fullmatch(label)
+        first, last = map(by_label.get, (span["first"], span["source"] + span["last"]) if span else (label, label))
+        if not first or not last:
+            return []
+        return [p for p in by_label.values() if p.source == first.source and first.serial <= p.serial <= last.serial]
 
     def places(self, ids: Iterable[str], whole: bool = False) -> list[Place]:
         """In label order. With `whole`, a cell counts as its table and a key as its config."""
@@ -177,21 +188,6 @@ def _take(marks: GridMarks, cells: list[tuple[int, int]]) -> list[Place]:
     if len(cells) < 2 or len(bases) > 1:
         return []
     return list(dict.fromkeys(place for at in cells for place in marks.cells.pop(at)))
-
-
-def runs(places: Sequence[Place]) -> list[tuple[str, list[Place]]]:
-    """Labels as printed, with what each covers: three or more in a row become `2a–d` or `c3–9`."""
-    groups: list[list[Place]] = []
-    for place in sorted(places, key=lambda place: (not place.source, place.source, place.serial)):
-        if groups and (groups[-1][-1].source, groups[-1][-1].serial + 1) == (place.source, place.serial):
-            groups[-1].append(place)
-        else:
-            groups.append([place])
-    printed: list[tuple[str, list[Place]]] = []
-    for group in groups:
-        last = _letters(group[-1].serial) if group[-1].source else group[-1].serial
-        printed += [(f"{group[0].label}–{last}", group)] if len(group) > 2 else [(p.label, [p]) for p in group]
-    return printed
 
 
 def _letters(serial: int) -> str:

@@ -1,6 +1,8 @@
 import json
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pymupdf
 import pytest
@@ -95,8 +97,8 @@ def test_saving_with_a_bom_and_crlf_is_no_edit(folder):
         ("Deep research report", "The 900B model", "numbers"),
         ("## Architecture Deep Dive\n", "It was trained on 99T tokens.\n\n## Architecture Deep Dive\n", "numbers"),
         ("## Architecture Deep Dive\n", "<p>It has 99 layers.</p>\n\n## Architecture Deep Dive\n", "numbers"),
-        ("48 layers.[3a]", "48 layers.[9z]", "citation-integrity"),
-        ("Reported scores.[2a]", "Reported scores.[17]", "citation-integrity"),
+        ("48 layers.[3 num_hidden_layers]", "48 layers.[9 §4]", "citation-integrity"),
+        ("Reported scores.[2 Table 3]", "Reported scores.[17]", "citation-integrity"),
         ("- [3] ", "- [4] **A blog.** <https://blog.example/post>\n- [3] ", "citation-integrity"),
         (f"html/{PAPER}", "html/2409.55555", "citation-integrity"),
         ("**Lumen-2 Technical Report.**", "**Counting Sheep Quickly.**", "citation-identity"),
@@ -115,7 +117,10 @@ def test_a_bad_edit_is_caught(folder, old, new, gate):
     ("old", "new"),
     [
         ("The model has 48 layers.", "Lumen-2 stacks 48 layers."),
-        ("The model has 48 layers.[3a]", "The model has\n48 layers. [3a] Lumen-2 scores 70.1 on HumanEval."),
+        (
+            "The model has 48 layers.[3 num_hidden_layers]",
+            "The model has\n48 layers. [3 num_hidden_layers] Lumen-2 scores 70.1 on HumanEval.",
+        ),
         ("| 92.6 | 88.1 |", "|   **92.6**   | 88.1 |"),
         ("| HumanEval | 70.1 | 71.3 |\n", ""),
         ("A small network.", "One of the small networks that a router picks from."),
@@ -125,6 +130,24 @@ def test_a_bad_edit_is_caught(folder, old, new, gate):
 def test_a_sound_edit_passes(folder, old, new):
     edit(folder, old, new)
     assert validate(read_bundle(folder), {}) == []
+
+
+def test_an_edited_folder_with_lettered_markers_is_still_checked_and_exported(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "lettered_folder", tmp_path / "Lumen-2")
+    written = read_bundle(folder).report
+    edit(folder, "A small network.", "A little network.")
+    assert list(read_bundle(folder).report.claims()) == list(written.claims())
+
+    edit(folder, "- It follows", "- It scores 92.6 on GSM8K.[2b,2c]\n- It follows")
+    edit(folder, "The model has 48 layers.[3a]", "Lumen-2 stacks 48 layers.[3a]")
+    assert validate(read_bundle(folder), {}) == []
+    assert assay("export", folder).exit_code == 0
+    with pymupdf.open(folder / PDF) as document:
+        assert "3 num_hidden_layers" in "".join(page.get_text() for page in document)
+    assert "48 layers.[3a]" in (folder / REPORT).read_text("utf-8")
+
+    edit(folder, "48 layers.[3a]", "48 layers.[9z]")
+    assert [finding.gate for finding in validate(read_bundle(folder), {})] == ["citation-integrity"]
 
 
 def test_an_unchanged_sentence_keeps_the_verdict_that_a_reviewer_gave(tmp_path):
@@ -150,7 +173,7 @@ def test_a_label_in_a_second_column_is_part_of_what_a_cell_claims(tmp_path):
 
 def test_edits_are_not_read_through_another_versions_markers(folder):
     state = json.loads((folder / "bundle.json").read_bytes())
-    (folder / "bundle.json").write_text(json.dumps(state | {"markers_sha256": "another"}))
+    (folder / "bundle.json").write_text(json.dumps(state | {"citations_sha256": "another"}))
     assert read_bundle(folder).edits is None
     edit(folder, "A small network.", "A network.")
     with pytest.raises(AssayError, match="numbers its citations differently"):

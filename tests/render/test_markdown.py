@@ -73,8 +73,8 @@ def test_an_unchanged_sentence_is_recognised_beside_an_edited_one(text):
 
 def test_new_text_may_cite_a_label_or_an_evidence_id():
     report = report_of(para(say("One.", "card.1")))
-    added = "One.[1a]\n\n1. A *new* [item](https://a.example).[1a] Another.[card.2]"
-    read, _ = from_markdown(to_markdown(report).replace("One.[1a]", added), report)
+    added = "One.[1 L3]\n\n1. A *new* [item](https://a.example).[1 L3] Another.[card.2]"
+    read, _ = from_markdown(to_markdown(report).replace("One.[1 L3]", added), report)
     assert read.sections[0].blocks[1] == Bullets(items=[[say("A new item.", "card.1"), say("Another.", "card.2")]])
 
 

@@ -125,6 +125,17 @@
   });
   document.addEventListener("keydown", (event) => event.key === "Escape" && close());
 
+  // A link into the appendix opens the part that it leads to.
+  function unfold() {
+    const target = document.getElementById(location.hash.slice(1));
+    const part = target?.closest("details.aside:not([open])");
+    if (!part) return;
+    part.open = true;
+    target.scrollIntoView();
+  }
+  addEventListener("hashchange", unfold);
+  unfold();
+
   const links = [...contents.querySelectorAll("a")];
   const headings = links.map((link) => document.getElementById(link.hash.slice(1)));
   function follow() {

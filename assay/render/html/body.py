@@ -7,12 +7,25 @@ from dataclasses import dataclass
 
 from assay.evidence.inline import plain, printable
 from assay.evidence.model import Claim
-from assay.evidence.report import Block, Bullets, Code, Entry, Formula, Grid, Notice, Paragraph, Picture, Quotation
+from assay.evidence.report import (
+    APPENDIX,
+    Block,
+    Bullets,
+    Code,
+    Entry,
+    Formula,
+    Grid,
+    Notice,
+    Paragraph,
+    Picture,
+    Quotation,
+)
 from assay.render import bibliography, grids
 from assay.render.bibliography import Numbering, safe_link
-from assay.render.citations import Citations, GridMarks, Place, Reference, runs
+from assay.render.citations import Citations, GridMarks, Place, Reference
 from assay.render.html.listing import coloured_lines
 from assay.render.html.text import Typesetter, breakable, literal
+from assay.render.marks import by_source
 from assay.render.pictures import crop_width, picture_bytes
 
 
@@ -29,12 +42,19 @@ def tag(name: str, content: str, classes: str = "") -> str:
     return f"<{name}{attribute}>{content}</{name}>" if content else ""
 
 
+def anchor_of(place: Place) -> str:
+    """Its source's line in the Bibliography, or a calculation's own."""
+    return f"r{place.source}" if place.source else f"p{place.label}"
+
+
 def data_url(kind: str, content: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 class Body:
     """Set each part once, in reading order: captions are numbered as they are set."""
+
+    key = bibliography.KEY
 
     def __init__(self, citations: Citations, typesetter: Typesetter) -> None:
         self.citations, self.report, self.typesetter = citations, citations.report, typesetter
@@ -69,7 +89,16 @@ class Body:
     def sections(self) -> list[str]:
         """One string for each of the report's sections, and last the Bibliography."""
         parts = ["\n".join(map(self.block, section.blocks)) for section in self.report.sections]
-        return [self._heading(h) + part for h, part in zip(self.headings, [*parts, self.bibliography()], strict=True)]
+        set_out, top = [], ""
+        for heading, part in zip(self.headings, [*parts, self.bibliography()], strict=True):
+            top = heading.title if heading.level == 1 else top
+            is_aside = top == APPENDIX and heading.level > 1
+            set_out.append(self.aside(self._heading(heading), part) if is_aside else self._heading(heading) + part)
+        return set_out
+
+    def aside(self, heading: str, content: str) -> str:
+        """A part for looking things up in, which most readers pass over."""
+        return heading + content
 
     def block(self, block: Block) -> str:
         match block:
@@ -93,10 +122,10 @@ class Body:
 
     def marker(self, places: Sequence[Place], ids: Sequence[str] = ()) -> str:
         """`ids` is the evidence that was cited here, which may be finer than the places."""
-        return tag("sup", ",".join(self.link(label, group, ids) for label, group in runs(places)), "cite")
+        return tag("sup", self._links(places, ids), "cite")
 
     def link(self, label: str, places: list[Place], ids: Sequence[str]) -> str:
-        return f'<a href="#p{places[0].label}">{label}</a>'
+        return f'<a href="#{anchor_of(places[0])}">{literal(label)}</a>'
 
     def sentence(self, claim: Claim) -> str:
         return self.text(claim.text)
@@ -144,32 +173,30 @@ class Body:
 
     def bibliography(self) -> str:
         references, calculations = self.citations.references, self.citations.calculations
-        parts = [tag("p", bibliography.KEY, "small")] if references else []
+        parts = [tag("p", self.key, "small")] if references else []
         parts += map(self._reference, references)
         if bibliography.uses_arxiv(references):
             parts.append(tag("p", bibliography.ARXIV_THANKS, "small"))
         if calculations:
-            parts += [tag("h3", bibliography.CALCULATIONS), self.places(calculations)]
+            listed = tag("div", "".join(map(self._calculation, calculations)), "calculations")
+            parts.append(self.aside(tag("h3", bibliography.CALCULATIONS), listed))
         return "".join(parts)
 
-    def places(self, places: list[Place]) -> str:
-        return tag("div", "".join(f'<p id="p{p.label}">{self.place(p)}</p>' for p in places), "places")
+    def _links(self, places: Sequence[Place], ids: Sequence[str] = ()) -> str:
+        return "; ".join(self.link(label, group, ids) for label, group in by_source(places))
 
-    def place(self, place: Place) -> str:
-        if place.source:
-            where, what = bibliography.describe(place, self.report)
-            return f"<b>{place.label}</b> {literal(': '.join(filter(None, [where, what])))}"
-        inputs = ", ".join(self.link(label, group, ()) for label, group in runs(place.inputs))
-        formula = tag("code", literal(place.evidence.formula))
-        return f"<b>{place.label}</b> {self.text(place.evidence.text)} {formula}{f' From {inputs}.' * bool(inputs)}"
+    def _calculation(self, place: Place) -> str:
+        inputs = f" From {self._links(place.inputs)}." * bool(place.inputs)
+        text = f"{self.text(place.evidence.text)} {tag('code', literal(place.evidence.formula))}{inputs}"
+        return f'<p id="{anchor_of(place)}"><b>{place.label}</b> {text}</p>'
 
     def _reference(self, reference: Reference) -> str:
         source, link = reference.source, literal(safe_link(reference.source.link))
         title = tag("b", self.text(bibliography.source_title(source).rstrip(".") + "."))
         address = f' <a class="address" href="{link}">{link}</a>' if link else ""
         number = tag("span", str(reference.number), "number")
-        line = tag("p", f"{number} {title} {literal(bibliography.source_details(source))}{address}", "reference")
-        return line + self.places(reference.places)
+        details = literal(bibliography.source_details(source))
+        return f'<p class="reference" id="r{reference.number}">{number} {title} {details}{address}</p>'
 
     def _heading(self, heading: Heading) -> str:
         name = f"h{min(heading.level + 1, 6)}"

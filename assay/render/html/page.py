@@ -8,10 +8,11 @@ from assay.evidence.model import BoundFigure, Claim
 from assay.evidence.report import Entry, Report
 from assay.render import annotations
 from assay.render.citations import Citations, Place, table_of
-from assay.render.html.body import Body
+from assay.render.html.body import Body, anchor_of, tag
 from assay.render.html.cards import Cards
 from assay.render.html.shell import asset, shell
 from assay.render.html.text import Typesetter, literal
+from assay.render.marks import by_source
 
 # A number that stands alone: not the 3 of "V3", "GPT-3" or "3.1-Base".
 FIGURE = re.compile(
@@ -27,6 +28,8 @@ def to_html(report: Report, citations: Citations | None = None) -> str:
 
 class ScreenBody(Body):
     """For a page with more kinds of block, override `block`, and give `page` their styles and script."""
+
+    key = "Point at a figure or a marker to see its passage, cell or calculation."
 
     def __init__(self, citations: Citations) -> None:
         super().__init__(citations, Typesetter())
@@ -67,11 +70,19 @@ class ScreenBody(Body):
             return self.sentence(Claim(text=entry.text, evidence=entry.evidence))
         return _opener(self.text(entry.text), self.cards.keys(entry.evidence))
 
+    def aside(self, heading: str, content: str) -> str:
+        return tag("details", tag("summary", heading) + content, "aside")
+
+    def marker(self, places: Sequence[Place], ids: Sequence[str] = ()) -> str:
+        """The source's number is enough, as the pop-up shows the place."""
+        links = (self.link(str(group[0].source or "calc"), group, ids) for _, group in by_source(places))
+        return tag("sup", ",".join(links), "cite")
+
     def link(self, label: str, places: list[Place], ids: Sequence[str]) -> str:
         cited = [name for name in ids if any(place in places for place in self.citations.places([name], whole=True))]
         keys = self.cards.keys(cited) or " ".join(filter(None, map(self._key, places)))
         opens = f' data-cards="{keys}"' if keys else ""
-        return f'<a href="#p{places[0].label}"{opens}>{label}</a>'
+        return f'<a href="#{anchor_of(places[0])}"{opens}>{literal(label)}</a>'
 
     def _key(self, place: Place) -> str:
         """A whole table opens with no cell highlighted, and a whole config has no card."""

@@ -25,6 +25,7 @@ from assay.evidence.report import (
     Style,
 )
 from assay.render import bibliography
+from assay.render.markdown.lettered import upgraded
 from assay.render.markdown.recall import Recall, key
 from assay.render.markdown.syntax import Chunk, Inline, chunks, inlines, joined, read_inline, table_rows
 from assay.render.markdown.writer import STAMP, Writer, stamp
@@ -76,7 +77,8 @@ class _Reader:
         report = self._earlier.model_copy(update={"title": "", "sections": [], "stamps": []})
         edits = Edits(earlier=self._earlier, bibliography=False)
         front: list[Block] = []
-        self._waiting = chunks(FRONT_MATTER.sub("", restamp(markdown.lstrip("\ufeff"), [])))
+        text = FRONT_MATTER.sub("", restamp(markdown.lstrip("\ufeff"), []))
+        self._waiting = chunks(upgraded(text, self._recall.citations))
         while self._waiting:
             if self._waiting[0].node.type != "heading":
                 into = report.sections[-1].blocks if report.sections else front
@@ -179,9 +181,8 @@ class _Reader:
         if alert := ALERT.match(whole.text):
             text = self._recall.shown(whole.cut(alert.end()))
             return [Notice(text=text, tone="warning" if alert["kind"] in ("WARNING", "CAUTION") else "note")]
-        cited = self._recall.evidence(label for part in parts for label in part.labels)
-        if len(cited) == 1:
-            return [Quotation(text=self._recall.shown(whole), evidence=cited[0])]
+        if cited := self._recall.quoted(whole.text, [label for part in parts for label in part.labels]):
+            return [Quotation(text=self._recall.shown(whole), evidence=cited)]
         return [Paragraph(claims=self._recall.claims(part)) for part in parts]
 
     def _fenced(self, chunk: Chunk, caption: Inline) -> Block:
@@ -209,7 +210,7 @@ class _Reader:
         return "", Inline()
 
     def _evidence(self, caption: Inline, had: list[str]) -> list[str]:
-        cited = self._recall.evidence(caption.labels)
+        cited = self._recall.evidence(caption.labels, had)
         return had if set(cited) <= set(had) else cited
 
     def _changed_references(self) -> list[str]:

@@ -12,11 +12,12 @@ from assay.evidence.inline import with_styles
 from assay.evidence.model import Claim, Grade
 from assay.evidence.report import Entry, Grid, Report, Style
 from assay.render.bibliography import GRADE_MARKS
-from assay.render.citations import Citations, GridMarks, Place, runs, table_of
+from assay.render.citations import Citations, GridMarks, Place, table_of
 from assay.render.markdown.escaping import inline
 from assay.render.markdown.syntax import Inline
+from assay.render.marks import label_of
+from assay.render.marks import marks as marks_of
 
-RANGE = re.compile(r"(?P<first>(?P<source>\d+|c)[a-z\d]+)[–-](?P<last>[a-z]+|\d+)")
 MOST_SENTENCES = 6
 
 
@@ -30,7 +31,7 @@ class Recall:
         self.styles: list[Style] = []
         self._styled = styled
         self.citations = Citations(earlier)
-        self._places = self.citations.by_label
+        self._places = self.citations.every_place
         self._texts = {key(claim.text): claim.text for part in statements(earlier) for claim in part.claims}
         self._claims: dict[str, list[Claim]] = defaultdict(list)
         for claim in earlier.claims():
@@ -49,15 +50,30 @@ class Recall:
         self.styles += [style for _, _, style in read.styles]
         return with_styles(read.text, stretches)
 
-    def evidence(self, labels: Iterable[str]) -> list[str]:
-        """A label that leads nowhere is kept in its brackets, for the gates to find."""
+    def evidence(self, labels: Iterable[str], had: Sequence[str] = ()) -> list[str]:
+        """A label may stand for several places, so one that was there before keeps to those it `had`.
+
+        One that leads nowhere is kept in its brackets, for the gates to find.
+        """
         ids: list[str] = []
         for label in labels:
-            if places := self._resolve(label):
-                ids += filter(None, (table_of(p.evidence) if p.whole else p.evidence.id for p in places))
-            elif f"{label}a" not in self._places:  # a bare source number names no place, but is no fault
-                ids.append(label if "." in label else f"[{label}]")
+            if kept := [name for name in had if label in _labels(self.citations.places([name]))]:
+                ids += kept
+            elif label.isdecimal():  # a bare source number names no place, but is no fault
+                ids += [] if any(place.source == int(label) > 0 for place in self._places) else [f"[{label}]"]
+            elif places := [p for p in self._places if label_of(p) == label] or self.citations.labelled(label):
+                ids += [table_of(place.evidence) or place.evidence.id for place in places]
+            else:
+                ids.append(label if "." in label and " " not in label else f"[{label}]")
         return list(dict.fromkeys(ids))
+
+    def quoted(self, text: str, labels: list[str]) -> str | None:
+        """What a quotation cites: of the places under its one label, that which has most of its words."""
+        if len(labels) != 1:
+            return None
+        passages = {p.evidence.id: set(p.evidence.text.split()) for p in self._places if not p.whole}
+        cited = self.evidence(labels, had=list(passages))
+        return max(cited, key=lambda name: len(passages.get(name, set()) & set(text.split())), default=None)
 
     def claims(self, read: Inline) -> list[Claim]:
         cuts = {end for _, end in sentence_spans(read.text)}
@@ -116,7 +132,7 @@ class Recall:
             entry.bold = entry.bold if titled else bold
             entry.text = entry.text if key(text) == key(entry.text.replace("**", "")) else text
         if cell.labels and cell.labels != _labels(marks.cells.get(at, [])):
-            entry.evidence = self.evidence(cell.labels)
+            entry.evidence = self.evidence(cell.labels, entry.evidence)
         return entry
 
     def _twin(self, header: list[str], body: list[list[Inline]]) -> Grid:
@@ -140,24 +156,14 @@ class Recall:
         if not same:
             claim.text, claim.figures = text, []  # they are bound by their offsets in the old text
         if labels and not cited:
-            claim.evidence = self.evidence(labels)
+            claim.evidence = self.evidence(labels, claim.evidence)
         if mark or claim.grade in GRADE_MARKS:
             claim.grade = cast(Grade, mark or "stated")
         return claim
 
-    def _resolve(self, label: str) -> list[Place]:
-        if not (span := RANGE.fullmatch(label)):
-            return [self._places[label]] if label in self._places else []
-        first, last = self._places.get(span["first"]), self._places.get(span["source"] + span["last"])
-        if not first or not last:
-            return []
-        return [
-            p for p in self._places.values() if p.source == first.source and first.serial <= p.serial <= last.serial
-        ]
-
 
 def _labels(places: Sequence[Place]) -> list[str]:
-    return [label for label, _ in runs(places)]
+    return [mark.label for mark in marks_of(places)]
 
 
 def _unbolded(text: str) -> str:

@@ -10,13 +10,17 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from assay.evidence.report import Style
 from assay.render.bibliography import GRADE_MARKS
+from assay.render.marks import LOCATOR
 
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("text_join")
 PARSER.use(dollarmath_plugin, allow_space=False, allow_labels=False)
 
-# `3b`, `c4`, `2a–d`, a bare source number, or an evidence id such as `card.12`.
-LABEL = r"(?:\d{1,3}[a-z]{0,3}|c\d+)(?:[–-](?:[a-z]{1,3}|\d+))?|(?:[a-z][\w-]*|\d{4}\.\d{4,5})\.[\w.-]+"
-MARKER = re.compile(rf" ?\[((?:{LABEL})(?:, ?(?:{LABEL}))*)\]")
+# A source's number with or without a place, `c4`, `c3–9`, or an evidence id such as `card.12`.
+LABEL = (
+    rf"\d{{1,3}} (?:{LOCATOR})|(?:\d{{1,3}}[a-z]{{0,3}}|c\d+)(?:[–-](?:[a-z]{{1,3}}|\d+))?"
+    r"|(?:[a-z][\w-]*|\d{4}\.\d{4,5})\.[\w.-]+"
+)
+MARKER = re.compile(rf" ?\[((?:{LABEL})(?:[,;] ?(?:{LABEL}|{LOCATOR}))*)\]")
 GRADES = {f"({mark})": grade for grade, mark in GRADE_MARKS.items()}
 COLUMN_RULE = re.compile(r"(?<!\\)\|")
 LINK_SCHEMES = ("", "http", "https", "mailto")
@@ -104,7 +108,7 @@ def _read(node: SyntaxTreeNode, read: Inline) -> None:
         case "text":
             for index, part in enumerate(MARKER.split(node.content)):
                 if index % 2:
-                    read.markers += [(len(read.text), label.strip()) for label in part.split(",")]
+                    read.markers += [(len(read.text), label) for label in _labels(part)]
                 else:
                     read.text += part
         case "text_special":
@@ -133,6 +137,14 @@ def _read(node: SyntaxTreeNode, read: Inline) -> None:
             read.text += mark
             if style := _style_of(node):
                 read.styles.insert(place, (start, len(read.text), style))
+
+
+def _labels(marker: str) -> list[str]:
+    """A place without a number is in the source named before it."""
+    labels: list[str] = []
+    for part in map(str.strip, marker.replace(";", ",").split(",")):
+        labels.append(f"{labels[-1].split()[0]} {part}" if labels and re.fullmatch(LOCATOR, part) else part)
+    return labels
 
 
 def _style_of(node: SyntaxTreeNode) -> Style | None:

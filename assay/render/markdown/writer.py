@@ -6,8 +6,9 @@ from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Code, Formula, Grid, Notice, Paragraph, Picture, Quotation, Report
 from assay.render import bibliography, grids
 from assay.render.bibliography import Numbering, safe_link
-from assay.render.citations import Citations, Place, Reference, runs
+from assay.render.citations import Citations, Place, Reference
 from assay.render.markdown.escaping import NOT_MATH, fence, inline, line
+from assay.render.marks import by_source
 from assay.render.pictures import picture_path
 
 ALERTS = {"note": "NOTE", "warning": "WARNING"}
@@ -34,7 +35,7 @@ def stamp(text: str) -> str:
 
 
 def marker(places: Sequence[Place]) -> str:
-    return f"[{','.join(label for label, _ in runs(places))}]" if places else ""
+    return f"[{'; '.join(mark.label for mark in by_source(places))}]" if places else ""
 
 
 def reference_line(reference: Reference) -> str:
@@ -79,9 +80,7 @@ class Writer:
         if bibliography.uses_arxiv(references):
             parts.append(bibliography.ARXIV_THANKS)
         if references:
-            places = [place for reference in references for place in reference.places]
-            rows = [[p.label, *_cells(bibliography.describe(p, self.citations.report))] for p in places]
-            parts += [heading(bibliography.PLACES, 3), bibliography.KEY, _table(["Marker", "Place", "Text"], rows)]
+            parts.append(bibliography.KEY)
         if calculations:
             rows = [
                 [p.label, *_cells([p.evidence.text, _code(p.evidence.formula)]), marker(p.inputs)] for p in calculations

@@ -1,7 +1,7 @@
 """The report's HTML as it is set on paper."""
 
 from assay.evidence.report import Grid
-from assay.render.citations import GridMarks, Place
+from assay.render.citations import GridMarks
 from assay.render.html.body import Body, tag
 from assay.render.pdf.columns import fit
 
@@ -33,10 +33,3 @@ class PrintBody(Body):
         short = len(grid.rows) * len(parts) <= SHORT_TABLE
         paging = "turned" if "landscape" in parts[0].setting.name else "short" if short else ""
         return tag("div", caption + CONTINUED.join(tables) + notes, paging)
-
-    def places(self, places: list[Place]) -> str:
-        """A source's places run on in one paragraph, to save pages."""
-        if not places[0].source:
-            return super().places(places)
-        entries = (self.place(place).replace("<b>", f'<b id="p{place.label}">', 1) for place in places)
-        return tag("p", "\u2003".join(entry.replace("</b> ", "</b>\u00a0", 1) for entry in entries), "places")

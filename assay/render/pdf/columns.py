@@ -12,8 +12,9 @@ from assay.evidence.inline import spans
 from assay.evidence.report import Grid
 from assay.render import grids
 from assay.render.charts import text_width
-from assay.render.citations import GridMarks, Place, runs
+from assay.render.citations import GridMarks, Place
 from assay.render.html.text import LONG_NAME
+from assay.render.marks import by_source
 
 TEXT_WIDTH, LANDSCAPE_WIDTH = 470.0, 750.0
 WORD = re.compile(r"[^\s/-]*[/-]?")
@@ -110,7 +111,7 @@ def _extent(text: str, places: list[Place], bold: bool) -> tuple[float, float]:
         else:
             words += [text_width(word, 1, bold) for word in WORD.findall(span.text)]
             whole += text_width(span.text, 1, bold)
-    labels = [text_width(f"{label},", 0.75) for label, _ in runs(places)]
+    labels = [text_width(f"{word} ", 0.75) for mark in by_source(places) for word in mark.label.split()]
     words = [word for word in words if word] or [0]
     words[-1] += labels[0] if labels else 0
     return min(max(words), LONGEST_WORD), whole + sum(labels)

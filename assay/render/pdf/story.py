@@ -14,7 +14,7 @@ from assay.render.charts.canvas import LIGHT
 from assay.render.citations import Citations, GridMarks, Place
 from assay.render.html.body import Body, data_url
 from assay.render.html.shell import asset
-from assay.render.html.text import Typesetter
+from assay.render.html.text import Typesetter, literal
 from assay.render.pdf.body import CONTINUED, PrintBody
 from assay.render.pdf.columns import TEXT_WIDTH, fit
 from assay.render.pdf.fonts import FACES
@@ -52,7 +52,7 @@ class StoryBody(PrintBody):
         )
 
     def link(self, label: str, places: list[Place], ids: Sequence[str]) -> str:
-        return label
+        return literal(label)
 
     def picture(self, picture: Picture) -> str:
         return _image(picture_bytes(picture), "svg" if picture.svg else "png")
