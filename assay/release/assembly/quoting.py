@@ -8,7 +8,6 @@ from assay.evidence.dossier import Holding
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Notice, Quotation
 from assay.release.assembly.material import Material
-from assay.release.novelty.phrases import ANNOUNCING
 from assay.release.retrieval.briefs import Fact, Topic
 from assay.release.retrieval.clusters import PRIOR_WORK
 from assay.release.retrieval.excerpts import OPENING, best_of, quotable
@@ -62,11 +61,6 @@ class Quoter:
         self._taught += [fact.claim.text for fact in chosen]
         return self._quoted(chosen)
 
-    def announcements(self) -> list[Block]:
-        """Where the makers' opening speaks of something new, for when no technique was identified by name."""
-        told = [fact for fact in self._opening_sentences() if ANNOUNCING.search(fact.claim.text)]
-        return self._quoted(best_of(told, QUOTES_A_TECHNIQUE, self._said))
-
     @staticmethod
     def _telling_of(technique: Technique, sentences: list[str], *, must_name: bool) -> list[str]:
         """The first sentence that names it, and the one after."""
@@ -76,17 +70,22 @@ class Quoter:
         return sentences[first : first + 2]
 
     def _quoted(self, facts: list[Fact]) -> list[Block]:
-        """Words that are not the makers' on this release are introduced as another's."""
         self._said += [fact.claim.text for fact in facts]
         blocks: list[Block] = []
-        for _, of_source in groupby(facts, key=lambda fact: self._holding(fact).alias):
-            run = list(of_source)
-            holding = self._holding(run[0])
-            if holding.subject != self._material.dossier.model_id:
-                blocks.append(Notice(text=f"Quoted from “{holding.source.title or holding.source.link}”:"))
+        for origin, run in groupby(facts, key=self._origin):
+            blocks += [Notice(text=f"Quoted from “{origin}”:")] if origin else []
             for name, passage in groupby(run, key=lambda fact: fact.claim.evidence[0]):
                 blocks.append(Quotation(text=self._joined(name, [f.claim.text for f in passage]), evidence=name))
         return blocks
+
+    def _origin(self, fact: Fact) -> str:
+        """What a reader must be told of where words stand: that they are another's, or deep in a paper, where
+        "our model" may be a component or an experiment."""
+        dossier, holding = self._material.dossier, self._holding(fact)
+        if holding.subject != dossier.model_id:
+            return holding.source.title or holding.source.link
+        context = dossier.evidence[fact.claim.evidence[0]].context
+        return context if holding.role == "paper" and not OPENING.search(context) else ""
 
     def _holding(self, fact: Fact) -> Holding:
         dossier = self._material.dossier
@@ -121,7 +120,8 @@ class Quoter:
         sentences = self._opening_sentences()
         passages = {fact.claim.evidence[0] for fact in sentences}
         first = [fact.model_copy(update={"weight": math.inf}) for fact in sentences[:FIRST_SENTENCES]]
-        return [*first, *[fact for fact in self._facts if fact.claim.evidence[0] in passages][:8]]
+        rest = [fact for fact in self._facts if fact.claim.evidence[0] in passages and fact.topic != "limitations"]
+        return [*first, *rest[:8]]
 
     def _opening_sentences(self) -> list[Fact]:
         """The whole sentences of the opening sections of the paper, or else of the card."""

@@ -49,7 +49,6 @@ class Sections:
         taught = planned or new
         opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff"))]
         opening.append(new_grid(material) or Notice(text=f"{nothing_new(material)}."))
-        opening += [] if new else self._quoter.announcements()
         details = [_section(technique.title, self._body(technique.key, technique), level=2) for technique in taught]
         return [_section("What's New in This Release", opening), *details]
 

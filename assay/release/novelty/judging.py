@@ -36,7 +36,7 @@ def find_techniques(dossier: Dossier) -> list[Candidate]:
         # A family's paper also describes its other members, such as those with experts.
         sightings = [s for s in sightings if s.config_evidence or not s.term.shows_in_config]
     sightings.sort(key=lambda s: (s.term.standard, -sum(m.zone == "headline" for m in s.mentions), -len(s.mentions)))
-    candidates = _without_repeats([judge.candidate(sighting) for sighting in sightings])
+    candidates = _without_rewordings(_without_repeats([judge.candidate(sighting) for sighting in sightings]))
     return sorted(candidates, key=lambda candidate: get_args(Status).index(candidate.status))
 
 
@@ -190,6 +190,18 @@ def _is_own_use(sentence: Sentence, sighting: Sighting) -> bool:
     summary = sentence.holding.role != "paper" or sentence.passage.kind == "abstract" or sentence.lead_in
     ours = summary or FIRST_PERSON.search(sentence.text)
     return bool(match and ours and not DISOWNING.search(sentence.text[: match.start()]))
+
+
+def _without_rewordings(candidates: list[Candidate]) -> list[Candidate]:
+    """Two descriptions that end in one noun are often one thing told twice, so the weightier stands for both."""
+    kept, nouns = [], set()
+    for candidate in candidates:
+        noun = core_words(candidate.name)[-1]
+        described = candidate.status == "invented" and not candidate.acronym and noun.islower()
+        if not (described and noun in nouns):
+            kept.append(candidate)
+        nouns |= {noun} if described else set()
+    return kept
 
 
 def _without_repeats(candidates: list[Candidate]) -> list[Candidate]:

@@ -10,14 +10,18 @@ architecture:
   Multi-Head Attention: {standard: true, acronym: MHA}
   Feed-Forward Network: {standard: true, acronym: FFN, aliases: [multilayer perceptron, MLP]}
   Residual connections: {standard: true}
-  Layer normalisation: {standard: true, aliases: [layer normalization, LayerNorm, pre-normalization, pre-norm]}
+  Layer normalisation: {standard: true, aliases: [layer normalization, LayerNorm]}
+  Pre-normalisation: {standard: true, aliases: [pre-norm]}
   RMSNorm: {standard: true, aliases: [Root Mean Square Normalisation, root mean square layer normalization]}
-  SwiGLU: {standard: true, aliases: [GeGLU, gated linear unit]}
+  SwiGLU: {standard: true}
+  GeGLU: {standard: true}
+  Gated linear unit: {standard: true}
   Rotary Position Embedding:
     {standard: true, acronym: RoPE, aliases: [rotary positional embedding, rotary positional encoding, rotary embedding]}
   Grouped-Query Attention: {standard: true, acronym: GQA, aliases: [group query attention]}
   Tied embeddings: {standard: true, aliases: [weight tying, embedding tying]}
-  Byte-pair encoding: {standard: true, acronym: BPE, aliases: [byte-level byte-pair encoding, BBPE, SentencePiece]}
+  Byte-pair encoding: {standard: true, acronym: BPE, aliases: [byte-level byte-pair encoding, BBPE]}
+  SentencePiece: {standard: true}
   Multi-Query Attention: {acronym: MQA}
   Multi-head Latent Attention: {acronym: MLA, aliases: [latent attention]}
   Sliding-Window Attention: {acronym: SWA, aliases: [local attention, local-global attention]}
@@ -53,7 +57,8 @@ training:
   Proximal Policy Optimization: {standard: true, acronym: PPO}
   Reward model: {standard: true, acronym: RM, aliases: [reward modeling]}
   Rejection sampling: {standard: true}
-  AdamW: {standard: true, aliases: [Adam]}
+  AdamW: {standard: true}
+  Adam: {standard: true}
   Learning-rate schedule: {standard: true, aliases: [cosine decay, learning rate warmup]}
   Weight decay: {standard: true}
   Gradient clipping: {standard: true}

@@ -17,7 +17,7 @@ def _cue(pattern: str) -> re.Pattern[str]:
 TOPIC_CUES: dict[Topic, re.Pattern[str]] = {
     "limitations": _cue(
         r"limitation|caveat|falls? short|shortcoming|drawback|unsuccessful|\bfail(?:s|ed|ure)|future work|\brisks?\b"
-        r"|\bsafety|harmful|hallucinat|struggl|not (?:yet |been )?(?:supported|recommended)|\bbias(?:es|ed)\b|局限|风险"
+        r"|\bsafety|harmful|hallucinat|struggl|not (?:yet |been )?(?:supported|recommend)|\bbias(?:es|ed)\b|局限|风险"
     ),
     "training": _cue(
         r"train|\bdata(?:sets?)?\b|corpus|fine-?tun|reinforcement|\bRL\b|\bSFT\b|reward|distill|optimi[sz]er"
@@ -48,11 +48,12 @@ _ASIDE = _cue(
     r"related work|acknowledg|citation|contact|contributors|author|contents|\bnews\b"
     r"|showcase|examples?\b|\bdemos?\b|示例"
 )
-# Settings, commands, rows of links, and Markdown or HTML that no reader took apart.
-_NOT_PROSE = re.compile(r"^[a-z_.]+:|\s--\w|\w_\w+[:=]|^[-*#>]|\s[|#]+\s|\*\*|```|\]\(|</?[a-z]+[ />]")
+# Settings, commands, banners that open with a symbol, rows of links, and Markdown or HTML that no reader took apart.
+_NOT_PROSE = re.compile(r"^[a-z_.]+:|\s--\w|\w_\w+[:=]|^[^\w\"'“‘(\[$]|\s[|#]+\s|\*\*|```|\]\(|</?[a-z]+[ />]")
 _COINED = re.compile(r"\([A-Za-z]*[A-Z][\w-]*[A-Z]s?\)")
 _WORD = re.compile(r"[a-z0-9]+(?:\.\d+)?|[\u4e00-\u9fff]")
 SHORTEST, LONGEST = 7, 75
+LONGEST_LABEL = 5
 MOST_DOLLARS = 6  # three formulas
 WORTH_KEEPING = 2.0
 RESTATED = 0.4
@@ -65,9 +66,9 @@ def excerpts_of(items: Iterable[Evidence], limit: int, topic: Topic | None = Non
         Fact(claim=Claim(text=sentence, evidence=[item.id]), topic=filed, weight=weight)
         for item in items
         for sentence in quotable(item)
-        if (weight := _weight(sentence, item.context)) >= WORTH_KEEPING
-        if (filed := topic or topic_of(sentence, item.context))
-        if filed != "limitations" or admits_a_limit(sentence, item.context)
+        if (weight := _weight(sentence, _headings(item))) >= WORTH_KEEPING
+        if (filed := topic or topic_of(sentence, _headings(item)))
+        if filed != "limitations" or admits_a_limit(sentence, _headings(item))
     ]
     return best_of(facts, limit)
 
@@ -111,7 +112,8 @@ def admits_a_limit(sentence: str, context: str) -> bool:
     """A risk that a method averts, or a conclusion that also speaks of future work, is no limitation."""
     cue = TOPIC_CUES["limitations"]
     headed = bool(cue.search(context)) and bool(cue.search(sentence) or not OPENING.search(context))
-    return headed or "limitation" in sentence.casefold()
+    # An introduction speaks of the limitations of earlier work.
+    return headed or ("limitation" in sentence.casefold() and not OPENING.search(context))
 
 
 def topic_of(sentence: str, context: str) -> Topic | None:
@@ -123,6 +125,12 @@ def topic_of(sentence: str, context: str) -> Topic | None:
     hits = {topic: len(cue.findall(sentence)) + 2 * (topic in nearest) for topic, cue in TOPIC_CUES.items()}
     best = max(hits, key=hits.__getitem__)
     return best if hits[best] else None
+
+
+def _headings(item: Evidence) -> str:
+    """The titles above a passage, and the run-in heading that it opens with."""
+    label, colon, _ = item.text.partition(": ")
+    return f"{item.context} > {label}" if colon and len(label.split()) <= LONGEST_LABEL else item.context
 
 
 def _weight(sentence: str, context: str) -> float:

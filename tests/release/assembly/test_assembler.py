@@ -66,7 +66,7 @@ def test_prose_that_outruns_thin_notes_gives_way_least_grounded_first(web, scrip
             return {"paragraphs": [{"sentences": [writer.sentence(writer.ANALOGY, basis="explanation")] * 5}] * 30}
         return writer.heron_writer(request)
 
-    web.publish("lab/Wren-8B", "# Wren\n\nA small model.\n\nIt is open.\n\n" + writer.TOKENS, CONFIG)
+    web.publish("lab/Wren-8B", "# Wren\n\nA small model.\n\n" + writer.TOKENS, CONFIG)
     scripted_writer.script = wordy
     published = research("lab/Wren-8B", tmp_path, mode="standard")
 
@@ -78,7 +78,7 @@ def test_a_model_that_always_fails_leaves_an_honest_evidence_report(web, scripte
     scripted_writer.script = lambda _: model.Fault(500)
     published = research(RELEASE, tmp_path, mode="quick")
     assert (published.state, published.kind) == ("partial", "evidence")
-    assert text_of(published).count("Gap: ") == 1
+    assert text_of(published).count("clusters failed") == 1
     assert "Written claims checked" not in text_of(published)
     assert len(set(published.remarks)) == len(published.remarks)
 
@@ -137,12 +137,12 @@ def test_a_hostile_repo_leaves_nothing_live_in_any_file(web, tmp_path):
 def test_an_evidence_report_quotes_the_makers_on_this_model_alone(web, tmp_path):
     card = (
         "# Wren\n\nJoin our [chat group](https://example.org/chat) to talk with the whole team.\n\n"
-        "Wren is a small model for reading receipts and invoices. It comes in two sizes, both with open weights.\n\n"
-        "This version adds a way to read tables that span two pages.\n\n"
+        "Wren is a small model for reading receipts and invoices. It comes in two sizes, both of them with open weights.\n\n"
+        "Limitations: Wren cannot read tables that span two pages.\n\n"
         "## Training\n\nWren-8B was trained on 2,000 billion tokens. Wren-70B saw 9,000 batches of training data.\n"
     )
     web.publish("lab/Wren-8B", card, CONFIG)
     report = text_of(research("lab/Wren-8B", tmp_path)).partition("## Bibliography")[0]
     assert "> Wren is a small model" in report and "2,000 billion" in report
-    assert "This version adds a way" in report.partition("## What's New")[2]
+    assert "cannot read tables" in report.partition("## Limitations & Caveats")[2]
     assert "chat group" not in report and "Wren-70B" not in report

@@ -104,6 +104,11 @@ def test_to_introduce_a_common_technique_in_the_body_is_not_to_call_it_new():
     assert statuses(dossier_of(paper=paper)) == {"YaRN": "unknown"}
 
 
+def test_one_thing_described_twice_is_listed_once():
+    paper = "# Wren 2\n## Introduction\nWe propose a joint speech tokenizer. We design a smooth audio tokenizer."
+    assert statuses(dossier_of(paper=paper)) == {"Joint speech tokenizer": "invented"}
+
+
 def test_a_word_in_passing_is_not_new():
     paper = "# Wren 2\n## Introduction\nWe thank the team that kept code execution running."
     assert statuses(dossier_of(paper=paper, prev_paper="# Wren 1\nA model.")) == {"Code execution": "unknown"}
