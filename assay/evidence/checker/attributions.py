@@ -1,7 +1,9 @@
 """An arXiv id, an author and year, or a title must be a fetched record's. Whether it is the work meant is doubted
 unless the sources cite it for the sentence's own words."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -35,6 +37,8 @@ class Attribution:
 class Attributions:
     def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
         self._works, self._lexicon = Works(dossier), lexicon
+        self._topics = {work: _topics(work) for work in self._works.all}
+        self._spread = Counter(term for topics in self._topics.values() for term in frozenset().union(*topics))
 
     def check(self, text: str) -> Iterator[Check]:
         found = sorted([*self._ids(text), *self._authors(text)], key=lambda attribution: attribution.start)
@@ -73,18 +77,22 @@ class Attributions:
 
     def _is_meant(self, attribution: Attribution, text: str) -> Iterator[Check]:
         said = term_set(text[: attribution.start] + text[attribution.end :]) - CITING
-        work = max(attribution.works, key=lambda work: _tie(work, said))
+        work = max(attribution.works, key=lambda work: self._tie(work, said))
         places = [*work.evidence, *(place for _, place in work.anchors)][:2]
         yield supported(f"{attribution.text} is {work}.", *places)
-        tie = _tie(work, said)
-        if not tie or any(_tie(other, said) > tie for other in self._works.all):
+        tie = self._tie(work, said)
+        if not tie or any(self._tie(other, said) > tie for other in self._works.all):
             yield doubted(f"{attribution.text} is {work}. Code cannot tell that the sources cite it for this.")
 
+    def _tie(self, work: Work, said: frozenset[str]) -> float:
+        """How much the sentence shares with one of the work's topics. A word that many works have counts for little."""
+        return max(math.fsum(1 / self._spread[term] for term in said & topic) for topic in self._topics[work])
 
-def _tie(work: Work, said: frozenset[str]) -> int:
-    """The most words that the sentence shares with the work's title, or with what a source cites it for."""
+
+def _topics(work: Work) -> list[frozenset[str]]:
+    """Its title, and what the sources cite it for."""
     cited_for = (" ".join(anchor.split()[-LAST_WORDS:]) for anchor, _ in work.anchors)
-    return max(len(said & term_set(words)) for words in [work.title, *cited_for])
+    return [term_set(words) for words in [work.title, *cited_for]]
 
 
 def _same_work(by_id: Attribution, by_author: Attribution) -> Iterator[Check]:

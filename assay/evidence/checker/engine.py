@@ -78,6 +78,10 @@ class Checker:
         ]
         return combine([*findings, *self._words(text, [], is_label=True)])
 
+    def check_names(self, text: str, cited: Sequence[str]) -> Check:
+        """All but the figures: names, versions, licences, links and credited works."""
+        return combine(self._words(text, cited))
+
     def _words(self, text: str, cited: Sequence[str], *, is_label: bool = False) -> Iterator[Check]:
         text = " ".join(text.replace("**", "").replace("‑", "-").split())
         if "[[" in CODE.sub("", MATH.sub("", text)) and "|" in text:

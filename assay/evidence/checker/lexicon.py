@@ -8,7 +8,7 @@ from functools import cached_property
 from assay.evidence.checker.models import Roster
 from assay.evidence.checker.words import STOPWORDS, flatten, stem
 from assay.evidence.dossier import Dossier
-from assay.evidence.scores import benchmark_named
+from assay.evidence.scores import Mention, benchmark_named, canonical_benchmark, find_benchmarks, is_proper_name
 
 ACRONYM = r"[A-Z][A-Za-z]*[A-Z][A-Za-z]*"
 ACRONYM_AFTER = re.compile(rf"[(（]({ACRONYM}?)s?(?:\s\d+)?[),;）]")
@@ -30,6 +30,21 @@ class Lexicon:
         for acronym, expansion in find_expansions(self.raw):
             expansions[acronym].add(expansion)
         self.expansions = dict(expansions)
+        self._uncatalogued = {
+            name: re.compile(rf"(?<![\w-]){'[-_ ]?'.join(map(re.escape, flatten(name).split()))}(?![\w+-])", re.IGNORECASE)
+            for name in sorted({score.benchmark for score in dossier.scores})
+            if is_proper_name(name) and not canonical_benchmark(name) and name[-1].isalnum()
+        }
+
+    def benchmarks_in(self, text: str) -> list[Mention]:
+        """Those of the catalogue and those that only these sources know, each by its longest name."""
+        found = find_benchmarks(text)
+        found += [Mention(name, *m.span()) for name, pattern in self._uncatalogued.items() for m in pattern.finditer(text)]
+        mentions: list[Mention] = []
+        for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
+            if not mentions or mention.start >= mentions[-1].end:
+                mentions.append(mention)
+        return mentions
 
     def has(self, name: str) -> bool:
         """Whether a word or phrase occurs in a source, whatever its case, hyphens and plural."""

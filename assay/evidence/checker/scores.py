@@ -22,7 +22,7 @@ class Scores:
         self._of: dict[tuple[str, str], list[Score]] = defaultdict(list)
         for score in dossier.scores:
             self._at[score.evidence].append(score)
-            self._of[self._owner(score), score.benchmark].append(score)
+            self._of[self.owner(score), score.benchmark].append(score)
 
     def at(self, place: str) -> list[Score]:
         return self._at.get(place, [])
@@ -34,13 +34,13 @@ class Scores:
 
     def check(self, bound: Sequence[Score], sentence: Sentence, earlier: Sequence[Sentence]) -> Iterator[Check]:
         """A score is wrong for certain when the sentence names, in place of its label, one with another value."""
-        owners = {self._owner(score) for score in bound}
+        owners = {self.owner(score) for score in bound}
         spare_models = [key for mention in sentence.models if not mention.models & owners for key in mention.models]
         spare_benchmarks = [
             mention.name for mention in sentence.benchmarks if not any(_is_called(mention.name, s) for s in bound)
         ]
         for score in bound:
-            owner = self._owner(score)
+            owner = self.owner(score)
             if spare_benchmarks and not _names_benchmark(sentence, score):
                 meant = [other for name in spare_benchmarks for other in self._of.get((owner, name), [])]
                 is_topic = any(_names_benchmark(before, score) for before in earlier[-2:])
@@ -53,11 +53,11 @@ class Scores:
                     # An ablation goes by a description, so the model's name beside it proves nothing.
                     yield from _mismatch(score, meant, "model", not is_implied and score.whose != "experiment")
 
-    def _owner(self, score: Score) -> str:
+    def owner(self, score: Score) -> str:
         return OWN if score.whose == "own" else self._roster.key(score.model)
 
     def _names_model(self, sentence: Sentence, score: Score) -> bool:
-        if any(self._owner(score) in mention.models for mention in sentence.models):
+        if any(self.owner(score) in mention.models for mention in sentence.models):
             return True
         return not self._roster.find(score.model) and has_phrase(sentence.text, score.model)
 

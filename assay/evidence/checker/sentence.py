@@ -10,7 +10,7 @@ from assay.evidence.checker.words import STOPWORDS
 from assay.evidence.checker.works import ARXIV_ID, AUTHORS
 from assay.evidence.inline import BOLD
 from assay.evidence.quantities import Quantity, find_quantities
-from assay.evidence.scores import Mention, find_benchmarks
+from assay.evidence.scores import Mention
 
 NAME_BEFORE = re.compile(r"\b([a-z]?[A-Z][A-Za-z]+) $")
 NUMBERING = re.compile(r"^\W*(?:(?:step|part|idea|innovation)\s)?\d{1,2}(?:\.\d{1,2})*[.):]?\s", re.IGNORECASE)
@@ -56,7 +56,7 @@ def read_sentence(text: str, lexicon: Lexicon) -> Sentence:
     # A maker's name may open both a model's name and a benchmark's; the longer reading holds.
     benchmarks = [
         mention
-        for mention in find_benchmarks(text)
+        for mention in lexicon.benchmarks_in(text)
         if not any(model.release and model.start == mention.start and model.end > mention.end for model in named)
     ]
     names = [(mention.start, mention.end) for mention in benchmarks]

@@ -10,7 +10,7 @@ import yaml
 VOCABULARY: dict[str, Any] = yaml.safe_load(files(__package__).joinpath("vocabulary.yaml").read_text("utf-8"))
 STOPWORDS = frozenset(VOCABULARY["stopwords"].split())
 WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
-ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|(?<![sui])s|(?<=\w{4})(?<![pi])ly)$")
+ENDING = re.compile(r"(?<=\w{3})(?:ings?|ed(?:ly)?|(?<![sui])s|(?<=\w{4})(?<![pi])ly)$")
 BRITISH = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|er|ing|ation)$)")
 DOUBLED = re.compile(r"([bdgmnpt])\1$")
 ALPHANUMERIC = re.compile(r"[^\W\d_]+|\d+")
@@ -19,9 +19,7 @@ ALPHANUMERIC = re.compile(r"[^\W\d_]+|\d+")
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     word = re.sub(r"(?<=\w\w)ie[sd]$", "y", BRITISH.sub("iz", word.lower()))
-    for _ in range(2):  # "embeddings"
-        word = ENDING.sub("", word)
-    word = DOUBLED.sub(r"\1", word)
+    word = DOUBLED.sub(r"\1", ENDING.sub("", word))
     return word.removesuffix("e") if len(word) > 3 else word
 
 

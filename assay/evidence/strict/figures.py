@@ -1,0 +1,148 @@
+"""Figures that are not scores: the place must cover the sentence's words, and no other value may fit them as well."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+
+from assay.evidence.checker.models import Models
+from assay.evidence.checker.places import figures_of
+from assay.evidence.checker.verdicts import contradicted, supported
+from assay.evidence.model import Check
+from assay.evidence.quantities import Quantity
+from assay.evidence.strict.sources import IN_SENTENCE, Spot, Statement
+from assay.evidence.strict.wording import CONTRASTS, DIRECTIONS, NEGATION, TELLING, Wording
+
+FAR_WORD = 0.4  # what a word of the draft counts for when it is far from the figure, against 1 beside it
+LEAST_FIT = 0.45
+WORDS_FOR_A_MISS = 2  # one ordinary word may be missing for each so many that are found
+CLOSE_RIVAL = 0.85
+FARTHEST_RIVAL = 2000  # times larger or smaller, beyond which it measures something else
+UNSAID_COST = 0.06
+BESIDE = 0.8  # a term that is worth this much to a figure says what the figure counts
+
+
+class FigureReading:
+    """One figure of a draft's sentence, held against every figure of the sources."""
+
+    def __init__(self, figure: Quantity, said: Wording, subject: Models, cited: Collection[str]) -> None:
+        self._figure, self._said, self._subject, self._cited = figure, said, subject, cited
+        nearness = said.nearness(figure)
+        self._weights = {term: FAR_WORD + (1 - FAR_WORD) * share for term, share in nearness.items()}
+        self._closest = sorted(nearness, key=nearness.__getitem__)[-3:]
+        # In `80 layers and a hidden size of 6,144`, each figure has words of its own.
+        others = [said.nearness(other) for other in said.figures if other != figure]
+        self._elsewhere = {term for term, share in nearness.items() if any(other[term] > share for other in others)}
+
+    def check(self, spots: Sequence[Spot]) -> Check | None:
+        """None if it cannot tell."""
+        about = [spot for spot in spots if self._counts_the_same(spot) and is_about(spot, self._said, self._subject)]
+        ranked = sorted(about, key=self._fit, reverse=True)
+        printing = [spot for spot in ranked if self._is_printed(spot)]
+        rivals = [spot for spot in ranked if not self._is_printed(spot) and self._is_a_rival(spot)]
+        for spot in sorted(printing, key=lambda spot: spot.statement.place not in self._cited):
+            if self._covers(spot) and not any(self._outdoes(rival, spot) for rival in rivals):
+                return supported(f"{self._figure.text} is in [{spot.statement.place}].", spot.statement.place)
+        return None if printing else self._conflict(rivals)
+
+    def _fit(self, spot: Spot) -> float:
+        weights = self._wanted(spot)
+        found = sum(weight * spot.worth(term) for term, weight in weights.items())
+        unsaid = sum(worth >= BESIDE and term not in self._weights for term, worth in spot.near.items() if term in TELLING)
+        is_named = any(models & self._subject for models, _ in spot.statement.wording.models)
+        return found / sum(weights.values()) - UNSAID_COST * unsaid + UNSAID_COST * is_named
+
+    def _wanted(self, spot: Spot) -> dict[str, float]:
+        """Prose must have all the words, since one figure may be another's condition. A config key has no conditions."""
+        own = {term: weight for term, weight in self._weights.items() if term not in self._elsewhere}
+        return own if own and spot.statement.is_a_key else self._weights
+
+    def _counts_the_same(self, spot: Spot) -> bool:
+        return any(term in spot.near for term in self._closest)
+
+    def _is_printed(self, spot: Spot) -> bool:
+        figure, printed = self._figure, spot.figure
+        if figure.unit == "seconds" and not printed.unit and spot.statement.value_start:
+            # The unit stands in a header, where it is one of the terms that must be covered.
+            return any(number.restates(printed) for number in figures_of(figure.text.split()[0]))
+        is_a_share = figure.unit == "percent" and printed.value <= 1
+        return figure.restates(printed) and (figure.unit == printed.unit or not figure.unit or is_a_share)
+
+    def _is_a_rival(self, spot: Spot) -> bool:
+        """Another value for the same kind of thing. The sentence's other figures have places of their own."""
+        is_alike = spot.figure.unit == self._figure.unit or (spot.statement.value_start and not spot.figure.unit)
+        return bool(is_alike) and not spot.figure.is_year and spot.figure.value not in (0, 1)
+
+    def _covers(self, spot: Spot) -> bool:
+        wanted = self._wanted(spot)
+        missing = {word.term: word for word in self._said.words if word.term in wanted and not spot.worth(word.term)}
+        if any(word.is_name or word.term in TELLING or not word.term.isascii() for word in missing.values()):
+            return False
+        return (
+            len(missing) * WORDS_FOR_A_MISS <= len(wanted) - len(missing)
+            and self._fit(spot) >= LEAST_FIT
+            and (NEGATION in self._said.terms) == (spot.near.get(NEGATION, 0) > IN_SENTENCE + 0.1)
+            and not any(self._contrasts(spot))
+            and not self._is_swapped(spot)
+        )
+
+    def _contrasts(self, spot: Spot) -> Iterator[str]:
+        """The terms by the source's figure that stand where the sentence has their opposites."""
+        for group in CONTRASTS:
+            if said := group & self._said.terms:
+                best = max(map(spot.worth, said))
+                yield from (term for term in group - said if spot.worth(term) >= best and spot.worth(term))
+
+    def _is_swapped(self, spot: Spot) -> bool:
+        """In a comparison, the two sides must come in the source's order."""
+        if self._figure.unit not in ("times", "percent") and not self._said.terms & DIRECTIONS.keys():
+            return False
+        ours, theirs = _sides(self._said), _sides(spot.statement.wording)
+        shared = [name for name in ours if name in theirs]
+        return any((ours[a] - ours[b]) * (theirs[a] - theirs[b]) < 0 for a, b in combinations(shared, 2))
+
+    def _outdoes(self, rival: Spot, spot: Spot) -> bool:
+        """It fits better, or nearly as well and with a word that the place lacks."""
+        ours, theirs = abs(spot.figure.value), abs(rival.figure.value)
+        if rival.figure.restates(spot.figure) or (ours and not 1 / FARTHEST_RIVAL < theirs / ours < FARTHEST_RIVAL):
+            return False
+        fit, own = self._fit(rival), self._fit(spot)
+        if fit < own * CLOSE_RIVAL or any(self._contrasts(rival)):
+            return False
+        return fit > own + 0.02 or any(rival.worth(term) and not spot.worth(term) for term in self._weights)
+
+    def _conflict(self, rivals: Sequence[Spot]) -> Check | None:
+        """Plain only where every place that has all the sentence's words by one figure gives the same other value."""
+        whole = [spot for spot in rivals if self._said.terms <= spot.near.keys() and self._covers(spot)]
+        if len(self._said.figures) > 1 or len({spot.figure.value for spot in whole}) != 1 or self._figure.hedge:
+            return None
+        right, place = whole[0].figure, whole[0].statement.place
+        if self._figure.spelled or right.unit != self._figure.unit or self._fit(whole[0]) < BESIDE - UNSAID_COST:
+            return None
+        return contradicted(f"[{place}] gives {right.text}, not {self._figure.text}.", right.text, place)
+
+
+def is_about(spot: Spot, said: Wording, subject: Models) -> bool:
+    """The figure is the subject's, and the statement has every other model that the sentence names."""
+    statement = spot.statement
+    wording = statement.wording
+    if not names_all(statement, [models for models, _ in said.models]):
+        return False
+    if len(said.models) > 1:
+        return True
+    position = wording.figures[spot.figure]
+    earlier = [models for models, at in wording.models if at <= position]
+    speaks_of_itself = not statement.value_start and "we" in wording.sentence.text.lower().split()
+    owners = [*earlier[-1:], *([statement.subject] if speaks_of_itself or not earlier else [])]
+    return any(subject & owner for owner in owners)
+
+
+def names_all(statement: Statement, wanted: Sequence[Models]) -> bool:
+    named = statement.subject.union(*(models for models, _ in statement.wording.models))
+    return all(models & named for models in wanted)
+
+
+def _sides(wording: Wording) -> dict[str, float]:
+    """Where each name first stands. What is `compared to` counts as last, wherever it stands."""
+    names = [(word.term, word.start) for word in wording.words if word.is_name]
+    names += [(min(mention.models), mention.start) for mention in wording.sentence.models if mention.release]
+    end = len(wording.sentence.text)
+    return {name: start + end * (wording.word_before(start) in ("to", "than")) for name, start in reversed(names)}

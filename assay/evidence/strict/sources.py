@@ -1,0 +1,98 @@
+"""The sources as the strict reader sees them: statements, and each figure that they print with the words around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from assay.documents.sentences import split_sentences
+from assay.evidence.checker.engine import LONGEST_SENTENCE
+from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.models import OWN, Models
+from assay.evidence.dossier import Dossier
+from assay.evidence.model import Evidence
+from assay.evidence.quantities import Quantity
+from assay.evidence.scores import is_proper_name
+from assay.evidence.strict.wording import Wording, read_wording, terms_of
+
+# What a term is worth to a figure: far off in its sentence, in a heading over it, or elsewhere in its passage.
+IN_SENTENCE, IN_HEADING, IN_PASSAGE = 0.55, 0.5, 0.35
+IN_LABEL = 0.9
+LONGEST_LABELLED_VALUE = 40  # characters
+LONGEST_TITLE = 6  # words
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A source's sentence, or a cell or config key with its labels."""
+
+    place: str
+    wording: Wording
+    subject: Models
+    """Whose makers published it."""
+    around: dict[str, float]
+    """The terms of its headings and of the rest of its passage."""
+    value_start: int = 0
+    """Where a cell's or key's value starts. 0 in prose."""
+    is_a_key: bool = False
+
+
+@dataclass(frozen=True)
+class Spot:
+    """A figure that a source prints."""
+
+    figure: Quantity
+    statement: Statement
+
+    @cached_property
+    def near(self) -> dict[str, float]:
+        """What each term of its own statement is worth to it."""
+        statement, nearness = self.statement, self.statement.wording.nearness(self.figure)
+        near = {term: IN_SENTENCE + (1 - IN_SENTENCE) * share for term, share in nearness.items()}
+        return near | {word.term: IN_LABEL for word in statement.wording.words if word.start < statement.value_start}
+
+    def worth(self, term: str) -> float:
+        return self.near.get(term) or self.statement.around.get(term, 0)
+
+
+class Sources:
+    def __init__(self, dossier: Dossier, lexicon: Lexicon) -> None:
+        self._dossier, self._lexicon = dossier, lexicon
+        # Scores are read by their typed labels, and never by the words around them.
+        self._scores = {score.evidence for score in dossier.scores if is_proper_name(score.benchmark)}
+        self._titles: dict[tuple[str | None, str], frozenset[str]] = {}
+        self.statements = [statement for item in dossier.evidence.values() for statement in self._read(item)]
+        self.spots = [
+            Spot(figure, statement)
+            for statement in self.statements
+            for figure in statement.wording.figures
+            if figure.start >= statement.value_start
+        ]
+
+    def _read(self, item: Evidence) -> Iterator[Statement]:
+        if item.kind in ("table", "equation") or self._scores & {item.id, *item.inputs}:
+            return
+        headings = dict.fromkeys(terms_of(item.context, self._lexicon), IN_HEADING)
+        if item.kind in ("cell", "config"):
+            label, _, value = item.text.rpartition(": ")
+            if len(value) <= LONGEST_LABELLED_VALUE:
+                wording = read_wording(f"{label.replace('_', ' ')}: {value}", self._lexicon)
+                if sum(figure.start > len(label) for figure in wording.figures) <= 1:  # not `48/39/9`
+                    yield Statement(item.id, wording, self._subject(item), headings, len(label) + 1, item.kind == "config")
+            return
+        texts = item.text.splitlines() if item.kind == "code" else split_sentences(item.text)
+        wordings = [read_wording(text, self._lexicon) for text in texts if len(text) <= LONGEST_SENTENCE]
+        around = {term: IN_PASSAGE for wording in wordings for term in wording.terms} | headings
+        # A paragraph often opens with a title of its own, which holds until the next or the section's end.
+        if len(wordings) > 1 and len(texts[0].split()) <= LONGEST_TITLE:
+            self._titles[item.source, item.context] = wordings[0].terms
+        around |= dict.fromkeys(self._titles.get((item.source, item.context), ()), IN_HEADING)
+        yield from (Statement(item.id, wording, self._subject(item), around) for wording in wordings)
+
+    def _subject(self, item: Evidence) -> Models:
+        holding = self._dossier.holding(item.source)
+        if holding is None:
+            return frozenset()  # a computed value names its model
+        if holding.subject:
+            return frozenset([self._lexicon.roster.key(holding.subject)])
+        titled = self._lexicon.roster.find(holding.source.title or holding.document.title)
+        return frozenset([OWN]).union(*(mention.models for mention in titled))
