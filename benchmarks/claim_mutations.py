@@ -1,4 +1,4 @@
-"""How the claim checker does on true sentences generated from the corpus's score tables, and on mutations of them.
+"""How the strict reader does on true sentences generated from the corpus's score tables, and on mutations of them.
 
 Each true sentence gives a score or a gap. Its mutations take the value from another row or another column, change
 the unit, or turn the direction round. The exit status is 1 if under 95% of the false ones are stopped, or under 80%
@@ -20,8 +20,8 @@ from pathlib import Path
 from assay.context import open_context
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim, Score
-from assay.evidence.parser import Checker
 from assay.evidence.scores import alike, lower_is_better, table_of
+from assay.evidence.strict import StrictReader
 from assay.release.scope import core_dossier, settle_scope
 from assay.settings import Settings
 
@@ -44,7 +44,6 @@ class Case:
     kind: str
     """`true`, or the mutation."""
     text: str
-    evidence: str
 
 
 def cases(dossier: Dossier, count: int, seed: int) -> Iterator[Case]:
@@ -63,10 +62,10 @@ def cases(dossier: Dossier, count: int, seed: int) -> Iterator[Case]:
         columns = [other for other in foreign if other.benchmark == score.benchmark and other.whose != "own"]
         names = {"model": score.model, "benchmark": score.benchmark + (f" ({score.setting})" if score.setting else "")}
         level = chance.choice(LEVELS)
-        yield Case("true", level.format(value=f"{score.value:g}", **names), table_of(score))
+        yield Case("true", level.format(value=f"{score.value:g}", **names))
         for kind, others in (("other row", rows), ("other column", columns)):
             if others:
-                yield Case(kind, level.format(value=f"{chance.choice(others).value:g}", **names), table_of(score))
+                yield Case(kind, level.format(value=f"{chance.choice(others).value:g}", **names))
         if rivals := [other for other in columns if alike(score, other) and other.value]:
             yield from _comparisons(score, chance.choice(rivals), names, chance)
 
@@ -84,13 +83,12 @@ def _comparisons(score: Score, rival: Score, names: dict[str, str], chance: rand
     if abs(gap / rival.value * 100 - gap) > 0.1:
         made.append(("unit", wordings[is_behind], f"{gap:.2f}%"))
     for kind, wording, amount in made:
-        yield Case(kind, wording.format(gap=amount, other=rival.model, **names), table_of(score))
+        yield Case(kind, wording.format(gap=amount, other=rival.model, **names))
 
 
-def misses(checker: Checker, drawn: list[Case], *, cited: bool) -> list[Case]:
+def misses(reader: StrictReader, drawn: list[Case]) -> list[Case]:
     """The true cases that are not supported, and the false ones that are not stopped."""
-    claims = (Claim(text=case.text, evidence=[case.evidence] if cited else []) for case in drawn)
-    checks = (checker.check_paragraph([claim])[0] for claim in claims)
+    checks = (reader.check_paragraph([Claim(text=case.text)])[0] for case in drawn)
     return [
         case
         for case, check in zip(drawn, checks, strict=True)
@@ -105,9 +103,9 @@ def measure(models: list[str], settings: Settings, options: argparse.Namespace) 
     for model in models:
         context = open_context(settings, use_models=False)
         dossier = core_dossier(context, settle_scope(context, model))
-        checker, drawn = Checker(dossier), list(cases(dossier, options.scores, options.seed))
+        reader, drawn = StrictReader(dossier), list(cases(dossier, options.scores, options.seed))
         started = time.process_time()
-        wrong = misses(checker, drawn, cited=options.cited)
+        wrong = misses(reader, drawn)
         seconds += time.process_time() - started
         tries.update(case.kind for case in drawn)
         missed.update(case.kind for case in wrong)
@@ -126,7 +124,6 @@ def main() -> int:
     parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[2] / "shared")
     parser.add_argument("--scores", type=int, default=40, help="how many scores to draw for each release")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--cited", action="store_true", help="cite the table, as a report's writer does")
     parser.add_argument("--verbose", action="store_true", help="print each miss")
     options = parser.parse_args()
     models = [json.loads(path.read_text())["model"] for path in sorted(options.shared.glob("keys/releases/*.json"))]

@@ -15,8 +15,8 @@ from assay.errors import UnreadableError, UsageError
 from assay.evidence.checker.sentence import without_numbering
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Check, Claim, Verdict
-from assay.evidence.parser import Checker
 from assay.evidence.scores import extract_scores, label_tables, with_labels
+from assay.evidence.strict import StrictReader
 from assay.release.anatomy import examine
 from assay.release.scope import core_dossier, settle_scope
 from assay.release.triangulation import triangulate
@@ -135,14 +135,13 @@ def _hold(context: Context, typed: str, number: int) -> Holding:
 
 
 def _check(context: Context, dossier: Dossier, paragraphs: list[Paragraph]) -> list[list[Check]]:
+    texts = [[without_numbering(s.text) if s.is_heading else s.text for s in paragraph] for paragraph in paragraphs]
     if context.gateway:
-        texts = [[without_numbering(s.text) if s.is_heading else s.text for s in p] for p in paragraphs]
         return check_with_model(context.gateway, dossier, texts)
-    checker = Checker(dossier)
-    checked = []
-    for paragraph in paragraphs:
-        claims = [Claim(text=sentence.text) for sentence in paragraph]
-        is_heading = any(sentence.is_heading for sentence in paragraph)
-        checks = [checker.check_label(claims[0].text)] if is_heading else checker.check_paragraph(claims)
-        checked.append(list(zip(claims, checks, strict=True)))
-    return [[check for _, check in paragraph] for paragraph in checked]
+    reader = StrictReader(dossier)
+    return [
+        [reader.check_heading(text) for text in row]
+        if any(sentence.is_heading for sentence in paragraph)
+        else reader.check_paragraph([Claim(text=text) for text in row])
+        for paragraph, row in zip(paragraphs, texts, strict=True)
+    ]

@@ -85,7 +85,7 @@ def test_a_pdf_gives_pages(files, tmp_path):
 def test_a_configured_model_reviews_unless_told_not_to(files, monkeypatch):
     objection = {"rejected": [{"sentence": 1, "reason": "It is another model's."}]}
     text = "The ferry model was trained on 3.4T tokens."
-    with ScriptedModel(lambda request: objection) as model:
+    with ScriptedModel(lambda request: objection if "rejected" in request.fields else {"sentences": []}) as model:
         model.configure(monkeypatch)
         assert assay.verify(text, sources=[files[1]], llm=False)[0].holds
         assert "another model's" in assay.verify(text, sources=[files[1]])[0].reason

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from assay.evidence.checker.lexicon import Lexicon
+from assay.evidence.checker.models import OWN
 from assay.evidence.checker.verdicts import contradicted, doubted, excerpt, supported, unsupported
 from assay.evidence.checker.words import term_set
 from assay.evidence.checker.works import ARXIV_ID, AUTHORS, CITING, SURNAME, Work, Works, fold
@@ -81,7 +82,9 @@ class Attributions:
         places = [*work.evidence, *(place for _, place in work.anchors)][:2]
         yield supported(f"{attribution.text} is {work}.", *places)
         tie = self._tie(work, said)
-        if not tie or any(self._tie(other, said) > tie for other in self._works.all):
+        # The release's own name ties every sentence to its own paper.
+        own = term_set(" ".join(text[m.start : m.end] for m in self._lexicon.roster.find(text) if OWN in m.models))
+        if not tie or any(self._tie(other, said - own) > tie for other in self._works.all):
             yield doubted(f"{attribution.text} is {work}. Code cannot tell that the sources cite it for this.")
 
     def _tie(self, work: Work, said: frozenset[str]) -> float:

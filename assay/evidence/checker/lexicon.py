@@ -31,7 +31,9 @@ class Lexicon:
             expansions[acronym].add(expansion)
         self.expansions = dict(expansions)
         self._uncatalogued = {
-            name: re.compile(rf"(?<![\w-]){'[-_ ]?'.join(map(re.escape, flatten(name).split()))}(?![\w+-])", re.IGNORECASE)
+            name: re.compile(
+                rf"(?<![\w-]){'[-_ ]?'.join(map(re.escape, flatten(name).split()))}(?![\w+-])", re.IGNORECASE
+            )
             for name in sorted({score.benchmark for score in dossier.scores})
             if is_proper_name(name) and not canonical_benchmark(name) and name[-1].isalnum()
         }
@@ -39,7 +41,9 @@ class Lexicon:
     def benchmarks_in(self, text: str) -> list[Mention]:
         """Those of the catalogue and those that only these sources know, each by its longest name."""
         found = find_benchmarks(text)
-        found += [Mention(name, *m.span()) for name, pattern in self._uncatalogued.items() for m in pattern.finditer(text)]
+        found += [
+            Mention(name, *m.span()) for name, pattern in self._uncatalogued.items() for m in pattern.finditer(text)
+        ]
         mentions: list[Mention] = []
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if not mentions or mention.start >= mentions[-1].end:

@@ -7,8 +7,8 @@ from functools import cached_property
 from assay.evidence.gates.draft import CELL_JOINT, Draft, Statement, statements
 from assay.evidence.gates.framework import Fault, excerpt
 from assay.evidence.model import Check, Claim
-from assay.evidence.parser import Checker
 from assay.evidence.quantities import find_quantities
+from assay.evidence.strict.edits import EditReader
 
 SHORT_CELL = 3
 OMISSION = re.compile(r"\[?(?:…|\.\.\.)\]?")
@@ -34,6 +34,7 @@ class Verdicts:
         self._draft = draft
         earlier = list(statements(draft.edits.earlier if draft.edits else draft.report))
         self._unchanged = {(s.kind, claim.model_dump_json()) for s in earlier for claim in s.claims}
+        self._earlier = earlier
         cells = (claim for statement in earlier if statement.kind == "cell" for claim in statement.claims)
         self._cells = {_address(claim): claim.text.rpartition(CELL_JOINT)[2] for claim in cells}
 
@@ -46,8 +47,9 @@ class Verdicts:
                     yield statement, claim, check
 
     @cached_property
-    def _checker(self) -> Checker:
-        return Checker(self._draft.dossier)
+    def _reader(self) -> EditReader:
+        verdicts = ((claim, self._kept(statement, claim)) for statement in self._earlier for claim in statement.claims)
+        return EditReader(self._draft.dossier, [(claim, check) for claim, check in verdicts if check])
 
     def _kept(self, statement: Statement, claim: Claim) -> Check | None:
         if (statement.kind, claim.model_dump_json()) not in self._unchanged:
@@ -58,13 +60,13 @@ class Verdicts:
     def _check(self, statement: Statement) -> list[Check]:
         match statement.kind:
             case "label":
-                return [self._checker.check_label(claim.text) for claim in statement.claims]
+                return [self._reader.check_heading(claim.text) for claim in statement.claims]
             case "copy":
                 return [self._copy(claim) for claim in statement.claims]
             case "cell":
                 return [self._cell(claim) for claim in statement.claims]
             case _:
-                return self._checker.check_paragraph(statement.claims)
+                return self._reader.check_paragraph(statement.claims)
 
     def _cited(self, claim: Claim, *kinds: str) -> list[str]:
         known = self._draft.dossier.evidence
@@ -90,4 +92,4 @@ class Verdicts:
                 if not any(quantity.admits(other.value) or quantity.restates(other) for other in printed):
                     return Check(verdict="contradicted", reason=f"what it cites gives {excerpt(right, 160)}")
         sentence = claim.model_copy(update={"text": " ".join(claim.text.split())})
-        return self._checker.check_paragraph([sentence])[0]
+        return self._reader.check_paragraph([sentence])[0]

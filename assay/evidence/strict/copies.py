@@ -1,13 +1,12 @@
-"""Whether one sentence says no more than another: a copy from a source, or a rewording of a published sentence."""
+"""Whether a sentence is copied, or nearly copied, from a source."""
 
 from collections.abc import Iterable, Iterator
 
 from assay.evidence.checker.models import OWN, Models
-from assay.evidence.checker.works import ARXIV_ID, AUTHORS
 from assay.evidence.quantities import Quantity
 from assay.evidence.strict.figures import names_all
 from assay.evidence.strict.sources import Statement
-from assay.evidence.strict.wording import NEGATION, SCORING, TELLING, Wording
+from assay.evidence.strict.wording import NEGATION, TELLING, Wording
 
 FEWEST_PARTS = 2
 LEAST_SHARE = 0.7
@@ -31,21 +30,6 @@ def is_a_copy(said: Wording, statement: Statement) -> bool:
     if said.figures and len(ours) < len(theirs) * LEAST_SHARE:
         return False  # the rest may say what the figure belongs to
     return len(ours) >= FEWEST_PARTS and any(_runs_through(ours, theirs[start:]) for start in range(len(theirs)))
-
-
-def is_a_rewording(new: Wording, old: Wording) -> bool:
-    """The same figures for the same things, with the same names, credits and telling words."""
-    pairs = [(figure, next((each for each in old.figures if figure.restates(each)), None)) for figure in new.figures]
-    if not all(before and _keeps_its_words(new, figure, old, before) for figure, before in pairs):
-        return False
-    added = [word for word in new.words if word.term not in old.terms]
-    return (
-        not any(word.is_name or word.term in TELLING for word in added)
-        and len({word.term for word in added} - SCORING) <= max(2, len(new.terms) // 2)
-        and (NEGATION in new.terms) == (NEGATION in old.terms)
-        and _others(new) in (_others(old), [] if _others(old)[:1] == [{OWN}] else None)
-        and _credits(new) <= _credits(old)
-    )
 
 
 def resembles(said: Wording, other: Wording) -> bool:
@@ -82,30 +66,3 @@ def _until(part: Part, rest: Iterable[Part]) -> Iterator[Part | None]:
         yield None if is_same else other
         if is_same:
             return
-
-
-def _keeps_its_words(new: Wording, figure: Quantity, old: Wording, before: Quantity) -> bool:
-    """No other figure of the old sentence fits the words that now stand by this one better."""
-    now = new.nearness(figure)
-    fits = {each: sum(now.get(term, 0) * share for term, share in old.nearness(each).items()) for each in old.figures}
-    in_place = list(new.figures).index(figure) == list(old.figures).index(before) and _parts_alike(new, old)
-    return in_place or all(fit < fits[before] for each, fit in fits.items() if not figure.restates(each))
-
-
-def _parts_alike(new: Wording, old: Wording) -> bool:
-    """The telling terms and names that both have come in one order."""
-    ours, theirs = (
-        list(dict.fromkeys(w.term for w in each.words if w.term in other.terms and (w.is_name or w.term in TELLING)))
-        for each, other in ((new, old), (old, new))
-    )
-    return len(new.figures) == len(old.figures) and ours == theirs
-
-
-def _others(wording: Wording) -> list[Models]:
-    """The models in order. The release alone is as good as none, since a report is about it."""
-    models = list(dict.fromkeys(models for models, _ in wording.models))
-    return [] if models == [{OWN}] else models
-
-
-def _credits(wording: Wording) -> set[str]:
-    return {match[0] for pattern in (AUTHORS, ARXIV_ID) for match in pattern.finditer(wording.sentence.text)}

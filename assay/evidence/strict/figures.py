@@ -6,6 +6,7 @@ from itertools import combinations
 from assay.evidence.checker.models import Models
 from assay.evidence.checker.places import figures_of
 from assay.evidence.checker.verdicts import contradicted, supported
+from assay.evidence.checker.words import stems
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
 from assay.evidence.strict.sources import IN_SENTENCE, Spot, Statement
@@ -16,7 +17,8 @@ LEAST_FIT = 0.45
 WORDS_FOR_A_MISS = 2  # one ordinary word may be missing for each so many that are found
 CLOSE_RIVAL = 0.85
 FARTHEST_RIVAL = 2000  # times larger or smaller, beyond which it measures something else
-UNSAID_COST = 0.06
+NUDGE = 0.06  # for naming the subject, and against a telling word that the sentence lacks
+TRIALS = stems("ablation baseline variant")
 BESIDE = 0.8  # a term that is worth this much to a figure says what the figure counts
 
 
@@ -46,12 +48,15 @@ class FigureReading:
     def _fit(self, spot: Spot) -> float:
         weights = self._wanted(spot)
         found = sum(weight * spot.worth(term) for term, weight in weights.items())
-        unsaid = sum(worth >= BESIDE and term not in self._weights for term, worth in spot.near.items() if term in TELLING)
+        unsaid = sum(
+            worth >= BESIDE and term not in self._weights for term, worth in spot.near.items() if term in TELLING
+        )
         is_named = any(models & self._subject for models, _ in spot.statement.wording.models)
-        return found / sum(weights.values()) - UNSAID_COST * unsaid + UNSAID_COST * is_named
+        is_a_trial = not TRIALS & self._said.terms and not TRIALS.isdisjoint(spot.statement.around)
+        return found / sum(weights.values()) + NUDGE * (is_named - unsaid - is_a_trial)
 
     def _wanted(self, spot: Spot) -> dict[str, float]:
-        """Prose must have all the words, since one figure may be another's condition. A config key has no conditions."""
+        """Prose must have all the words, since one figure may be another's condition. A config key has none."""
         own = {term: weight for term, weight in self._weights.items() if term not in self._elsewhere}
         return own if own and spot.statement.is_a_key else self._weights
 
@@ -69,7 +74,7 @@ class FigureReading:
     def _is_a_rival(self, spot: Spot) -> bool:
         """Another value for the same kind of thing. The sentence's other figures have places of their own."""
         is_alike = spot.figure.unit == self._figure.unit or (spot.statement.value_start and not spot.figure.unit)
-        return bool(is_alike) and not spot.figure.is_year and spot.figure.value not in (0, 1)
+        return bool(is_alike) and not spot.figure.is_year and spot.figure.value != 0
 
     def _covers(self, spot: Spot) -> bool:
         wanted = self._wanted(spot)
@@ -93,6 +98,9 @@ class FigureReading:
 
     def _is_swapped(self, spot: Spot) -> bool:
         """In a comparison, the two sides must come in the source's order."""
+        (first, second), (former, latter) = _around_than(self._said), _around_than(spot.statement.wording)
+        if first & latter and second & former:
+            return True
         if self._figure.unit not in ("times", "percent") and not self._said.terms & DIRECTIONS.keys():
             return False
         ours, theirs = _sides(self._said), _sides(spot.statement.wording)
@@ -103,6 +111,8 @@ class FigureReading:
         """It fits better, or nearly as well and with a word that the place lacks."""
         ours, theirs = abs(spot.figure.value), abs(rival.figure.value)
         if rival.figure.restates(spot.figure) or (ours and not 1 / FARTHEST_RIVAL < theirs / ours < FARTHEST_RIVAL):
+            return False
+        if theirs == 1 and rival.statement is not spot.statement:
             return False
         fit, own = self._fit(rival), self._fit(spot)
         if fit < own * CLOSE_RIVAL or any(self._contrasts(rival)):
@@ -115,29 +125,27 @@ class FigureReading:
         if len(self._said.figures) > 1 or len({spot.figure.value for spot in whole}) != 1 or self._figure.hedge:
             return None
         right, place = whole[0].figure, whole[0].statement.place
-        if self._figure.spelled or right.unit != self._figure.unit or self._fit(whole[0]) < BESIDE - UNSAID_COST:
+        if self._figure.spelled or right.unit != self._figure.unit or self._fit(whole[0]) < BESIDE - NUDGE:
             return None
         return contradicted(f"[{place}] gives {right.text}, not {self._figure.text}.", right.text, place)
 
 
 def is_about(spot: Spot, said: Wording, subject: Models) -> bool:
     """The figure is the subject's, and the statement has every other model that the sentence names."""
-    statement = spot.statement
-    wording = statement.wording
-    if not names_all(statement, [models for models, _ in said.models]):
-        return False
-    if len(said.models) > 1:
-        return True
-    position = wording.figures[spot.figure]
-    earlier = [models for models, at in wording.models if at <= position]
-    speaks_of_itself = not statement.value_start and "we" in wording.sentence.text.lower().split()
-    owners = [*earlier[-1:], *([statement.subject] if speaks_of_itself or not earlier else [])]
-    return any(subject & owner for owner in owners)
+    is_complete = names_all(spot.statement, [models for models, _ in said.models])
+    return is_complete and (len(said.models) > 1 or bool(subject & spot.owner))
 
 
 def names_all(statement: Statement, wanted: Sequence[Models]) -> bool:
     named = statement.subject.union(*(models for models, _ in statement.wording.models))
     return all(models & named for models in wanted)
+
+
+def _around_than(wording: Wording) -> tuple[set[str], set[str]]:
+    """The terms that stand only before `than`, and those that stand only after it."""
+    middle = wording.sentence.text.find(" than ")
+    before, after = ({w.term for w in wording.words if (w.start > middle) == side} for side in (False, True))
+    return before - after, after - before
 
 
 def _sides(wording: Wording) -> dict[str, float]:

@@ -17,7 +17,7 @@ from assay.evidence.quantities import Quantity, show
 from assay.evidence.scores import alike, benchmark_named, compatible, conditions_of, parse_model, table_of
 from assay.evidence.strict.wording import DIRECTIONS, SCORING, TELLING, Word, Wording, terms_of
 
-STAGES = {term: "base" for term in stems("base pretraining")} | dict.fromkeys(stems("chat posttraining"), "chat")
+STAGES = dict.fromkeys(stems("base pretraining"), "base") | dict.fromkeys(stems("chat posttraining"), "chat")
 USUAL = ("chat", "no tools", "no CoT")
 
 
@@ -45,7 +45,9 @@ class ScoreReader:
     def _family(self, benchmark: str) -> list[Score]:
         """Its scores, and those of its editions and variants, whose names go on from its own."""
         start = f"{flatten(benchmark)} "
-        return [s for name, scores in self._by_benchmark.items() if f"{flatten(name)} ".startswith(start) for s in scores]
+        return [
+            s for name, scores in self._by_benchmark.items() if f"{flatten(name)} ".startswith(start) for s in scores
+        ]
 
     def check(self, said: Wording, subject: Models) -> Check | None:
         """None if it cannot tell."""
@@ -93,7 +95,9 @@ class ScoreReader:
         if verdicts and ways != {"level"} and all(runs is False for _, _, runs, _ in verdicts):
             first, second = verdicts[0][:2]
             right = f"{first.printed_value} against {second.printed_value}"
-            return contradicted(f"It goes the other way. {_both(first, second)}", right, first.evidence, second.evidence)
+            return contradicted(
+                f"It goes the other way. {_both(first, second)}", right, first.evidence, second.evidence
+            )
         return None
 
     def _cells(self, said: Wording, benchmark: str, model: Models) -> list[Cell]:
@@ -105,7 +109,9 @@ class ScoreReader:
                 stages |= {*parse_model(said.sentence.text[mention.start : mention.end]).tags} & {"base", "chat"}
         cells = []
         for score in self._family(benchmark):
-            if self._checker.scores.owner(score) not in model or stages - {conditions_of(score).facets.get("stage", "chat")}:
+            if self._checker.scores.owner(score) not in model or stages - {
+                conditions_of(score).facets.get("stage", "chat")
+            }:
                 continue
             variant = terms_of(score.benchmark, lexicon) - terms_of(benchmark, lexicon)
             is_variant = score.benchmark != benchmark
@@ -155,9 +161,11 @@ def _plainest(cells: Sequence[Cell]) -> list[Cell]:
 
 def _leads_to_a_figure(said: Wording, word: Word) -> bool:
     """In `A fixes 73%`, the one word between a model and its figure can only be the verb."""
-    return any(0 < position - word.position < 2 for position in said.figures.values()) and not any(
-        word.position < other.position < word.position + 2 for other in said.words
-    ) and said.sentence.text[word.start :].partition(" ")[0].endswith(("s", "ed"))
+    return (
+        any(0 < position - word.position < 2 for position in said.figures.values())
+        and not any(word.position < other.position < word.position + 2 for other in said.words)
+        and said.sentence.text[word.start :].partition(" ")[0].endswith(("s", "ed"))
+    )
 
 
 def _gives(figure: Quantity, score: Score) -> bool:

@@ -50,6 +50,20 @@ class Spot:
         near = {term: IN_SENTENCE + (1 - IN_SENTENCE) * share for term, share in nearness.items()}
         return near | {word.term: IN_LABEL for word in statement.wording.words if word.start < statement.value_start}
 
+    @cached_property
+    def owner(self) -> Models:
+        """The model that it is given `for`, or else the last one named before it, or else the makers' own."""
+        wording, start = self.statement.wording, self.figure.start
+        releases = [mention for mention in wording.sentence.models if mention.release]
+        for mention in releases:
+            between = wording.sentence.text[self.figure.end : mention.start].split()
+            if mention.start > start and len(between) <= 3 and between[-1:] == ["for"]:
+                return mention.models
+        earlier = [mention for mention in releases if mention.start < start]
+        if not earlier or "we" in wording.sentence.text[earlier[-1].end : start].lower().split():
+            return self.statement.subject
+        return earlier[-1].models
+
     def worth(self, term: str) -> float:
         return self.near.get(term) or self.statement.around.get(term, 0)
 
@@ -77,7 +91,9 @@ class Sources:
             if len(value) <= LONGEST_LABELLED_VALUE:
                 wording = read_wording(f"{label.replace('_', ' ')}: {value}", self._lexicon)
                 if sum(figure.start > len(label) for figure in wording.figures) <= 1:  # not `48/39/9`
-                    yield Statement(item.id, wording, self._subject(item), headings, len(label) + 1, item.kind == "config")
+                    yield Statement(
+                        item.id, wording, self._subject(item), headings, len(label) + 1, item.kind == "config"
+                    )
             return
         texts = item.text.splitlines() if item.kind == "code" else split_sentences(item.text)
         wordings = [read_wording(text, self._lexicon) for text in texts if len(text) <= LONGEST_SENTENCE]

@@ -31,10 +31,10 @@ FILLER, FILLER_AS_WRITTEN = stems(_VOCABULARY["filler"]) - TELLING, frozenset(_V
 NEGATION = "not"
 
 TOKEN = re.compile(r"[\u4e00-\u9fff]|\d+(?:\.\d+)*|[^\W\d_\u4e00-\u9fff]+|[,;()，；]")
-BREAKS = frozenset([*",;()，；", "and", "but", "while", "whereas", "which"])
 LONGEST_PHRASE = max(map(len, SAME))
-# How far the position moves. Words of another clause, or past another figure, are far off.
-BREAK_WIDTH, FIGURE_WIDTH, FILLER_WIDTH = 2.5, 2.0, 0.25
+# How far the position moves. Words of another clause are far off.
+BREAKS = dict.fromkeys([*",()，", "and", "which"], 2.5) | dict.fromkeys([*";；", "but", "while", "whereas"], 12)
+FILLER_WIDTH = 0.25
 REACH = 4.0
 
 
@@ -64,6 +64,10 @@ class Wording:
         by_distance = sorted(self.words, key=lambda word: -abs(word.position - self.figures[figure]))
         return {word.term: math.exp(-abs(word.position - self.figures[figure]) / REACH) for word in by_distance}
 
+    def counted(self, figure: Quantity) -> str:
+        """The term straight after a figure, if there is one."""
+        return next((word.term for word in self.words if 0 <= word.start - figure.end <= 1), "")
+
     def word_before(self, start: int) -> str:
         """As it is written, passing over a hedge."""
         words = [word.lower() for word in TOKEN.findall(self.sentence.text[:start])]
@@ -81,9 +85,9 @@ def read_wording(text: str, lexicon: Lexicon) -> Wording:
         figure = next((figure for figure in figures if figure.start <= start < figure.end), None)
         positions[start] = position
         if figure and (start == figure.start or not _is_a_unit(written)):
-            position += FIGURE_WIDTH * (start == figure.start) / 2
+            position += start == figure.start
         elif written in BREAKS:
-            position += BREAK_WIDTH
+            position += BREAKS[written]
         elif term in FILLER or any(begin <= start < end for begin, end in silent):
             position += FILLER_WIDTH
         else:
@@ -102,7 +106,7 @@ def terms_of(text: str, lexicon: Lexicon) -> frozenset[str]:
 
 
 def _terms(text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, str]]:
-    """Where each term starts, the term, and its first word as written. An acronym gives the words that it stands for."""
+    """Where each term starts, the term, and its first word as written. An acronym gives its long form."""
     tokens = [
         (token.start(), stem(word), token[0])
         for token in TOKEN.finditer(text)

@@ -1,0 +1,131 @@
+"""The strict reader, on the same invented release as the checker."""
+
+import pytest
+
+from assay.evidence.model import Check, Claim
+from assay.evidence.strict import StrictReader
+from assay.evidence.strict.edits import EditReader
+
+
+@pytest.fixture(scope="module")
+def read(dossier):
+    reader = StrictReader(dossier)
+    return lambda *texts: reader.check_paragraph([Claim(text=text) for text in texts])[-1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The batch size is increased from 512 to 2048.",
+        "The new tokenizer produces fewer tokens on source code than the old tokenizer.",
+        "Plover-2-9B scores 73.5 on MMLU.",
+        "Plover-2-9B-Base reaches about 60% on GSM8K.",
+        "With tools, the new model gets 14.6 on HLE.",
+        "Plover-2-9B scores 73.5 on MMLU and 33.3 on AIME 2024.",
+        "Plover-2-9B trails Osprey-3 by 4.2 points on MMLU.",
+        "Osprey-3 beats Plover-2-9B on GPQA-Diamond, 48.0 to 39.6.",
+        "MMLU rises from 66.0 to 73.5.",
+        "The two models tie at 80.0 on IFEval.",
+        "Plover-2-9B has 40 layers and a hidden size of 3,072.",
+        "Its predecessor has 32 layers.",
+        "The warm-up trains the router on 2,100 million tokens.",
+        "Tidal Window Attention comes from Okafor et al. (2023).",
+    ],
+)
+def test_what_binds_whole_is_supported(read, text):
+    assert read(text).verdict == "supported"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Plover-2-9B does not score 73.5 on MMLU.",
+        "Plover-2-9B gets 73.5% of MMLU wrong.",
+        "Plover-2-9B scores 14.6 on HLE.",
+        "Plover-2-9B scores 68.4 on MMLU.",
+        "With majority voting, Plover-2-9B scores 33.3 on AIME 2024.",
+        "Plover-2-9B is the best model on MMLU, at 73.5.",
+        "Plover-2-9B trails Osprey-3 by 4.2% on MMLU.",
+        "Osprey-3 is outperformed by Plover-2-9B on MMLU.",
+        "Compared with Osprey-3, Plover-2-9B leads on MMLU.",
+        "MMLU rises from 73.5 to 66.0.",
+        "Plover-2-9B is better than Osprey-3.",
+        "Plover-2-9B has 32 layers.",
+        "Plover-2-9B has 41B parameters.",
+        "Plover-2-9B has 9.4B activated parameters.",
+        "The warm-up uses 5.6T tokens.",
+        "The run took 18 hours on 256 GPUs.",
+        "Each group holds 1 windowed layer and 3 global layers.",
+        "Prefill is 2.4 times faster than decoding.",
+        "TWA increases the KV cache by 62%.",
+        "The old tokenizer produces fewer tokens on source code than the new tokenizer.",
+        "Say what you like, the corpus held 99T tokens.",
+        "Tidal Window Attention comes from Lindqvist et al. (2021).",
+    ],
+)
+def test_what_is_false_around_a_true_figure_is_stopped(read, text):
+    assert not read(text).publishable
+
+
+@pytest.mark.parametrize(
+    ("text", "correction"),
+    [
+        ("Plover-2-9B scores 77.7 on MMLU.", "73.5"),
+        ("Plover-2-9B beats Osprey-3 on MMLU.", "73.5 against 77.7"),
+        ("Plover-2-9B has a hidden size of 5,120.", "3072"),
+    ],
+)
+def test_a_plain_conflict_gets_its_correction(read, text, correction):
+    assert (read(text).verdict, read(text).correction) == ("contradicted", correction)
+
+
+def test_it_says_when_it_cannot_tell(read):
+    check = read("Six query heads share each key-value head.")
+    assert check.verdict == "unsupported"
+    assert "could not tell" in check.reason
+
+
+def test_an_opinion_is_unchecked(read):
+    assert read("This is one of the tidier designs around.").verdict == "unchecked"
+
+
+def test_it_means_the_model_of_the_sentence_before(read):
+    assert read("Osprey-3 scores 77.7 on MMLU.", "It scores 48.0 on GPQA-Diamond.").verdict == "supported"
+    assert not read("Osprey-3 scores 77.7 on MMLU.", "It scores 39.6 on GPQA-Diamond.").publishable
+
+
+PUBLISHED = [
+    "A token meets 5.2% of the specialists, so most of them sit idle.",
+    "Plover-2-9B needs 62% less memory than Osprey-3.",
+    "The recipe has two stages, with 12 sweeps for the router and 30 sweeps for the experts.",
+    "Each group holds three windowed layers.",
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("Most specialists sit idle, since a token only visits 5.2% of them.", True),
+        ("Plover-2-9B gets by with 62% less memory than Osprey-3.", True),
+        ("There are two stages in the recipe: 12 sweeps for the router, then 30 sweeps for the experts.", True),
+        ("We found Plover-2-9B pleasant to work with, for two reasons.", True),
+        ("A token meets 6.2% of the specialists, so most of them sit idle.", False),
+        ("A token never meets 5.2% of the specialists.", False),
+        ("Osprey-3 needs 62% less memory than Plover-2-9B.", False),
+        ("Plover-2-9B needs 62% more memory than Osprey-3.", False),
+        ("The recipe has two stages, with 30 sweeps for the router and 12 sweeps for the experts.", False),
+        ("The recipe has two stages, with 12 sweeps for the experts and 30 sweeps for the router.", False),
+        ("Each group holds four windowed layers.", False),
+    ],
+)
+def test_a_rewording_keeps_its_verdict_and_a_changed_fact_loses_it(dossier, text, holds):
+    reader = EditReader(dossier, [(Claim(text=each), Check(verdict="supported")) for each in PUBLISHED])
+    assert reader.check_paragraph([Claim(text=text)])[0].publishable == holds
+
+
+def test_an_edited_figure_must_stand_in_what_the_sentence_cites(dossier):
+    reader = EditReader(dossier, [])
+    claims = [
+        Claim(text="It has 40 layers.", evidence=[f"config.{key}"]) for key in ("num_hidden_layers", "hidden_size")
+    ]
+    assert [check.verdict for check in reader.check_paragraph(claims)] == ["supported", "unsupported"]
