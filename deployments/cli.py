@@ -12,6 +12,7 @@ from assay.errors import AssayError, UsageError
 COMMANDS: list[str] = [
     "research",
     "diff",
+    "compare",
     "verify",
     "gates",
     "deepdive",

@@ -35,7 +35,7 @@ def archive_report(
         markdown=markdown,
         details=details,
     )
-    save_report(store, row, list(_citations(report, run_id)), list(_paragraphs(report)))
+    save_report(store, row, list(_citations(report, run_id)), list(_paragraphs(report)), dossier.model_dump_json())
 
 
 def _citations(report: Report, run_id: str) -> Iterator[CitationRow]:

@@ -23,6 +23,8 @@ SIGNATURE = "<!-- Written by Assay, which rewrites it. Remove this line to keep 
 DIGEST = b"\n<!-- sha256 "
 """Opens the last line, by which an edited page is told."""
 PAPERS = "Papers"
+COMPARISONS, DIGESTS = "comparisons", "digests"
+"""Folders of the library's own pages."""
 FORMATS = {".html": "HTML", ".pdf": "PDF", ".md": "Markdown"}
 STYLE = "article{margin:0 0 1.4rem}article h3{margin:0}article p{margin:.2rem 0}"
 _TITLE = re.compile(r"<title>(.*?)</title>|^# (.+)", re.MULTILINE)
@@ -90,7 +92,7 @@ def _listing(out: Path, folder: Path) -> Listing | None:
     metadata = json.loads((folder / "metadata.json").read_bytes()) if "metadata.json" in names else {}
     is_release = "model_id" in metadata
     return Listing(
-        group=str(metadata.get("organization") or folder.parent.name) if is_release else PAPERS,
+        group=str(metadata.get("organization") or folder.parent.name) if is_release else _shelf(folder),
         title=unescape(title[1] or title[2]) if title else folder.name,
         written=datetime.fromtimestamp(main.stat().st_mtime).astimezone().date(),
         links={FORMATS[file.suffix]: quote(file.relative_to(out).as_posix()) for file in files},
@@ -100,6 +102,10 @@ def _listing(out: Path, folder: Path) -> Listing | None:
         else [],
         versions={quote(one.page.relative_to(out).as_posix()): _label(one) for one in earlier_versions(folder)},
     )
+
+
+def _shelf(folder: Path) -> str:
+    return folder.parent.name.title() if folder.parent.name in (COMPARISONS, DIGESTS) else PAPERS
 
 
 def _label(version: Version) -> str:

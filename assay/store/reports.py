@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import insert
 from sqlmodel import Session, col, delete, select, update
 
+from assay.store.catalogue import enter_report, is_current
 from assay.store.database import Store
 from assay.store.tables import CitationRow, PassageRow, ReportRow, WatchRunRow
 
@@ -23,14 +24,21 @@ def report_owner(report: ReportRow) -> str:
 
 
 def save_report(
-    store: Store, report: ReportRow, citations: Iterable[CitationRow], passages: Iterable[Searchable]
+    store: Store,
+    report: ReportRow,
+    citations: Iterable[CitationRow],
+    passages: Iterable[Searchable],
+    dossier: str = "",
 ) -> None:
+    """`dossier` is JSON. A report that went straight among the versions is neither listed nor searched."""
     with store.write() as session:
         session.merge(report)
         session.exec(delete(CitationRow).where(col(CitationRow.run_id) == report.run_id))
         session.add_all(citations)
-        session.exec(delete(PassageRow).where(col(PassageRow.owner) == report_owner(report)))
-        _add_passages(session, report_owner(report), passages)
+        if is_current(report.folder):
+            session.exec(delete(PassageRow).where(col(PassageRow.owner) == report_owner(report)))
+            _add_passages(session, report_owner(report), passages)
+            enter_report(session, report, dossier)
 
 
 def move_reports(store: Store, folder: str, moved_to: str, *, written_before: datetime) -> None:

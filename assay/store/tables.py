@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import JSON, DateTime, Dialect, LargeBinary, TypeDecorator
+from sqlalchemy import JSON, BigInteger, DateTime, Dialect, LargeBinary, TypeDecorator
 from sqlmodel import Field, SQLModel
 
 
@@ -149,6 +149,59 @@ class ReportRow(SQLModel, table=True):
     markdown: str
     details: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
     written_at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class CatalogueRow(SQLModel, table=True):
+    """The report that now stands in a folder, with what the library lists and filters by."""
+
+    __tablename__ = "catalogue"
+    folder: str = Field(primary_key=True)
+    run_id: str = Field(index=True)
+    kind: str
+    """The command that wrote it."""
+    subject: str
+    subject_key: str = Field(index=True)
+    """The subject in lower case."""
+    title: str
+    written_by_model: bool
+    organisation: str | None = Field(default=None, index=True)
+    task: str | None = Field(default=None, index=True)
+    licence: str | None = Field(default=None, index=True)
+    parameters: int | None = Field(default=None, sa_type=BigInteger)
+    memory_bytes: int | None = Field(default=None, sa_type=BigInteger)
+    new: list[str] = Field(default_factory=list, sa_type=JSON)
+    written_at: datetime = Field(sa_type=UtcTime, index=True)
+    indexed: int = Field(default=0, index=True)
+    """The version of the code that entered its scores and sources in `ledger` and `holdings`."""
+
+
+class DossierRow(SQLModel, table=True):
+    """The evidence of the report in a folder, as compressed JSON, so that it outlasts the folder."""
+
+    __tablename__ = "dossiers"
+    folder: str = Field(primary_key=True)
+    content: bytes = Field(sa_type=LargeBinary)
+
+
+class HoldingRow(SQLModel, table=True):
+    """A source that the report in a folder read."""
+
+    __tablename__ = "holdings"
+    folder: str = Field(primary_key=True)
+    alias: str = Field(primary_key=True)
+    sha256: str = Field(index=True)
+
+
+class LedgerRow(SQLModel, table=True):
+    """One score, as the sources of one release print it."""
+
+    __tablename__ = "ledger"
+    id: int | None = Field(default=None, primary_key=True)
+    release_key: str = Field(index=True)
+    """The `subject_key` of the report that read it."""
+    model_key: str = Field(index=True)
+    benchmark_key: str = Field(index=True)
+    value: str
 
 
 class CitationRow(SQLModel, table=True):

@@ -12,7 +12,7 @@ from assay.errors import FetchError, NotFoundError
 
 if TYPE_CHECKING:
     from assay.release.anatomy import Anatomy
-    from assay.release.anatomy.model import Specimen
+    from assay.release.scope import Scope
 
 MODEL = "A Hugging Face model id or link, or a local folder."
 PREDECESSOR = "The model to compare it with. Unset: the release before it."
@@ -46,7 +46,7 @@ def diff(
         typer.echo(f"assay: {warning}", err=True)
     reason = "" if predecessor else scope.lineage.reason
     if as_json:
-        typer.echo(json.dumps(_document(anatomy, reason), indent=2, allow_nan=False))
+        typer.echo(json.dumps(_document(scope, anatomy, reason), indent=2, allow_nan=False))
     else:
         from deployments.commands.diff_view import print_anatomy
 
@@ -64,34 +64,21 @@ def _collector_paused() -> Iterator[None]:
         gc.enable()
 
 
-def _document(anatomy: "Anatomy", reason: str) -> dict[str, Any]:
+def _document(scope: "Scope", anatomy: "Anatomy", reason: str) -> dict[str, Any]:
+    from assay.release.sheet import sheet_of
+
+    examined = zip(scope.repos, anatomy.specimens, strict=True)
+    sheets = [sheet_of(repo, model, anatomy).model_dump(mode="json") for repo, model in examined]
     found = anatomy.diff
     shown = {"key", "kind", "old", "new", "group", "meaning"}
     return {
         "schema_version": 1,
-        "model": _model(anatomy.release),
-        "predecessor": anatomy.predecessor and _model(anatomy.predecessor),
+        "model": sheets[0],
+        "predecessor": sheets[1] if anatomy.predecessor else None,
         "predecessor_reason": reason or None,
         "identical": found and found.identical,
         "config_diff": found and found.as_metadata(),
         "changes": found and [change.model_dump(include=shown) for change in found.entries],
         "renamed": found and found.renamed,
         "oddities": [claim.text for claim in anatomy.oddities],
-    }
-
-
-def _model(model: "Specimen") -> dict[str, Any]:
-    sizing, weights = model.sizing, model.sizing.weights
-    advertised = sizing.stated("context")
-    components = sizing.count and {name: share.count for name, share in sizing.count.components.items()}
-    return {
-        "id": sizing.model_id,
-        "architecture": model.architecture or None,
-        "parameters": {**sizing.as_metadata(), "components": components},
-        "context": {"config": sizing.config_context, "advertised": advertised and advertised.value},
-        "weights": weights and {"bytes": weights.size, "precision": weights.precision, "measured": weights.measured},
-        "weight_bytes_by_precision": sizing.weights_by_precision or None,
-        "kv_cache": sizing.cache_as_metadata(),
-        "gpus": [fit.model_dump() for fit in sizing.gpus],
-        "notes": sizing.notes,
     }

@@ -1,4 +1,4 @@
-"""`assay runs` and `assay search`: the library of past work."""
+"""`assay runs`, `reports`, `search` and `ledger`: the library of past work."""
 
 import re
 import textwrap
@@ -9,11 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from assay.errors import UsageError
 from deployments.listing import Json, print_json, print_table
 
 if TYPE_CHECKING:
+    from assay.library.catalogue import Listing
+    from assay.library.ledger import Account
     from assay.store.history import RunSummary
 
+Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", min=1, max=100_000, help="Most rows to show.")]
 WIDEST_SUBJECT = 48
 
@@ -26,7 +30,9 @@ class Shelf(StrEnum):
 
 def register(app: typer.Typer) -> None:
     app.command()(runs)
+    app.command()(reports)
     app.command()(search)
+    app.command()(ledger)
 
 
 def runs(
@@ -51,8 +57,81 @@ def runs(
         say(f"No run matches {matching!r}." if matching else "There are no runs yet. Try: assay research ORG/MODEL")
 
 
+def reports(
+    matching: Annotated[str, typer.Argument(help="Part of a model's name or a paper's title.")] = "",
+    organisation: Annotated[str, typer.Option("--org", metavar="NAME", help="As on the Hub.")] = "",
+    task: Annotated[str, typer.Option(metavar="TAG", help="The Hub's task, such as text-generation.")] = "",
+    licence: Annotated[str, typer.Option("--licence", "--license", metavar="ID", help="Such as mit.")] = "",
+    min_size: Annotated[float | None, typer.Option(min=0, max=1e6, metavar="B", help="Billions of parameters.")] = None,
+    max_size: Annotated[float | None, typer.Option(min=0, max=1e6, metavar="B", help="Billions of parameters.")] = None,
+    fits: Annotated[int | None, typer.Option(min=1, max=10**6, metavar="GB", help="Fits one GPU of this size.")] = None,
+    limit: Limit = 20,
+    as_json: Json = False,
+) -> None:
+    """List the current reports, newest first."""
+    from pydantic import ValidationError
+
+    from assay.library.catalogue import Filters, list_reports
+    from assay.store.database import Store
+    from deployments.prefect_api import settings_without_a_flow
+    from deployments.terminal import say
+
+    try:
+        filters = Filters(
+            text=matching,
+            organisation=organisation,
+            task=task,
+            licence=licence,
+            min_billions=min_size,
+            max_billions=max_size,
+            gpu_gb=fits,
+        )
+    except ValidationError as error:
+        raise UsageError(f"Cannot filter by {error.errors()[0]['input']!r}.") from None
+    with closing(Store(settings_without_a_flow().store_url)) as store:
+        page = list_reports(store, filters, limit=limit)
+    if as_json:
+        print_json(page.listings)
+    elif page.listings:
+        header = ["WRITTEN", "KIND", "SUBJECT", "TASK", "PARAMETERS", "MEMORY", "LICENCE", "FOLDER"]
+        print_table(header, [_report_row(listing) for listing in page.listings])
+        if page.total > limit:
+            say(f"These are {limit} of {page.total:,}. Use --limit for more.", "dim")
+    else:
+        say("No report matches." if filters != Filters() else "There are no reports yet. Try: assay research ORG/MODEL")
+
+
+def ledger(
+    model: Annotated[str, typer.Argument(help="A Hub id, or a name as tables print it. Unset: every model.")] = "",
+    benchmark: Annotated[str, typer.Option(metavar="NAME", help="Only this benchmark.")] = "",
+    disputed: Annotated[bool, typer.Option("--disputed", help="Only scores on which sources differ.")] = False,
+    as_json: Json = False,
+    as_csv: Csv = False,
+) -> None:
+    """Show each score as a model's makers, its rivals and the leaderboards print it."""
+    from assay.library.ledger import read_ledger
+    from assay.library.spreadsheets import ledger_csv
+    from assay.store.database import Store
+    from deployments.prefect_api import settings_without_a_flow
+    from deployments.terminal import say
+
+    if as_json and as_csv:
+        raise UsageError("Give --json or --csv, not both.")
+    with closing(Store(settings_without_a_flow().store_url)) as store:
+        accounts = read_ledger(store, model, benchmark, only_disputed=disputed)
+    if as_json:
+        print_json(accounts)
+    elif as_csv:
+        typer.echo(ledger_csv(accounts), nl=False)
+    elif accounts:
+        header = ["MODEL", "BENCHMARK", "SETTING", "VALUE", "", "REPORTED BY", "AS", "EVIDENCE"]
+        print_table(header, [row for account in accounts for row in _ledger_rows(account)])
+    else:
+        say("No stored report has such a score.")
+
+
 def search(
-    query: Annotated[list[str], typer.Argument(help='Words that a passage must hold. Put a phrase in "quotes".')],
+    query: Annotated[list[str], typer.Argument(help='Words to look for. Put a phrase in "quotes".')],
     shelf: Annotated[Shelf, typer.Option("--in", help="Where to look.")] = Shelf.ALL,
     limit: Limit = 20,
     as_json: Json = False,
@@ -71,7 +150,9 @@ def search(
         print_json([hit.model_copy(update={"excerpt": marks.sub("", hit.excerpt)}) for hit in hits])
         return
     if not hits:
-        say("No stored report or source holds all of those words.")
+        say("No stored report or source holds any of those words.")
+    elif not hits[0].has_every_word:
+        say("No passage holds all of those words. These are the best matches.", "dim")
     for hit in hits:
         parts = enumerate(map(printable, marks.split(hit.excerpt)))
         excerpt = "".join(typer.style(part, fg="yellow", bold=True) if number % 2 else part for number, part in parts)
@@ -79,6 +160,42 @@ def search(
         typer.echo(
             f"{title}{place}\n  {excerpt}\n  {typer.style(printable(f'{hit.kind}: {hit.location}'), dim=True)}\n"
         )
+
+
+def _report_row(listing: "Listing") -> list[str]:
+    from assay.release.anatomy.wording import bytes_text, count_text
+
+    return [
+        f"{listing.written_at.astimezone():%Y-%m-%d}",
+        listing.kind,
+        _shortened(listing.subject),
+        listing.task or "",
+        count_text(listing.parameters) if listing.parameters else "",
+        bytes_text(listing.memory_bytes) if listing.memory_bytes else "",
+        listing.licence or "",
+        str(listing.folder),
+    ]
+
+
+def _ledger_rows(account: "Account") -> list[list[str]]:
+    mark = "differs" * account.disputed
+    return [
+        [
+            account.model,
+            account.benchmark,
+            _shortened(", ".join(filter(None, [entry.score.metric, entry.score.setting]))),
+            entry.score.printed_value,
+            mark,
+            _shortened(entry.reported_by),
+            entry.reporter,
+            entry.score.evidence,
+        ]
+        for entry in account.entries
+    ]
+
+
+def _shortened(text: str) -> str:
+    return text if " " not in text else textwrap.shorten(text, WIDEST_SUBJECT, placeholder="…")
 
 
 def _row(run: "RunSummary") -> list[str]:
@@ -92,7 +209,7 @@ def _row(run: "RunSummary") -> list[str]:
         run.id,
         f"{run.started_at.astimezone():%Y-%m-%d %H:%M}",
         run.kind,
-        run.subject if " " not in run.subject else textwrap.shorten(run.subject, WIDEST_SUBJECT, placeholder="…"),
+        _shortened(run.subject),
         run.state,
         ", ".join(f"{counts[state]} {state}" for state in ("done", "empty", "failed") if counts[state]),
         str(run.calls),

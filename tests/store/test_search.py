@@ -55,3 +55,15 @@ def test_a_query_needs_a_word(library):
 def test_a_newer_report_in_a_folder_replaces_the_older(library):
     file_report(library, "second", "Lumen2.5 is dense.")
     assert search(library, "dense") and not search(library, "attention")
+
+
+def test_where_no_passage_has_every_word_the_best_matches_come(library):
+    hits = search(library, "which layer is not balanced by gravity")
+    assert (hits[0].place, hits[0].has_every_word) == ("§9", False)
+    assert search(library, "tidal")[0].has_every_word and not search(library, "gravity waves")
+
+
+def test_a_rare_word_is_found_behind_any_number_of_common_ones(library, monkeypatch):
+    monkeypatch.setattr("assay.store.search.MOST_RANKED", 5)
+    index_source(library, "later", [Searchable(str(n), "", "The experts are many.") for n in range(9)])
+    assert search(library, "experts layer gravity")[0].place == "§9"

@@ -16,11 +16,14 @@ EMPTIED = "What stood here was withheld after review."
 MOST_NAMED = 6
 # The fields of metadata.json that restate a computed value, by how the value's id starts.
 FIELDS = {
-    "calc.parameters": ("parameters.total", "parameters.basis"),
+    "calc.parameters": ("parameters.total", "parameters.basis", "parameter_components"),
     "calc.active-parameters": ("parameters.active",),
     "calc.kv-": ("kv_cache",),
     "calc.shape-": ("architecture",),
-    "calc.context": ("architecture.max_positions",),
+    "calc.context": ("architecture.max_positions", "context"),
+    "calc.weights": ("weights", "weight_bytes_by_precision"),
+    "calc.gpus": ("gpus", "memory_bytes", "memory_context"),
+    "calc.hub-created": ("released",),
     "calc.config-diff": ("novelty.vs_predecessor.config_diff",),
     "calc.lineage": ("predecessor", "novelty.vs_predecessor.model"),
     "calc.hub-licence": ("license",),

@@ -1,0 +1,1 @@
+"""What spans reports: the catalogue, the ledger of scores, comparisons, questions and the digest."""
