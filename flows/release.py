@@ -2,13 +2,12 @@
 
 from prefect import flow
 from prefect.client.schemas.objects import State
-from prefect.futures import PrefectFuture
 from prefect.states import Completed
 
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
 from flows.forms import Dollars, Texts
-from tasks.critique import refine, review_claims, review_completeness, review_facts
+from tasks.critique import edit, refine, repair, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
 from tasks.package import package
 from tasks.pictures import read_pictures
@@ -19,7 +18,7 @@ from tasks.sentences import read_sentences
 from tasks.synthesize import synthesize
 from tasks.tables import read_tables
 from tasks.triangulate import triangulate
-from tasks.write import compare_code, define_terms, parts_of, write
+from tasks.write import compare_code, define_terms, write, writers_of
 
 
 @flow(name="research", flow_run_name="{model}", task_runner=thread_pool())
@@ -78,25 +77,20 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
         triangulate(run_id)
         synthesize(run_id)
         code = compare_code.submit(run_id)
-        parts = parts_of(run_id)
-        write.map(run_id, parts).result()
-        for pending in [*_critique_and_refine(run_id, parts), code]:
+        write.map(run_id, writers_of(run_id)).result()
+        glossary = define_terms.submit(run_id)
+        side_work = [glossary, code]
+        if writers_of(run_id):
+            review_claims(run_id)
+            repair(run_id)
+            gaps = review_completeness.submit(run_id)
+            refine(run_id)
+            side_work.append(review_facts.submit(run_id, wait_for=[glossary, code], return_state=False))
+            gaps.result()
+            edit(run_id)
+        for pending in side_work:
             pending.result()
-        review_facts(run_id)
         return _final_state(mailed(package(run_id), options.email))
-
-
-def _critique_and_refine(run_id: str, parts: list[str]) -> list[PrefectFuture[None]]:
-    """Each draft is reviewed and refined as soon as it exists. The glossary and the additions come a call later."""
-    glossary = define_terms.submit(run_id)
-    if not parts:
-        return [glossary]
-    gaps = review_completeness.submit(run_id)
-    later = {"glossary": [glossary], "additions": [gaps]}
-    keys = [*parts, "novelty", *later]
-    reviews = {key: review_claims.submit(run_id, key, wait_for=later.get(key, []), return_state=False) for key in keys}
-    repairs = [refine.submit(run_id, key, wait_for=[reviews[key]], return_state=False) for key in keys]
-    return [glossary, gaps, *reviews.values(), *repairs]
 
 
 def _final_state(published: Published) -> State[Published]:

@@ -1,6 +1,6 @@
 """The completeness review: a fresh reader finds what a draft lacks, and the strong model decides what to add.
 
-Each kind of report brings its own two prompts. Both steps raise ReplyError when the model gives nothing usable.
+Each kind of report brings its own prompts. Both steps raise ReplyError when the model gives nothing usable.
 """
 
 from collections.abc import Collection, Sequence
@@ -53,10 +53,12 @@ def ask_for_gaps(
     aliases: Collection[str],
     notes: Sequence[Claim],
     offered: Sequence[Claim],
+    among: Collection[str] | None = None,
 ) -> Shape | None:
     """Sets the draft beside what it does not cite, starting with the passages of `aliases` that no note reports.
 
-    `offered` are the notes worth offering again, the weightiest first. None if nothing is left over.
+    `offered` are the notes worth offering again, the weightiest first. `among` limits the passages, by id.
+    None if nothing is left over.
     """
     dossier = editor.dossier
     room = min(REVIEW_TOKENS, editor.gateway.room("fast") - prompt.tokens - 200)
@@ -65,6 +67,7 @@ def ask_for_gaps(
     cited = {name for draft in drafts for line in draft.lines() for name in line.published().evidence}
     reported = {name for note in notes for name in note.evidence}
     passages = [item for item in dossier.evidence.values() if item.source in aliases and item.kind == "passage"]
+    passages = [item for item in passages if among is None or item.id in among]
     covered = {item.context for item in passages if item.id in reported}
     unread = [item for item in passages if item.id not in reported | cited and len(item.text) > 150]
     unread.sort(key=lambda item: item.context in covered)

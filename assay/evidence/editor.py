@@ -10,13 +10,13 @@ from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier
 from assay.evidence.gates import lint_paragraph
 from assay.evidence.lookup import Lookup, listing, selected
+from assay.evidence.model import Claim
 from assay.evidence.prose import (
     RULES,
     Draft,
     DraftParagraph,
     Line,
     Sentence,
-    Writing,
     WrittenParagraph,
     audit_row,
     claims_from,
@@ -25,12 +25,12 @@ from assay.evidence.prose import (
 )
 from assay.evidence.review import Reviewer
 from assay.llm.gateway import Gateway
-from assay.llm.messages import Message, batches, estimate_tokens
+from assay.llm.messages import batches, estimate_tokens
 from assay.llm.parallel import in_parallel, meanwhile
 from assay.llm.prompts import Prompt
 
 REPAIR = Prompt("assay.evidence", "repair", "rules", "subject", "evidence", "paragraphs")
-REPAIR_TOKENS = 14_000
+REPAIR_TOKENS = 22_000
 UNREVIEWED = "No reviewer gave it a verdict."
 # A sentence that opens like this leans on the one before it.
 _LEANS_BACK = re.compile(
@@ -48,8 +48,20 @@ class Repairs(BaseModel):
     repairs: list[Repair]
 
 
+class Revision(BaseModel):
+    """A paragraph as a repair would have it: checked, and still to be reviewed."""
+
+    key: str
+    paragraph: int
+    lines: list[Line]
+
+
+Lint = Callable[[Draft, str], list[str]]
+"""Notes on the style of a paragraph of a draft."""
+
+
 class Editor:
-    """`write`, then `review`, then `refine`; what is left in the draft may be published. Safe across threads."""
+    """`draft`, then `review`, then `refine`; what is left in the draft may be published. Safe across threads."""
 
     def __init__(self, gateway: Gateway, dossier: Dossier) -> None:
         self.gateway, self.dossier = gateway, dossier
@@ -64,42 +76,68 @@ class Editor:
     def _reviewer(self) -> Reviewer:
         return Reviewer(self.gateway, self.dossier, self.checker, self.lookup)
 
-    def write(self, key: str, messages: Sequence[Message]) -> Draft:
-        try:
-            writing = self.gateway.ask("strong", messages, Writing, purpose=f"write {key}")
-        except ReplyError as error:
-            return Draft(key=key, failure=str(error))
-        return self.draft(key, writing.paragraphs)
-
     def draft(self, key: str, paragraphs: Sequence[WrittenParagraph], *, bind_cited: bool = False) -> Draft:
         """Checks paragraphs that came inside a reply of the caller's own shape. See `Checker.bind_to_cited`."""
         checked = [
             DraftParagraph(
-                lines=self._lines(paragraph.sentences, bind_cited=bind_cited),
+                lines=self.lines(paragraph.sentences, bind_cited=bind_cited),
                 shows=known_ids(self.dossier, paragraph.show_evidence),
             )
             for paragraph in paragraphs
         ]
         return Draft(key=key, paragraphs=checked)
 
+    def lines(self, sentences: Sequence[Sentence], *, bind_cited: bool = False) -> list[Line]:
+        """One paragraph's sentences, checked."""
+        claims = [(claim, s.basis == "absent") for s in sentences for claim in claims_from(self.dossier, [s])]
+        lines = self.checked([self.checker.bind_to_cited(claim) if bind_cited else claim for claim, _ in claims])
+        for line, (_, is_absence) in zip(lines, claims, strict=True):
+            line.is_absence = is_absence
+        return lines
+
+    def checked(self, claims: Sequence[Claim]) -> list[Line]:
+        return [Line(claim=claim, check=check) for claim, check in self.checker.settle(claims)]
+
     def review(self, draft: Draft) -> Draft:
-        draft = draft.model_copy(deep=True)
-        self._reviewer.review([paragraph.lines for paragraph in draft.paragraphs], f"review {draft.key}")
-        return draft
+        return self.review_together([draft], f"review {draft.key}")[0]
+
+    def review_together(self, drafts: Sequence[Draft], purpose: str) -> list[Draft]:
+        """Drafts that share a call share the evidence that they cite."""
+        drafts = [draft.model_copy(deep=True) for draft in drafts]
+        self._reviewer.review([paragraph.lines for draft in drafts for paragraph in draft.paragraphs], purpose)
+        return drafts
+
+    def review_changes(self, paragraphs: Sequence[Sequence[Line]], purpose: str) -> None:
+        """Settles the pending lines in place, in one round."""
+        self._reviewer.review(paragraphs, purpose, in_one_round=True)
 
     def refine(self, draft: Draft, *, lint: Callable[[str], list[str]] = lint_paragraph) -> Draft:
         """Sends each faulty paragraph back once, checks and reviews the repair, and removes what still fails."""
-        draft = draft.model_copy(deep=True)
-        faults = {n: text for n, p in enumerate(draft.paragraphs) if (text := _fault_report(n, p, lint(p.text)))}
+        revisions = self.repairs([draft], lambda _, text: lint(text), f"repair {draft.key}")
+        return self.revised([draft], revisions, f"review repairs of {draft.key}")[0]
+
+    def repairs(self, drafts: Sequence[Draft], lint: Lint, purpose: str) -> list[Revision]:
+        """The first half of `refine`, for drafts with different keys."""
+        places = [(draft, number) for draft in drafts for number in range(len(draft.paragraphs))]
+        paragraphs = [draft.paragraphs[number] for draft, number in places]
+        reports = (_fault_report(n, p, lint(places[n][0], p.text)) for n, p in enumerate(paragraphs))
+        faults = {number: report for number, report in enumerate(reports) if report}
         room = min(REPAIR_TOKENS, self.gateway.room("strong") - REPAIR.tokens - estimate_tokens(RULES) - 100)
-        groups = batches(faults, room // 2, faults.__getitem__)
-        repaired: dict[int, list[Line]] = {}
-        for found in in_parallel(lambda group: self._repair(draft, {n: faults[n] for n in group}, room), groups):
-            repaired |= found
-        self._reviewer.review(list(repaired.values()), f"review repairs of {draft.key}")
-        for number, lines in repaired.items():
-            _adopt(draft, draft.paragraphs[number], lines)
-        return self.pruned(draft)
+        groups = [{n: faults[n] for n in group} for group in batches(faults, room // 2, faults.__getitem__)]
+        return [
+            Revision(key=places[number][0].key, paragraph=places[number][1], lines=lines)
+            for found in in_parallel(lambda group: self._repair(paragraphs, group, room, purpose), groups)
+            for number, lines in found.items()
+        ]
+
+    def revised(self, drafts: Sequence[Draft], revisions: Sequence[Revision], purpose: str) -> list[Draft]:
+        """The second half of `refine`."""
+        by_key = {draft.key: draft.model_copy(deep=True) for draft in drafts}
+        revisions = [revision.model_copy(deep=True) for revision in revisions]
+        self.review_changes([revision.lines for revision in revisions], purpose)
+        for revision in revisions:
+            _adopt(by_key[revision.key], by_key[revision.key].paragraphs[revision.paragraph], revision.lines)
+        return [self.pruned(draft) for draft in by_key.values()]
 
     def pruned(self, draft: Draft) -> Draft:
         """Without the unsound sentences and those that leaned on them. Paragraphs keep their places, even if empty."""
@@ -108,30 +146,24 @@ class Editor:
             paragraph.lines = _without_unsound(draft, paragraph.lines)
         return draft
 
-    def _lines(self, sentences: Sequence[Sentence], *, bind_cited: bool = False) -> list[Line]:
-        claims = [(claim, s.basis == "absent") for s in sentences for claim in claims_from(self.dossier, [s])]
-        bound = [self.checker.bind_to_cited(claim) if bind_cited else claim for claim, _ in claims]
-        return [
-            Line(claim=claim, check=check, is_absence=is_absence)
-            for (claim, check), (_, is_absence) in zip(self.checker.settle(bound), claims, strict=True)
-        ]
-
-    def _repair(self, draft: Draft, faults: dict[int, str], room: int) -> dict[int, list[Line]]:
-        faulty = [line for number in faults for line in draft.paragraphs[number].lines if not line.sound]
+    def _repair(
+        self, written: Sequence[DraftParagraph], faults: dict[int, str], room: int, purpose: str
+    ) -> dict[int, list[Line]]:
+        faulty = [line for number in faults for line in written[number].lines if not line.sound]
         paragraphs = "\n\n".join(faults.values())
         evidence = selected(self.dossier, self._reviewer.relevant(faulty), room - estimate_tokens(paragraphs))
         subject = subject_line(self.dossier)
         messages = REPAIR(rules=RULES, subject=subject, evidence=listing(evidence), paragraphs=paragraphs)
         try:
-            repairs = self.gateway.ask("strong", messages, Repairs, purpose=f"repair {draft.key}").repairs
+            repairs = self.gateway.ask("strong", messages, Repairs, purpose=purpose).repairs
         except TooLongError:
             singly = [{number: fault} for number, fault in faults.items()] if len(faults) > 1 else []
-            parts = in_parallel(lambda one: self._repair(draft, one, room), singly)
+            parts = in_parallel(lambda one: self._repair(written, one, room, purpose), singly)
             return {number: lines for part in parts for number, lines in part.items()}
         except ReplyError:
             return {}
         return {
-            repair.paragraph - 1: self._after_repair(draft.paragraphs[repair.paragraph - 1], repair.sentences)
+            repair.paragraph - 1: self._after_repair(written[repair.paragraph - 1], repair.sentences)
             for repair in repairs
             if repair.paragraph - 1 in faults
         }
@@ -139,12 +171,20 @@ class Editor:
     def _after_repair(self, before: DraftParagraph, sentences: list[Sentence]) -> list[Line]:
         """A sentence that came back unchanged keeps the reviewer's word on it, for good or ill."""
         judged = {line.claim.text: line for line in before.lines if line.review != "pending"}
-        lines = self._lines(sentences)
+        lines = self.lines(sentences)
         for index, line in enumerate(lines):
             old = judged.get(line.claim.text)
             if old and (old.sound or old.claim == line.claim):
                 lines[index] = old
         return lines
+
+
+def as_repaired(drafts: Sequence[Draft], revisions: Sequence[Revision]) -> list[Draft]:
+    """For a reader who need not wait for the repairs' review. Not to be published."""
+    by_key = {draft.key: draft.model_copy(deep=True) for draft in drafts}
+    for revision in revisions:
+        by_key[revision.key].paragraphs[revision.paragraph].lines = revision.lines
+    return list(by_key.values())
 
 
 def _fault_report(number: int, paragraph: DraftParagraph, style: list[str]) -> str:

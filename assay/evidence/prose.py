@@ -34,10 +34,6 @@ class WrittenParagraph(BaseModel):
     show_evidence: list[str] = Field([], description="Equations, tables or figures to show after this paragraph.")
 
 
-class Writing(BaseModel):
-    paragraphs: list[WrittenParagraph]
-
-
 class Line(BaseModel):
     """A claim and how it has fared."""
 

@@ -71,15 +71,15 @@ class Reviewer:
     def __init__(self, gateway: Gateway, dossier: Dossier, checker: Checker, lookup: Lookup) -> None:
         self._gateway, self._dossier, self._checker, self._lookup = gateway, dossier, checker, lookup
 
-    def review(self, paragraphs: Sequence[Sequence[Line]], purpose: str) -> None:
-        """Settles the pending lines, in place."""
+    def review(self, paragraphs: Sequence[Sequence[Line]], purpose: str, *, in_one_round: bool = False) -> None:
+        """Settles the pending lines, in place. Only a second round lets the reviewer search."""
         groups: list[list[Sequence[Line]]] = []
         for paragraph in filter(_waits, paragraphs):
             if groups and self._fits(_Round([*groups[-1], paragraph])):
                 groups[-1].append(paragraph)
             else:
                 groups.append([paragraph])
-        in_parallel(lambda group: self._ask(_Round(group), purpose), groups)
+        in_parallel(lambda group: self._ask(_Round(group, is_last=in_one_round), purpose), groups)
 
     def relevant(self, lines: Sequence[Line]) -> list[str]:
         """What the lines cite, then what code found or a search finds for those that need it."""

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from assay.evidence.gates import Finding, blocking, read_waivers
 from assay.evidence.prose import Draft
 from assay.llm.losses import Loss, by_cause
+from assay.release.analysis.model import VERDICTS
 from assay.release.assembly.assembler import gated_bundle
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts
@@ -16,7 +17,7 @@ from assay.release.code_reading import CodeReading
 from assay.release.fact_review import FactReview
 from assay.release.folders import identity_of
 from assay.release.gathering import Gathered
-from assay.release.run import ReleaseRun
+from assay.release.run import Drafts, ReleaseRun
 from assay.release.writing.completeness import Completion
 from assay.release.writing.glossary import Glossary
 from assay.render.folder import safe_name
@@ -91,16 +92,14 @@ def publish_run(run: ReleaseRun) -> Published:
     )
 
 
-def material_of(run: ReleaseRun) -> Material:
+def material_of(run: ReleaseRun, stage: Literal["refined", "edited"] = "edited") -> Material:
     late = run.saved("traced:glossary", Gathered) or Gathered()
     code = run.needed("code", CodeReading)
     stand_ins = run.context.gateway.stand_ins() if run.context.gateway else []
-    drafts = {key: run.needed(f"refined:{key}", Draft) for key in run.parts}
-    notes = run.notes.model_copy(update={"summaries": run.saved("refined:novelty", Draft) or Draft(key="novelty")})
-    glossary = run.saved("glossary", Glossary) or Glossary()
-    glossary.draft = run.saved("refined:glossary", Draft) or Draft(key="glossary")
-    completion = run.saved("completion", Completion) or Completion()
-    completion.additions = run.saved("refined:additions", Draft) or Draft(key="additions")
+    prose = {draft.key: draft for draft in run.needed(stage, Drafts).drafts} if run.parts else {}
+    drafts = {key: prose[key] for key in run.parts}
+    notes = run.notes.model_copy(update={"summaries": prose.get(run.notes.summaries.key, run.notes.summaries)})
+    analysis = run.analysis.model_copy(update={"notes": notes, "reasons": prose.get(VERDICTS, run.analysis.reasons)})
     return Material(
         scope=run.scope,
         mode=run.options.mode,
@@ -109,10 +108,11 @@ def material_of(run: ReleaseRun) -> Material:
         briefs=run.briefs,
         measures=run.measures,
         notes=notes,
+        analysis=analysis,
         origins=run.origins | late.origins,
         drafts=drafts,
-        glossary=glossary,
-        completion=completion,
+        glossary=run.needed("glossary", Glossary),
+        completion=run.saved("completion", Completion) or Completion(),
         code=code.blocks,
         notices=notices_for(run.store, run.id),
         remarks=list(dict.fromkeys(filter(None, [*stand_ins, code.remark, *run.notes.remarks]))),
@@ -123,5 +123,6 @@ def material_of(run: ReleaseRun) -> Material:
 def _losses(run: ReleaseRun, drafts: dict[str, Draft]) -> list[Loss]:
     """A part whose reply was cut off is lost too, though the gateway leaves that to its caller."""
     unanswered = run.context.gateway.unanswered() if run.context.gateway else []
-    unwritten = [(f"write {key}", draft.failure) for key, draft in drafts.items() if draft.failure]
+    told = {str(error) for _, error in unanswered}
+    unwritten = [(f"write {key}", d.failure) for key, d in drafts.items() if d.failure and d.failure not in told]
     return by_cause([*((purpose, str(error)) for purpose, error in unanswered), *unwritten])

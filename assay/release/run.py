@@ -9,8 +9,10 @@ from pydantic import BaseModel
 from assay.context import Context
 from assay.errors import UsageError
 from assay.evidence.dossier import Dossier
-from assay.evidence.editor import Editor
+from assay.evidence.editor import Editor, Revision
+from assay.evidence.prose import Draft
 from assay.evidence.scores import Labelling, with_labels
+from assay.release.analysis.model import Analysis
 from assay.release.gathering import Gathered
 from assay.release.measuring import Measures
 from assay.release.options import ResearchOptions
@@ -20,6 +22,7 @@ from assay.release.retrieval.retriever import Plan, Retriever
 from assay.release.scope import Scope, core_dossier
 from assay.release.synthesis.notes import Notes
 from assay.release.writing.parts import Part, parts_for
+from assay.release.writing.supplies import Supplies
 from assay.store import runs
 from assay.store.database import Store
 
@@ -28,6 +31,14 @@ Built = TypeVar("Built")
 
 KEPT_STAGES = ("scope", "plan")
 """With the briefs, all that a retry starts from."""
+
+
+class Drafts(BaseModel):
+    """Prose at one stage of its checking."""
+
+    drafts: list[Draft] = []
+    revisions: list[Revision] = []
+    """Repairs that wait for their review."""
 
 
 class ReleaseRun:
@@ -99,12 +110,16 @@ class ReleaseRun:
         return self._once("measures", lambda: self.needed("measures", Measures))
 
     @property
-    def note_taker(self) -> Editor:
-        return self._once("note taker", lambda: self._editor(self.measures.added_to(self.retrieved)))
+    def measured(self) -> Dossier:
+        return self._once("measured", lambda: self.measures.added_to(self.retrieved))
+
+    @property
+    def analysis(self) -> Analysis:
+        return self._once("analysis", lambda: self.needed("analysis", Analysis))
 
     @property
     def notes(self) -> Notes:
-        return self._once("notes", lambda: self.needed("notes", Notes))
+        return self.analysis.notes
 
     @property
     def traced(self) -> Gathered:
@@ -117,7 +132,7 @@ class ReleaseRun:
 
     @property
     def dossier(self) -> Dossier:
-        return self._once("dossier", lambda: self.measures.added_to(self.retrieved).extended(self.traced.holdings))
+        return self._once("dossier", lambda: self.analysis.added_to(self.measured).extended(self.traced.holdings))
 
     @property
     def editor(self) -> Editor:
@@ -125,7 +140,22 @@ class ReleaseRun:
 
     @property
     def parts(self) -> dict[str, Part]:
-        return {part.key: part for part in parts_for(self.notes, self.options.mode)} if self.context.gateway else {}
+        return {part.key: part for part in parts_for(self.analysis, self.options.mode)} if self.context.gateway else {}
+
+    @property
+    def supplies(self) -> Supplies:
+        return Supplies(self.editor, self.analysis, self.measures, self.origins, list(self.parts.values()))
+
+    @property
+    def writers(self) -> list[str]:
+        """None without a model."""
+        return list(dict.fromkeys(part.writer for part in self.parts.values()))
+
+    @property
+    def written(self) -> list[Draft]:
+        """The parts as their writers left them, in the report's order."""
+        drafts = {d.key: d for writer in self.writers for d in self.needed(f"written:{writer}", Drafts).drafts}
+        return [drafts[key] for key in self.parts]
 
     def _editor(self, dossier: Dossier) -> Editor:
         assert self.context.gateway is not None

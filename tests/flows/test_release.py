@@ -92,7 +92,7 @@ def test_a_failed_cluster_publishes_as_partial_and_a_retry_redoes_it_alone(web, 
 
 
 def test_prose_lost_to_a_refusal_ends_partial_with_the_cause_and_a_retry_writes_it(web, model, prefect_url, tmp_path):
-    model.script = lambda request: Declined() if request.fields == {"paragraphs"} else writer.heron_writer(request)
+    model.script = lambda request: Declined() if "sections" in request.fields else writer.heron_writer(request)
     done = assay("research", RELEASE, "--out", tmp_path, "--mode", "quick")
 
     run = read(tmp_path, "metadata.json")["run"]

@@ -42,13 +42,14 @@ def _read(run_id):
 
 def _write(run_id):
     write.compare_code.fn(run_id)
-    parts = write.parts_of(run_id)
-    for part in parts:
-        write.write.fn(run_id, part)
+    writers = write.writers_of(run_id)
+    for writer in writers:
+        write.write.fn(run_id, writer)
     write.define_terms.fn(run_id)
-    if parts:
+    if writers:
+        critique.review_claims.fn(run_id)
+        critique.repair.fn(run_id)
         critique.review_completeness.fn(run_id)
-        for key in [*parts, "novelty", "glossary", "additions"]:
-            critique.review_claims.fn(run_id, key)
-            critique.refine.fn(run_id, key)
-    critique.review_facts.fn(run_id)
+        critique.refine.fn(run_id)
+        critique.review_facts.fn(run_id)
+        critique.edit.fn(run_id)

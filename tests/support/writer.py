@@ -8,6 +8,7 @@ MISLEADING = "Windowed layers make the model forget nothing at all."
 ANALOGY = "Think of a reader who keeps only the last few pages open."
 CACHE = "At a context of 131,072 tokens, TWA reduces the key-value cache by 73% compared with full attention."
 HOURS = "Pre-training took 410,000 GPU hours."
+BOAST = "reduces the key-value cache by 73%"
 TOKENS = "Heron-2 was pre-trained on 9.5 trillion tokens."
 
 
@@ -33,22 +34,36 @@ def reading(request):
     return {"findings": [*findings, lie], "unconfirmed": ["The data mix is not given."]}
 
 
-def novelty(_):
+def techniques():
     def technique(name, acronym, text):
         summary = sentence(text, ["card.1"])
         return {"name": name, "acronym": acronym, "status": "invented", "area": "architecture", "summary": summary}
 
-    return {
-        "techniques": [
-            technique("Tidal Window Attention", "TWA", "Three layers in four attend to only the last 4,096 tokens."),
-            technique("Paired Query Attention", "PQA", "Query heads share keys."),
-            technique("Zibbleform Routing", "", "It routes."),
-        ]
-    }
+    return [
+        technique("Tidal Window Attention", "TWA", "Three layers in four attend to only the last 4,096 tokens."),
+        technique("Paired Query Attention", "PQA", "Query heads share keys."),
+        technique("Zibbleform Routing", "", "It routes."),
+    ]
+
+
+def analysis(request):
+    reasons = [sentence(CACHE, cite(request.prompt, "73%"))]
+    verdict = {"quote": BOAST, "evidence": "card.1", "reasons": reasons, "ruling": "holds only if"}
+    thesis = {"sentences": [sentence(TOKENS, ["card.2"])], "section": "Tidal Window Attention", "share": 100}
+    return {"techniques": techniques(), "verdicts": [verdict], "thesis": [thesis]}
+
+
+def asked_for(request):
+    """The numbers and titles of a writer's sections."""
+    return re.findall(r"^(\d+)\. (.*), in about \d+ words", request.prompt, re.M)
 
 
 def writing(request):
-    if "the section on Tidal" not in request.prompt:
+    return {"sections": [{"number": int(n), **section(request, title)} for n, title in asked_for(request)]}
+
+
+def section(request, title):
+    if not title.startswith("Tidal"):
         return {"paragraphs": [{"sentences": [sentence(TOKENS, ["card.2"])]}]}
     first = [sentence(ANALOGY, basis="explanation"), sentence(CACHE, cite(request.prompt, "73%"))]
     second = [sentence(TOKENS, ["card.2"]), sentence(MISLEADING, basis="inferred"), sentence("That is the point.")]
@@ -82,23 +97,15 @@ def gaps(request):
     }
 
 
-def triage(request):
-    evidence = re.findall(r"\[\[410,000[^|]*\|([\w.-]+)\]\]", request.prompt)[:1]
-    addition = {"part": "summary", "paragraph": {"sentences": [sentence(HOURS, evidence)]}}
-    return {"decisions": [{"finding": 1, "part": "summary"}], "additions": [addition]}
+def edit(request):
+    """Works the missing finding in after the first paragraph."""
+    evidence = re.findall(r"\[\[410,000[^|]*\|([\w.-]+)\]\]", request.prompt.partition("<missing_findings>")[2])
+    return {"changes": [{"paragraph": 1, "action": "add after", "sentences": [sentence(HOURS, evidence[:1])]}]}
 
 
 def glossary(_):
     definition = sentence("Attention that looks at recent tokens only, in most layers.", basis="explanation")
     return {"entries": [{"term": "TWA", "full_name": "Tidal Window Attention", "definition": [definition]}]}
-
-
-def arrangement(_):
-    return {
-        "groups": [{"heading": "The main points", "findings": [1, 3]}],
-        "dropped": [{"finding": 2, "why": "It repeats another finding."}],
-        "lookups": ["GPU hours"],
-    }
 
 
 def no_layer_plan(request):
@@ -109,15 +116,13 @@ def no_layer_plan(request):
 STAGES = {
     "can_tell": no_layer_plan,
     "unconfirmed": reading,
-    "techniques": novelty,
-    "groups": arrangement,
-    "facts": lambda _: {"facts": []},
-    "paragraphs": writing,
+    "thesis": analysis,
+    "sections": writing,
     "entries": glossary,
     "rulings": rulings,
     "stranded": review,
     "repairs": repairs,
-    "decisions": triage,
+    "changes": edit,
     "findings": gaps,
     "scores": lambda _: {"scores": []},
     "tables": lambda _: {"tables": []},

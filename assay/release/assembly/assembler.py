@@ -8,9 +8,10 @@ from typing import Any
 
 from assay.evidence.dossier import Dossier
 from assay.evidence.gates import Finding, blocking
-from assay.evidence.model import Check
+from assay.evidence.model import Check, Claim
 from assay.evidence.prose import AuditRow, Draft
 from assay.evidence.report import Grid, Quotation, Report, ReportSection, claim_groups
+from assay.release.analysis.model import VERDICTS
 from assay.release.assembly.headlines import Headline, headlines
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts, metadata_of
@@ -27,6 +28,7 @@ from assay.store.database import Store
 from assay.store.memo import get_blob
 
 AUDIT_VERSION = 1
+_UNDER = {"architecture": "training", "benchmarks": VERDICTS}  # drafts that stand in another's section
 _METRIC = re.compile(r"\(([^()]*)\)")
 
 
@@ -119,7 +121,7 @@ def _drafts_under(section: str, material: Material) -> list[str]:
     if section == GLOSSARY:
         return [material.glossary.draft.key]
     keys = [part.key for part in (SUMMARY, *BODY) if part.title == section]
-    return [*keys, "training"] if "architecture" in keys else keys
+    return [*keys, *(_UNDER[key] for key in keys if key in _UNDER)]
 
 
 def _audit_rows(material: Material) -> list[AuditRow]:
@@ -129,24 +131,17 @@ def _audit_rows(material: Material) -> list[AuditRow]:
         gone = {"outcome": "removed", "reason": "Its section fell back to quotations."}
         return [row if used or row.outcome != "published" else row.model_copy(update=gone) for row in draft.rows()]
 
-    additions = material.completion.additions
-    closing = zip(material.completion.parts, additions.paragraphs, strict=False)
+    tabled = (material.notes.summaries, material.analysis.reasons, material.glossary.draft)
     return [
         *(row for key, draft in material.drafts.items() for row in rows(draft, bool(material.prose(key)))),
-        *(
-            row
-            for d in (material.notes.summaries, material.glossary.draft)
-            for row in rows(d, d.key not in material.barred)
-        ),
-        *(row for key, p in closing for row in rows(Draft(key=key, paragraphs=[p]), bool(material.prose(key)))),
-        *additions.audit,
+        *(row for draft in tabled for row in rows(draft, draft.key not in material.barred)),
     ]
 
 
 def _audit(material: Material, rows: list[AuditRow]) -> dict[str, Any]:
     findings = [
         *(row for b in material.briefs for row in b.rejected),
-        *material.notes.rejected,
+        *material.analysis.rejected(),
         *material.completion.rejected,
     ]
     drafts = [*material.drafts.values(), material.glossary.draft]
@@ -156,20 +151,25 @@ def _audit(material: Material, rows: list[AuditRow]) -> dict[str, Any]:
         "claims": [row.model_dump() for row in rows],
         "rejected_findings": [row.model_dump() for row in findings],
         "completeness": [
-            {"finding": g.fact.claim.text, "evidence": g.fact.claim.evidence, "outcome": g.outcome, "reason": g.reason}
-            for g in material.completion.gaps
+            {"finding": gap.claim.text, "evidence": gap.claim.evidence, "outcome": _outcome(gap.claim, rows)}
+            for gap in material.completion.gaps
         ],
         "failures": {key: failure for key, failure in failures.items() if failure},
     }
 
 
+def _outcome(gap: Claim, rows: list[AuditRow]) -> str:
+    is_cited = any(row.outcome == "published" and set(row.evidence) & set(gap.evidence) for row in rows)
+    return "report" if is_cited else "notes"
+
+
 def _notes(material: Material, dossier: Dossier) -> str:
-    late = [gap.fact for gap in material.completion.gaps]
+    late = material.completion.gaps
     topics = dict.fromkeys(fact.topic for fact in late)
     groups = [
         Group(topic=t, heading="From the completeness review", facts=[f for f in late if f.topic == t]) for t in topics
     ]
-    notes = material.notes.model_copy(update={"groups": [*material.notes.groups, *groups]})
+    notes = material.notes.model_copy(update={"groups": [*material.notes.groups, *material.analysis.groups(), *groups]})
     return notes_markdown(notes, dossier, material.briefs, material.shards)
 
 

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 from assay.evidence.model import Claim, Evidence
 from assay.evidence.quantities import Quantity, find_quantities
 from assay.evidence.report import Entry, Grid
 from assay.evidence.scores import benchmark_named, find_benchmarks, table_of
+from assay.release.analysis.model import VERDICTS, Ruling
 from assay.release.assembly.material import Material
 from assay.release.retrieval.briefs import Fact
 from assay.release.retrieval.excerpts import best_of, quotable
 from assay.sources.model_names import parse_name
 
 Standing = Literal["computed", "independently confirmed", "vendor only", "not checked", "no evidence given"]
+FAILING = ("no evidence given", "overstated")
+INFERRED = "The grades of quoted claims are this report's inferences from the published figures. Nothing was rerun."
 MOST_BOASTS = 6
 OPENING_PASSAGES = 5
 WIDEST_SHORTFALL = 2.0
@@ -40,21 +43,31 @@ _NO_BOAST = re.compile(
 @dataclass(frozen=True)
 class Headline:
     claim: Entry
-    standing: Standing
+    standing: Standing | Ruling
     basis: Entry
 
 
 def headlines(material: Material) -> list[Headline]:
     if material.measures.profile.is_copy:  # its card repeats the claims of the original's makers
         return []
-    return [*_sizes(material), *_independent(material), *_boasts(material)]
+    return [*_sizes(material), *_independent(material), *(_verdicts(material) or _boasts(material))]
 
 
 def headlines_grid(graded: list[Headline]) -> Grid | None:
-    rows = [
-        [row.claim, Entry(text=row.standing, bold=row.standing == "no evidence given"), row.basis] for row in graded
-    ]
-    return Grid(caption="The makers' headline claims", header=["Claim", "Grade", "Basis"], rows=rows) if rows else None
+    rows = [[row.claim, Entry(text=row.standing, bold=row.standing in FAILING), row.basis] for row in graded]
+    notes = [INFERRED] if any(row.standing in get_args(Ruling) for row in graded) else []
+    header = ["Claim", "Grade", "Basis"]
+    return Grid(caption="The makers' headline claims", header=header, rows=rows, notes=notes) if rows else None
+
+
+def _verdicts(material: Material) -> list[Headline]:
+    """The analyst's, where the reviewer let them stand."""
+    rows = []
+    for verdict, lines in [] if VERDICTS in material.barred else material.analysis.reasoned_verdicts():
+        cited = list(dict.fromkeys(name for line in lines for name in line.claim.cited))
+        basis = Entry(text=" ".join(line.claim.text for line in lines), evidence=cited)
+        rows.append(Headline(Entry(text=f"“{verdict.quote}”", evidence=[verdict.evidence]), verdict.ruling, basis))
+    return rows
 
 
 def _sizes(material: Material) -> Iterator[Headline]:

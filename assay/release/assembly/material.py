@@ -7,6 +7,7 @@ from assay.evidence.model import Claim
 from assay.evidence.prose import Draft
 from assay.evidence.report import Block
 from assay.llm.losses import Loss
+from assay.release.analysis.model import Analysis
 from assay.release.measuring import Measures
 from assay.release.options import Mode
 from assay.release.retrieval.briefs import Brief
@@ -26,10 +27,11 @@ class Material:
     briefs: list[Brief]
     measures: Measures
     notes: Notes
+    analysis: Analysis
     origins: dict[str, str]
     """Names of earlier work, each with the alias of its paper's record."""
     drafts: dict[str, Draft] = field(default_factory=dict)
-    """Refined, by the key of their part. Empty without a model."""
+    """Edited, by the key of their part. Empty without a model."""
     glossary: Glossary = field(default_factory=Glossary)
     completion: Completion = field(default_factory=Completion)
     code: list[Block] = field(default_factory=list)

@@ -14,6 +14,8 @@ from assay.release.assembly.terms import Term
 from assay.release.synthesis.notes import Technique
 
 SCHEMA_VERSION = 1
+_MAKERS_WORD = ("vendor only", "holds", "holds only if")
+_UNVERIFIED = ("not checked", "no evidence given", "overstated", "cannot be told")
 _ESTIMATES = ("calc.weights", "calc.kv-per-token", "calc.gpus")
 
 
@@ -52,14 +54,10 @@ def metadata_of(
         "novelty": _novelty(material),
         "verification_notes": {
             "verified_via_config_diff": _config_changes(material),
-            "vendor_claims_not_independently_reproduced": [h.claim.text for h in graded if h.standing == "vendor only"],
+            "vendor_claims_not_independently_reproduced": [h.claim.text for h in graded if h.standing in _MAKERS_WORD],
             "estimates": [claim.text for name in _ESTIMATES for claim in material.stated(name)],
             "flagged_unverified": [
-                *(
-                    headline.claim.text
-                    for headline in graded
-                    if headline.standing in ("not checked", "no evidence given")
-                ),
+                *(headline.claim.text for headline in graded if headline.standing in _UNVERIFIED),
                 *(claim.text for claim in material.measures.oddities),
             ],
         },

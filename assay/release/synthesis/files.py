@@ -18,7 +18,6 @@ def notes_markdown(notes: Notes, dossier: Dossier, briefs: Iterable[Brief], shar
         lines += ["", f"## {title}"] if groups else []
         for group in groups:
             lines += _section(group.heading, (noted(fact.claim) for fact in group.facts), "###")
-    lines += _section("Dropped", (f"{noted(row.fact.claim)} DROPPED, why: {row.why}" for row in notes.dropped))
     worked = (f"{item.text}{item.formula and f' Formula: {item.formula}'} [{item.id}]" for item in dossier.computed)
     lines += _section("Computed by code", worked)
     tables = list(dict.fromkeys(name for brief in briefs for name in brief.tables))

@@ -1,13 +1,14 @@
 """The research notes: all the facts that the writers may draw on."""
 
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel
 
-from assay.evidence.prose import AuditRow, Draft
+from assay.evidence.prose import Draft
 from assay.release.novelty.model import Area, Basis
-from assay.release.retrieval.briefs import Fact, Topic
+from assay.release.retrieval.briefs import Brief, Fact, Topic
 
 TOPIC_TITLES: dict[Topic, str] = {
     "architecture": "Architecture",
@@ -30,6 +31,8 @@ class Technique(BaseModel):
     basis: Basis = "judged"
     """For a new one, why it is listed so."""
     area: Area | None = None
+    is_textbook: bool = False
+    """Well known, and new only to this family."""
     evidence: list[str] = []
     """What explains it, best first."""
     builds_on: list[str] = []
@@ -62,18 +65,11 @@ class Group(BaseModel):
     facts: list[Fact]
 
 
-class Dropped(BaseModel):
-    fact: Fact
-    why: str
-
-
 class Notes(BaseModel):
     techniques: list[Technique] = []
     summaries: Draft = Draft(key="novelty")
     """One paragraph for each of the new techniques, in their order, when a model judged them."""
     groups: list[Group] = []
-    dropped: list[Dropped] = []
-    rejected: list[AuditRow] = []
     remarks: list[str] = []
 
     @property
@@ -86,3 +82,9 @@ class Notes(BaseModel):
 
     def facts(self, *topics: Topic) -> list[Fact]:
         return [fact for group in self.groups if not topics or group.topic in topics for fact in group.facts]
+
+
+def gathered_groups(briefs: Sequence[Brief]) -> list[Group]:
+    """The briefs' facts by topic, each once."""
+    facts = {(fact.topic, fact.claim.text): fact for brief in briefs for fact in brief.facts}.values()
+    return [Group(topic=topic, heading="", facts=[f for f in facts if f.topic == topic]) for topic in TOPIC_TITLES]

@@ -1,28 +1,18 @@
-"""Decides which techniques are new. The strong model judges, and code vetoes on the predecessor's use."""
+"""Decides which techniques are new. The analyst judges, and code vetoes on the predecessor's use."""
 
 from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from assay.errors import ReplyError
 from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
-from assay.evidence.excerpts import noted
-from assay.evidence.lookup import shown
-from assay.evidence.prose import Sentence, WrittenParagraph, known_ids, subject_line
-from assay.llm.messages import Message, estimate_tokens, fitting
-from assay.llm.prompts import Prompt
+from assay.evidence.prose import Sentence, WrittenParagraph, known_ids
 from assay.release.gates import names_one_of
 from assay.release.measuring import Measures
 from assay.release.novelty import Candidate, Vetoes
 from assay.release.novelty.model import Area
-from assay.release.retrieval.briefs import Brief, Fact
-from assay.release.retrieval.clusters import PREDECESSOR, TECH_REPORT
 from assay.release.synthesis.notes import Notes, Status, Technique
 
-PROMPT = Prompt("assay.release", "novelty", "subject", "candidates", "findings")
-FINDINGS_TOKENS = 10_000
-CANDIDATES_TOKENS = 3_500
 MOST_NEW = 8  # each gets a section of its own, at about 10,000 tokens of the strong model
 LONGEST_NAME = 9
 EMPTY_WORDS = {"native", "scaling", "weights", "quantization", "quantisation", "strategy", "mechanism", "method"}
@@ -33,15 +23,12 @@ class Judged(BaseModel):
     name: str
     acronym: str = ""
     status: Status
+    textbook: bool = False
     area: Area
     summary: Sentence
     evidence: list[str] = []
     builds_on: list[str] = []
     questions: list[str] = []
-
-
-class Judgment(BaseModel):
-    techniques: list[Judged]
 
 
 def techniques_by_rule(measures: Measures) -> Notes:
@@ -51,19 +38,15 @@ def techniques_by_rule(measures: Measures) -> Notes:
     return Notes(techniques=[*[technique for technique in techniques if _is_new(technique, old)][:MOST_NEW], *old])
 
 
-def judge_techniques(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> Notes:
-    """Falls back to the rules if the model gives nothing that the sources bear out."""
+def judged_techniques(editor: Editor, measures: Measures, judgments: Sequence[Judged]) -> Notes:
+    """Falls back to the rules if the model named nothing that the sources bear out."""
     by_rule = techniques_by_rule(measures)
-    try:
-        judgment = editor.gateway.ask("strong", _messages(editor, measures, briefs), Judgment, purpose="judge novelty")
-    except ReplyError as error:
-        return by_rule.model_copy(update={"remarks": [f"Novelty was decided by rule. {error}"]})
     vetoes = Vetoes(editor.dossier)
     pairs: dict[str, tuple[Technique, Judged]] = {}
-    for judged in judgment.techniques:
+    for judged in judgments:
         if technique := _borne_out(editor, vetoes, measures.candidates, judged):
             pairs.setdefault(technique.key, (_dated(technique, measures), judged))
-    if judgment.techniques and not pairs:
+    if judgments and not pairs:
         remark = "Novelty was decided by rule: none of the techniques that the model named is in the sources."
         return by_rule.model_copy(update={"remarks": [remark]})
     old = [technique for technique, _ in pairs.values() if technique.status == "inherited"]
@@ -91,22 +74,9 @@ def _is_new(technique: Technique, old: list[Technique]) -> bool:
     return technique.status != "inherited" and not any(names_one_of(technique.title, other.names) for other in old)
 
 
-def _messages(editor: Editor, measures: Measures, briefs: Sequence[Brief]) -> list[Message]:
-    room = editor.gateway.room("strong") - PROMPT.tokens - 100
-    changes = [item for item in measures.anatomy.evidence if item.locator.startswith(("config-diff", "change-"))]
-    listed = [*map(_candidate_line, measures.candidates[:40]), *map(shown, changes)]
-    candidates = "\n".join(fitting(listed, min(CANDIDATES_TOKENS, room // 3)))
-    # Only the clusters that can speak to novelty, so that redoing another leaves this judgment as it is.
-    readers = [brief for brief in briefs if brief.cluster.startswith((TECH_REPORT, PREDECESSOR, "model-card"))]
-    facts = [fact for brief in readers for fact in brief.facts if fact.topic != "benchmarks"]
-
-    def line(fact: Fact) -> str:
-        return noted(fact.claim)
-
-    budget = min(FINDINGS_TOKENS, room - estimate_tokens(candidates))
-    wanted = fitting(sorted(facts, key=lambda fact: -fact.weight), budget, line)
-    findings = "\n".join(line(fact) for fact in facts if fact in wanted)
-    return PROMPT(subject=subject_line(editor.dossier), candidates=candidates, findings=findings)
+def candidate_lines(measures: Measures) -> list[str]:
+    """What the rules found, for the model that judges."""
+    return [_candidate_line(candidate) for candidate in measures.candidates]
 
 
 def _candidate_line(candidate: Candidate) -> str:
@@ -131,6 +101,7 @@ def _borne_out(editor: Editor, vetoes: Vetoes, candidates: list[Candidate], judg
         aliases=[known.name, *known.aliases] if known else [],
         status=judged.status,
         area=judged.area,
+        is_textbook=judged.textbook and judged.status == "adopted",
         builds_on=[
             work for work in judged.builds_on[:4] if len(work.split()) <= LONGEST_NAME and _named(dossier, work)
         ],

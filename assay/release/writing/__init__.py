@@ -1,1 +1,1 @@
-"""Writing: the report's parts, its glossary, and the review for completeness."""
+"""Writing: the report's parts, its glossary, the review for completeness, and the edit of the whole."""

@@ -71,7 +71,7 @@ def common_term(names: list[str]) -> CommonTerm | None:
 
 
 def write_glossary(editor: Editor, notes: Notes, prose: str) -> Glossary:
-    """Defines what is particular to this release; the common terms are defined already."""
+    """Defines what is particular to this release; the common terms are defined already. It comes reviewed."""
     asked = dict(list(_wanted(notes, prose))[:MOST_ASKED])
     if not asked:
         return Glossary()
@@ -91,9 +91,8 @@ def write_glossary(editor: Editor, notes: Notes, prose: str) -> Glossary:
     spelled = {term.casefold(): term for term in asked}
     kept = {spelled[key]: entry for entry in entries if (key := entry.term.strip().casefold()) in spelled}
     terms = [(term, _full_name(editor, term, entry.full_name)) for term, entry in kept.items()]
-    return Glossary(
-        terms=terms, draft=editor.draft("glossary", [WrittenParagraph(sentences=e.definition) for e in kept.values()])
-    )
+    draft = editor.draft("glossary", [WrittenParagraph(sentences=entry.definition) for entry in kept.values()])
+    return Glossary(terms=terms, draft=editor.pruned(editor.review(draft)))
 
 
 def _wanted(notes: Notes, prose: str) -> Iterator[tuple[str, list[str]]]:

@@ -1,132 +1,165 @@
-"""The parts of the written report: what each writer is asked for, and what it is given."""
+"""The parts of the written report: what each is to say, at what length, and which writer has it."""
 
-import re
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Literal
 
+from assay.release.analysis.model import Analysis
 from assay.release.options import Mode
 from assay.release.retrieval.briefs import Topic
-from assay.release.synthesis.notes import Notes, Technique
+from assay.release.synthesis.notes import Technique
 
+Writer = Literal["techniques", "model", "results"]
 TAUGHT_WHEN_QUICK = 3
+ALL_WORDS = 4_000
+"""With the tables, that makes a body of about 6,000."""
+SPARE_WORDS, MOST_EXTRA_WORDS = 700, 280  # which the thesis shares out, and the most for one part
+MECHANISM_WORDS, TEXTBOOK_WORDS = 300, 100
 
 
 @dataclass(frozen=True)
 class Part:
     key: str
     title: str
+    writer: Writer
+    words: int
+    covers: str
+    """For the outline, which tells the other writers what to leave alone."""
     task: str
     topics: tuple[Topic, ...] = ()
-    computed: str = "(?!)"
-    """Matches the names of the computed values that it is given."""
-    passages: int = 1_500
-    """Tokens of source text that it is given beside the notes."""
+    computed: tuple[str, ...] = ()
+    """How the names of the computed values that it is given start."""
+    searches: tuple[str, ...] = ()
+    """For what it always needs, whatever the readers noted."""
     technique: Technique | None = None
-    inferences: bool = False
-    """Whether it also gets the notes' inferences on other topics, which are mostly doubts."""
     when_quick: bool = False
-
-    def wants(self, name: str) -> bool:
-        return bool(re.match(self.computed, name))
 
 
 SUMMARY = Part(
     "summary",
     "Executive Summary",
-    "the Executive Summary, in two or three paragraphs and about 200 words. It follows a panel that already lists "
-    "size, context, licence, hardware and the largest score changes. Open with the one thing that this release is "
-    "really about, in plain words. Then say what it buys, what it costs or leaves unproven, and who should care.",
-    topics=("architecture", "training", "benchmarks", "deployment", "limitations"),
-    computed=r"kind-|parameters$|active-parameters|context|config-diff|score-tally|card-and-paper",
-    passages=0,
+    "results",
+    260,
+    "the thesis in brief",
+    "Three paragraphs that can be read alone, in plain words. A panel above them lists size, context, licence and "
+    "hardware. First, what this release is and how it stands against its nearest rival. Then the few changes that "
+    "account for it, each with what it buys in one figure, and how much is really new. Last, where the evidence is "
+    "narrower than the makers' claims, and who should choose the model over what.",
+    computed=("kind-", "parameters", "active-parameters", "config-diff"),
     when_quick=True,
 )
 BODY = (
     Part(
         "architecture",
         "Architecture Deep Dive",
-        "the Architecture Deep Dive, in four to six paragraphs and about 500 words. Follow one token through the "
-        "model, explaining each component as it is met, with its exact sizes. Teach the inherited techniques here, "
-        "and say which release each comes from. Mention the new ones in a clause, since they have sections of their "
-        "own. If the config equals the predecessor's, say so first. Tables of the config and its changes follow.",
+        "model",
+        330,
+        "the path through the model, the inherited techniques, and where the parameters and memory go",
+        "Follow one input through the model, explaining the inherited components as they are met and saying which "
+        "release each comes from. New ones get a clause. Then what the sizes imply: where the parameters sit, and what "
+        "a long input costs beside the predecessor. A diagram and tables give the sizes, so do not recite them. If the "
+        "config equals the predecessor's, say so first.",
         topics=("architecture",),
-        computed=r"kind-(?!card)|parameters|active-|shape-|has-|config-diff|change-|kv-per-token|context",
-        passages=2_000,
+        computed=("kind-", "config-diff", "parameters", "active-", "shape-", "kv-", "ratio-", "prev-kv-per", "has-"),
     ),
     Part(
         "training",
         "How it was trained",
-        "how the model was trained, in three to five paragraphs and about 400 words: the data, the stages in order "
-        "with their sizes, the post-training, and the compute and cost. Say what is not disclosed. The new "
-        "techniques have sections of their own, so give each a clause, even one that is a whole pipeline of stages. "
-        "If little is left to tell, be brief.",
+        "model",
+        240,
+        "data, stages and compute",
+        "The data, the stages in order with their sizes, the post-training, and the compute, with what changed from "
+        "the predecessor's recipe. A new technique gets a clause, even one that is a whole pipeline of stages.",
         topics=("training",),
+        searches=("training hardware GPU hours cluster cost",),
     ),
     Part(
         "benchmarks",
         "Benchmark Analysis",
-        "the Benchmark Analysis, in three or four paragraphs and about 350 words. The full tables follow your text, so "
-        "interpret and do not recite: where the model really gains or loses, which differences are within noise, what "
-        "the settings hide, and whether anyone independent confirms it. Say in a few words what each benchmark you "
-        "name measures, if the sources tell or it is common knowledge. "
-        "Where sources disagree, give both values and places.",
+        "results",
+        400,
+        "wins and losses against rivals and the predecessor, noise, and the conditions of the scores",
+        "Lead with the nearest rivals: the count of wins and losses, the sizes of the margins, and the kinds of task "
+        "on which each side leads. Then which leads are within noise, what the settings or averages hide, and what "
+        "anyone independent found. A predecessor of a very different size gets one sentence. Interpret and do not "
+        "recite: tables give the record against each rival, each score against the nearest, and where the sources "
+        "disagree. Mention a disagreement only if it changes a ranking.",
         topics=("benchmarks",),
-        passages=2_500,
+        searches=("evaluation setup settings baselines",),
         when_quick=True,
     ),
     Part(
         "deployment",
         "Deployment and Use Cases",
-        "Deployment and Use Cases, in three or four paragraphs and about 350 words: who the model is for and who it is "
-        "not for, its inputs, outputs and modes, the hardware and software needed to serve it with the settings that "
-        "matter, and the licence with what it allows and requires in practice. A memory table follows your text.",
+        "model",
+        380,
+        "who should adopt it over what, hardware, serving, the licence, and what to test first",
+        "Open with the advice: who should choose this model over which alternative, and who should not. Then what it "
+        "takes to run: the hardware that the makers or a framework name, before any estimate of code's; the software "
+        "and the settings that matter; and what an advertised result needs that a default set-up lacks. Then the "
+        "licence, and what it allows and requires. End with what to test first. A memory table follows your text.",
         topics=("deployment",),
-        computed=r"kind-|file-|hub-(?:licence|task|gated)|weights|gpus|kv-|ratio-(?:kv|weights)|context",
+        computed=("hub-licence", "hub-gated", "hub-task", "kind-", "file-", "weights", "gpus", "kv-", "context"),
+        searches=("license commercial use", "GPUs hardware memory to serve", "recommended settings usage"),
     ),
     Part(
         "lineage",
         "Lineage and Competitors",
-        "Lineage and Competitors, in two or three paragraphs and about 280 words: what changed from release to release "
-        "in this family, and how the model stands against its peers in cost and performance, using size and active "
-        "parameters as the cost where no price is given. If you have nothing on peers, leave them out. Leave the "
-        "comparison of scores with the predecessor to the Benchmark Analysis. "
-        "Code adds the timeline and how the predecessor was chosen.",
+        "results",
+        170,
+        "the family's direction, and the peers' sizes, designs and licences",
+        "The direction that the family has taken, and how the model differs from its peers in size, design and "
+        "licence, with size standing for cost where no price is given. Leave scores to the Benchmark Analysis, and "
+        "leave out peers of which you have nothing. Code adds the timeline.",
         topics=("lineage",),
-        computed=r"timeline|step-|(?:prev-)?(?:active-)?parameters$|prev-context|ratio-|config-diff",
-        passages=2_000,
+        computed=("timeline", "step-", "ratio-", "prev-parameters", "prev-active-", "prev-context"),
     ),
     Part(
         "limitations",
         "Limitations & Caveats",
-        "Limitations and Caveats, in two or three paragraphs and about 250 words: the limits that the authors admit, "
-        "what they did not test or disclose, and what a user should check before relying on the model. Be specific to "
-        "this release, and leave scores and serving flags to their own parts. "
-        "Code adds the disagreements between sources, and says which figures are the vendor's own.",
+        "results",
+        250,
+        "admitted limits, what is not disclosed, and who measured the results",
+        "The limits that the authors admit, then what they did not test or disclose and why each gap matters, the "
+        "weightiest first. Say once who measured the results. Be specific to this release, and repeat no doubt that "
+        "another section raises. Code lists the disagreements between sources.",
         topics=("limitations",),
-        inferences=True,
-        computed=r"gap-|dropped",
+        computed=("gap-", "dropped"),
+        searches=("limitations future work",),
     ),
 )
 
 
-def parts_for(notes: Notes, mode: Mode) -> list[Part]:
-    quick = mode is Mode.QUICK
+def parts_for(analysis: Analysis, mode: Mode) -> list[Part]:
+    """In the report's order, each as long as the thesis makes it."""
+    notes, quick = analysis.notes, mode is Mode.QUICK
     taught = [_teaching(technique) for technique in notes.new[: TAUGHT_WHEN_QUICK if quick else None]]
-    body = [part for part in BODY if part.when_quick or not quick]
-    return [SUMMARY, *taught, *(part for part in body if part.key != "training" or notes.facts("training"))]
+    body = [
+        part for part in BODY if (part.when_quick or not quick) and (part.key != "training" or notes.facts("training"))
+    ]
+    shares: Counter[str] = Counter()
+    for finding in analysis.findings:
+        shares[finding.part] += finding.share
+    parts = [*taught, *body]
+    extra = {key: min(MOST_EXTRA_WORDS, SPARE_WORDS * share // (shares.total() or 1)) for key, share in shares.items()}
+    words = [part.words + extra.get(part.key, 0) for part in parts]
+    scale = min(1.0, (ALL_WORDS - SUMMARY.words) / sum(words))
+    return [SUMMARY, *(replace(p, words=int(n * scale) // 10 * 10) for p, n in zip(parts, words, strict=True))]
 
 
 def _teaching(technique: Technique) -> Part:
-    origin = "was first proposed with this release" if technique.status == "invented" else "this release adopts"
-    return Part(
-        technique.key,
-        technique.title,
-        f"the section on {technique.title}, which {origin}. Write two to four flowing paragraphs, about 330 words, "
-        "and fewer if the sources say little. Start from the difficulty, shown on a concrete case in which a first "
-        "attempt falls short. Then the mechanism, step by step, with an analogy and its exact settings, showing the "
-        "key equation or figure if there is one. Then the earlier work it builds on, what it trades away, and the "
-        "evidence that it works. Give the verification status once: who measured it, and on which model. "
-        "Other sections follow this plan too, so avoid stock phrases such as 'the obvious fix' and 'the price is'.",
-        passages=4_000,
-        technique=technique,
-        when_quick=True,
-    )
+    if technique.is_textbook:
+        words, covers = TEXTBOOK_WORDS, "a known technique that is new to this family"
+        task = (
+            "It is well known, and new only to this family. Say in a sentence or two what it does, then what is "
+            "particular to its use here, and what that buys and costs. It needs no worked example."
+        )
+    else:
+        words, covers = MECHANISM_WORDS, "the mechanism, its origins and its evidence"
+        origin = "was first proposed with this release" if technique.status == "invented" else "is from earlier work"
+        task = (
+            f"It {origin}. Start from the difficulty, and what the predecessor did about it. Then the mechanism, step "
+            "by step, with its key equation or figure and a worked example. Say what is borrowed, and from whom. End "
+            "with the evidence: what was measured on which model, what that leaves open, and what is traded away."
+        )
+    return Part(technique.key, technique.title, "techniques", words, covers, task, technique=technique, when_quick=True)

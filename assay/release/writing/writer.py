@@ -1,110 +1,65 @@
-"""Has the strong model write one part of the report. It sees notes and evidence, never a whole source."""
+"""Has the strong model write several parts of the report at once, with one chance to look things up."""
 
 from collections.abc import Sequence
 
-from assay.evidence.dossier import Dossier
-from assay.evidence.editor import Editor
-from assay.evidence.excerpts import noted
-from assay.evidence.lookup import listing, selected, shown
-from assay.evidence.model import Evidence
-from assay.evidence.prose import RULES, Draft, subject_line
-from assay.llm.messages import estimate_tokens, fitting
+from pydantic import BaseModel, Field
+
+from assay.errors import ReplyError, TooLongError
+from assay.evidence.lookup import listing
+from assay.evidence.prose import RULES, Draft, WrittenParagraph, subject_line
+from assay.llm.messages import Message, estimate_tokens
+from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
-from assay.release.measuring import Measures
-from assay.release.retrieval.briefs import Fact
-from assay.release.synthesis.notes import Notes, Technique
-from assay.release.writing.parts import SUMMARY, Part
+from assay.release.writing.parts import Part
+from assay.release.writing.supplies import Supplies
+from assay.reports.investigation import Inquiring, Investigation
+from assay.reports.look_ups import source_tools
 
-PROMPT = Prompt("assay.release", "write", "rules", "subject", "outline", "notes", "evidence", "task")
-NOTES_TOKENS = 3_200
-COMPUTED_TOKENS = 1_700
-NEIGHBOURS = 2  # parts on either side of a passage that may be its equation or figure
+PROMPT = Prompt("assay.release", "write", "rules", "subject", "outline", "analysis", "notes", "evidence", "tasks")
+FIRST_TOKENS, MOST_TOKENS = 20_000, 24_000
+TOKENS_A_WORD = 13  # of material, for each word to be written
+ANALYSIS_SHARE = 0.33
 
 
-def write_part(
-    editor: Editor, part: Part, outline: Sequence[Part], notes: Notes, measures: Measures, origins: dict[str, str]
-) -> Draft:
-    dossier = editor.dossier
-    fixed = {
+class WrittenSection(BaseModel):
+    number: int
+    paragraphs: list[WrittenParagraph]
+
+
+class WrittenSections(Inquiring):
+    sections: list[WrittenSection] = Field(default_factory=list)
+
+
+def write_parts(supplies: Supplies, parts: Sequence[Part], *, may_look_up: bool) -> list[Draft]:
+    """A draft for each part, checked and not yet reviewed. Parts too long for one reply are written one by one."""
+    editor = supplies.editor
+    room = min(MOST_TOKENS, editor.gateway.room("strong"))
+    tools = source_tools(editor.dossier, editor.lookup)
+    investigation = Investigation(editor.gateway, tools, rounds=int(may_look_up), most_tokens=room)
+    messages = _messages(supplies, parts, room * FIRST_TOKENS // MOST_TOKENS)
+    try:
+        reply = investigation.ask(messages, WrittenSections, f"write {', '.join(part.key for part in parts)}")
+    except ReplyError as error:
+        if isinstance(error, TooLongError) and len(parts) > 1:
+            return in_parallel(lambda part: write_parts(supplies, [part], may_look_up=False)[0], parts)
+        return unwritten(parts, str(error))
+    written = {section.number: section.paragraphs for section in reply.sections}
+    return [editor.draft(part.key, written.get(number, [])) for number, part in enumerate(parts, 1)]
+
+
+def unwritten(parts: Sequence[Part], why: str) -> list[Draft]:
+    return [Draft(key=part.key, failure=why) for part in parts]
+
+
+def _messages(supplies: Supplies, parts: Sequence[Part], tokens: int) -> list[Message]:
+    texts = {
         "rules": RULES,
-        "subject": subject_line(dossier),
-        "outline": "; ".join(other.title for other in outline) + ".",
-        "task": part.task,
+        "subject": subject_line(supplies.editor.dossier),
+        "outline": "\n".join(f"- {part.title}: {part.covers}." for part in supplies.outline),
+        "tasks": "\n\n".join(f"{n}. {p.title}, in about {p.words} words. {p.task}" for n, p in enumerate(parts, 1)),
     }
-    room = editor.gateway.room("strong") - PROMPT.tokens - estimate_tokens(" ".join(fixed.values())) - 200
-    share = min(1.0, room / (NOTES_TOKENS + COMPUTED_TOKENS + part.passages + 600))
-
-    statuses = fitting(_statuses(part, notes), int(600 * share))
-    facts = _facts_for(part, notes)
-    wanted = fitting(sorted(facts, key=lambda f: -f.weight), int(NOTES_TOKENS * share), lambda f: noted(f.claim))
-    computed = fitting(_computed_for(part, dossier, measures), int(COMPUTED_TOKENS * share), shown)
-    passages = selected(dossier, _passages_for(part, editor, wanted, measures, origins), int(part.passages * share))
-    lines = [*statuses, *(noted(fact.claim) for fact in facts if fact in wanted)]
-    messages = PROMPT(**fixed, notes="\n".join(f"- {line}" for line in lines), evidence=listing([*passages, *computed]))
-    return editor.write(part.key, messages)
-
-
-def _statuses(part: Part, notes: Notes) -> list[str]:
-    """What is new and what is not, for the parts that must keep them apart."""
-    if part.key in ("benchmarks", "deployment", "limitations"):
-        return []
-    lines = [f"New in this release: {', '.join(t.title for t in notes.new) or 'not identified; there may be some'}."]
-    for technique in notes.inherited:
-        since = f" from {technique.introduced_in}" if technique.introduced_in else ""
-        ids = "".join(f" [{name}]" for name in technique.inherited_by[:2] if part.key in ("architecture", "lineage"))
-        lines.append(f"Inherited{since}, not new: {technique.title}.{ids}")
-    return lines
-
-
-def _facts_for(part: Part, notes: Notes) -> list[Fact]:
-    def about(fact: Fact, technique: Technique) -> bool:
-        return bool(technique.mention.search(fact.claim.text) or set(fact.claim.evidence) & set(technique.evidence[:6]))
-
-    if part.technique:
-        return [fact for fact in notes.facts() if about(fact, part.technique) and fact.claim.grade != "inferred"]
-    if part is SUMMARY:
-        return [fact for fact in notes.facts(*part.topics) if fact.weight >= 2]
-    if part.inferences:
-        return [fact for fact in notes.facts() if fact.topic in part.topics or fact.claim.grade == "inferred"]
-    # What belongs to a new technique is its own section's to tell, so here it yields to the rest.
-    return [
-        fact.model_copy(update={"weight": fact.weight - 1}) if any(about(fact, t) for t in notes.new) else fact
-        for fact in notes.facts(*part.topics)
-    ]
-
-
-def _computed_for(part: Part, dossier: Dossier, measures: Measures) -> list[Evidence]:
-    if part.technique:
-        return [item for item in dossier.computed if part.technique.mention.search(item.text)]
-    named = [item for item in dossier.computed if part.wants(item.locator)]
-    named.sort(key=lambda item: item.locator.startswith("change-"))
-    if part.key == "benchmarks" or part is SUMMARY:
-        telling = measures.telling_scores(most=6 if part is SUMMARY else 40)
-        named += [dossier.evidence[name] for name in telling if name in dossier.evidence]
-    return list(dict.fromkeys(named))
-
-
-def _passages_for(
-    part: Part, editor: Editor, facts: list[Fact], measures: Measures, origins: dict[str, str]
-) -> list[str]:
-    dossier = editor.dossier
-    cited = [name for fact in facts for name in fact.claim.evidence[:1] if not name.startswith("calc.")]
-    if part.technique:
-        explaining = [name for name in part.technique.evidence if not name.startswith("calc.")]
-        aliases = {origins.get(name) for name in [*part.technique.builds_on, part.technique.name]} - {None}
-        records = [name for name, item in dossier.evidence.items() if item.source in aliases][:4]
-        return [*explaining[:5], *_exhibits_near(dossier, explaining[:6]), *explaining[5:], *records, *cited]
-    if part.key in ("benchmarks", "lineage"):
-        return [*measures.main_tables()[: 2 if part.key == "benchmarks" else 1], *cited]
-    return cited
-
-
-def _exhibits_near(dossier: Dossier, names: list[str]) -> list[str]:
-    order = [item for item in dossier.evidence.values() if item.kind != "cell"]
-    return [
-        near.id
-        for index, item in enumerate(order)
-        if item.id in names
-        for near in order[max(0, index - NEIGHBOURS) : index + NEIGHBOURS + 1]
-        if near.source == item.source and near.kind in ("equation", "figure")
-    ]
+    room = tokens - PROMPT.tokens - estimate_tokens(" ".join(texts.values()))
+    analysis = supplies.analysis_for(parts, int(room * ANALYSIS_SHARE))
+    room = min(room - estimate_tokens(analysis), TOKENS_A_WORD * sum(part.words for part in parts))
+    notes, evidence = supplies.material_for(parts, room)
+    return PROMPT(**texts, analysis=analysis, notes="\n".join(f"- {n}" for n in notes), evidence=listing(evidence))

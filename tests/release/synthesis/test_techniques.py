@@ -4,7 +4,7 @@ from assay.context import open_context
 from assay.evidence.editor import Editor
 from assay.release.measuring import measure
 from assay.release.scope import core_dossier, settle_scope
-from assay.release.synthesis.techniques import judge_techniques, techniques_by_rule
+from assay.release.synthesis.techniques import Judged, judged_techniques, techniques_by_rule
 from tests.support.web import PREDECESSOR, RELEASE
 from tests.support.writer import sentence
 
@@ -28,14 +28,15 @@ def measured(web, settings):
 def judge(measured, scripted):
     def judged(reply):
         dossier, measures = measured(RELEASE)
-        return judge_techniques(Editor(scripted(lambda _: reply)[0], measures.added_to(dossier)), measures, [])
+        editor = Editor(scripted(lambda _: {})[0], measures.added_to(dossier))
+        return judged_techniques(editor, measures, reply)
 
     return judged
 
 
 def verdicts(*techniques):
     common = {"area": "architecture", "summary": sentence("It saves memory.", ["card.2"], "explanation")}
-    return {"techniques": [common | {"status": "invented"} | technique for technique in techniques]}
+    return [Judged(**common | {"status": "invented"} | technique) for technique in techniques]
 
 
 def test_the_predecessors_use_overrules_the_model(judge):
@@ -55,9 +56,8 @@ def test_a_technique_is_never_both_new_and_inherited(judge):
     assert not notes.new and not notes.summaries.paragraphs
 
 
-@pytest.mark.parametrize("reply", ["No idea.", verdicts({"name": "Zibbleform Routing"})])
-def test_the_rules_decide_when_the_model_gives_nothing_real(judge, reply):
-    notes = judge(reply)
+def test_the_rules_decide_when_the_model_gives_nothing_real(judge):
+    notes = judge(verdicts({"name": "Zibbleform Routing"}))
     assert notes.new[0].name == TWA
     assert notes.remarks[0].startswith("Novelty was decided by rule")
 

@@ -1,0 +1,81 @@
+"""What the analyst found."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.model import Evidence
+from assay.evidence.prose import AuditRow, Draft, DraftParagraph, Line
+from assay.release.retrieval.briefs import Fact, Topic
+from assay.release.synthesis.notes import Group, Notes
+
+Ruling = Literal["holds", "holds only if", "overstated", "cannot be told"]
+Kind = Literal["thesis", "unprinted figure", "pattern", "missing control", "absence", "advice"]
+VERDICTS = "verdicts"
+_RULINGS: dict[Ruling, str] = {
+    "holds": "holds",
+    "holds only if": "holds only under conditions",
+    "overstated": "is overstated",
+    "cannot be told": "cannot be judged from what they published",
+}
+_TOPICS: dict[Kind, Topic] = {"advice": "deployment", "missing control": "limitations", "absence": "limitations"}
+
+
+class Finding(BaseModel):
+    """Checked by code. It is reviewed in the words of the writer who uses it."""
+
+    kind: Kind
+    part: str
+    """The key of the part that tells it."""
+    lines: list[Line]
+    share: int = 0
+    """For a point of the thesis: how much of the spare room it deserves, against the other points."""
+
+
+class Verdict(BaseModel):
+    quote: str
+    """The makers' own words."""
+    evidence: str
+    ruling: Ruling
+
+    @property
+    def statement(self) -> str:
+        """The ruling as a sentence, so that the reviewer judges it like any other."""
+        return f"The makers' claim “{self.quote}” {_RULINGS[self.ruling]}."
+
+
+class Analysis(BaseModel):
+    notes: Notes
+    findings: list[Finding] = []
+    verdicts: list[Verdict] = []
+    reasons: Draft = Draft(key=VERDICTS)
+    """For each verdict a paragraph: its statement, then its conditions and arithmetic."""
+    holdings: list[Holding] = []
+    """The modelling code that was read."""
+    tallies: list[Evidence] = []
+
+    def added_to(self, dossier: Dossier) -> Dossier:
+        return dossier.extended(self.holdings, computed=self.tallies)
+
+    def reasoned_verdicts(self) -> list[tuple[Verdict, list[Line]]]:
+        """Those whose ruling still stands in `reasons`, each with the sentences that follow it."""
+        return [
+            (verdict, paragraph.lines[1:])
+            for verdict, paragraph in zip(self.verdicts, self.reasons.paragraphs, strict=False)
+            if len(paragraph.lines) > 1 and paragraph.lines[0].claim.text == verdict.statement
+        ]
+
+    def groups(self) -> list[Group]:
+        """The findings that code bore out, for the research notes."""
+        groups: dict[Kind, Group] = {}
+        for finding in self.findings:
+            topic = _TOPICS.get(finding.kind, "benchmarks")
+            group = groups.setdefault(finding.kind, Group(topic=topic, heading=f"Analysis: {finding.kind}", facts=[]))
+            claims = (line.published() for line in finding.lines if line.check.publishable)
+            group.facts += [Fact(claim=claim, topic=topic) for claim in claims if claim.evidence]
+        return list(groups.values())
+
+    def rejected(self) -> list[AuditRow]:
+        paragraphs = [DraftParagraph(lines=finding.lines) for finding in self.findings]
+        return Draft(key="analysis", paragraphs=paragraphs).failures()
