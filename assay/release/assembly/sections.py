@@ -137,12 +137,7 @@ class Sections:
     def _body(self, key: str, technique: Technique | None = None) -> list[Block]:
         material = self._material
         if draft := material.prose(key):
-            additions = material.completion.additions
-            closing = [
-                p for part, p in zip(material.completion.parts, additions.paragraphs, strict=False) if part == key
-            ]
-            whole = draft.model_copy(update={"paragraphs": [*draft.paragraphs, *closing]})
-            return draft_blocks(self._store, material.dossier, whole, self._shown)
+            return draft_blocks(self._store, material.dossier, draft, self._shown)
         quotes = self._quoter.technique(technique) if technique else self._quoter.part(key)
         return [Notice(text=UNVERIFIED), *quotes] if material.written and key in material.drafts else quotes
 
