@@ -8,7 +8,8 @@ from assay.documents.model import Document, Table
 from assay.documents.sentences import split_sentences
 
 LONGEST_NOTE = 320
-MARK = re.compile(r"[*∗]+|†+|‡+|§(?! ?\d)|¶")
+# Inside a word or a number an asterisk multiplies: `4*10`.
+MARK = re.compile(r"(?<![^\W_])[*∗]+|[*∗]+(?![A-Za-z\d])|†+|‡+|§(?! ?\d)|¶")
 # A raised number or letter that ends a word. After a lone letter or a ten it is a power: `R^2`, `10^3`.
 NUMBERED_MARK = re.compile(
     r"(?<=\S[\w)%*†‡])(?<!\b10)(?:\^(?:\d\d?(?:,\d\d?)*|[a-zα-ω](?:,[a-z])*|\[\d+\])|[⁰¹²³⁴-⁹]+)(?![\w.-])"

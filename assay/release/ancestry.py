@@ -8,7 +8,7 @@ from assay.context import Context
 from assay.errors import AssayError
 from assay.evidence.model import Evidence, computed
 from assay.llm.parallel import in_parallel
-from assay.release.anatomy.wording import plural, slug
+from assay.release.anatomy.wording import changes_text, slug
 from assay.release.configs import diff_configs, techniques_in
 from assay.release.repos import Repo, pin_repo
 from assay.release.scope import Scope
@@ -77,7 +77,7 @@ def _step(before: Repo, after: Repo) -> Evidence:
     changes = diff_configs(before.config_values, after.config_values).changes
     text = f"The config of {after.name} is the same as that of {before.name}"
     if changes:
-        text = f"The config of {after.name} has {plural(len(changes), 'change')} from that of {before.name}"
+        text = f"The config of {after.name} has {changes_text(changes, 'change')} against that of {before.name}"
     was, now = _mechanisms(before), _mechanisms(after)
     added, gone = [name for name in now if name not in was], [name for name in was if name not in now]
     moves = [f"{verb} {', '.join(names)}" for verb, names in (("adds", added), ("no longer shows", gone)) if names]

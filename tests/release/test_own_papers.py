@@ -39,7 +39,7 @@ def test_cited_work_relatives_and_third_party_studies_are_not_its_own(hunt):
     card = f"It uses [gating](https://arxiv.org/abs/{CITED}).\n\n{bibtex('Tern-V3 Technical Report', OLDER)}"
     result = hunt(card)
     assert (result.papers, result.failure) == ([], None)
-    assert result.notes[0].startswith("No report")
+    assert result.notes[0].startswith("No paper that was looked at")
 
 
 def test_its_own_may_stand_only_in_bibtex_and_need_not_bear_its_name(web, hunt):

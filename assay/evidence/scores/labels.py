@@ -5,14 +5,17 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from assay.documents.marks import marks_in, split_marks
+from assay.documents.marks import MARK, marks_in, split_marks
 from assay.evidence.scores.benchmarks import canonical_benchmark, find_benchmarks
 from assay.evidence.scores.conditions import take_metric, take_phrases
 from assay.evidence.scores.directions import without_direction
 
 BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-CITATION = re.compile(r"\([^()]*(?:et al\.?|[A-Za-z],) ?,? ?(?:19|20)\d\d[a-z]?\)|\[[\d, ]+\]")
-MARKS = re.compile(r"\^\{?[*∗†‡§¶α-ωa-z]\}?(?![a-z])|\^?[*∗†‡§¶♠♣♦◊⋆★↑\ufe0f]+|\\(?:dagger|ddagger|ast)|[${}\\]")
+CITATION = re.compile(
+    r"\([^()]*(?:et al\.?|[A-Za-z],) ?,? ?(?:19|20)\d\d[a-z]?\)|\[[\d, ]+\]"
+    r"|(?<=\S) [^\W\d][\w-]* et al\.? \((?:19|20)\d\d[a-z]?\)"
+)
+MARKS = re.compile(r"\^\{?[*∗†‡§¶α-ωa-z]\}?(?![a-z])|\^?[†‡§¶♠♣♦◊⋆★↑\ufe0f]+|\\(?:dagger|ddagger|ast)|[${}\\]")
 LENGTH = re.compile(r"[@ -]\s*(\d+[kKM])$")
 SPLIT = re.compile(r"[ _-](val|test|dev|testmini|mini|test[ -](?:clean|other))$", re.IGNORECASE)
 
@@ -107,7 +110,8 @@ def read_values(cell: str) -> tuple[Value, ...]:
 def _values(parts: list[str]) -> tuple[Value, ...]:
     values = []
     for position, part in enumerate(parts):
-        text = MARKS.sub("", unicodedata.normalize("NFKC", re.sub(r"(?<=[\d*†%])[¹²³⁴⁵⁶⁷⁸⁹]+", "", part))).strip()
+        plain = unicodedata.normalize("NFKC", re.sub(r"(?<=[\d*†%])[¹²³⁴⁵⁶⁷⁸⁹]+", "", part))
+        text = MARK.sub("", MARKS.sub("", plain)).strip()
         if match := VALUE.fullmatch(DECIMAL_COMMA.sub(".", text)):
             printed = match["number"].replace("−", "-")
             number = float(printed.replace(",", ""))

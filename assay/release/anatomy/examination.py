@@ -99,7 +99,7 @@ def _specimen(
     facts = summarise(view, sizing.layers) if repo.config_values else {}
     if facts and view.kind == "model":
         facts["precision"] = sizing.weights.precision if sizing.weights else released_format(repo.id, view, repo.files)
-    outline = outline_of(view, facts, sizing.layers) if facts else {}
+    outline = outline_of(view, facts, sizing.layers) if facts and view.kind != "pipeline" else {}
     if "layers" in outline and "prediction" not in outline:
         outline |= prediction_outside_config(sizing, card, f"{prefix}card")
     specimen = Specimen(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from assay.evidence.model import Evidence, computed
 from assay.release.anatomy.model import Specimen
-from assay.release.anatomy.wording import bytes_text, code, count_text, plural, slug, tokens_text
+from assay.release.anatomy.wording import bytes_text, changes_text, code, count_text, plural, slug, tokens_text
 from assay.release.configs import ConfigDiff
 from assay.release.sizing import Sizing, Statement
 from assay.release.sizing.hardware import assumptions
@@ -106,6 +106,7 @@ def component_noun(component: str) -> str:
     return {
         "other": "norms and other weights",
         "attention": "attention layers",
+        "recurrent layers": "fixed-state layers",
         "dense feed-forward": "dense feed-forward blocks",
     }.get(component, component)
 
@@ -130,8 +131,8 @@ def _cache(model: Specimen, sizing: Sizing) -> Found:
     for window, size in cache.windowed.items():
         text += f", plus {_bytes(size)} for each of the last {window:,} tokens"
     if cache.fixed:
-        text += f", plus a fixed recurrent state of {_bytes(cache.fixed)}"
-    aside = ", not counting the fixed state of its recurrent layers" if cache.state_left_out else ""
+        text += f", plus a fixed state of {_bytes(cache.fixed)}"
+    aside = ", not counting the fixed state that some layers keep" if cache.state_left_out else ""
     layers = (model.calc("shape-layers"),) if "layers" in model.outline else ()
     inputs = model.config_ids(cache.keys) + layers
     yield "kv-per-token", f"{text}{aside}.", cache.formula, inputs
@@ -198,7 +199,8 @@ def diff_evidence(diff: ConfigDiff, new: Specimen, old: Specimen) -> Iterator[Ev
         tally = ", ".join(
             f"{len(changes)} in {group.replace('identity', 'its name')}" for group, changes in diff.by_group().items()
         )
-        text = f"From {between}, the config has {plural(len(diff.changes), 'change')}: {tally}."
+        text = f"From {between}, the config has {changes_text(diff.changes, 'change')}."
+        text += f" The changes: {tally}." * bool(tally)
     sides = [(model, model.outline["layers"].keys) for model in (new, old) if "layers" in model.outline]
     yield computed("config-diff", text, inputs=tuple(name for model, keys in sides for name in model.config_ids(keys)))
     seen: Counter[str] = Counter()
@@ -207,6 +209,7 @@ def diff_evidence(diff: ConfigDiff, new: Specimen, old: Specimen) -> Iterator[Ev
         seen[name] += 1
         meaning = f" ({change.meaning})" if change.meaning else ""
         text = f"From {between}, {change.key}{meaning} went from {change.old} to {change.new}."
+        text += " The config that omits it may have that value by default." * change.may_be_default
         inputs = new.config_ids(change.new_keys) + old.config_ids(change.old_keys)
         item = computed(name + f"-{seen[name]}" * (seen[name] > 1), text + EFFECTS.get(change.kind, ""), inputs=inputs)
         yield item.model_copy(update={"context": change.key})

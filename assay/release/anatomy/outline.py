@@ -161,7 +161,7 @@ ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], Parts], tuple[str, .
     ),
     "indexer": ("Sparse-attention indexer", _indexer, ("index_topk", "index_n_heads")),
     "recurrent": (
-        "Recurrent layers",
+        "Fixed-state layers",
         _recurrent,
         KIND_KEYS,
     ),

@@ -121,7 +121,7 @@ def architecture_grid(anatomy: Anatomy) -> Grid | None:
         if texts and name != "recurrent":  # the row of layers says it
             rows += _row(label, models, f"shape-{name}", _looked_up(texts), _no_aspect(name))
             rows[-1][-1].bold = len(models) == 2 and bool(models[1].change_from(models[0], name))
-    notes = ["Bold marks what differs from the predecessor."] if any(row[-1].bold for row in rows) else []
+    notes = [f"Bold marks what differs from {models[0].name}."] if any(row[-1].bold for row in rows) else []
     notes += [
         f"{model.name}: only what standard config keys spell out is shown, so it may have parts that are not named."
         for model in models
@@ -132,6 +132,7 @@ def architecture_grid(anatomy: Anatomy) -> Grid | None:
         for model in models
         if model.sizing.plan
     ]
+    notes.append("These values are from the repo's files, and were not compared with the card's words.")
     return _grid("Architecture at a glance", "Part", models, rows, notes)
 
 
@@ -163,6 +164,8 @@ def diff_grid(anatomy: Anatomy) -> Grid | None:
     notes = [f"Not shown: {', '.join(counted)}."] if counted else []
     if any("(implied)" in change.old + change.new for change in diff.changes):
         notes.append("Implied: the config omits the key, and this is its default for that architecture.")
+    if any(change.may_be_default for change in diff.changes):
+        notes.append("Absent: the config omits the key. Its default may be the value that the other config writes.")
     header = ["Key", anatomy.predecessor.name, anatomy.release.name, "What it sets"]
     return Grid(
         caption="What changed in the config", header=header, rows=rows, notes=notes, evidence=["calc.config-diff"]
@@ -241,7 +244,7 @@ def _memory_notes(anatomy: Anatomy, *, cached: bool) -> list[str]:
         notes.append(f"GPU counts hold {load} in {share:.0%} of memory, rounded up to 1, 2, 4 or a multiple of 8.")
     for model in anatomy.specimens:
         if model.sizing.cache and model.sizing.cache.state_left_out:
-            notes.append(f"{model.name}: the fixed state of its recurrent layers is not counted.")
+            notes.append(f"{model.name}: the fixed state that some layers keep is not counted.")
         elif cached and model.sizing.gpus and not model.sizing.cache:
             notes.append(f"{model.name}: its GPU counts hold the weights alone.")
     return notes + [f"{model.name}: {note}" for model in anatomy.specimens for note in model.sizing.notes]

@@ -1,6 +1,9 @@
 """Sizes and config text as a reader sees them. Bytes are decimal: a GB is 10^9."""
 
 import re
+from collections.abc import Sequence
+
+from assay.release.configs.diff import Change
 
 
 def _rounded(value: float, units: list[str]) -> str:
@@ -37,3 +40,11 @@ def slug(text: str) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def changes_text(changes: Sequence[Change], noun: str = "config change") -> str:
+    """A key that one config omits is not counted as a change, since the other may only spell out its default."""
+    doubtful = sum(change.may_be_default for change in changes)
+    parts = [plural(len(changes) - doubtful, noun)] * (len(changes) > doubtful)
+    parts += [f"{plural(doubtful, 'key')} written in only one of the two configs"] * bool(doubtful)
+    return " and ".join(parts)

@@ -12,7 +12,7 @@ from assay.store.database import Store
 from assay.store.memo import get_blob
 
 _SHOWS_DESIGN = re.compile(r"architecture|illustration|overview|pipeline|framework|structure|diagram", re.I)
-_ROLES = {"predecessor": "predecessor", "release": "this release", "later": "came later"}
+_RELATIONS = {"predecessor": "predecessor", "base": "base model", "relative": "related model"}
 _OUTCOMES = {
     "read": "A model read it twice, and the values on which both readings agree are marked as read from a picture.",
     "disputed": "Its scores are not given here, because a model's two readings of it agreed on none.",
@@ -25,16 +25,21 @@ def timeline_picture(material: Material) -> Picture | None:
     steps, release = material.scope.lineage.timeline, material.scope.release.id
     if len(steps) < 2:
         return None
+    roles = {
+        "predecessor": _RELATIONS[material.scope.lineage.relation],
+        "release": "the original",
+        "later": "came later",
+    }
     events = [
         Event(
             f"{step.created:%b %Y}" if step.created else "undated",
             step.id.split("/")[-1],
-            "the original" if step.role == "release" and step.id != release else _ROLES.get(step.role, ""),
+            "this release" if step.role == "release" and step.id == release else roles.get(step.role, ""),
             step.role == "release",
         )
         for step in steps
     ]
-    caption = "The family's releases, by the date on which each repo was created"
+    caption = "Related releases, by the date on which each repo was created"
     return Picture(
         name="timeline", caption=caption, svg=timeline_chart(caption, events), evidence=material.cited("calc.timeline")
     )

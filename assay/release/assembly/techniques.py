@@ -74,7 +74,7 @@ def inherited_grid(material: Material) -> Grid | None:
         since = Entry(text=technique.introduced_in or "Earlier work", evidence=evidence)
         origin = Entry(text=short_reference(paper), evidence=opening_of(paper)) if paper else Entry(text="–")
         rows.append([Entry(text=technique.title), since, origin])
-    header = ["Technique", "Already in", "Original paper"]
+    header = ["Technique", "Already in", "Paper"]
     return Grid(caption="Techniques that are not new in this release", header=header, rows=rows) if rows else None
 
 

@@ -10,6 +10,7 @@ from assay.release.synthesis.notes import Technique
 from assay.release.writing.glossary import common_term, common_terms
 
 MOST_PLAIN_TERMS = 12
+WHICH_PAPER = "A paper is one that the sources cite for the term, or that presents it by name. It may not be the first."
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ def glossary_grid(terms: list[Term]) -> Grid:
         ]
         for term in terms
     ]
-    return Grid(header=["Term", "Definition", "Original paper"], rows=rows)
+    notes = [WHICH_PAPER] * any(term.paper for term in terms)
+    return Grid(header=["Term", "Definition", "Paper"], rows=rows, notes=notes)
 
 
 def _particular(material: Material, text: str) -> list[Term]:

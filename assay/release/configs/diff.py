@@ -4,12 +4,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from assay.release.configs.precision import QUANTISATION
 from assay.release.configs.values import same_value, value_text
 from assay.release.configs.view import ConfigView, Written
 from assay.release.configs.vocabulary import groups, is_bookkeeping, meaning_of, meanings
 
 ABSENT = "absent"
 ENCODERS = ("vision_config", "audio_config")
+OFF_UNLESS_WRITTEN = ("rope_scaling", *QUANTISATION)
 ChangeKind = Literal["changed", "added", "removed", "implied", "dormant", "restated"]
 
 
@@ -28,6 +30,8 @@ class Change(BaseModel, frozen=True):
     old_keys: tuple[str, ...] = ()
     new_keys: tuple[str, ...] = ()
     """The keys that each config has for it."""
+    may_be_default: bool = False
+    """One of two configs of one architecture omits it, and the default that it then takes is not known here."""
 
     @property
     def matters(self) -> bool:
@@ -58,9 +62,11 @@ class ConfigDiff(BaseModel, frozen=True):
         return self.of_architecture and all(change.group == "precision" for change in self.changes)
 
     def by_group(self) -> dict[str, list[Change]]:
+        """Only the changes that are certain."""
         grouped: dict[str, list[Change]] = {}
         for change in self.changes:
-            grouped.setdefault(change.group, []).append(change)
+            if not change.may_be_default:
+                grouped.setdefault(change.group, []).append(change)
         return grouped
 
     def as_metadata(self) -> dict[str, str]:
@@ -144,7 +150,16 @@ def _compare(name: str, before: ConfigView, after: ConfigView) -> Change | None:
         meaning=meaning.says,
         old_keys=old_keys,
         new_keys=new_keys,
+        may_be_default=(old is None or new is None)
+        and kind in ("added", "removed")
+        and _has_default(name, before, after),
     )
+
+
+def _has_default(name: str, before: ConfigView, after: ConfigView) -> bool:
+    """Libraries write out more or fewer defaults from version to version."""
+    same_code = all(before.leaves.get(key) == after.leaves.get(key) for key in ("model_type", "_class_name"))
+    return same_code and not name.startswith(OFF_UNLESS_WRITTEN)
 
 
 def _side(written: Written | None, effective: Any) -> str:

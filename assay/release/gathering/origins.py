@@ -6,7 +6,8 @@ from assay.documents.sentences import split_sentences
 from assay.release.gathering.citations import Name, mentions, plain, spaced, spelled_out, titled_for
 from assay.sources.arxiv import Record
 
-_INTRODUCES = r"\b(?:introduce|propose|present|call|called|dub|dubbed|named|termed) (?:an? |the )?"
+# "We propose a X" makes one more of a known kind.
+_INTRODUCES = r"\b(?:introduce|propose|present|call|called|dub|dubbed|named|termed) (?:the )?"
 _CLAIMS_NOVELTY = re.compile(r"\b(?:introduc|propos|design|develop|novel|new\b|innovative|call|dub|named|termed)")
 # "We introduce X, a Mixture-of-Experts (MoE) language model" introduces X alone.
 _DESCRIBES_A_MODEL = re.compile(r"(?: \S+){0,3}? (?:models?|llms?)\b")
@@ -30,7 +31,8 @@ def bears_out(record: Record, name: Name, citations: int) -> bool:
         # Names are often given later, by others. Then the title must spell it out, or the sources repeat it.
         initials = "".join(word[0] for word in plain(record.title).split())
         return citations > 1 or (len(name.short) > 2 and name.short.lower() in initials)
-    if ":" not in record.title and any(_stands_alone(plain(record.title), form) for form in name.forms):
+    # With a word before it, as in "Faster X", the title is of a follower.
+    if any(spaced(form).match(plain(record.title)) and _stands_alone(plain(record.title), form) for form in name.forms):
         return True
     return any(
         _stands_alone(sentence[claim.end() :], form)

@@ -1,6 +1,6 @@
 """Fine-tunes, merges and adapters: the base model, and what was changed in it."""
 
-from assay.release.anatomy.wording import code, plural
+from assay.release.anatomy.wording import changes_text, code
 from assay.release.configs import diff_configs
 from assay.release.kinds.study import Study
 from assay.release.triangulation.wording import listed
@@ -21,7 +21,7 @@ def describe_base(study: Study) -> None:
         return
     changes = diff_configs(base.config_values, repo.config_values).changes
     shown = "; ".join(f"{code(c.key)} {code(c.old)} → {code(c.new)}" for c in changes[:MOST_CHANGES])
-    text = f"{plural(len(changes), 'config change')}{', among them' * (len(changes) > MOST_CHANGES)}: {shown}"
+    text = f"{changes_text(changes)}{', among them' * (len(changes) > MOST_CHANGES)}: {shown}"
     inputs = study.config.cite(*(key for change in changes[:MOST_CHANGES] for key in change.new_keys))
     compared = " against ".join(each.config.url for each in (repo, base) if each.config)
     study.row("Against the base", text if changes else "No config change", inputs, compared)

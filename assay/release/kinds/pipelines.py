@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from assay.evidence.inline import plain
 from assay.evidence.model import Evidence, computed
 from assay.evidence.report import Entry, Grid
-from assay.release.anatomy.wording import bytes_text, code, slug
+from assay.release.anatomy.wording import bytes_text, changes_text, code, slug
 from assay.release.configs import Change, ConfigDiff, diff_configs
 from assay.release.kinds.files import Checkpoint, default_checkpoint, state_size
 from assay.release.kinds.study import ConfigFile, Study
@@ -117,7 +117,7 @@ def _compare(study: Study, before: Repo, ours: list[Component], theirs: list[Com
         clauses.append(f"{code(changes[0].key)} went from {code(changes[0].old)} to {code(changes[0].new)}")
     elif changes:
         changed = list(dict.fromkeys(change.group for change in changes))
-        clauses.append(f"{len(changes)} config changes, in {listed(changed)}")
+        clauses.append(f"{changes_text(changes)}, in {listed(changed)}")
     clauses += [f"{listed(same)}: no config change"] if same else []
     clauses += [f"{listed(unread)}: not compared, for want of a config"] if unread else []
     text = "; ".join(clauses)

@@ -38,7 +38,10 @@ def model_choice(gateway: Gateway, release: Listed, ranked: Sequence[Candidate],
 
 def explain(release_id: str, lineage: Lineage) -> str:
     if lineage.chosen is None:
-        return f"No predecessor of {release_id} was found among its makers' repos or the models that its sources name."
+        return (
+            f"No predecessor of {release_id} was found among the repos that were looked at. "
+            "Its sources may still name an earlier model."
+        )
     by_id = {candidate.id: candidate for candidate in lineage.candidates}
     chosen = by_id.get(lineage.chosen)
     if lineage.decided_by == "user" or chosen is None:

@@ -37,6 +37,7 @@ from assay.store.memo import get_blob
 
 MOST_PAPERS = 3
 MOST_PDFS_OPENED = 4
+MOST_NAMED = 3
 OPENING_PASSAGES = 10
 _SAFETY_REPORT = re.compile(r"system[-_ ]?card|safety", re.I)
 
@@ -78,11 +79,12 @@ class PaperHunt:
         elif self._faults:
             self.failure = self._faults[0]
         elif self._repo.privacy and not self._known_of:
-            self.notes.append(f"No report of {self._repo.id} is among its files or the arXiv ids that it cites.")
+            self.notes.append(f"No report of {self._repo.id} was identified among its files or its arXiv ids.")
         elif not self._known_of:
-            self.notes.append(
-                f"No report of {self._repo.id} was found in its card, in its repo, on GitHub or on arXiv."
-            )
+            note = f"No paper that was looked at could be identified as the report of {self._repo.id}."
+            if linked := [f"arXiv {lead.target}" for lead in self._leads if lead.on_arxiv][:MOST_NAMED]:
+                note += f" It may be among those that its card cites, such as {', '.join(linked)}."
+            self.notes.append(note)
         return self
 
     def _attempt(self, place: Callable[[], None]) -> None:
@@ -219,7 +221,9 @@ class PaperHunt:
         except (NotFoundError, UsageError):
             if absence:
                 self._known_of = True
-                self.notes.append(f"{what} appears to be a report of {self._repo.id}, but its text is not available.")
+                self.notes.append(
+                    f"The text of {what} is not available, so it is not known what it says of {self._repo.id}."
+                )
         except UnreadableError as error:
             self.notes.append(str(error))
 

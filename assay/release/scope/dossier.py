@@ -69,4 +69,4 @@ def _lineage_facts(scope: Scope) -> Iterator[Evidence]:
         yield computed("lineage", scope.lineage.reason)
     if len(scope.lineage.timeline) > 1:
         steps = "; ".join(f"{step.id} ({step.created or 'date unknown'})" for step in scope.lineage.timeline)
-        yield computed("timeline", f"The releases of this line in order, with the date each repo was created: {steps}.")
+        yield computed("timeline", f"Related repos that were found, with the date on which each was created: {steps}.")

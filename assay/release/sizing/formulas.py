@@ -46,15 +46,29 @@ def count_as_usual_decoder(view: ConfigView, statements: Sequence[Statement]) ->
     stated = next((statement for statement in statements if statement.what == "total"), None)
     if not stated or not all_known(layers_of(view)):
         raise UnknownShapeError(unknown)
-    usual = copy(view)
-    usual.traits = traits_of("decoder")
-    count = count_from_config(usual)
+    count = count_from_config(_as_usual_decoder(view))
     tying_open = not view.keys_of("tie_word_embeddings") and count.of("output head") > CLOSE_MATCH * count.total
     if not stated.matches(count.total) or (tying_open and stated.matches(count.total - count.of("output head"))):
         raise UnknownShapeError(f"{unknown}, and the usual decoder's formulas do not confirm its {stated.printed}")
     whole = Share(count=count.total, formula=" + ".join(share.formula for share in count.components.values()))
     active = count.active if count.active == count.total else None
     return count.model_copy(update={"components": {"other": whole}, "active": active})
+
+
+def belies_usual_layers(view: ConfigView, stated: Statement | None) -> bool:
+    """Whether an unknown architecture, read as the usual decoder, gives another total than its makers do."""
+    if view.traits or view.encoders or not stated:
+        return False
+    try:
+        return not count_from_config(_as_usual_decoder(view)).bears_out(stated)
+    except UnknownShapeError:
+        return False
+
+
+def _as_usual_decoder(view: ConfigView) -> ConfigView:
+    usual = copy(view)
+    usual.traits = traits_of("decoder")
+    return usual
 
 
 def active_share(components: dict[Component, Share], view: ConfigView) -> tuple[int | None, str]:
@@ -102,7 +116,8 @@ def _layer(shapes: Shapes, layer: Layer) -> Parts:
     yield "attention" if layer.mixer in ATTENTION else "recurrent layers", mixer_weights(shapes, layer)
     blocks = (layer.mixer != "none") + (layer.feed_forward != "none")
     streams = shapes.maybe("hc_mult")
-    yield "other", blocks * (_norm(shapes) + (streams + 2) * streams * streams * width)
+    norms = 2 * _norm(shapes) if shapes.view.get("output_norms") else _norm(shapes)
+    yield "other", blocks * (norms + (streams + 2) * streams * streams * width)
     if layer.feed_forward == "unknown":
         raise UnknownShapeError("it does not say which layers have experts")
     if layer.feed_forward == "dense":

@@ -1,14 +1,14 @@
 """One model's sizing, on the best basis there is: tensors, else the config, else a plan, else what its makers state."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from assay.release.configs.layers import Layer, all_known
 from assay.release.configs.view import ConfigView, whole_number
 from assay.release.sizing.cache import cache_from_layers, keeps_cache
 from assay.release.sizing.checkpoint import count_from_tensors
-from assay.release.sizing.formulas import count_as_usual_decoder, count_from_config
+from assay.release.sizing.formulas import belies_usual_layers, count_as_usual_decoder, count_from_config
 from assay.release.sizing.hardware import assumptions, gpus_for, weights_by_precision
 from assay.release.sizing.model import Basis, Cache, Count, Planned, Share, Sizing, Statement
 from assay.release.sizing.packing import FLOATS, Unpacked, unpack
@@ -46,9 +46,12 @@ def size_model(
     checkpoint = _unpacked(published.tensors, view, notes)
     stored = stored_layers(checkpoint, view)
     layers = settled_layers(view, stored)
+    sizing = Sizing(model_id=model_id, statements=list(published.statements), adapter=view.kind == "adapter")
+    if not stored and belies_usual_layers(view, sizing.stated("total")):
+        layers = [replace(layer, mixer="unknown", feed_forward="unknown") for layer in layers]
+        notes.append("Read as the usual decoder, the config does not give the makers' size, so its layers are unknown.")
     if plan and not all_known(layers):
         layers = plan.layers
-    sizing = Sizing(model_id=model_id, statements=list(published.statements), adapter=view.kind == "adapter")
     count, basis, uncounted = _count(view, published, checkpoint, layers, notes)
     if not count and plan and plan.is_whole:
         count, basis = plan.count, "plan"
@@ -64,7 +67,7 @@ def size_model(
         cache = plan.cache if plan else None
         notes += [] if cache else [f"The KV cache cannot be worked out from the config: {reason}."]
     if not config or view.kind == "gguf":
-        notes.append("No config is published, so the KV cache is unknown.")
+        notes.append("No config was read, so the KV cache is unknown.")
     total = count.total if count else _stated_total(sizing, view, published.task, notes)
     active = count.active if count else None
     context = view.count("max_position_embeddings") or ConfigView(published.gguf or {}).count("max_position_embeddings")

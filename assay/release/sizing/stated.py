@@ -15,7 +15,8 @@ NUMBER = r"(?<![\w.,-])(?P<number>\d{1,4}(?:\.\d{1,3})?|one)"
 SIZE = rf"{NUMBER}[ -]?(?P<unit>[mb]illion|trillion|[MBT])(?![a-z])"
 WHOLE = r"(?<![\w.,-])(?P<whole>\d{1,3}(?:,\d{3})+|[1-9]\d{2,7}(?![\dkK]))"
 LENGTH = rf"(?:{WHOLE}|{NUMBER} ?(?P<unit>million|[KM])(?![a-z]))"
-FIGURES: dict[What, str] = {"total": SIZE, "active": SIZE, "context": LENGTH}
+COUNT = r"(?P<whole>\d{1,3}(?:,\d{3}){2,})(?![\d,])"
+FIGURES: dict[What, str] = {"total": rf"(?:{SIZE}|{COUNT})", "active": SIZE, "context": LENGTH}
 PARAMETERS = r"param[a-z]*\.?"
 LABELS: dict[What, str] = {
     "active": rf"(number of )?activ(e|ated) {PARAMETERS}( per token)?|{PARAMETERS} activ(e|ated)",

@@ -7,6 +7,7 @@ from itertools import combinations
 
 from assay.evidence.model import Score
 from assay.evidence.scores import alike, compatible, conditions_of, is_average, parse_model, same_model, table_of
+from assay.evidence.scores.conditions import tags_of
 from assay.release.triangulation.comparisons import is_joinable
 from assay.release.triangulation.model import Agreement, Conflict, Mismatch
 from assay.release.triangulation.noise import last_digit_apart, same_value
@@ -97,13 +98,14 @@ def _overlap(tables: tuple[str, str], pairs: list[Pair]) -> Overlap:
     differing = [pair for pair in open_pairs if _labels(pair) in same_rows or _same_setting(pair)]
     overlap = Overlap([pair for pair in agreeing if twins or alike(*pair)])
     one_source = len({table.rpartition(".")[0] for table in tables}) == 1
-    if one_source and len(differing) >= UNRELATED_CELLS * (len(agreeing) + 1):
+    nothing_alike = not agreeing and len(differing) > 1
+    if one_source and (nothing_alike or len(differing) >= UNRELATED_CELLS * (len(agreeing) + 1)):
         return Overlap()
     for model in dict.fromkeys(pair[0].model for pair in differing):
         apart = [pair for pair in differing if pair[0].model == model]
         wide = sum(not last_digit_apart(*pair) for pair in apart)
         shared = len(apart) + sum(pair[0].model == model for pair in agreeing)
-        if (wide >= MISMATCH_CELLS and wide * 2 > shared) or (wide and not agreeing and len(differing) > 1):
+        if (wide >= MISMATCH_CELLS and wide * 2 > shared) or (wide and nothing_alike):
             overlap.mismatches.append(Mismatch(model=model, tables=tables, shared=shared, differing=len(apart)))
         else:
             overlap.differing += apart
@@ -119,6 +121,9 @@ def _same_setting(pair: Pair) -> bool:
     first, second = (conditions_of(score).facets for score in pair)
     named_apart = len({"chat" in parse_model(score.model).tags for score in pair}) > 1
     stage_in_doubt = named_apart and first.get("stage") != second.get("stage")
+    # Two tables' averages are each over their own columns.
+    if any(map(is_average, tags_of(pair[0].setting))):
+        return False
     # A note on one of them may give the very reason why they differ.
     known = is_joinable(pair[0]) and pair[0].note == pair[1].note
     return known and alike(*pair) and first.get("mode") == second.get("mode") and not stage_in_doubt

@@ -200,8 +200,11 @@ class Statements:
     def _agreement(self) -> None:
         agreement = self.found.agreement
         if agreement.shared:
-            share = "all" if agreement.agreeing == agreement.shared else f"{agreement.agreeing:,} of the"
-            text = f"The model card and the paper agree on {share} {plural(agreement.shared, 'score')} that both print."
+            text = (
+                f"The model card and the paper agree on {agreement.agreeing:,} of the "
+                f"{plural(agreement.shared, 'score')} that code could match between them. "
+                "Any others were not compared, and may differ."
+            )
             self._add(AGREEMENT, text, agreement.tables, "count of cells joined by model, benchmark and setting")
 
     def _conflict(self, conflict: Conflict) -> Evidence:
@@ -216,7 +219,7 @@ class Statements:
         first, second = (self.found.places[table] for table in mismatch.tables)
         text = (
             f"For {mismatch.model}, {first} and {second} differ on {mismatch.differing} of the "
-            f"{plural(mismatch.shared, 'score')} they share, so they may have been run in different settings."
+            f"{plural(mismatch.shared, 'score')} that could be matched, so their settings may differ."
         )
         return self._add(f"mismatch {mismatch.model}", text, list(mismatch.tables), "count of cells that differ")
 

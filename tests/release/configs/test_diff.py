@@ -25,7 +25,11 @@ def test_added_removed_and_changed_keys_are_grouped_and_explained():
         "seq_aux": "true -> absent",
         "hidden_size": "64 -> 128",
     }
-    assert list(diff.by_group()) == ["attention", "experts", "size"]
+    assert [(c.group, c.may_be_default) for c in diff.changes] == [
+        ("attention", True),
+        ("experts", True),
+        ("size", False),
+    ]
     assert diff.by_group()["size"][0].meaning == "width of each token's vector"
 
 

@@ -126,3 +126,10 @@ def test_the_makers_active_figure_stands_if_it_only_leaves_out_embeddings():
     statement = Statement(what="active", value=lean, printed=str(lean), step=1, evidence="card.1")
     sizing = sized(config, statements=[statement])
     assert (sizing.active, sizing.active_is_stated) == (lean, True)
+
+
+def test_layers_and_cache_are_unknown_where_the_count_belies_the_usual_layers():
+    config = UNLISTED | {"num_hidden_layers": 2}
+    assert sized(config, statements=stating(DENSE_TOTAL)).cache.per_token == 2 * LAYER
+    doubled = sized(config, statements=stating(2 * DENSE_TOTAL))
+    assert (doubled.cache, {layer.mixer for layer in doubled.layers}) == (None, {"unknown"})
