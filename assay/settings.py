@@ -87,6 +87,7 @@ class Settings(BaseSettings):
         validation_alias=_also("SERVER_AUTH", "PREFECT_SERVER_API_AUTH_STRING"),
         description="`user:password` that `assay serve` asks for. Unset: the one in `ASSAY_HOME/server-auth`.",
     )
+    library_url: str | None = Field(None, description="Where readers reach the library, if not where it listens.")
     prefect_profile: str | None = Field(None, description="A Prefect profile whose server Assay should use.")
     use_blocks: bool = Field(True, description="Whether a running server's blocks come before these variables.")
 
@@ -95,7 +96,7 @@ class Settings(BaseSettings):
     def _absolute(cls, folder: Path | None) -> Path | None:
         return folder and folder.expanduser().absolute()  # workers run in a temporary folder
 
-    @field_validator("mirror", "hf_endpoint", "searxng_url", "fast_base_url", "strong_base_url")
+    @field_validator("mirror", "hf_endpoint", "searxng_url", "fast_base_url", "strong_base_url", "library_url")
     @classmethod
     def _address(cls, address: str | None) -> str | None:
         if address and not address.startswith(("http://", "https://")):

@@ -14,11 +14,17 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from assay.errors import AssayError
+
 
 def main() -> None:
     whole = len(sys.argv) > 1
     host, port = (sys.argv[1], int(sys.argv[2])) if whole else ("127.0.0.1", 0)
-    listener = _listen(host, port)
+    try:
+        listener = listen(host, port)  # here, because a child on Windows cannot inherit a socket by its descriptor
+    except AssayError as error:
+        print(error)
+        sys.exit(1)
     port = listener.getsockname()[1]
     print(port, flush=True)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # nobody reads the pipe any more, and a full one would block
@@ -63,15 +69,13 @@ def own_address(host: str, port: int) -> str:
     return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    """Here and not in the parent, because a child on Windows cannot inherit a socket by its descriptor."""
+def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=256)
-    except (OSError, TypeError) as error:
-        cause = os.strerror(code).lower() if (code := getattr(error, "errno", 0) or 0) > 0 else "unknown host"
-        print(f"Cannot listen on {host}:{port}: {cause}. Choose another --host or --port.")
-        sys.exit(1)
+    except (OSError, TypeError, OverflowError) as error:
+        cause = os.strerror(code).lower() if (code := getattr(error, "errno", 0) or 0) > 0 else "no such address"
+        raise AssayError(f"Cannot listen on {host}:{port}: {cause}. Choose another host or port.") from None
 
 
 def _watch_parent(gone: threading.Event) -> None:

@@ -1,6 +1,7 @@
 """A reader's highlights, comments and marks, as a saved page stores them: one block of JSON in the HTML file."""
 
 import re
+from collections.abc import Collection, Sequence
 from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, ValidationError
@@ -44,6 +45,13 @@ def read_annotations(page: bytes) -> list[Annotation]:
     except ValidationError:
         raise UnreadableError("Its annotations are damaged, or from a later version of Assay.") from None
     return saved.annotations
+
+
+def with_changes(page: bytes, written: Sequence[Annotation], removed: Collection[str]) -> bytes:
+    """The page with some annotations added or replaced, and others gone."""
+    notes = {note.id: note for note in [*read_annotations(page), *written] if note.id not in removed}
+    text = Saved(version=VERSION, annotations=list(notes.values())).model_dump_json().replace("<", "\\u003c")
+    return _BLOCK.sub(lambda block: block[0].partition(b">")[0] + b">" + text.encode() + b"</script>", page, count=1)
 
 
 def carried_over(old: bytes, new: bytes) -> bytes:

@@ -259,7 +259,30 @@
     unsaved = true;
     bar.hidden = saveButton.hidden = false;
     status.textContent = "";
+    if (inLibrary) handOver();
   }
+
+  // In the library this page is framed and can reach no server, so the page around it saves each change.
+  let inLibrary = false;
+  let handed = null;
+
+  function handOver() {
+    if (handed) return;
+    handed = snapshot(stored.annotations);
+    const written = stored.annotations.filter((note) => seen.get(note.id) !== handed.get(note.id));
+    parent.postMessage({ assayNotes: { written, removed: [...seen.keys()].filter((id) => !handed.has(id)) } }, "*");
+  }
+
+  addEventListener("message", ({ source, data, origin }) => {
+    if (source !== parent || parent === window || origin !== `${location.protocol}//${location.host}`) return;
+    if (data?.assayLibrary) inLibrary = true;
+    if (!handed || data?.assaySaved === undefined) return;
+    if (data.assaySaved) seen = handed;
+    handed = null;
+    if (!data.assaySaved) status.textContent = words.failed;
+    else if (JSON.stringify([...seen]) === JSON.stringify([...snapshot(stored.annotations)])) settle(words.saved);
+    else handOver();
+  });
 
   // The file's notes, with what this tab has added, edited and removed since it last saw them.
   function merged(theirs) {
@@ -286,6 +309,7 @@
 
   // Changes only the notes in the file, which may have been regenerated or annotated since this tab loaded it.
   async function save() {
+    if (inLibrary) return handOver();
     if (!window.showOpenFilePicker) return download();
     try {
       // The picker for saving would empty the file before it could be read.
@@ -340,6 +364,10 @@
     else if (!command && !event.altKey && !event.target.matches("textarea") && ["j", "k"].includes(event.key)) {
       selectParagraph(event.key === "j" ? 1 : -1);
     }
+  });
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest?.("a[href^='http']");
+    if (link && parent !== window) link.target = "_blank"; // a source must not open inside the library's frame
   });
   main.append(connectors);
   document.body.append(tools, bar);

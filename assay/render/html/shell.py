@@ -39,6 +39,11 @@ def asset(name: str) -> str:
     return files("assay.render").joinpath("assets", name).read_text("utf-8")
 
 
+def palette_css() -> str:
+    light, dark = ("".join(f"--{tone}:{pair[side]};" for tone, pair in PALETTE.items()) for side in (0, 1))
+    return f":root{{{light}}}@media screen and (prefers-color-scheme:dark){{:root{{{dark}}}}}"
+
+
 def shell(
     *,
     title: str,
@@ -51,9 +56,8 @@ def shell(
     scripts: Sequence[str] = (),
 ) -> str:
     """`title` is text; the other parts are HTML. Style attributes and inline handlers in them do not work."""
-    light, dark = ("".join(f"--{tone}:{pair[side]};" for tone, pair in PALETTE.items()) for side in (0, 1))
-    tones = f":root{{{light}}}@media screen and (prefers-color-scheme:dark){{:root{{{dark}}}}}"
-    style, script = "\n".join([tones, asset("screen.css"), *styles]), "\n".join([asset("screen.js"), *scripts])
+    style = "\n".join([palette_css(), asset("screen.css"), *styles])
+    script = "\n".join([asset("screen.js"), *scripts])
     policy = (
         f"default-src 'none'; img-src data:; style-src '{_digest(style)}'; script-src '{_digest(script)}'; "
         "base-uri 'none'; form-action 'none'"
