@@ -6,6 +6,7 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import HTMLResponse
 
 from assay.errors import UsageError
+from assay.evidence.report import Report
 from assay.library.compare import compare_models
 from assay.library.compare_page import comparison_report
 from assay.library.ledger import read_ledger
@@ -28,17 +29,13 @@ def search_page(store: OpenStore, q: str = "") -> Response:
 
 
 @router.get("/compare")
-def compare_page(context: OpenContext, models: Models) -> Response:
-    wanted = _hub_models(models)
-    if wanted:
-        compare_models(context, wanted)  # so that a wrong name is explained here, and not inside the frame
-    return page("compare", models=wanted)
+def compare_page(models: Models) -> Response:
+    return page("compare", models=_hub_models(models))
 
 
 @router.get("/compare/report")
 def comparison(context: OpenContext, models: Models) -> Response:
-    report = comparison_report(compare_models(context, _hub_models(models)))
-    return HTMLResponse(to_html(report), headers={"Content-Security-Policy": SANDBOX})
+    return _framed(comparison_report(compare_models(context, _hub_models(models))))
 
 
 @router.get("/compare.csv")
@@ -55,6 +52,10 @@ def ledger(store: OpenStore, model: str = "", benchmark: str = "", disputed: boo
 @router.get("/ledger.csv")
 def ledger_sheet(store: OpenStore, model: str = "", benchmark: str = "", disputed: bool = False) -> Response:
     return _sheet("ledger", ledger_csv(read_ledger(store, model, benchmark, only_disputed=disputed)))
+
+
+def _framed(report: Report) -> Response:
+    return HTMLResponse(to_html(report).encode(errors="replace"), headers={"Content-Security-Policy": SANDBOX})
 
 
 def _hub_models(typed: list[str]) -> list[str]:

@@ -47,7 +47,7 @@ def serving(site: Site, listener: socket.socket) -> Iterator[None]:
         thread.join(5)
 
 
-def _explain(_: Request, error: Exception) -> Response:
+def _explain(request: Request, error: Exception) -> Response:
     match error:
         case HTTPException():
             status, message = error.status_code, "There is no such page." if error.status_code == 404 else error.detail
@@ -58,4 +58,4 @@ def _explain(_: Request, error: Exception) -> Response:
         case _:
             status = 404 if isinstance(error, NotFoundError) else 503 if isinstance(error, TransientError) else 400
             message = str(error)
-    return page("error", status, message=message)
+    return page("error", status, message=message, is_framed=request.headers.get("Sec-Fetch-Dest") == "iframe")

@@ -40,8 +40,9 @@ const offerToSave = () => frame?.contentWindow.postMessage({ assayLibrary: true 
 frame?.addEventListener("load", offerToSave);
 offerToSave();
 
-for (const slow of document.querySelectorAll("form[data-wait]")) {
-  slow.addEventListener("submit", () => {
-    Object.assign(slow.querySelector("button"), { disabled: true, textContent: slow.dataset.wait });
-  });
-}
+// An answer can take a minute, and asking twice would pay twice.
+const ask = document.querySelector("form[target='answer'] button");
+ask?.form.addEventListener("submit", () => Object.assign(ask, { disabled: true, textContent: "Reading…" }));
+document.querySelector("iframe[name='answer']")?.addEventListener("load", () => {
+  Object.assign(ask, { disabled: false, textContent: "Ask" });
+});
