@@ -121,3 +121,8 @@ def test_what_is_not_read_is_neither_absent_nor_a_change(examined):
     assert cells["Multi-token prediction"].text.startswith("mentioned in its card")
     assert not any(cell.bold for cell in cells.values())
     assert "Highlighted" not in parts.architecture_picture(anatomy).caption
+
+
+def test_no_table_shows_the_predecessor_alone(examined):
+    anatomy, _ = examined(None)
+    assert anatomy.predecessor.outline and [make(anatomy) for make in GRIDS] == [None] * len(GRIDS)

@@ -87,6 +87,7 @@ def test_a_rejected_row_of_the_architecture_takes_the_diagram_and_the_metadata_w
     assert "| Layers |" not in report and "| Hidden size |" in report
     assert not (published.folder / "figures" / "architecture.svg").exists()
     assert metadata["architecture"]["layer_kinds"] is None and metadata["architecture"]["layers"] is None
+    assert metadata["architecture"]["hidden_size"] and metadata["architecture"]["model_type"] == "llama"
 
 
 def test_a_rejected_diagram_leaves_the_table(reviewed):

@@ -195,6 +195,24 @@ ASPECTS: dict[str, tuple[str, Callable[[Facts, ConfigView], Parts], tuple[str, .
         (),
     ),
 }
+# The fields of an `architecture_summary` that each aspect words.
+SUMMARY_FIELDS = {
+    "layers": (
+        "layers", "num_hidden_layers", "layer_kinds", "cache_sharing_layers", "encoder_layers", "decoder_layers",
+        "dense_layers", "expert_layers",
+    ),
+    "width": ("hidden_size",),
+    "attention": ("attention", "attention_heads", "key_value_heads", "sliding_window"),
+    "indexer": ("indexer_top_k",),
+    "recurrent": ("layer_kinds",),
+    "feed-forward": ("activation", "intermediate_size", "dense_layers"),
+    "experts": ("experts", "experts_per_token", "shared_experts", "dense_layers", "expert_layers"),
+    "positions": ("positions", "position_scaling", "max_positions"),
+    "vocabulary": ("vocab_size", "tied_embeddings"),
+    "prediction": ("extra_prediction_modules",),
+    "encoders": ("encoders",),
+    "precision": ("precision",),
+}  # fmt: skip
 
 
 def outline_of(view: ConfigView, facts: Facts, layers: list[Layer]) -> dict[str, Aspect]:

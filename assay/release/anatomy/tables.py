@@ -109,8 +109,10 @@ def _no_cache(model: Specimen) -> str:
 
 
 def _grid(caption: str, corner: str, models: list[Specimen], rows: list[list[Entry]], notes: list[str]) -> Grid | None:
-    header = [corner, *(model.name for model in models)]
-    return Grid(caption=caption, header=header, rows=rows, notes=notes) if rows else None
+    """None without this model's column: the predecessor's alone would be taken for it."""
+    if not rows or all(model.prefix for model in models):
+        return None
+    return Grid(caption=caption, header=[corner, *(model.name for model in models)], rows=rows, notes=notes)
 
 
 def architecture_grid(anatomy: Anatomy) -> Grid | None:

@@ -7,6 +7,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Claim
 from assay.evidence.prose import AuditRow
 from assay.evidence.report import Block, Bullets, Grid, Notice, Paragraph, Picture, ReportSection, cited_by
+from assay.release.anatomy.outline import SUMMARY_FIELDS
 from assay.release.fact_review.model import FactReview, Statement, Verdict
 from assay.release.fact_review.statements import drawing_text, grounds_of, row_texts
 from assay.release.synthesis.notes import Notes, Technique
@@ -19,7 +20,7 @@ FIELDS = {
     "calc.parameters": ("parameters.total", "parameters.basis", "parameter_components"),
     "calc.active-parameters": ("parameters.active",),
     "calc.kv-": ("kv_cache",),
-    "calc.shape-": ("architecture",),
+    **{f"calc.shape-{row}": tuple(f"architecture.{name}" for name in names) for row, names in SUMMARY_FIELDS.items()},
     "calc.context": ("architecture.max_positions", "context"),
     "calc.weights": ("weights", "weight_bytes_by_precision"),
     "calc.gpus": ("gpus", "memory_bytes", "memory_context"),
@@ -211,5 +212,4 @@ def _blank(holder: dict[str, Any], path: list[str]) -> None:
     if rest:
         _blank(holder[name] or {}, rest)
     elif name in holder:
-        # Readers of `architecture` expect its fields, each null where it is not known.
-        holder[name] = dict.fromkeys(holder[name] or {}) if name == "architecture" else None
+        holder[name] = None
