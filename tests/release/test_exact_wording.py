@@ -52,7 +52,7 @@ def test_two_tables_of_a_card_with_no_value_in_common_measure_different_things()
 
 def test_a_follower_is_not_the_origin_of_a_technique():
     assert not originates(record("Lark: An Agent", "We propose a Routed Experts from Feedback mechanism."), ROUTING)
-    assert not bears_out(record("Automatic Routed Experts in Large Networks", "It saves work."), ROUTING, 1)
+    assert not bears_out(record("Automatic Routed Experts in Large Networks", "We develop automatic RE tuning."), ROUTING, 1)
     assert bears_out(record("Routed Experts Make Networks Cheap", "It saves work."), ROUTING, 1)
 
 
@@ -85,3 +85,9 @@ def test_what_was_not_found_is_not_said_to_be_absent(web, tmp_path, no_typesetti
     assert "among the repos that were looked at. Its sources may still name an earlier model." in text
     assert "It may be among those that its card cites, such as arXiv 2201.90010." in text
     assert "No config was read" in text
+
+
+def test_values_that_differ_in_an_uncertain_setting_are_counted_beside_those_that_agree():
+    card = table("Benchmark|Wren-2-8B|Tern-9B", "MMLU|72.0|68.2", "NestMOS|2.93|3.10")
+    agreement = triangulate(dossier_of(card=card, paper=card.replace("2.93|3.10", "3.26|3.24"))).agreement
+    assert (agreement.agreeing, agreement.shared, agreement.unsettled) == (2, 2, 2)

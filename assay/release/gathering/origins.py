@@ -31,9 +31,10 @@ def bears_out(record: Record, name: Name, citations: int) -> bool:
         # Names are often given later, by others. Then the title must spell it out, or the sources repeat it.
         initials = "".join(word[0] for word in plain(record.title).split())
         return citations > 1 or (len(name.short) > 2 and name.short.lower() in initials)
-    # With a word before it, as in "Faster X", the title is of a follower.
-    if any(spaced(form).match(plain(record.title)) and _stands_alone(plain(record.title), form) for form in name.forms):
-        return True
+    title = plain(record.title)
+    if named := [form for form in name.forms if _stands_alone(title, form)]:
+        # With words before it, as in "Faster X", the title may be a follower's.
+        return any(spaced(form).match(title) for form in named)
     return any(
         _stands_alone(sentence[claim.end() :], form)
         for sentence in map(plain, split_sentences(record.abstract))

@@ -29,6 +29,8 @@ class Overlap:
     agreeing: list[Pair] = field(default_factory=list)
     differing: list[Pair] = field(default_factory=list)
     mismatches: list[Mismatch] = field(default_factory=list)
+    unsettled: list[Pair] = field(default_factory=list)
+    """They differ, and too little is known of their settings to call that a disagreement."""
 
 
 def overlaps_of(scores: list[Score]) -> dict[tuple[str, str], Overlap]:
@@ -62,17 +64,24 @@ def conflicts_in(overlaps: dict[tuple[str, str], Overlap]) -> list[Conflict]:
 def agreement_of(overlaps: dict[tuple[str, str], Overlap], card_tables: set[str]) -> Agreement:
     agreeing: set[Score] = set()
     differing: set[Score] = set()
+    unsettled: set[Score] = set()
     tables: list[str] = []
     unexplained = 0
     for pair, overlap in overlaps.items():
         sides = [side for side, table in enumerate(pair) if table in card_tables]
+        if len(sides) == 1:
+            unsettled.update(scores[sides[0]] for scores in overlap.unsettled)
         if len(sides) == 1 and (overlap.agreeing or overlap.differing or overlap.mismatches):
             agreeing.update(scores[sides[0]] for scores in overlap.agreeing)
             differing.update(scores[sides[0]] for scores in overlap.differing)
             unexplained += sum(mismatch.differing for mismatch in overlap.mismatches)
             tables += pair
-    shared = len(agreeing | differing) + unexplained
-    return Agreement(shared=shared, agreeing=len(agreeing - differing), tables=list(dict.fromkeys(tables)))
+    return Agreement(
+        shared=len(agreeing | differing) + unexplained,
+        agreeing=len(agreeing - differing),
+        unsettled=len(unsettled - agreeing - differing),
+        tables=list(dict.fromkeys(tables)),
+    )
 
 
 def _by_model_and_benchmark(scores: list[Score]) -> Iterator[list[Score]]:
@@ -97,6 +106,8 @@ def _overlap(tables: tuple[str, str], pairs: list[Pair]) -> Overlap:
     same_rows = {_labels(pair) for pair in agreeing} if twins else set()
     differing = [pair for pair in open_pairs if _labels(pair) in same_rows or _same_setting(pair)]
     overlap = Overlap([pair for pair in agreeing if twins or alike(*pair)])
+    disputed = {score for pair in differing for score in pair}
+    overlap.unsettled = [pair for pair in open_pairs if disputed.isdisjoint(pair)]
     one_source = len({table.rpartition(".")[0] for table in tables}) == 1
     nothing_alike = not agreeing and len(differing) > 1
     if one_source and (nothing_alike or len(differing) >= UNRELATED_CELLS * (len(agreeing) + 1)):

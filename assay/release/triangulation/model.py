@@ -26,6 +26,8 @@ class Agreement(BaseModel):
 
     shared: int = 0
     agreeing: int = 0
+    unsettled: int = 0
+    """Further cells that the paper gives another value, in a setting that may or may not be the same."""
     tables: list[str] = []
 
 

@@ -203,8 +203,10 @@ class Statements:
             text = (
                 f"The model card and the paper agree on {agreement.agreeing:,} of the "
                 f"{plural(agreement.shared, 'score')} that code could match between them. "
-                "Any others were not compared, and may differ."
             )
+            if agreement.unsettled:
+                text += f"For {agreement.unsettled:,} more the paper prints another value, perhaps in another setting. "
+            text += "Any others were not compared, and may differ."
             self._add(AGREEMENT, text, agreement.tables, "count of cells joined by model, benchmark and setting")
 
     def _conflict(self, conflict: Conflict) -> Evidence:
