@@ -35,7 +35,9 @@ def archive_report(
         markdown=markdown,
         details=details,
     )
-    save_report(store, row, list(_citations(report, run_id)), list(_paragraphs(report)), dossier.model_dump_json())
+    # What code computed and the report does not cite has had no review, or was withheld by it.
+    published = dossier.model_copy(update={"computed": [c for c in dossier.computed if c.id in report.evidence]})
+    save_report(store, row, list(_citations(report, run_id)), list(_paragraphs(report)), published.model_dump_json())
 
 
 def _citations(report: Report, run_id: str) -> Iterator[CitationRow]:

@@ -24,8 +24,12 @@ def source_tools(dossier: Dossier, lookup: Lookup, within: Collection[str] | Non
             lambda words: Found(evidence=lookup.search(words, limit=HITS, within=within)),
         ),
         Tool("read", "evidence by its ids, or a whole section by its title", partial(_read, dossier)),
-        Tool("calculate", "the value of plain arithmetic. Part several with `;`", _calculate),
+        calculator(),
     ]
+
+
+def calculator() -> Tool:
+    return Tool("calculate", "the value of plain arithmetic. Part several with `;`", _calculate)
 
 
 def figure_tool(store: Store, dossier: Dossier) -> Tool:

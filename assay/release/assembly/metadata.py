@@ -11,6 +11,7 @@ from assay.release.assembly.headlines import Headline
 from assay.release.assembly.material import Material
 from assay.release.assembly.techniques import standing_of
 from assay.release.assembly.terms import Term
+from assay.release.sheet import sheet_of
 from assay.release.synthesis.notes import Technique
 
 SCHEMA_VERSION = 1
@@ -70,6 +71,7 @@ def metadata_of(
         "papers": [paper.link for paper in scope.papers],
         "kv_cache": anatomy.release.sizing.cache_as_metadata(),
         "parameters": anatomy.release.sizing.as_metadata(),
+        **sheet_of(release, anatomy.release, anatomy).as_metadata(),
         **material.measures.triangulation.as_metadata(),
         "run": {
             "id": run.id,
