@@ -4,6 +4,14 @@
 class AssayError(Exception):
     """Shown as one line, without a traceback."""
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """An error is pickled on its way from a worker, and a subclass's arguments are not its message."""
+        return _restored, (type(self), self.args), self.__dict__
+
+
+def _restored(kind: type[AssayError], args: tuple[object, ...]) -> AssayError:
+    return kind.__new__(kind, *args)
+
 
 class UsageError(AssayError):
     """The command's arguments or the settings make no sense."""
@@ -22,6 +30,8 @@ class TransientError(AssayError):
 
     worth_waiting = True
     """Whether to retry within this run, after a pause."""
+    call = ""
+    """The hash of the model call that it left unanswered, if it did."""
 
 
 class FetchError(TransientError):

@@ -38,7 +38,7 @@ def launch(
     refuse_passwords(sys.argv)  # the arguments become the flow's parameters, which Prefect keeps
     board = Board()
     for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda number, frame: _interrupted(board, number, frame))
+        signal.signal(stop, lambda number, frame: _interrupted(settings, board, number, frame))
     board.start()
     try:
         board.show(Step("", "start", detail="starting Prefect"))
@@ -59,13 +59,13 @@ def launch(
         board.stop()
 
 
-def _interrupted(board: Board, number: int, _: FrameType | None) -> None:
+def _interrupted(settings: Settings, board: Board, number: int, _: FrameType | None) -> None:
     """Threads that wait on a model cannot be interrupted. All that is finished is in the store, so we just leave."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     contexts = getattr(sys.modules.get("prefect.context"), "FlowRunContext", None)
     running = contexts.get() if contexts else None
     # In a thread, because this one may have been interrupted while it held a lock.
-    tidying = threading.Thread(target=_record_stop, args=(board, running), daemon=True)
+    tidying = threading.Thread(target=_record_stop, args=(settings, board, running), daemon=True)
     tidying.start()
     tidying.join(3)
     children = psutil.Process().children(recursive=True)
@@ -77,7 +77,7 @@ def _interrupted(board: Board, number: int, _: FrameType | None) -> None:
     os._exit(128 + number)
 
 
-def _record_stop(board: Board, running: object) -> None:
+def _record_stop(settings: Settings, board: Board, running: object) -> None:
     with suppress(Exception):
         board.stop()
         if running is None:
@@ -86,11 +86,10 @@ def _record_stop(board: Board, running: object) -> None:
         from prefect.context import FlowRunContext
         from prefect.states import Cancelled
 
-        from assay.store.runs import end_run
-        from tasks.runtime import open_runs
+        from assay.store.database import Store
+        from assay.store.runs import stop_own_runs
 
-        for run_id, context in open_runs().items():
-            end_run(context.store, run_id, "stopped", "Interrupted.")
+        stop_own_runs(Store(settings.store_url), "Interrupted.")
         if isinstance(running, FlowRunContext) and running.flow_run:
             with get_client(sync_client=True) as client:
                 client.set_flow_run_state(running.flow_run.id, Cancelled(message="Interrupted."), force=True)

@@ -1,13 +1,15 @@
 """The deep dive: what a paper's code does that the paper does not say."""
 
-from prefect import flow, unmapped
+from prefect import flow
 from prefect.client.schemas.objects import State
-from prefect.states import Completed
 
+from assay.deepdive.dive import Dive, DiveOptions
+from assay.reports.run import Finished
 from flows.forms import Dollars, Texts
 from tasks import deepdive as stages
 from tasks.deepdive_form import confirm
-from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
+from tasks.runs import Limits, final_state, flow_run_id, recorded_run
+from tasks.runtime import output_folder, thread_pool
 
 
 @flow(name="deepdive", flow_run_name="deepdive {paper} {code}", task_runner=thread_pool())
@@ -20,7 +22,7 @@ def deepdive(
     no_llm: bool = False,
     fresh: bool = False,
     budget: Dollars = None,
-) -> State[stages.Dived]:
+) -> State[Finished]:
     """Compare a paper with its code, and write the report.
 
     Args:
@@ -33,23 +35,17 @@ def deepdive(
         fresh: Ignore stored fetches and model replies.
         budget: Most dollars to spend.
     """
-    run_id, folder = flow_run_id(), output_folder(out)
-    options = stages.DiveOptions(paper=paper.strip(), code=code.strip(), focus=list(focus or ()), out=folder)
-    run = recorded_run(run_id, "deepdive", paper or code, options, use_models=not no_llm, fresh=fresh, budget=budget)
-    with run as context, stages.held_open(run_id):
-        stages.pair_up(run_id, options)
-        stages.find_innovations(run_id, options.focus)
-        if not yes:
-            confirm(run_id)
-        numbers = list(range(1, len(stages.dive_of(run_id).names) + 1))
-        specified = stages.specify.map(unmapped(run_id), numbers)
-        stages.locate(run_id)
+    options = DiveOptions(
+        paper=paper.strip(), code=code.strip(), focus=list(focus or ()), out=output_folder(out), no_llm=no_llm
+    )
+    with recorded_run(flow_run_id(), Dive, paper or code, options, Limits(not no_llm, fresh, budget)) as run:
+        stages.pair_up(run)
+        claims = stages.find_innovations(run)
+        names = [innovation.name for innovation in (claims if yes else confirm(run)).innovations]
+        specified = stages.specify.map(run, names)
+        stages.locate(run)
         specified.result()
-        stages.scan(run_id)
-        if context.gateway:
-            stages.compare.map(unmapped(run_id), [*numbers, 0]).result()
-        stages.review(run_id)
-        dived = stages.publish(run_id, no_llm)
-    if dived.gaps:
-        return short_of_done("Partial", f"Published, but could not: {'; '.join(dived.gaps)}. {dived.placement}", dived)
-    return Completed(message=f"Published {dived.report}. {dived.placement}".strip(), data=dived)
+        stages.scan(run)
+        stages.compare.map(run, [*names, None]).result()
+        stages.review(run)
+        return final_state(stages.publish(run))

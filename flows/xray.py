@@ -2,15 +2,17 @@
 
 from typing import Literal
 
-from prefect import flow, unmapped
+from prefect import flow
 from prefect.client.schemas.objects import State
-from prefect.states import Completed
 
+from assay.xray.critique import Strand
 from assay.xray.publishing import Explained
+from assay.xray.run import XrayOptions, XrayRun
 from assay.xray.subject import checked_request, is_topic
 from flows.forms import Dollars
 from tasks import xray as stages
-from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
+from tasks.runs import Limits, final_state, flow_run_id, recorded_run
+from tasks.runtime import output_folder, thread_pool
 
 
 @flow(name="xray", flow_run_name="xray {subject}", task_runner=thread_pool())
@@ -38,26 +40,19 @@ def xray(
         fresh: Ignore stored fetches and model replies.
         budget: Most dollars to spend.
     """
-    run_id, subject, code = flow_run_id(), subject.strip(), code.strip()
+    subject, code = subject.strip(), code.strip()
     checked_request(subject, code, language)
-    options = stages.XrayOptions(
+    options = XrayOptions(
         subject=subject, format=form, code=code, language=language, out=output_folder(out), no_llm=no_llm
     )
-    run = recorded_run(run_id, "xray", subject, options, use_models=not no_llm, fresh=fresh, budget=budget)
-    with run as context:
-        parts = stages.divide(run_id, subject) if is_topic(subject) else []
-        stages.gather(run_id, options, parts if yes else stages.confirm(parts))
-        explanation = stages.explanation_of(run_id)
-        if context.gateway:
-            stages.read.map(unmapped(run_id), range(len(explanation.shards))).result()
-            stages.outline(run_id)
-        if explanation.plan:
-            stages.write.map(unmapped(run_id), range(len(explanation.sections))).result()
-            stages.review_completeness(run_id)
-            stages.review_claims(run_id)
-        explained = stages.publish(run_id, options)
-    if explained.gaps:
-        return short_of_done(
-            "Partial", f"Published without: {'; '.join(explained.gaps)}. {explained.placement}", explained
-        )
-    return Completed(message=f"Published {explained.path}. {explained.placement}".strip(), data=explained)
+    with recorded_run(flow_run_id(), XrayRun, subject, options, Limits(not no_llm, fresh, budget)) as run:
+        parts = stages.divide(run) if is_topic(subject) else []
+        if shards := stages.gather(run, parts if yes else stages.confirm(parts)):
+            stages.read.map(run, shards).result()
+        if plan := stages.outline(run):
+            stages.write.map(run, range(len(plan.sections))).result()
+            beside = stages.review_claims.map(run, [Strand.LABELS, Strand.CAPTIONS])
+            stages.review_completeness(run)
+            stages.review_claims(run, Strand.PROSE)
+            beside.result()
+        return final_state(stages.publish(run))

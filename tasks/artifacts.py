@@ -18,19 +18,14 @@ from assay.store.database import Store
 from assay.store.reports import stored_report
 from tasks.progress import Step, listening
 
-STAGES = {
-    "research": ("scope", "tables", "retrieve", "triangulate", "synthesize", "write", "critique", "refine", "package"),
-    "deepdive": ("pair", "innovations", "specify", "locate", "scan", "compare", "review", "publish"),
-    "xray": ("divide", "gather", "read", "outline", "write", "review", "publish"),
-}
 MOST_SCORES = 200
 _CHAPTER = re.compile(r"^(?=## )", re.MULTILINE)
 _PICTURE = re.compile(r"^!\[.*\n\n.*\n|^> \[!\w+\]\n", re.MULTILINE)  # the UI has neither the files nor alerts
 
 
 @contextmanager
-def showing_progress(run_id: str, kind: str) -> Iterator[None]:
-    logger, stages, lock = get_run_logger(), STAGES.get(kind, ()), threading.Lock()
+def showing_progress(run_id: str, stages: Sequence[str]) -> Iterator[None]:
+    logger, lock = get_run_logger(), threading.Lock()
     bar, reached = _create("progress", "progress", 0.0, f"Run {run_id}"), -1
 
     def move(percent: float, stage: str) -> None:

@@ -6,8 +6,10 @@ from prefect.input import RunInput
 from pydantic import Field
 
 from assay.deepdive.confirmation import Answer, Question, Topic, question_for, topics_of
+from assay.deepdive.dive import Dive
+from assay.deepdive.model import PaperClaims
 from tasks.asking import answer_to, filled_in
-from tasks.deepdive import dive_of
+from tasks.runs import RunHandle, opened
 
 
 class InnovationsForm(RunInput):
@@ -18,12 +20,13 @@ class MismatchForm(InnovationsForm):
     reproduce: Literal["paper", "code"] = Field("paper", description="Which one matters where they differ.")
 
 
-def confirm(run_id: str) -> None:
+def confirm(handle: RunHandle) -> PaperClaims:
     """Not a task: only a flow may pause."""
-    dive = dive_of(run_id)
+    dive = opened(handle, Dive)
     question = question_for(dive.claims, dive.pairing.mismatch)
     if dive.claims.chosen_by == "rank" and (answer := answer_to(question, _by_form)):
         dive.confirm(answer)
+    return dive.claims
 
 
 def _by_form(question: Question) -> Answer | None:

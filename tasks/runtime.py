@@ -27,6 +27,7 @@ from assay.sources.addresses import refuse_passwords
 from assay.store.database import Store
 from assay.store.liveness import beating
 from assay.store.runs import RunState, end_run, start_run
+from assay.store.tables import now
 from blocks.overlay import PATH, QUERY, settings_under
 from tasks.artifacts import show_results, showing_progress
 from tasks.progress import Step, StepState, announce
@@ -108,13 +109,18 @@ def recorded_run(
     settings = current_settings()
     if token_cap:
         settings = settings.model_copy(update={"max_tokens": min(token_cap, settings.max_tokens or token_cap)})
-    context = open_context(settings, run_id=run_id, use_models=use_models, fresh=fresh, budget=budget)
+    context = open_context(
+        settings, run_id=run_id, use_models=use_models, fresh_since=now() if fresh else None, budget=budget
+    )
     with closing(context.store) as store:
         start_run(store, run_id, kind, subject, stored, flow_run.id)
         with _lock:
             _contexts[run_id] = context
         try:
-            with beating(store, run_id), showing_progress(run_id, kind):
+            with (
+                beating(store, run_id),
+                showing_progress(run_id, ("scope", "retrieve", "synthesize", "write", "package")),
+            ):
                 announce(Step(run_id, "start", state="done", detail=f"run {run_id}"))
                 if context.gateway:
                     context.gateway.on_hold = lambda why: announce(Step(run_id, "wait", state="done", detail=why))
@@ -165,11 +171,6 @@ def attempt(work: Callable[[], Result], otherwise: Callable[[str], Result]) -> R
         if will_be_retried(error):
             raise
         return otherwise(str(error))
-
-
-def open_runs() -> dict[str, Context]:
-    with _lock:
-        return dict(_contexts)
 
 
 def stage_task(

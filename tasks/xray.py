@@ -1,52 +1,39 @@
-"""X-Ray's tasks. Each takes the run's id; the stored fetches and replies are what outlasts the process."""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+"""X-Ray's tasks. When the model stays down, the run goes on without that piece, and the page says so."""
 
 from prefect.input import RunInput
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from assay.deepdive.confirmation import Answer, Question, Topic, topics_of
-from assay.errors import ModelError
-from assay.store.runs import end_run, rename_run
+from assay.store.runs import rename_run
 from assay.xray import topics
-from assay.xray.explanation import Explanation
+from assay.xray.critique import Additions, Reviewed, Strand
+from assay.xray.notes import Notes
+from assay.xray.outline import Plan
 from assay.xray.publishing import Explained, page_path, publish_explanation
 from assay.xray.reader.adaptation import adaptation_for
-from assay.xray.reader.profile import Format, Reader
+from assay.xray.reader.profile import Reader
+from assay.xray.run import PLAN, READER, SUBJECT, XrayRun
 from assay.xray.subject import open_paper
-from assay.xray.words import Words
+from assay.xray.writing import Written
 from tasks.asking import answer_to, filled_in
-from tasks.runtime import context_of, stage_task, state_of, step, will_be_retried
-
-
-class XrayOptions(BaseModel):
-    subject: str
-    format: Format
-    code: str
-    language: str
-    out: Path
-    no_llm: bool = False
+from tasks.runs import RunHandle, finish, opened
+from tasks.runtime import stage_task
+from tasks.steps import step
 
 
 class PartsForm(RunInput):
     parts: list[Topic] = Field(description="Keep, drop, edit or add. Terms are arXiv ids, or words to search for.")
 
 
-@dataclass(init=False)
-class _Run:
-    explanation: Explanation
-
-
-def explanation_of(run_id: str) -> Explanation:
-    return _run(run_id).explanation
-
-
 @stage_task("divide")
-def divide(run_id: str, topic: str) -> list[topics.Part]:
-    with step(run_id, "divide") as outcome:
-        parts = topics.propose(context_of(run_id), topic)
+def divide(handle: RunHandle) -> list[topics.Part]:
+    run = opened(handle, XrayRun)
+    with step(run, "divide") as outcome:
+        parts = outcome.attempt(
+            "divide the topic",
+            lambda: topics.propose(run.context, run.options.subject),
+            lambda _: topics.propose(run.without_models.context, run.options.subject),
+        )
         outcome.detail = "; ".join(part.name for part in parts)
     return parts
 
@@ -58,79 +45,77 @@ def confirm(parts: list[topics.Part]) -> list[topics.Part]:
 
 
 @stage_task("gather")
-def gather(run_id: str, options: XrayOptions, parts: list[topics.Part]) -> None:
-    context = context_of(run_id)
-    with step(run_id, "gather") as outcome:
+def gather(handle: RunHandle, parts: list[topics.Part]) -> list[int]:
+    """The numbers of the shards that there are to read."""
+    run = opened(handle, XrayRun)
+    with step(run, "gather") as outcome:
         if parts:
-            subject = topics.open_topic(context, options.subject, parts)
+            subject = run.put(SUBJECT, topics.open_topic(run.context, run.options.subject, parts))
         else:
-            subject = open_paper(context, options.subject, options.code)
-        reader = Reader(context.settings.home)
-        marks = reader.learn(page_path(options.out, subject, "html")).marks()
-        adaptation = adaptation_for(reader.profile(), marks)
-        _run(run_id).explanation = Explanation(context, subject, adaptation, Words(options.language))
-        rename_run(context.store, run_id, subject.title)
+            subject = run.put(SUBJECT, open_paper(run.context, run.options.subject, run.options.code))
+        reader = Reader(run.context.settings.home)
+        marks = reader.learn(page_path(run.options.out, subject, "html")).marks()
+        run.put(READER, adaptation_for(reader.profile(), marks))
+        rename_run(run.store, run.id, subject.title)
         outcome.detail = subject.title + (f"; {len(marks)} of your marks" if marks else "")
+    return list(range(len(run.shards)))
 
 
 @stage_task("read", "read-{number}")
-def read(run_id: str, number: int) -> None:
-    shard = explanation_of(run_id).shards[number]
+def read(handle: RunHandle, number: int) -> Notes | None:
+    run = opened(handle, XrayRun)
+    shard = run.shards[number]
     sections = " … ".join(dict.fromkeys(item.context.partition(" > ")[0] for item in (shard[0], shard[-1])))
-    _or_gap(run_id, "read", sections, lambda explanation: explanation.read(number))
+    with step(run, "read", sections) as outcome:
+        return outcome.attempt(f"read {sections}", lambda: run.read(number), _nothing)
 
 
 @stage_task("outline")
-def outline(run_id: str) -> None:
-    _or_gap(run_id, "outline", "", Explanation.outline)
+def outline(handle: RunHandle) -> Plan | None:
+    run = opened(handle, XrayRun)
+    if run.context.gateway is None:
+        return None
+    with step(run, "outline") as outcome:
+        return outcome.attempt("outline", run.outline, _nothing)
 
 
 @stage_task("write", "write-{number}")
-def write(run_id: str, number: int) -> None:
-    title = explanation_of(run_id).sections[number].plan.title
-    _or_gap(run_id, "write", title, lambda explanation: explanation.write(number))
+def write(handle: RunHandle, number: int) -> Written | None:
+    run = opened(handle, XrayRun)
+    title = run.get(PLAN).sections[number].title
+    with step(run, "write", title) as outcome:
+        return outcome.attempt(f"write {title}", lambda: run.write(number), _nothing)
 
 
 @stage_task("review-completeness")
-def review_completeness(run_id: str) -> None:
-    _or_gap(run_id, "review", "completeness", Explanation.review_completeness)
+def review_completeness(handle: RunHandle) -> Additions | None:
+    run = opened(handle, XrayRun)
+    with step(run, "review", "completeness") as outcome:
+        return outcome.attempt("review completeness", run.review_completeness, _nothing)
 
 
-@stage_task("review-claims")
-def review_claims(run_id: str) -> None:
-    _or_gap(run_id, "review", "claims", Explanation.review_claims)
+@stage_task("review-claims", "review-{strand}")
+def review_claims(handle: RunHandle, strand: Strand) -> Reviewed | None:
+    run = opened(handle, XrayRun)
+    with step(run, "review", strand) as outcome:
+        return outcome.attempt(f"review {strand}", lambda: run.review(strand), _nothing)
 
 
 @stage_task("publish")
-def publish(run_id: str, options: XrayOptions) -> Explained:
-    context = context_of(run_id)
-    with step(run_id, "publish"):
-        reader = Reader(context.settings.home)
+def publish(handle: RunHandle) -> Explained:
+    run = opened(handle, XrayRun)
+    options, reader = run.options, Reader(run.context.settings.home)
+    with step(run, "publish"):
         reader.learn()  # the old page may have been deleted during the run
-        explained = publish_explanation(
-            explanation_of(run_id), options.out, options.format, run_id, no_llm=options.no_llm
-        )
+        explained = publish_explanation(run.explanation(), options.out, options.format, run.id, no_llm=options.no_llm)
         if options.format == "html":
             reader.learn(explained.path)
-    end_run(context.store, run_id, "partial" if explained.gaps else "completed")
+    finish(run, "partial" if explained.gaps else "completed")
     return explained
 
 
-def _run(run_id: str) -> _Run:
-    return state_of(run_id, lambda *_: _Run())
-
-
-def _or_gap(run_id: str, stage: str, name: str, work: Callable[[Explanation], None]) -> None:
-    """When the model stays down, the run goes on without this piece, and the page says so."""
-    explanation = explanation_of(run_id)
-    with step(run_id, stage, name) as outcome:
-        try:
-            work(explanation)
-        except ModelError as error:
-            if will_be_retried(error):
-                raise
-            outcome.state, outcome.detail = "failed", str(error)
-            explanation.failed_stages.append((f"{stage} {name}".strip(), error))
+def _nothing(cause: str) -> None:
+    return None
 
 
 def _by_form(question: Question) -> Answer | None:

@@ -1,8 +1,10 @@
 """One deep dive, stage by stage. Each stage first looks for the user's edit of its file."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
-from assay.context import Context
+from pydantic import BaseModel
+
 from assay.deepdive.code.scan import Detail, scan
 from assay.deepdive.comparison import compare
 from assay.deepdive.confirmation import Answer, answered
@@ -11,40 +13,103 @@ from assay.deepdive.findings import gather, paper_statements
 from assay.deepdive.innovations import completed, is_named
 from assay.deepdive.mapping import map_code
 from assay.deepdive.model import CodeMap, Comparison, FigureAnalysis, Finding, PaperClaims, Specification
-from assay.deepdive.pairing import Pairing
+from assay.deepdive.pairing import Pairing, pair
 from assay.deepdive.refutation import reviewed
 from assay.deepdive.report import Results
 from assay.deepdive.specification import specify
-from assay.deepdive.stages import CLAIMS, CODE_MAP, FIGURES, FINDINGS, SPECIFICATIONS, StageFiles
+from assay.deepdive.stages import CLAIMS, CODE_MAP, FIGURES, FINDINGS, SPECIFICATIONS, Edits, StageFiles
 from assay.deepdive.study import Study
 from assay.deepdive.survey import find_innovations
+from assay.reports.run import Run, derived
+from assay.store.stages import Stage
 
 
-class Dive:
-    """Call the stages in the order in which they stand here. `specify` and `compare` may run side by side."""
+class DiveOptions(BaseModel):
+    paper: str
+    code: str
+    focus: list[str] = []
+    out: Path
+    no_llm: bool = False
 
-    claims: PaperClaims
-    code_map: CodeMap
+
+@dataclass
+class Specified:
+    specification: Specification
+    figure: FigureAnalysis | None
+
+
+@dataclass
+class Scanned:
     details: list[Detail]
+    figures: list[FigureAnalysis]
+    """With what the code bears out."""
+
+
+@dataclass
+class Refuted:
     review: Comparison
     findings: list[Finding]
 
-    def __init__(self, context: Context, pairing: Pairing, out: Path) -> None:
-        self.pairing = pairing
-        self.study = Study(context, pairing.paper, pairing.code)
-        self.files = StageFiles(out, self.study.paper, pairing.code)
-        # Read now, so that a broken edit stops the run before anything is spent.
-        self._edited_claims = self.files.edited(CLAIMS)
-        self._edited_specifications = self.files.edited(SPECIFICATIONS)
-        self._edited_figures = self.files.edited(FIGURES)
-        self._edited_map = self.files.edited(CODE_MAP)
-        self._edited_findings = self.files.edited(FINDINGS)
-        self.files.check_lines(
-            CODE_MAP.file, self.study.repository, self._edited_map.spans() if self._edited_map else []
-        )
-        self.files.check_lines(FINDINGS.file, self.study.repository, self._edited_findings or [])
-        self._specified: dict[str, tuple[Specification, FigureAnalysis | None]] = {}
-        self._compared: dict[str | None, Comparison] = {}
+
+PAIRED = Stage("paired", Pairing)
+EDITS = Stage("edits", Edits)
+CHOSEN = Stage("chosen", PaperClaims)
+SPECIFIED = Stage("specified", Specified)
+"""Of each innovation."""
+LOCATED = Stage("located", CodeMap)
+SCANNED = Stage("scanned", Scanned)
+COMPARED = Stage("compared", Comparison)
+"""What cuts across the innovations, and of each of them."""
+REFUTED = Stage("refuted", Refuted)
+
+
+class Dive(Run[DiveOptions]):
+    kind, options_shape = "deepdive", DiveOptions
+    steps = ("pair", "innovations", "specify", "locate", "scan", "compare", "review", "publish")
+
+    @derived
+    def pairing(self) -> Pairing:
+        return self.get(PAIRED)
+
+    @derived
+    def study(self) -> Study:
+        return Study(self.context, self.pairing.paper, self.pairing.code, self.journal)
+
+    @derived
+    def files(self) -> StageFiles:
+        return StageFiles(self.options.out, self.study.paper, self.pairing.code)
+
+    @derived
+    def edits(self) -> Edits:
+        return self.get(EDITS)
+
+    @derived
+    def claims(self) -> PaperClaims:
+        return self.get(CHOSEN)
+
+    @derived
+    def code_map(self) -> CodeMap:
+        return self.get(LOCATED)
+
+    @derived
+    def specifications(self) -> list[Specification]:
+        return [self.get(SPECIFIED.of(name)).specification for name in self.names]
+
+    @derived
+    def details(self) -> list[Detail]:
+        return self.get(SCANNED).details
+
+    @derived
+    def figures(self) -> list[FigureAnalysis]:
+        return self.get(SCANNED).figures
+
+    @derived
+    def review(self) -> Comparison:
+        return self.get(REFUTED).review
+
+    @derived
+    def findings(self) -> list[Finding]:
+        return self.get(REFUTED).findings
 
     @property
     def names(self) -> list[str]:
@@ -53,83 +118,72 @@ class Dive:
     @property
     def honoured(self) -> list[str]:
         """The edited files that this run goes by."""
-        edits = {
-            CLAIMS.file: self._edited_claims,
-            SPECIFICATIONS.file: self._edited_specifications,
-            FIGURES.file: self._edited_figures,
-            CODE_MAP.file: self._edited_map,
-            FINDINGS.file: self._edited_findings,
-        }
-        return [file for file, edit in edits.items() if edit is not None]
+        return self.edits.files
 
-    def find_innovations(self, focus: list[str]) -> None:
-        edit = self._edited_claims
+    def pair(self) -> Pairing:
+        pairing = self.put(PAIRED, pair(self.context.fetcher, self.options.paper, self.options.code))
+        # Read now, so that a broken edit stops the run before anything is spent.
+        self.put(EDITS, self.files.edits(self.study.repository))
+        return pairing
+
+    def find_innovations(self, focus: list[str]) -> PaperClaims:
+        edit = self.edits.claims
         if edit and focus and not (len(focus) == len(edit.innovations) and all(map(is_named, focus, edit.innovations))):
-            edit = self._edited_claims = None
+            edit = self.put(EDITS, self.edits.model_copy(update={"claims": None})).claims
         if edit:
             innovations = {found.name: completed(self.study.paper, found) for found in edit.innovations}
-            self.claims = edit.model_copy(update={"innovations": list(innovations.values()), "chosen_by": "user"})
+            claims = edit.model_copy(update={"innovations": list(innovations.values()), "chosen_by": "user"})
         else:
-            self.claims = find_innovations(self.study, focus)
-            self.files.write(CLAIMS, self.claims)
+            self.files.write(CLAIMS, claims := find_innovations(self.study, focus))
+        return self.put(CHOSEN, claims)
 
     def confirm(self, answer: Answer) -> None:
-        self.claims = answered(self.study.paper, self.claims, answer)
-        self.files.write(CLAIMS, self.claims, as_edited=True)
+        self.files.write(CLAIMS, self.put(CHOSEN, answered(self.study.paper, self.claims, answer)), as_edited=True)
 
-    def specify(self, name: str) -> None:
+    def specify(self, name: str) -> Specified:
         made, figure = specify(self.study, self.claims.innovations[self.names.index(name)])
-        if self._edited_figures is not None:
-            figure = next((edit for edit in self._edited_figures if edit.innovation == name), None)
-        edits = (edit for edit in self._edited_specifications or [] if edit.innovation == name)
-        self._specified[name] = next(edits, made), figure
+        if self.edits.figures is not None:
+            figure = next((edit for edit in self.edits.figures if edit.innovation == name), None)
+        edits = (edit for edit in self.edits.specifications or [] if edit.innovation == name)
+        return self.put(SPECIFIED.of(name), Specified(next(edits, made), figure))
 
-    def locate(self) -> None:
-        edit = self._edited_map
+    def locate(self) -> CodeMap:
+        edit, names = self.edits.code_map, self.names
         if edit is None:
-            self.code_map = map_code(self.study, self.claims)
-            self.files.write(CODE_MAP, self.code_map)
-            return
+            self.files.write(CODE_MAP, code_map := map_code(self.study, self.claims))
+            return self.put(LOCATED, code_map)
         known = {found.innovation: found for found in [*edit.others, *edit.innovations]}
-        if not known.keys() >= set(self.names):
+        if not known.keys() >= set(names):
             known = {found.innovation: found for found in map_code(self.study, self.claims).innovations} | known
-        others = [found for found in edit.others if found.innovation not in self.names]
-        self.code_map = CodeMap(innovations=[known[name] for name in self.names], others=others, setup=edit.setup)
+        others = [found for found in edit.others if found.innovation not in names]
+        return self.put(LOCATED, CodeMap(innovations=[known[name] for name in names], others=others, setup=edit.setup))
 
-    def scan(self) -> None:
-        for found in self.code_map.innovations:
-            specification, figure = self._specified[found.innovation]
-            if figure and self._edited_figures is None:
-                self._specified[found.innovation] = specification, looked_up(figure, self.study.repository, found.spans)
-        if self._edited_specifications is None:
+    def scan(self) -> Scanned:
+        repository, is_edited = self.study.repository, self.edits.figures is not None
+        figures = [
+            figure if is_edited else looked_up(figure, repository, found.spans)
+            for found in self.code_map.innovations
+            if (figure := self.get(SPECIFIED.of(found.innovation)).figure)
+        ]
+        if self.edits.specifications is None:
             self.files.write(SPECIFICATIONS, self.specifications)
-        if self._edited_figures is None:
-            self.files.write(FIGURES, self.figures)
-        self.details = scan(self.study.repository, self.study.paper, self.code_map)
+        if not is_edited:
+            self.files.write(FIGURES, figures)
+        return self.put(SCANNED, Scanned(scan(repository, self.study.paper, self.code_map), figures))
 
-    def compare(self, name: str | None) -> None:
+    def compare(self, name: str | None) -> Comparison:
         """One innovation, or with None what cuts across them."""
-        specification = self._specified[name][0] if name else None
-        self._compared[name] = compare(self.study, self.claims, specification, self.code_map, self.details)
+        specification = self.get(SPECIFIED.of(name)).specification if name else None
+        return self.put(_compared(name), compare(self.study, self.claims, specification, self.code_map, self.details))
 
-    def refute(self) -> None:
-        trusted = self._edited_specifications is not None
+    def refute(self) -> Refuted:
+        trusted = self.edits.specifications is not None
         told = paper_statements(self.study.paper, self.claims, self.specifications, trusted=trusted)
-        comparisons = [self._compared.get(name, Comparison()) for name in [*self.names, None]]
-        self.review = reviewed(self.study, [told, *comparisons], self.code_map)
-        if self._edited_findings is None:
-            self.findings = gather(self.claims, self.code_map, self.details, self.review)
-            self.files.write(FINDINGS, self.findings)
-        else:
-            self.findings = self._edited_findings
-
-    @property
-    def specifications(self) -> list[Specification]:
-        return [self._specified[name][0] for name in self.names]
-
-    @property
-    def figures(self) -> list[FigureAnalysis]:
-        return [figure for name in self.names if (figure := self._specified[name][1])]
+        comparisons = [self.find(_compared(name)) or Comparison() for name in [*self.names, None]]
+        review, findings = reviewed(self.study, [told, *comparisons], self.code_map), self.edits.findings
+        if findings is None:
+            self.files.write(FINDINGS, findings := gather(self.claims, self.code_map, self.details, review))
+        return self.put(REFUTED, Refuted(review, findings))
 
     def results(self) -> Results:
         return Results(
@@ -143,3 +197,7 @@ class Dive:
             findings=self.findings,
             honoured=self.honoured,
         )
+
+
+def _compared(name: str | None) -> Stage[Comparison]:
+    return COMPARED.of(name) if name else COMPARED

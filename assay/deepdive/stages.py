@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.model import CodeMap, FigureAnalysis, Finding, PaperClaims, Span, Specification
 from assay.deepdive.paper import Paper
+from assay.deepdive.report.results import Results
 from assay.documents.text import decode
 from assay.errors import UnreadableError
 from assay.render.folder import owning, published, safe_name, set_aside, write_files
@@ -28,17 +29,38 @@ CITING = ("evidence", "paper", "figure", "sections")
 
 
 @dataclass(frozen=True)
-class Stage(Generic[Value]):
+class StageFile(Generic[Value]):
     file: str
     shape: TypeAdapter[Value]
 
 
-CLAIMS = Stage("paper_claims.json", TypeAdapter(PaperClaims))
-SPECIFICATIONS = Stage("innovation_analysis.json", TypeAdapter(list[Specification]))
-FIGURES = Stage("figure_analysis.json", TypeAdapter(list[FigureAnalysis]))
-CODE_MAP = Stage("code_map.json", TypeAdapter(CodeMap))
-FINDINGS = Stage("findings.json", TypeAdapter(list[Finding]))
-FILES = [CLAIMS.file, SPECIFICATIONS.file, FIGURES.file, CODE_MAP.file, FINDINGS.file]
+CLAIMS = StageFile("paper_claims.json", TypeAdapter(PaperClaims))
+SPECIFICATIONS = StageFile("innovation_analysis.json", TypeAdapter(list[Specification]))
+FIGURES = StageFile("figure_analysis.json", TypeAdapter(list[FigureAnalysis]))
+CODE_MAP = StageFile("code_map.json", TypeAdapter(CodeMap))
+FINDINGS = StageFile("findings.json", TypeAdapter(list[Finding]))
+FILES: dict[str, StageFile[Any]] = {
+    "claims": CLAIMS,
+    "specifications": SPECIFICATIONS,
+    "figures": FIGURES,
+    "code_map": CODE_MAP,
+    "findings": FINDINGS,
+}
+"""By their fields in `Edits` and in `Results`."""
+
+
+class Edits(BaseModel):
+    """None for a file that the user has not edited."""
+
+    claims: PaperClaims | None
+    specifications: list[Specification] | None
+    figures: list[FigureAnalysis] | None
+    code_map: CodeMap | None
+    findings: list[Finding] | None
+
+    @property
+    def files(self) -> list[str]:
+        return [FILES[name].file for name, edit in self if edit is not None]
 
 
 class StageFiles:
@@ -57,14 +79,18 @@ class StageFiles:
 
         self.folder = claim_folder(Identity(out / name, marks, recognises))
         self.name = self.folder.name
-        self._waiting: dict[str, bytes] = {}
-        self._waiting_hashes: dict[str, str] = {}
 
-    def edited(self, stage: Stage[Value]) -> Value | None:
+    def edits(self, repository: Repository) -> Edits:
+        edits = Edits(**{name: self.edited(stage) for name, stage in FILES.items()})
+        self._check_lines(CODE_MAP.file, repository, edits.code_map.spans() if edits.code_map else [])
+        self._check_lines(FINDINGS.file, repository, edits.findings or [])
+        return edits
+
+    def edited(self, stage: StageFile[Value]) -> Value | None:
         """The file's content if it is not what was written. Saving it with other spacing or line ends is no edit."""
         path = self.folder / stage.file
         try:
-            value = stage.shape.validate_json(decode(path.read_bytes()))
+            value = stage.shape.validate_json(text := decode(path.read_bytes()))
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError as error:
@@ -76,7 +102,8 @@ class StageFiles:
             raise UnreadableError(
                 f"{path} is not valid ({problem}). Mend it, or delete it to have it made again."
             ) from None
-        if _record_in(self.folder).get(stage.file) == _hash(stage, value):
+        # The file's own JSON counts too, since an earlier version of Assay wrote other fields.
+        if _record_in(self.folder).get(stage.file) in (_hash(stage, value), fingerprint(json.loads(text))):
             return None
         if stray := next((name for name in _ids_in(stage.shape.dump_python(value)) if name not in self._ids), None):
             raise UnreadableError(
@@ -84,27 +111,29 @@ class StageFiles:
             )
         return value
 
-    def write(self, stage: Stage[Value], value: Value, *, as_edited: bool = False) -> None:
+    def write(self, stage: StageFile[Value], value: Value, *, as_edited: bool = False) -> None:
         """An edited file that must give way is kept beside the new one. `as_edited` makes the next run honour this."""
-        content, path = stage.shape.dump_json(value, indent=2) + b"\n", self.folder / stage.file
         with owning(self.folder):
             gives_way = self.edited(stage) not in (None, value)
             if read_record(self.folder).editions and not (as_edited or gives_way):
-                self._waiting[stage.file], self._waiting_hashes[stage.file] = content, _hash(stage, value)
                 return
             if gives_way:
-                _keep_edit(path)
-            self._waiting.pop(stage.file, None)
-            self._waiting_hashes.pop(stage.file, None)
+                _keep_edit(self.folder / stage.file)
             record = self._record({stage.file: "" if as_edited else _hash(stage, value)})
-            write_files(self.folder, {stage.file: content, RECORD: record}, keep=published(self.folder))
+            write_files(self.folder, {stage.file: _content(stage, value), RECORD: record}, keep=published(self.folder))
 
-    def contents(self) -> dict[str, bytes]:
-        """This run's stages, to be published with its report."""
-        present = {name: path.read_bytes() for name in FILES if (path := self.folder / name).is_file()}
-        return present | self._waiting | {RECORD: self._record(self._waiting_hashes)}
+    def contents(self, results: Results) -> dict[str, bytes]:
+        """The files to publish with a report: the user's edits as they are, and this run's for the rest."""
+        contents, hashes = {}, {}
+        for name, stage in FILES.items():
+            if self.edited(stage) is None:
+                value = getattr(results, name)
+                contents[stage.file], hashes[stage.file] = _content(stage, value), _hash(stage, value)
+            else:
+                contents[stage.file] = (self.folder / stage.file).read_bytes()
+        return contents | {RECORD: self._record(hashes)}
 
-    def check_lines(self, file: str, repository: Repository, places: Iterable[Span | Finding]) -> None:
+    def _check_lines(self, file: str, repository: Repository, places: Iterable[Span | Finding]) -> None:
         for place in places:
             if place.file is None:
                 continue
@@ -147,5 +176,9 @@ def _ids_in(value: object, field: str = "") -> Iterator[str]:
         yield value
 
 
-def _hash(stage: Stage[Value], value: Value) -> str:
+def _content(stage: StageFile[Value], value: Value) -> bytes:
+    return stage.shape.dump_json(value, indent=2) + b"\n"
+
+
+def _hash(stage: StageFile[Value], value: Value) -> str:
     return fingerprint(stage.shape.dump_python(value, mode="json"))

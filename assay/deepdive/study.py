@@ -1,6 +1,5 @@
 """One paper and one codebase, open and searchable: what every stage works on."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
@@ -13,40 +12,42 @@ from assay.deepdive.paper import Paper
 from assay.errors import ReplyError
 from assay.evidence.checker import Checker
 from assay.evidence.dossier import Holding
-from assay.llm.losses import by_cause
+from assay.llm.losses import by_cause, losses_in, note_loss
 from assay.llm.messages import Message
 from assay.llm.prompts import Prompt
 from assay.llm.routing import Tier
 from assay.sources.codebase import Codebase
+from assay.store.journal import Journal
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
 
 class Study:
-    def __init__(self, context: Context, paper: Holding, codebase: Codebase) -> None:
+    def __init__(self, context: Context, paper: Holding, codebase: Codebase, journal: Journal | None = None) -> None:
         self.context = context
         self.paper = Paper(paper)
         self.repository = Repository(codebase)
         self.locator = Locator(self.repository, self.paper)
-        self.gaps: set[str] = set()
-        """What a model was asked for and did not give. The report names each."""
-        self._causes: dict[str, str] = {}
+        self._journal = journal or (context.gateway.journal if context.gateway else None)
 
     @cached_property
     def checker(self) -> Checker:
         return Checker(self.paper.dossier)
 
     def note_gap(self, purpose: str, cause: str) -> None:
-        self.gaps.add(purpose)
-        self._causes[purpose] = cause
+        if self._journal:
+            note_loss(self._journal, purpose, cause)
 
-    def give_up_on_models(self, purpose: str, cause: str) -> None:
-        """The rest of the run goes by rule."""
-        self.note_gap(purpose, cause)
-        self.context = replace(self.context, gateway=None)
+    @property
+    def gaps(self) -> frozenset[str]:
+        """What a model was asked for and did not give, in any of the run's processes. The report names each."""
+        return frozenset(purpose for purpose, _ in self._losses())
 
     def gaps_with_causes(self) -> list[str]:
-        return [str(loss) for loss in by_cause((gap, self._causes.get(gap, "")) for gap in self.gaps)]
+        return [str(loss) for loss in by_cause(self._losses())]
+
+    def _losses(self) -> list[tuple[str, str]]:
+        return losses_in(self._journal) if self._journal else []
 
     @property
     def has_model(self) -> bool:

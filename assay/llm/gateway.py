@@ -15,14 +15,16 @@ from assay.llm import provider
 from assay.llm.budget import Budget
 from assay.llm.endpoint import Endpoint
 from assay.llm.failures import DeclinedError, RateLimitError
+from assay.llm.losses import losses_in, note_loss
 from assay.llm.messages import Message, estimate_tokens, has_image
 from assay.llm.questions import Question, Request
-from assay.llm.rate_limits import RateLimiter
+from assay.llm.rate_limits import RateLimiter, SharedHolds
 from assay.llm.replies import Shape, is_stuck, parse_reply
 from assay.llm.routing import Route, Tier
 from assay.settings import Settings
 from assay.store.calls import Usage, record_call, stored_reply, usage_of
 from assay.store.database import Store
+from assay.store.journal import Journal
 from assay.store.memo import fingerprint
 from assay.store.tables import CallRow, ReplyRow
 
@@ -38,7 +40,7 @@ class RejectedError(ReplyError):
 
 
 class Gateway:
-    """One a run. Safe to share between threads."""
+    """Safe to share between threads. A run's gateways in several processes act as one, through the store."""
 
     def __init__(
         self,
@@ -54,17 +56,15 @@ class Gateway:
         self.on_hold: Callable[[str], None] = logging.getLogger(__name__).warning
         """Told of each wait for a rate limit. Replace it before the first call."""
         self._store, self._settings, self._fresh = store, settings, fresh
-        self._run_id = run_id or f"adhoc-{uuid.uuid4().hex}"
-        self._budget = Budget(budget, settings.max_tokens, self.usage)
-        self._slots = threading.Semaphore(settings.parallel_calls)
+        self.run_id = run_id or f"adhoc-{uuid.uuid4().hex}"
+        self.journal = Journal(store, self.run_id)
+        self._budget = Budget(store, self.run_id, settings, budget)
+        self._slots = threading.Semaphore(settings.parallel_calls)  # so that few threads have to ask the store
         self._lock = threading.Lock()
         self._in_flight: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._endpoints: dict[Tier, Endpoint] = {}
         self._limiters: dict[Route | str, RateLimiter] = {}
-        self._answered: set[str] = set()
         self._faults: Counter[str] = Counter()
-        self._unanswered: dict[str, tuple[str, ModelError]] = {}
-        self._stood_in: dict[Tier, set[str]] = {"fast": set(), "strong": set()}
         self._stopped_by: ModelAccessError | None = None
 
     def ask(
@@ -84,7 +84,7 @@ class Gateway:
         """
         question = Question(list(messages), shape, purpose, validate)
         identity = self._hash(tier, Request(question))
-        self._unanswered.pop(identity, None)  # this may be its task's retry
+        self.journal.strike("loss", identity)  # this may be its task's retry
         while True:
             try:
                 return self._ask_either_model(tier, question)
@@ -96,22 +96,23 @@ class Gateway:
                     question.attempt += 1
                     continue
                 if is_fault:
-                    self._unanswered[identity] = (purpose, error)
+                    error.call = identity
+                    note_loss(self.journal, purpose, str(error), call=identity)
                 raise
 
-    def unanswered(self) -> list[tuple[str, ModelError]]:
-        """The purpose and fault of each call that failed, whatever its caller did instead. They make a run Partial."""
-        return list(self._unanswered.values())
+    def unanswered(self) -> list[tuple[str, str]]:
+        """The purpose and cause of each call that failed, whatever its caller did instead. They make a run Partial."""
+        return losses_in(self.journal)
 
     def stand_ins(self) -> list[str]:
         """Sentences for the report, on what one model did in the other's place."""
         texts = {
-            "strong": "The strong model stood in for the fast one to {}.",
             "fast": "The strong model declined to {}, and the fast one stood in.",
+            "strong": "The strong model stood in for the fast one to {}.",
         }
-        return [
-            texts[tier].format("; ".join(sorted(purposes))) for tier, purposes in self._stood_in.items() if purposes
-        ]
+        entries = self.journal.entries("stand-in")
+        done = {tier: sorted(entry["purpose"] for entry in entries if entry["tier"] == tier) for tier in texts}
+        return [texts[tier].format("; ".join(purposes)) for tier, purposes in done.items() if purposes]
 
     def room(self, tier: Tier) -> int:
         """Tokens that a prompt's messages may take, as `estimate_tokens` counts them."""
@@ -121,7 +122,7 @@ class Gateway:
         return self.abilities(tier).sees_images
 
     def usage(self) -> Usage:
-        return usage_of(self._store, self._run_id)
+        return usage_of(self._store, self.run_id)
 
     def abilities(self, tier: Tier) -> provider.Abilities:
         return self._endpoint(tier).abilities
@@ -143,7 +144,8 @@ class Gateway:
                 # Ollama queues calls, for all of its models, and those at the back would time out.
                 ollama = abilities.ollama
                 scope, most = (ollama.address, 1) if ollama else (route, self._settings.parallel_calls)
-                limiter = self._limiters.setdefault(scope, RateLimiter(most, self.on_hold))
+                shared = SharedHolds(self.journal, route.model)
+                limiter = self._limiters.setdefault(scope, RateLimiter(most, self.on_hold, shared))
                 self._endpoints[tier] = Endpoint(route, abilities, limiter, self._settings.model_timeout)
             return self._endpoints[tier]
 
@@ -165,7 +167,7 @@ class Gateway:
             if isinstance(first, DeclinedError):
                 raise DeclinedError(" ".join(sorted([str(first), str(second)]))) from None
             raise
-        self._stood_in[other].add(question.purpose)
+        self.journal.write("stand-in", f"{other} {question.purpose}", tier=other, purpose=question.purpose)
         return answer
 
     def _may_stand_in(self, tier: Tier, question: Question[Shape], error: ModelError) -> bool:
@@ -218,8 +220,9 @@ class Gateway:
         return fingerprint(self.routes[tier].model, request.canonical, request.question.attempt)
 
     def _remembered(self, key: str) -> ReplyRow | None:
-        reply = stored_reply(self._store, key) if not self._fresh or key in self._answered else None
-        if reply is None or key in self._answered or reply.finish_reason == "length":
+        is_own = self.journal.has("answered", key)
+        reply = stored_reply(self._store, key) if is_own or not self._fresh else None
+        if reply is None or is_own or reply.finish_reason == "length":
             return reply
         # Older stores hold refusals: as such, or as empty replies.
         return reply if reply.text.strip() and reply.finish_reason != provider.DECLINED else None
@@ -230,7 +233,7 @@ class Gateway:
             same_request = self._in_flight[key]
         with same_request:
             reply = self._remembered(key)
-            request.question.asked_in_this_run |= reply is None or key in self._answered
+            request.question.asked_in_this_run |= reply is None or self.journal.has("answered", key)
             return reply or self._paid_reply(tier, request, key)
 
     def _paid_reply(self, tier: Tier, request: Request[Shape], key: str) -> ReplyRow:
@@ -239,14 +242,14 @@ class Gateway:
         dearest = endpoint.abilities.cost(size, longest, cache_writes=size) or 0.0
         while True:
             with endpoint.limiter.turn(), self._slots, self._budget.reserve(dearest, size + longest):
-                if not endpoint.limiter.is_holding:  # a hold may have begun while this call waited for the budget
+                if not endpoint.limiter.is_holding():  # a hold may have begun while this call waited for the budget
                     return self._record(tier, request, key, self._complete(endpoint, request))
 
     def _complete(self, endpoint: Endpoint, request: Request[Shape]) -> provider.Completion:
         if self._stopped_by:
             raise ModelAccessError(str(self._stopped_by))
         try:
-            return endpoint.complete(request, run_has_replies=bool(self._answered))
+            return endpoint.complete(request, run_has_replies=self.journal.has("answered"))
         except ModelAccessError as error:
             self._stopped_by = error
             raise
@@ -256,7 +259,7 @@ class Gateway:
         model = self.routes[tier].model
         cached = {"cache_reads": done.cache_reads, "cache_writes": done.cache_writes}
         call = CallRow(
-            run_id=self._run_id,
+            run_id=self.run_id,
             request_hash=key,
             purpose=request.question.purpose,
             tier=tier,
@@ -269,5 +272,5 @@ class Gateway:
         record_call(self._store, None if done.refusal else reply, call)
         if done.refusal:
             raise DeclinedError(f"{model} declined to answer ({done.refusal}).")
-        self._answered.add(key)
+        self.journal.write("answered", key)
         return reply

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from assay.store.journal import Journal
+
 MOST_NAMED = 15
 
 
@@ -17,6 +19,16 @@ class Loss:
         unnamed = len(self.purposes) - MOST_NAMED
         named = ", ".join(self.purposes[:MOST_NAMED]) + (f" and {unnamed} more" if unnamed > 0 else "")
         return f"{named} ({self.cause.rstrip('.')})" if self.cause else named
+
+
+def note_loss(journal: Journal, purpose: str, cause: str, *, call: str = "") -> None:
+    """A call is lost once, so a caller that notes it under a purpose of its own replaces the gateway's entry."""
+    journal.write("loss", call or purpose, purpose=purpose, cause=cause)
+
+
+def losses_in(journal: Journal) -> list[tuple[str, str]]:
+    """Pairs of a purpose and its cause."""
+    return [(entry["purpose"], entry["cause"]) for entry in journal.entries("loss")]
 
 
 def by_cause(undone: Iterable[tuple[str, str]]) -> list[Loss]:

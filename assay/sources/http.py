@@ -23,6 +23,7 @@ from assay.sources.tokens import token_header
 from assay.sources.transport import Request, Transport
 from assay.store.database import Store
 from assay.store.fetches import keep_fetch, recall_fetch
+from assay.store.journal import Journal
 from assay.store.memo import fingerprint
 from assay.store.tables import now
 
@@ -67,12 +68,15 @@ def is_json(content: bytes) -> bool:
 class Fetcher:
     """One a run, because it remembers which hosts are down and what is private. Safe to share between threads."""
 
-    def __init__(self, settings: Settings, store: Store, fresh: bool = False) -> None:
+    def __init__(
+        self, settings: Settings, store: Store, fresh_since: datetime | None = None, journal: Journal | None = None
+    ) -> None:
+        """What was fetched before `fresh_since` is fetched again."""
         self.settings, self.store = settings, store
-        self._ignore_before = now() if fresh else None
+        self._ignore_before = fresh_since
         self._transport = Transport(settings, store)
         self._in_flight: dict[str, threading.Lock] = {}
-        self.guard = PrivacyGuard()
+        self.guard = PrivacyGuard(journal)
         self._made_from: list[Private] | None = None
 
     def about(self, *origins: Origin) -> "Fetcher":

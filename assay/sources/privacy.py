@@ -15,6 +15,8 @@ import httpx
 
 from assay.errors import NotFoundError
 from assay.sources.addresses import ARXIV_HOST, ARXIV_ID, HUB_HOST, site_of
+from assay.store.journal import Entry, Journal, Topic
+from assay.store.memo import fingerprint
 
 _PAPER_ROUTES = ("abs", "src", "html", "pdf")
 _PAPER_ID = re.compile(rf"(?:{ARXIV_ID})(?:v\d+)?")
@@ -47,29 +49,48 @@ class WithheldError(NotFoundError):
 
 
 class PrivacyGuard:
-    """What one run has read that is private, and the Hub repos that it may name. Safe to share between threads."""
+    """What one run has read that is private, and the Hub repos that it may name. Safe to share between threads.
 
-    def __init__(self) -> None:
+    With a journal, it also goes by what the run's other processes have read.
+    """
+
+    def __init__(self, journal: Journal | None = None) -> None:
+        self._journal = journal
         self._held: set[Private] = set()
         self._cited: set[str] = set()
         self._lock = threading.Lock()
 
     def hold(self, private: Private | None) -> None:
         with self._lock:
-            self._held |= {private} if private else set()
+            if private and private not in self._held:
+                self._share("private", name=private.name, site=private.site)
+                self._held.add(private)
 
     def cite(self, model_ids: Iterable[str]) -> None:
         """For ids that the Hub gave, or that a card cites. A guessed id may spell a private name."""
         with self._lock:
-            self._cited |= {model_id.lower() for model_id in model_ids}
+            if new := {model_id.lower() for model_id in model_ids} - self._cited:
+                self._share("cited", ids=sorted(new))
+                self._cited |= new
 
     def check(self, address: httpx.URL, made_from: Iterable[Private] | None = None) -> None:
         """Raises WithheldError if the request may not be sent. It is made from all that is held, unless told."""
         site = site_of(address)
         with self._lock:
+            self._held.update(Private(**entry) for entry in self._shared("private"))
             foreign = [one for one in (self._held if made_from is None else made_from) if one.site != site]
-            if foreign and not (_names_only_papers(address) or self._names_only_a_cited_repo(address)):
+            if not foreign or _names_only_papers(address):
+                return
+            self._cited.update(model_id for entry in self._shared("cited") for model_id in entry["ids"])
+            if not self._names_only_a_cited_repo(address):
                 raise WithheldError(min(foreign, key=str), site)
+
+    def _share(self, topic: Topic, **entry: object) -> None:
+        if self._journal:
+            self._journal.write(topic, fingerprint(entry), **entry)
+
+    def _shared(self, topic: Topic) -> list[Entry]:
+        return self._journal.entries(topic) if self._journal else []
 
     def _names_only_a_cited_repo(self, address: httpx.URL) -> bool:
         if address.host != HUB_HOST or "search" in address.params:

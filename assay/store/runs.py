@@ -7,7 +7,9 @@ from sqlmodel import col, delete, select
 
 from assay.errors import AssayError, UsageError
 from assay.store.database import Store
+from assay.store.journal import forget_last_try
 from assay.store.liveness import is_alive, this_process
+from assay.store.stages import digest_of
 from assay.store.tables import BriefRow, RunRow, StageRow, now
 
 Value = TypeVar("Value", bound=BaseModel)
@@ -33,6 +35,7 @@ def start_run(
         run.options, run.state, run.error, run.ended_at = options, "running", None, None
         run.flow_run_id, run.process, run.alive_at = flow_run_id, this_process(), now()
         session.add(run)
+        forget_last_try(session, run_id)
     return run
 
 
@@ -45,6 +48,13 @@ def end_run(store: Store, run_id: str, state: RunState, error: str | None = None
     with store.write() as session:
         run = session.get_one(RunRow, run_id)
         run.state, run.error, run.ended_at = state, error, now()
+
+
+def stop_own_runs(store: Store, why: str) -> None:
+    """Ends those that this process is running."""
+    with store.write() as session:
+        for run in session.exec(select(RunRow).filter_by(state="running", process=this_process())).all():
+            run.state, run.error, run.ended_at = "stopped", why, now()
 
 
 def find_run(store: Store, typed: str) -> RunRow:
@@ -77,7 +87,8 @@ def drop_stages(store: Store, run_id: str, keep: tuple[str, ...] = ()) -> None:
 
 
 def put_brief(store: Store, run_id: str, cluster: str, state: str, brief: BaseModel) -> None:
-    row = BriefRow(run_id=run_id, cluster=cluster, state=state, value=brief.model_dump_json())
+    text = brief.model_dump_json()
+    row = BriefRow(run_id=run_id, cluster=cluster, state=state, value=text, digest=digest_of(text))
     with store.write() as session:
         session.merge(row)
 

@@ -103,6 +103,8 @@ class StageRow(SQLModel, table=True):
     run_id: str = Field(primary_key=True, foreign_key="runs.id")
     name: str = Field(primary_key=True)
     value: str
+    digest: str = ""
+    """Changes whenever the value does."""
 
 
 class BriefRow(SQLModel, table=True):
@@ -111,6 +113,29 @@ class BriefRow(SQLModel, table=True):
     cluster: str = Field(primary_key=True)
     state: str
     value: str
+    digest: str = ""
+
+
+class JournalRow(SQLModel, table=True):
+    """Something that one process of a run has learnt, and that the others must know."""
+
+    __tablename__ = "journal"
+    run_id: str = Field(primary_key=True)
+    topic: str = Field(primary_key=True)
+    key: str = Field(primary_key=True)
+    value: dict[str, Any] = Field(sa_type=JSON)
+    at: datetime = Field(default_factory=now, sa_type=UtcTime)
+
+
+class ReservationRow(SQLModel, table=True):
+    """The most that a model call in flight could cost."""
+
+    __tablename__ = "reservations"
+    id: str = Field(primary_key=True)
+    run_id: str
+    dollars: float
+    tokens: int
+    expires_at: datetime = Field(sa_type=UtcTime)
 
 
 class ReplyRow(SQLModel, table=True):

@@ -1,15 +1,16 @@
 """Both reviewers read the whole explainer at once: first for what it leaves out, then sentence by sentence."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from typing import Annotated, NamedTuple, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
 from assay.errors import ReplyError
 from assay.evidence.completeness import ask_for_gaps, triage
 from assay.evidence.editor import Editor
-from assay.evidence.model import Check, Claim, computed
+from assay.evidence.model import Claim, computed
 from assay.evidence.prose import AuditRow, Draft, DraftParagraph, Sentence, WrittenParagraph
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.xray.notes import Reading, checked_notes
 from assay.xray.outline import Plan
@@ -30,15 +31,41 @@ class Slot(NamedTuple):
 
 INSIGHT = Slot("insight", "paragraph")
 Slots = dict[Slot, DraftParagraph]
+Held = TypeVar("Held")
+# JSON's keys are strings, so it is stored as pairs.
+BySlot = Annotated[
+    dict[Slot, Held],
+    BeforeValidator(lambda held: held if isinstance(held, dict) else {Slot(*slot): value for slot, value in held}),
+    PlainSerializer(lambda held: list(held.items())),
+]
 
 
-@dataclass
-class Reviewed:
-    claims: dict[Slot, list[Claim]] = field(default_factory=dict)
-    checks: dict[str, Check] = field(default_factory=dict)
-    audit: list[AuditRow] = field(default_factory=list)
-    labels: set[Slot] = field(default_factory=set)
+class Strand(StrEnum):
+    """What is reviewed apart from the rest."""
+
+    LABELS = "labels"
+    PROSE = "prose"
+    CAPTIONS = "captions"
+
+
+class Additions(BaseModel):
+    slots: BySlot[DraftParagraph] = {}
+
+
+class Reviewed(BaseModel):
+    claims: BySlot[list[Claim]] = {}
+    audit: list[AuditRow] = []
+    labels: set[Slot] = set()
     """The headings and symbols that may be shown."""
+
+
+def joined(strands: Iterable[Reviewed]) -> Reviewed:
+    whole = Reviewed()
+    for strand in strands:
+        whole.claims |= strand.claims
+        whole.audit += strand.audit
+        whole.labels |= strand.labels
+    return whole
 
 
 def check_prose(editor: Editor, plan: Plan, sections: Sequence[Written]) -> Slots:
@@ -66,7 +93,11 @@ def find_additions(editor: Editor, prose: Slots, notes: Sequence[Claim], section
     return {Slot(key, "addition", number): p for number, (key, p) in enumerate(added) if key not in brief}
 
 
-def review(editor: Editor, prose: Slots, sections: Sequence[Written]) -> Reviewed:
+def review_prose(editor: Editor, prose: Slots) -> Reviewed:
+    return _refined(editor, editor, Strand.PROSE, prose)
+
+
+def review_captions(editor: Editor, sections: Sequence[Written]) -> Reviewed:
     """Captions and lessons are held against what code computed, in a dossier of their own.
 
     So a made-up number can never bear out a sentence about the paper.
@@ -81,22 +112,19 @@ def review(editor: Editor, prose: Slots, sections: Sequence[Written]) -> Reviewe
             for slot, run, _ in shown
         },
     )
-
-    def refined(job: tuple[Editor, str, Slots]) -> Draft:
-        judge, key, slots = job
-        return judge.refine(judge.review(Draft(key=key, paragraphs=list(slots.values()))))
-
-    jobs = [(editor, "prose", prose), (illustrator, "captions", captions)]
-    reviewed = _review_labels(editor, sections)
-    for (_, _, slots), draft in zip(jobs, in_parallel(refined, jobs), strict=True):
-        reviewed.audit += draft.rows()
-        for slot, paragraph in zip(slots, draft.paragraphs, strict=True):
-            reviewed.claims[slot] = [_graded(editor, line.published(), slot in made) for line in paragraph.lines]
-            reviewed.checks |= {line.claim.text: line.check for line in paragraph.lines}
-    return reviewed
+    return _refined(editor, illustrator, Strand.CAPTIONS, captions)
 
 
-def _review_labels(editor: Editor, sections: Sequence[Written]) -> Reviewed:
+def _refined(editor: Editor, judge: Editor, strand: Strand, slots: Slots) -> Reviewed:
+    draft = judge.refine(judge.review(Draft(key=strand.value, paragraphs=list(slots.values()))))
+    claims = {
+        slot: [_graded(editor, line.published(), strand is Strand.CAPTIONS) for line in paragraph.lines]
+        for slot, paragraph in zip(slots, draft.paragraphs, strict=True)
+    }
+    return Reviewed(claims=claims, audit=draft.rows())
+
+
+def review_labels(editor: Editor, sections: Sequence[Written]) -> Reviewed:
     """Each is put to the reviewer as a sentence. One that fails is dropped, since a repair would not be a label."""
     slots = _checked(editor, {slot: [sentence] for section in sections for slot, sentence in _labels(section)})
     draft = editor.review(Draft(key="labels", paragraphs=list(slots.values())))

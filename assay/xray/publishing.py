@@ -3,15 +3,17 @@
 import json
 from pathlib import Path
 
-from pydantic import BaseModel
-
+from assay.evidence.gates import SHARED_GATES, Draft
 from assay.evidence.prose import AuditRow
 from assay.render.folder import locked, published
+from assay.reports.gating import checks_for, gated, published_verdicts
 from assay.reports.identity import Identity, claim_folder, folder_for, marks_of, may_be_about, paper_marks
 from assay.reports.publisher import Filing, Publication, publish
 from assay.reports.record import Edition
-from assay.store.calls import Usage, usage_of
+from assay.reports.run import Finished
+from assay.store.calls import usage_of
 from assay.xray.explanation import Explanation
+from assay.xray.page import measured
 from assay.xray.page.assembly import build_report
 from assay.xray.page.html import to_html
 from assay.xray.page.markdown import figure_files, to_markdown
@@ -21,16 +23,10 @@ from assay.xray.subject import Subject
 AUDIT = "audit.json"
 
 
-class Explained(BaseModel):
-    run_id: str
-    path: Path
+class Explained(Finished):
     is_sheet: bool
-    gaps: list[str]
     published: int
     removed: int
-    usage: Usage
-    placement: str = ""
-    """What became of the explainer that was in the folder."""
 
 
 def page_path(out: Path, subject: Subject, form: Format) -> Path:
@@ -40,8 +36,14 @@ def page_path(out: Path, subject: Subject, form: Format) -> Path:
 def publish_explanation(
     explanation: Explanation, out: Path, form: Format, run_id: str, *, no_llm: bool = False
 ) -> Explained:
-    """The other format's files stay. `no_llm` says that the user asked for the reading sheet."""
-    report, subject, words = build_report(explanation), explanation.subject, explanation.words
+    """The other format's files stay. `no_llm` says that the user asked for the reading sheet.
+
+    One that fails a gate is left as a draft, and raises.
+    """
+    subject, words = explanation.subject, explanation.words
+    folder = claim_folder(_identity(out, subject))
+    checked = gated(_draft(explanation), SHARED_GATES, folder)
+    report = checked.report
     page, markdown = _page_name(subject, form), to_markdown(report, words)
     audit = json.dumps([row.model_dump(mode="json") for row in _audit(explanation)], indent=2, ensure_ascii=False)
     files = {AUDIT: audit.encode()}
@@ -49,12 +51,15 @@ def publish_explanation(
         files[page] = to_html(report, words).encode()
     else:
         files |= {page: markdown.encode(), **figure_files(report)}
-    edition = Edition(kind="written" if explanation.plan else "evidence", gaps=len(explanation.gaps))
+    edition = Edition(
+        kind="written" if explanation.plan else "evidence", gaps=len(explanation.gaps), draft=checked.is_draft
+    )
     details = {"format": form, "language": words.code}
     filing = Filing(explanation.context.store, run_id, subject.title, report, subject.dossier, markdown, details)
-    with locked(folder := claim_folder(_identity(out, subject))):
+    with locked(folder):
         others = [name for name in published(folder) if name != AUDIT and name.endswith(".html") == (form == "md")]
         placement = publish(folder, Publication(page, files, edition, no_llm, staying=others), filing)
+    checked.refuse_draft(placement.folder / page)
     survived, removed = (
         sum(row.outcome == end for row in explanation.reviewed.audit) for end in ("published", "removed")
     )
@@ -68,6 +73,14 @@ def publish_explanation(
         removed=removed,
         placement=placement.remark,
     )
+
+
+def _draft(explanation: Explanation) -> Draft:
+    subject, report = explanation.subject, build_report(explanation)
+    searched = measured.disclosure_panel(subject, subject.sheet, explanation.words, {}).items if subject.sheet else []
+    written = subject.code_checks | published_verdicts(explanation.reviewed.audit)
+    checks = checks_for(report, written, by_code=(claim.text for claims in searched for claim in claims))
+    return Draft(report=report, dossier=subject.dossier, checks=checks)
 
 
 def _page_name(subject: Subject, form: Format) -> str:
@@ -94,5 +107,5 @@ def _audit(explanation: Explanation) -> list[AuditRow]:
         for n, faults in section.faults.items()
         for why in faults
     ]
-    rejected = [row for _, notes in sorted(explanation.notes.items()) for row in notes.rejected]
+    rejected = [row for notes in explanation.notes for row in notes.rejected]
     return [*explanation.reviewed.audit, *unshown, *rejected]

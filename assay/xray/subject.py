@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 
 from assay.context import Context
-from assay.deepdive.summary import code_findings
+from assay.deepdive.summary import CodeFindings, code_findings
 from assay.documents.papers import load_paper
 from assay.documents.text import decode
 from assay.errors import UsageError
 from assay.evidence.dossier import Dossier, Holding
-from assay.evidence.model import Claim
+from assay.evidence.model import Check, Claim
 from assay.evidence.report import Block, claim_groups
 from assay.render.folder import safe_name
 from assay.sources.arxiv import parse_arxiv_id
@@ -36,6 +36,8 @@ class Subject:
     parts: dict[str, list[str]] = field(default_factory=dict)
     """For a topic, the aliases of each part's papers."""
     code_blocks: list[Block] = field(default_factory=list)
+    code_checks: dict[str, Check] = field(default_factory=dict)
+    """The verdict on each of their sentences."""
 
     @cached_property
     def dossier(self) -> Dossier:
@@ -84,7 +86,6 @@ def open_paper(context: Context, typed: str, code: str = "") -> Subject:
     title = source.title or Path(source.url.removeprefix("file:")).stem.replace("_", " ")
     source = source.model_copy(update={"title": title})
     paper = Holding(alias=source.arxiv_id or "paper", role="paper", source=source, document=document)
-    holdings, blocks = code_findings(context, paper, code) if code else ([], [])
-    return Subject(
-        title, safe_name(source.arxiv_id or title, 60), [paper, *holdings], measure(paper), code_blocks=blocks
-    )
+    found = code_findings(context, paper, code) if code else CodeFindings()
+    name, holdings = safe_name(source.arxiv_id or title, 60), [paper, *found.holdings]
+    return Subject(title, name, holdings, measure(paper), code_blocks=found.blocks, code_checks=found.checks)

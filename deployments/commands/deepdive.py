@@ -10,8 +10,8 @@ import typer
 from assay.errors import UsageError
 
 if TYPE_CHECKING:
+    from assay.reports.run import Finished
     from deployments.terminal import Board
-    from tasks.deepdive import Dived
 
 
 def register(app: typer.Typer) -> None:
@@ -52,25 +52,25 @@ def deepdive(
     with_models = not no_llm and routes_from(settings) is not None
     attended = not yes and sys.stdin.isatty() and sys.stderr.isatty()
 
-    def load_flow(board: "Board") -> Callable[[], "Dived"]:
+    def load_flow(board: "Board") -> Callable[[], "Finished"]:
+        from assay.reports.run import Finished
         from flows.deepdive import deepdive as flow
         from tasks.asking import asking_through
-        from tasks.deepdive import Dived
 
-        def run() -> Dived:
+        def run() -> Finished:
             with asking_through(lambda question: ask_in_terminal(board, question)):
                 state = flow(paper or "", repo, focus, not attended, str(out), no_llm, fresh, budget, return_state=True)
-            return result_of(state, Dived)
+            return result_of(state, Finished)
 
         return run
 
     dived = launch(settings, load_flow, with_models=with_models)
-    typer.echo(dived.report)
+    typer.echo(dived.path)
     if dived.placement:
         say(dived.placement, "yellow")
     for gap in dived.gaps:
         say(f"Gap: could not {gap}. Rules stood in.", "yellow")
     if not with_models and not no_llm:
         say(f"No model is configured, so this is the located code and the scan only. {HOW_TO_CONFIGURE}")
-    say(HINT.format(page=dived.report.with_suffix(".html").name))
+    say(HINT.format(page=dived.path.with_suffix(".html").name))
     say(f"Run {dived.run_id} {'partial' if dived.gaps else 'completed'}: {spending(dived.usage)}.", "bold")

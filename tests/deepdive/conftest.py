@@ -1,8 +1,8 @@
+import uuid
+
 import pytest
 
 from assay.context import open_context
-from assay.deepdive.dive import Dive
-from assay.deepdive.pairing import pair
 from assay.deepdive.report.assembly import build_report
 from assay.render.markdown import to_markdown
 from assay.settings import Settings
@@ -15,10 +15,10 @@ def open_dive(tmp_path):
     contexts = []
 
     def opened(code=tern.CODE, paper=tern.PAPER):
-        contexts.append(context := open_context(Settings()))
+        contexts.append(context := open_context(Settings(), run_id=(run_id := uuid.uuid4().hex)))
         tern.write_files(tmp_path, {"paper.tex": paper})
         root = tern.write_files(tmp_path / "code", code)
-        return Dive(context, pair(context.fetcher, str(tmp_path / "paper.tex"), str(root)), tmp_path / "out")
+        return tern.paired(context, run_id, tmp_path / "paper.tex", root, tmp_path / "out")
 
     yield opened
     for context in contexts:

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from assay.deepdive.model import Finding
@@ -5,7 +7,6 @@ from assay.deepdive.report.assembly import build_report
 from assay.deepdive.report.chapter import FURTHER, MOST_WORDS, words_in
 from assay.deepdive.report.files import publish_dive
 from assay.errors import AssayError
-from assay.store.runs import start_run
 
 
 def finding(summary, kind="discrepancy"):
@@ -27,18 +28,22 @@ def test_a_long_chapter_keeps_to_its_words_and_loses_no_finding(run_dive):
 def test_a_report_that_fails_a_gate_is_a_draft_until_that_is_waived(run_dive):
     dive = run_dive()
 
-    def published(run_id):
-        start_run(dive.study.context.store, run_id, "deepdive", "Tern", {})
-        return publish_dive(dive.study, dive.results(), dive.files, run_id)[0]
-
-    report = published("first")
+    report = publish_dive(dive).path
     good, draft = report.read_bytes(), report.parent / "draft" / report.name
     dive.findings.insert(0, finding("The gate follows Blorvath et al.", "omitted"))
     with pytest.raises(AssayError, match=r"citation-integrity.*Blorvath"):
-        published("second")
+        publish_dive(dive)
     assert report.read_bytes() == good
     assert "**Draft.**" in draft.read_text("utf-8")
 
     (report.parent / "validation_waivers.md").write_text("## citation-integrity\nJustification: I know that paper.\n")
-    assert "I know that paper." in published("third").read_text("utf-8")
+    assert "I know that paper." in publish_dive(dive).path.read_text("utf-8")
     assert not draft.exists()
+
+
+@pytest.mark.parametrize(("summary", "passes"), [("The gate is scaled by 0.93.", False), ("The gate is odd.", True)])
+def test_a_finding_with_no_verdict_meets_the_numbers_gate(run_dive, summary, passes):
+    dive = run_dive()
+    dive.findings.insert(0, finding(summary, "omitted"))
+    with nullcontext() if passes else pytest.raises(AssayError, match=r"\[numbers\].*scaled by 0.93"):
+        assert summary.removesuffix(".") in publish_dive(dive).path.read_text("utf-8")

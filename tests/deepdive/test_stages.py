@@ -30,7 +30,7 @@ def test_an_added_innovation_is_looked_up_and_honoured_on_every_later_run(run_di
     saved = path.read_bytes()
     for _ in range(2):
         dive = run_dive(focus=[])
-        publish(dive.files.folder, publication({"report.md": b""} | dive.files.contents()))
+        publish(dive.files.folder, publication({"report.md": b""} | dive.files.contents(dive.results())))
         assert dive.code_map.innovations[0].main[0].symbol == "GatedTokenMixer"
         assert (dive.names, path.read_bytes()) == (["GTM"], saved)
 
@@ -105,7 +105,8 @@ def test_the_release_reports_section_cites_only_what_it_hands_over(open_dive):
     study = open_dive().study
     files = {name: text.encode() for name, text in tern.CODE.items()}
     code = codebase_of(study.context.settings, files, "lab/tern", "https://huggingface.co/lab/tern", "abc123")
-    holdings, blocks = code_findings(study.context, study.paper.holding, code, ["Gated Token Mixer"])
+    found = code_findings(study.context, study.paper.holding, code, ["Gated Token Mixer"])
+    holdings, blocks = found.holdings, found.blocks
     cited = {name for block in blocks for name in cited_by(block)}
     assert "code-mixer.L13" in cited
     assert cited <= study.paper.dossier.extended(holdings).evidence.keys()

@@ -8,8 +8,6 @@ import pytest
 from lxml import html
 
 from assay.context import Context
-from assay.deepdive.dive import Dive
-from assay.deepdive.pairing import pair
 from assay.deepdive.report.files import publish_dive
 from assay.release.bundle import REPORT, read_bundle
 from assay.reports.index import write_index
@@ -19,8 +17,6 @@ from assay.store.reports import stored_report
 from assay.store.runs import start_run
 from assay.xray.explanation import Explanation
 from assay.xray.publishing import publish_explanation
-from assay.xray.reader.adaptation import adaptation_for
-from assay.xray.reader.profile import Profile
 from assay.xray.subject import open_paper
 from assay.xray.words import Words
 from tests.support import plover, tern
@@ -121,7 +117,7 @@ def xray(context, tmp_path, out):
         text = "\n\n".join(f"We show that {word} layers train faster than plain ones in our runs." for word in words)
         tern.write_files(tmp_path, {path: f"## Abstract\n\n{text}\n"})
         subject = open_paper(context, str(tmp_path / path))
-        explanation = Explanation(context, subject, adaptation_for(Profile(), []), Words("en"))
+        explanation = Explanation(context, subject, Words("en"))
         return publish_explanation(explanation, out, form, new_run(context.store)).path
 
     return run
@@ -151,7 +147,9 @@ def test_a_reading_sheet_does_not_replace_an_explainer(tmp_path, out, settings, 
     page = publish_explanation(explanation, out, "html", new_run(store)).path
     age(page.parent)
     written = page.read_bytes()
-    sheet = publish_explanation(plover.open_plover(tmp_path, settings, store), out, "html", new_run(store))
+    sheet = publish_explanation(
+        plover.open_plover(tmp_path, settings, store).explanation(), out, "html", new_run(store)
+    )
     assert page.read_bytes() == written != sheet.path.read_bytes()
 
 
@@ -160,13 +158,13 @@ def dive(context, tmp_path):
     def run(out, code="code", focus="Gated Token Mixer"):
         tern.write_files(tmp_path, {"paper.tex": tern.PAPER})
         root = tern.write_files(tmp_path / code, tern.CODE)
-        dive = Dive(context, pair(context.fetcher, str(tmp_path / "paper.tex"), str(root)), out)
+        dive = tern.paired(context, uuid.uuid4().hex, tmp_path / "paper.tex", root, out)
         dive.find_innovations([focus])
         dive.specify(dive.names[0])
         dive.locate()
         dive.scan()
         dive.refute()
-        return publish_dive(dive.study, dive.results(), dive.files, new_run(context.store))[0]
+        return publish_dive(dive).path
 
     return run
 

@@ -19,6 +19,7 @@ from assay.sources import addresses, arxiv, manners, transport
 from assay.sources.addresses import PrivateAddressError
 from assay.sources.http import Fetcher, is_json
 from assay.sources.manners import asked_wait
+from assay.store.tables import now
 from tests.support.web import PAPER, FakeWeb
 
 PAGE = "https://docs.example/page"
@@ -64,7 +65,7 @@ def test_an_immutable_answer_or_absence_is_asked_for_once_unless_fresh(web, fetc
         with pytest.raises(NotFoundError):
             asker.get(f"{PAGE}-absent", immutable=True)
     assert len(web.requests) == 2
-    fresh = Fetcher(settings, store, fresh=True)
+    fresh = Fetcher(settings, store, fresh_since=now())
     fresh.get(PAGE, immutable=True)
     fresh.get(PAGE, immutable=True)
     assert len(web.requests) == 3

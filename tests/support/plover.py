@@ -1,16 +1,18 @@
 """An invented paper, and a model that explains it."""
 
 import re
+import uuid
 from importlib.resources import files
 
 from assay.context import Context
 from assay.render.annotations import EMPTY
 from assay.render.html.shell import asset
 from assay.sources.http import Fetcher
-from assay.xray.explanation import Explanation
+from assay.store.runs import start_run
+from assay.xray.critique import Strand
 from assay.xray.reader.adaptation import Adaptation
+from assay.xray.run import READER, SUBJECT, XrayRun
 from assay.xray.subject import open_paper
-from assay.xray.words import Words
 
 PAPER = r"""\documentclass{article}
 \title{Plover: Thin Updates for Wide Layers}
@@ -161,19 +163,27 @@ def explainer(request, sections=SECTIONS, outline=OUTLINE):
 def open_plover(folder, settings, store, gateway=None, reader=None, language="en"):
     (folder / "plover.tex").write_text(PAPER, "utf-8")
     context = Context(settings, store, Fetcher(settings, store), gateway)
-    subject = open_paper(context, str(folder / "plover.tex"))
-    return Explanation(context, subject, reader or Adaptation(), Words(language))
+    return xray_of(context, open_paper(context, str(folder / "plover.tex")), reader, language)
 
 
-def explained(explanation):
-    for number in range(len(explanation.shards)):
-        explanation.read(number)
-    explanation.outline()
-    for number in range(len(explanation.sections)):
-        explanation.write(number)
-    explanation.review_completeness()
-    explanation.review_claims()
-    return explanation
+def xray_of(context, subject, reader=None, language="en"):
+    run_id = context.gateway.run_id if context.gateway else uuid.uuid4().hex
+    start_run(context.store, run_id, "xray", subject.title, {"subject": subject.title, "out": "", "language": language})
+    run = XrayRun(context, run_id)
+    run.put(SUBJECT, subject)
+    run.put(READER, reader or Adaptation())
+    return run
+
+
+def explained(run):
+    for number in range(len(run.shards)):
+        run.read(number)
+    for number in range(len(run.outline().sections)):
+        run.write(number)
+    run.review_completeness()
+    for strand in Strand:
+        run.review(strand)
+    return run.explanation()
 
 
 def scripts_in(page):

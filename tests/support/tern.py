@@ -4,6 +4,9 @@ import io
 import tarfile
 from pathlib import Path
 
+from assay.deepdive.dive import Dive, DiveOptions
+from assay.store.runs import start_run
+
 FOLDER = Path(__file__).parent / "tern_files"
 ARXIV_ID, TITLE = "2501.90010", "Tern: Gated Token Mixing for Small Encoders"
 PAPER = (FOLDER / "paper.tex").read_text()
@@ -34,3 +37,11 @@ def archive(files, links=None):
             member.type, member.linkname = tarfile.SYMTYPE, target
             tar.addfile(member)
     return packed.getvalue()
+
+
+def paired(context, run_id, paper, code, out):
+    options = DiveOptions(paper=str(paper), code=str(code), out=out)
+    start_run(context.store, run_id, Dive.kind, "Tern", options.model_dump(mode="json"))
+    dive = Dive(context, run_id)
+    dive.pair()
+    return dive

@@ -3,7 +3,12 @@ import json
 import re
 from functools import partial
 
+import pytest
+
+from assay.errors import AssayError
+from assay.evidence.model import Claim
 from assay.evidence.report import cited_by
+from assay.xray.critique import INSIGHT
 from assay.xray.notes import shards
 from assay.xray.outline import Outlined, in_order
 from assay.xray.page.assembly import build_report
@@ -148,3 +153,14 @@ def test_a_review_that_was_declined_is_a_gap_with_its_cause(explain):
     explanation, _ = explain(lambda request: Declined() if "stranded" in request.fields else plover.explainer(request))
     (gap,) = explanation.gaps
     assert gap.startswith("review") and "declined to answer" in gap
+
+
+def test_a_figure_that_slipped_past_the_review_fails_a_gate_and_spares_the_earlier_page(explain, publish):
+    explanation, _ = explain()
+    page = publish(explanation, "md")
+    good = page.read_bytes()
+    explanation.reviewed.claims[INSIGHT].append(Claim(text="Plover reaches 93.7 accuracy.", evidence=["paper.1"]))
+    with pytest.raises(AssayError, match=r"\[numbers\].*93\.7"):
+        publish(explanation, "md")
+    assert page.read_bytes() == good
+    assert "**Draft.**" in (page.parent / "draft" / page.name).read_text("utf-8")

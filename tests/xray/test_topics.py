@@ -4,9 +4,6 @@ from assay.context import Context
 from assay.deepdive.confirmation import Answer, Topic
 from assay.errors import NotFoundError
 from assay.xray import topics
-from assay.xray.explanation import Explanation
-from assay.xray.reader.adaptation import Adaptation
-from assay.xray.words import Words
 from tests.support import plover
 
 FULL, ABSTRACT = "2403.00011", "2403.00012"
@@ -41,7 +38,7 @@ def test_a_topic_rests_on_papers_that_exist_and_its_steps_open_from_the_overview
     subject = topics.open_topic(context, "thin updates", parts)
     assert {holding.alias: holding.role for holding in subject.holdings} == {ABSTRACT: "record", FULL: "paper"}
 
-    page = publish(plover.explained(Explanation(context, subject, Adaptation(), Words())), "html").read_text("utf-8")
+    page = publish(plover.explained(plover.xray_of(context, subject)), "html").read_text("utf-8")
     assert page.index("The map</h2>") < page.index('<details class="step">') < page.index("<dt>Sanderling</dt>")
     assert "Blorptron" not in page
 

@@ -70,7 +70,8 @@ class _Section:
     def __init__(self, explanation: Explanation, written: Written, shown: set[str]) -> None:
         self._explanation, self._written, self._shown = explanation, written, shown
         self._plan, self._text, self._words = written.plan, written.text, explanation.words
-        self._subject, self._labels = explanation.subject, Labels(explanation.editor.checker)
+        assert explanation.checker, "a plan comes with one"
+        self._subject, self._labels = explanation.subject, Labels(explanation.checker)
 
     def built(self) -> ReportSection:
         blocks = self._pictures_first(list(self._passages()))
