@@ -1,18 +1,23 @@
 """Release research: scope, retrieve, triangulate, synthesize, write, critique, refine, package."""
 
+from typing import Any
+
 from prefect import flow
 from prefect.client.schemas.objects import State
+from prefect.futures import PrefectFuture
 from prefect.states import Completed
 
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
+from assay.release.run import ReleaseRun
 from flows.forms import Dollars, Texts
 from tasks.critique import edit, refine, repair, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
 from tasks.package import package
 from tasks.pictures import read_pictures
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
-from tasks.runtime import flow_run_id, output_folder, recorded_run, short_of_done, thread_pool
+from tasks.runs import Limits, flow_run_id, recorded_run, short_of_done
+from tasks.runtime import output_folder, thread_pool
 from tasks.scope import scope
 from tasks.sentences import read_sentences
 from tasks.synthesize import synthesize
@@ -65,32 +70,32 @@ def research(
 
 def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: int | None = None) -> State[Published]:
     """A run that exists rereads the clusters in `only`, or else those that failed. The memo spares the rest."""
-    limits = {"use_models": not options.no_llm, "fresh": options.fresh}
-    with recorded_run(run_id, "research", options.model, options, budget=options.budget, token_cap=token_cap, **limits):
-        prepare_mail(run_id, options.email)
-        scope(run_id)
-        read_pictures(run_id)
-        read_tables(run_id)
-        sentences = read_sentences.submit(run_id)
-        wait_for_briefs(retrieve.map(run_id, clusters_to_read(run_id, only)))
+    limits = Limits(not options.no_llm, options.fresh, options.budget, token_cap)
+    with recorded_run(run_id, ReleaseRun, options.model, options, limits) as run:
+        prepare_mail(run, options.email)
+        scope(run)
+        read_pictures(run)
+        read_tables(run)
+        sentences = read_sentences.submit(run)
+        wait_for_briefs(retrieve.map(run, clusters_to_read(run, only)))
         sentences.result()
-        triangulate(run_id)
-        synthesize(run_id)
-        code = compare_code.submit(run_id)
-        write.map(run_id, writers_of(run_id)).result()
-        glossary = define_terms.submit(run_id)
-        side_work = [glossary, code]
-        if writers_of(run_id):
-            review_claims(run_id)
-            repair(run_id)
-            gaps = review_completeness.submit(run_id)
-            refine(run_id)
-            side_work.append(review_facts.submit(run_id, wait_for=[glossary, code], return_state=False))
+        triangulate(run)
+        synthesize(run)
+        code = compare_code.submit(run)
+        write.map(run, writers_of(run)).result()
+        glossary = define_terms.submit(run)
+        side_work: list[PrefectFuture[Any]] = [glossary, code]
+        if writers_of(run):
+            review_claims(run)
+            repair(run)
+            gaps = review_completeness.submit(run)
+            refine(run)
+            side_work.append(review_facts.submit(run, wait_for=[glossary, code], return_state=False))
             gaps.result()
-            edit(run_id)
+            edit(run)
         for pending in side_work:
             pending.result()
-        return _final_state(mailed(package(run_id), options.email))
+        return _final_state(mailed(run, package(run), options.email))
 
 
 def _final_state(published: Published) -> State[Published]:

@@ -2,91 +2,98 @@
 
 from functools import partial
 
-from assay.evidence.editor import as_repaired
+from assay.evidence.editor import Revision, as_repaired
 from assay.evidence.exhibits import loose_pointers
 from assay.evidence.gates import lint_paragraph
 from assay.evidence.prose import Draft
 from assay.release.assembly.assembler import sections_of
-from assay.release.fact_review import review_statements, unreviewed
+from assay.release.fact_review import FactReview, review_statements, unreviewed
 from assay.release.options import Mode
 from assay.release.packaging import material_of
-from assay.release.run import Drafts, ReleaseRun
+from assay.release.run import ReleaseRun
+from assay.release.stages import COMPLETION, EDITED, FACT_REVIEW, REFINED, REPAIRS, REVIEWED
 from assay.release.writing.completeness import Completion, find_gaps
 from assay.release.writing.editing import edit_whole
-from tasks.runtime import attempt, stage_task, state_of, step
+from tasks.runs import RunHandle, opened
+from tasks.runtime import stage_task
+from tasks.steps import step
 
 
 @stage_task("review-claims")
-def review_claims(run_id: str) -> None:
+def review_claims(handle: RunHandle) -> list[Draft]:
     """The analyst's sentences are reviewed with the writers'. What gets no verdict is not published."""
-    run = state_of(run_id, ReleaseRun)
+    run, purpose = opened(handle, ReleaseRun), "review the claims"
     drafts = [*run.written, run.notes.summaries, run.analysis.reasons]
-    with step(run_id, "critique", "claims"):
-        reviewed = attempt(lambda: run.editor.review_together(drafts, "review the claims"), lambda _: drafts)
-        run.save("reviewed", Drafts(drafts=reviewed))
+    with step(run, "critique", "claims") as outcome:
+        reviewed = outcome.attempt(purpose, lambda: run.editor.review_together(drafts, purpose), lambda _: drafts)
+    return run.put(REVIEWED, reviewed)
 
 
 @stage_task("repair")
-def repair(run_id: str) -> None:
-    run = state_of(run_id, ReleaseRun)
-    drafts = run.needed("reviewed", Drafts).drafts
-    with step(run_id, "refine", "repair"):
-        revisions = attempt(lambda: run.editor.repairs(drafts, partial(_lint, run), "repair the draft"), lambda _: [])
-        run.save("repaired", Drafts(drafts=drafts, revisions=revisions))
+def repair(handle: RunHandle) -> list[Revision]:
+    run, purpose = opened(handle, ReleaseRun), "repair the draft"
+    drafts, lint = run.get(REVIEWED), partial(_lint, run)
+    with step(run, "refine", "repair") as outcome:
+        revisions = outcome.attempt(purpose, lambda: run.editor.repairs(drafts, lint, purpose), lambda _: [])
+    return run.put(REPAIRS, revisions)
 
 
 @stage_task("review-completeness")
-def review_completeness(run_id: str) -> None:
-    run = state_of(run_id, ReleaseRun)
-    repaired = run.needed("repaired", Drafts)
-    drafts = as_repaired(repaired.drafts, repaired.revisions)
-    completion = Completion()
+def review_completeness(handle: RunHandle) -> Completion:
+    run = opened(handle, ReleaseRun)
+    drafts, completion = as_repaired(run.get(REVIEWED), run.get(REPAIRS)), Completion()
     if run.options.mode is not Mode.QUICK and any(line.check.publishable for d in drafts for line in d.lines()):
-        with step(run_id, "critique", "completeness"):
-            completion = attempt(
+        with step(run, "critique", "completeness") as outcome:
+            completion = outcome.attempt(
+                "review completeness",
                 lambda: find_gaps(run.editor, run.notes, run.plan.shards, drafts),
-                lambda error: Completion(failure=error),
+                lambda cause: Completion(failure=cause),
             )
-    run.save("completion", completion)
+    return run.put(COMPLETION, completion)
 
 
 @stage_task("refine")
-def refine(run_id: str) -> None:
-    run = state_of(run_id, ReleaseRun)
-    repaired = run.needed("repaired", Drafts)
-    with step(run_id, "refine", "review") as outcome:
-        refined = attempt(
-            lambda: run.editor.revised(repaired.drafts, repaired.revisions, "review the repairs"),
-            lambda _: [run.editor.pruned(draft) for draft in repaired.drafts],
+def refine(handle: RunHandle) -> list[Draft]:
+    run, purpose = opened(handle, ReleaseRun), "review the repairs"
+    drafts = run.get(REVIEWED)
+    with step(run, "refine", "review") as outcome:
+        refined = outcome.attempt(
+            purpose,
+            lambda: run.editor.revised(drafts, run.get(REPAIRS), purpose),
+            lambda _: [run.editor.pruned(draft) for draft in drafts],
         )
-        run.save("refined", Drafts(drafts=refined))
         if removed := sum(row.outcome == "removed" for draft in refined for row in draft.audit):
             outcome.detail = f"{removed} removed"
+    return run.put(REFINED, refined)
 
 
 @stage_task("edit")
-def edit(run_id: str) -> None:
-    run = state_of(run_id, ReleaseRun)
-    refined = drafts = run.needed("refined", Drafts).drafts
+def edit(handle: RunHandle) -> list[Draft]:
+    run = opened(handle, ReleaseRun)
+    refined = drafts = run.get(REFINED)
     if run.options.mode is not Mode.QUICK:
-        gaps = run.needed("completion", Completion).gaps
-        with step(run_id, "refine", "edit"):
-            drafts = attempt(lambda: edit_whole(run.supplies, refined, gaps, partial(_lint, run)), lambda _: refined)
-    run.save("edited", Drafts(drafts=drafts))
+        gaps, lint = run.get(COMPLETION).gaps, partial(_lint, run)
+        with step(run, "refine", "edit") as outcome:
+            drafts = outcome.attempt(
+                "edit the report", lambda: edit_whole(run.supplies, refined, gaps, lint), lambda _: refined
+            )
+    return run.put(EDITED, drafts)
 
 
 @stage_task("review-facts")
-def review_facts(run_id: str) -> None:
+def review_facts(handle: RunHandle) -> FactReview:
     """It follows the repairs, so that code's statements are set against prose that has passed its own review."""
-    run = state_of(run_id, ReleaseRun)
-    with step(run_id, "critique", "facts") as outcome:
-        sections = sections_of(run.store, material_of(run, "refined"), graded=[], rows=[])
-        review = attempt(
-            lambda: review_statements(run.editor, sections), lambda error: unreviewed(run.dossier, sections, error)
+    run = opened(handle, ReleaseRun)
+    with step(run, "critique", "facts") as outcome:
+        sections = sections_of(run.store, material_of(run, REFINED), graded=[], rows=[])
+        review = outcome.attempt(
+            "review the facts",
+            lambda: review_statements(run.editor, sections),
+            lambda cause: unreviewed(run.dossier, sections, cause),
         )
-        run.save("fact-review", review)
         if withheld := review.statements("withheld"):
             outcome.detail = f"{len(withheld)} withheld"
+    return run.put(FACT_REVIEW, review)
 
 
 def _lint(run: ReleaseRun, draft: Draft, text: str) -> list[str]:

@@ -1,18 +1,18 @@
 """Package: gates, files, and the record in the store."""
 
 from assay.release.packaging import Published, publish_run
-from assay.release.run import KEPT_STAGES, ReleaseRun
-from assay.store.runs import drop_stages, end_run
+from assay.release.run import ReleaseRun
 from tasks.artifacts import show_gates
-from tasks.runtime import stage_task, state_of, step
+from tasks.runs import RunHandle, finish, opened
+from tasks.runtime import stage_task
+from tasks.steps import step
 
 
 @stage_task("package")
-def package(run_id: str) -> Published:
-    run = state_of(run_id, ReleaseRun)
-    with step(run_id, "package"):
+def package(handle: RunHandle) -> Published:
+    run = opened(handle, ReleaseRun)
+    with step(run, "package"):
         published = publish_run(run)
-        drop_stages(run.store, run_id, keep=KEPT_STAGES)
-        end_run(run.store, run_id, published.state)
+        finish(run, published.state)
         show_gates(published.model_id, published.findings)
     return published

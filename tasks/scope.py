@@ -3,40 +3,47 @@
 from assay.errors import FetchError
 from assay.release.options import ResearchOptions
 from assay.release.packaging import report_folder
-from assay.release.retrieval.retriever import plan_clusters
+from assay.release.retrieval.retriever import Plan, plan_clusters
 from assay.release.run import ReleaseRun, options_to_retry
-from assay.release.scope import Scope, mend_scope, pin_release, settle_scope
+from assay.release.scope import mend_scope, pin_release, settle_scope
+from assay.release.stages import (
+    PLAN,
+    SCOPE,
+)
 from assay.render.folder import check_writable
 from assay.sources.code import check_code
 from assay.store.runs import drop_briefs, rename_run
-from tasks.runtime import opened_store, output_folder, stage_task, state_of, step, will_be_retried
+from tasks.runs import RunHandle, opened
+from tasks.runtime import opened_store, output_folder, stage_task, will_be_retried
+from tasks.steps import step
 
 
 @stage_task("scope")
-def scope(run_id: str) -> None:
+def scope(handle: RunHandle) -> Plan:
     """A run that is retried keeps its revisions, and redoes only the steps that failed."""
-    run = state_of(run_id, ReleaseRun)
+    run = opened(handle, ReleaseRun)
     options = run.options
-    with step(run_id, "scope") as outcome:
+    with step(run, "scope") as outcome:
         if options.code:
             check_code(run.context.fetcher, options.code)  # a wrong address should fail before money is spent
-        if found := run.saved("scope", Scope):
+        if found := run.find(SCOPE):
             check_writable(report_folder(options.out, found.release.id))
             before, found = found, mend_scope(run.context, found)
             if found.contents != before.contents:
                 # Other clusters read these too. Those whose text is the same are answered from the memo.
-                drop_briefs(run.store, run_id, keep=[])
+                drop_briefs(run.store, run.id, keep=[])
         else:
             release = pin_release(run.context, options.model, has_paper=bool(options.papers))
             check_writable(report_folder(options.out, release.id))
-            rename_run(run.store, run_id, release.id)
+            rename_run(run.store, run.id, release.id)
             found = settle_scope(run.context, release, options.predecessor or None, options.papers)
-        run.save("scope", found)
+        run.put(SCOPE, found)
         if found.failures and will_be_retried(fault := FetchError(" ".join(found.failures.values()))):
             raise fault
-        run.save("plan", plan_clusters(run.sources, options.mode))
+        plan = run.put(PLAN, plan_clusters(run.sources, options.mode))
         after = f"after {found.predecessor.id}" if found.predecessor else "no predecessor"
         outcome.detail = f"{found.release.id}, {after}, {len(found.papers)} paper{'s' * (len(found.papers) != 1)}"
+    return plan
 
 
 def stored_options(typed: str, budget: float | None) -> tuple[str, ResearchOptions]:

@@ -1,17 +1,22 @@
 """Tables: the fast model labels their rows and columns, before anything is checked against their scores."""
 
-from assay.evidence.scores import label_tables
+from assay.evidence.scores import Labelling, label_tables
 from assay.release.run import ReleaseRun
-from tasks.runtime import stage_task, state_of, step, will_be_retried
+from assay.release.stages import (
+    TABLES,
+)
+from tasks.runs import RunHandle, opened
+from tasks.runtime import stage_task, will_be_retried
+from tasks.steps import step
 
 
 @stage_task("tables")
-def read_tables(run_id: str) -> None:
-    run = state_of(run_id, ReleaseRun)
+def read_tables(handle: RunHandle) -> Labelling:
+    run = opened(handle, ReleaseRun)
     if run.context.gateway is None:
-        return
-    with step(run_id, "tables") as outcome:
+        return Labelling()
+    with step(run, "tables") as outcome:
         labelling = label_tables(run.context.gateway, run.with_pictures, will_be_retried)
-        run.save("tables", labelling)
         labelled = sum(map(len, labelling.labels.values()))
         outcome.detail = f"{labelled} labelled by the model, {len(labelling.refused)} left to the rules"
+    return run.put(TABLES, labelling)

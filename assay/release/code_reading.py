@@ -1,20 +1,11 @@
 """Adds the deep dive's main findings to a release report, from `--code` or from the model's own modelling files."""
 
-from pydantic import BaseModel
-
 from assay.deepdive.summary import code_findings
 from assay.errors import NotFoundError, UnreadableError
-from assay.evidence.dossier import Holding
-from assay.evidence.report import Block
 from assay.release.analysis.modelling import modelling_code
 from assay.release.options import Mode
 from assay.release.run import ReleaseRun
-
-
-class CodeReading(BaseModel):
-    holdings: list[Holding] = []
-    blocks: list[Block] = []
-    remark: str = ""
+from assay.release.stages import CodeReading
 
 
 def read_code(run: ReleaseRun) -> CodeReading:
@@ -26,7 +17,7 @@ def read_code(run: ReleaseRun) -> CodeReading:
         code = run.options.code or (modelling_code(run.context, run.scope.release) if is_deep else None)
         if not code or not described:
             return CodeReading()
-        holdings, blocks = code_findings(run.context, described[0], code, focus)
+        found = code_findings(run.context, described[0], code, focus)
     except (NotFoundError, UnreadableError) as error:
         return CodeReading(remark=f"The code was not compared with the paper. {error}")
-    return CodeReading(holdings=holdings, blocks=blocks)
+    return CodeReading(**dict(found))

@@ -7,23 +7,22 @@ from pydantic import BaseModel
 
 from assay.evidence.gates import Finding, blocking, read_waivers
 from assay.evidence.prose import Draft
-from assay.llm.losses import Loss, by_cause
+from assay.llm.losses import Loss, by_cause, losses_in
+from assay.release import stages
 from assay.release.analysis.model import VERDICTS
 from assay.release.assembly.assembler import gated_bundle
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts
 from assay.release.bundle import REPORT, pdf_name, write_bundle
-from assay.release.code_reading import CodeReading
 from assay.release.fact_review import FactReview
 from assay.release.folders import identity_of
-from assay.release.gathering import Gathered
-from assay.release.run import Drafts, ReleaseRun
+from assay.release.run import ReleaseRun
 from assay.release.writing.completeness import Completion
-from assay.release.writing.glossary import Glossary
 from assay.render.folder import safe_name
 from assay.reports.identity import claim_folder
 from assay.store.calls import Usage, usage_of
 from assay.store.reports import notices_for
+from assay.store.stages import Stage
 
 
 class Published(BaseModel):
@@ -66,7 +65,7 @@ def publish_run(run: ReleaseRun) -> Published:
     models = {str(tier): route.model for tier, route in gateway.routes.items()} if gateway else {}
     facts = RunFacts(id=run.id, calls=usage.calls, tokens=usage.tokens, cost_usd=usage.cost_usd, models=models)
     folder = claim_folder(identity_of(material.scope.release, report_folder(run.options.out, model_id)))
-    review = run.saved("fact-review", FactReview) or FactReview()
+    review = run.find(stages.FACT_REVIEW) or FactReview()
     bundle, findings = gated_bundle(run.store, material, facts, review, read_waivers(folder))
     export, summary = not blocking(findings), bundle.metadata["run"]
     if not export:
@@ -92,11 +91,11 @@ def publish_run(run: ReleaseRun) -> Published:
     )
 
 
-def material_of(run: ReleaseRun, stage: Literal["refined", "edited"] = "edited") -> Material:
-    late = run.saved("traced:glossary", Gathered) or Gathered()
-    code = run.needed("code", CodeReading)
+def material_of(run: ReleaseRun, stage: Stage[list[Draft]] = stages.EDITED) -> Material:
+    late = run.get(stages.GLOSSARY_TRACED)
+    code = run.get(stages.CODE)
     stand_ins = run.context.gateway.stand_ins() if run.context.gateway else []
-    prose = {draft.key: draft for draft in run.needed(stage, Drafts).drafts} if run.parts else {}
+    prose = {draft.key: draft for draft in run.get(stage)} if run.parts else {}
     drafts = {key: prose[key] for key in run.parts}
     notes = run.notes.model_copy(update={"summaries": prose.get(run.notes.summaries.key, run.notes.summaries)})
     analysis = run.analysis.model_copy(update={"notes": notes, "reasons": prose.get(VERDICTS, run.analysis.reasons)})
@@ -111,9 +110,10 @@ def material_of(run: ReleaseRun, stage: Literal["refined", "edited"] = "edited")
         analysis=analysis,
         origins=run.origins | late.origins,
         drafts=drafts,
-        glossary=run.needed("glossary", Glossary),
-        completion=run.saved("completion", Completion) or Completion(),
+        glossary=run.get(stages.GLOSSARY),
+        completion=run.find(stages.COMPLETION) or Completion(),
         code=code.blocks,
+        code_checks=code.checks,
         notices=notices_for(run.store, run.id),
         remarks=list(dict.fromkeys(filter(None, [*stand_ins, code.remark, *run.notes.remarks]))),
         losses=_losses(run, drafts),
@@ -122,7 +122,7 @@ def material_of(run: ReleaseRun, stage: Literal["refined", "edited"] = "edited")
 
 def _losses(run: ReleaseRun, drafts: dict[str, Draft]) -> list[Loss]:
     """A part whose reply was cut off is lost too, though the gateway leaves that to its caller."""
-    unanswered = run.context.gateway.unanswered() if run.context.gateway else []
-    told = {str(error) for _, error in unanswered}
+    lost = losses_in(run.journal)
+    told = {cause for _, cause in lost}
     unwritten = [(f"write {key}", d.failure) for key, d in drafts.items() if d.failure and d.failure not in told]
-    return by_cause([*((purpose, str(error)) for purpose, error in unanswered), *unwritten])
+    return by_cause([*lost, *unwritten])

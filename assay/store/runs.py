@@ -1,4 +1,4 @@
-"""Runs, and what their stages hand to each other."""
+"""Runs, and the briefs of their clusters."""
 
 from typing import Any, Literal, TypeVar
 
@@ -10,7 +10,7 @@ from assay.store.database import Store
 from assay.store.journal import forget_last_try
 from assay.store.liveness import is_alive, this_process
 from assay.store.stages import digest_of
-from assay.store.tables import BriefRow, RunRow, StageRow, now
+from assay.store.tables import BriefRow, RunRow, now
 
 Value = TypeVar("Value", bound=BaseModel)
 
@@ -66,24 +66,6 @@ def find_run(store: Store, typed: str) -> RunRow:
         problem = "Several runs start with" if runs else "There is no run"
         raise UsageError(f"{problem} {typed!r}. `assay runs` lists them.")
     return runs[0]
-
-
-def put_stage(store: Store, run_id: str, name: str, value: BaseModel) -> None:
-    row = StageRow(run_id=run_id, name=name, value=value.model_dump_json())
-    with store.write() as session:
-        session.merge(row)
-
-
-def get_stage(store: Store, run_id: str, name: str, shape: type[Value]) -> Value | None:
-    with store.read() as session:
-        row = session.get(StageRow, (run_id, name))
-    return None if row is None else shape.model_validate_json(row.value)
-
-
-def drop_stages(store: Store, run_id: str, keep: tuple[str, ...] = ()) -> None:
-    """Stages are large, and the memo can make them again."""
-    with store.write() as session:
-        session.exec(delete(StageRow).where(col(StageRow.run_id) == run_id, col(StageRow.name).not_in(keep)))
 
 
 def put_brief(store: Store, run_id: str, cluster: str, state: str, brief: BaseModel) -> None:

@@ -14,12 +14,12 @@ from sqlmodel import Session, col, select
 from assay.errors import AssayError
 from assay.llm.budget import OUT_OF_MONEY, OUT_OF_TOKENS
 from assay.release.options import ResearchOptions
-from assay.release.scope import Scope
+from assay.release.stages import SCOPE
 from assay.sources.http import Fetcher
 from assay.store.database import Store
 from assay.store.memo import fingerprint
 from assay.store.reports import stored_report
-from assay.store.runs import get_stage
+from assay.store.stages import get_stage
 from assay.store.tables import MailRow, RunRow, SightingRow, WatchRow, WatchRunRow
 from assay.watch.allowance import IN_FLIGHT, Caps, hindrance, left_today, spent_by
 from assay.watch.changes import changes_since
@@ -178,7 +178,7 @@ def _out_of_money(run: RunRow) -> bool:
 
 
 def _changes(fetcher: Fetcher, run_id: str) -> tuple[str | None, list[str]]:
-    scope = get_stage(fetcher.store, run_id, "scope", Scope)
+    scope = get_stage(fetcher.store, run_id, SCOPE)
     try:
         return changes_since(fetcher, scope) if scope else (None, [])
     except AssayError:  # the repo is gone or its host is down; the report stands, and the next check looks again

@@ -31,12 +31,14 @@ def test_a_report_that_fails_a_gate_is_a_draft_until_that_is_waived(run_dive):
     report = publish_dive(dive).path
     good, draft = report.read_bytes(), report.parent / "draft" / report.name
     dive.findings.insert(0, finding("The gate follows Blorvath et al.", "omitted"))
-    with pytest.raises(AssayError, match=r"citation-integrity.*Blorvath"):
+    with pytest.raises(AssayError, match="Blorvath"):
         publish_dive(dive)
     assert report.read_bytes() == good
     assert "**Draft.**" in draft.read_text("utf-8")
 
-    (report.parent / "validation_waivers.md").write_text("## citation-integrity\nJustification: I know that paper.\n")
+    (report.parent / "validation_waivers.md").write_text(
+        "".join(f"## {gate}\nJustification: I know that paper.\n" for gate in ("numbers", "citation-integrity"))
+    )
     assert "I know that paper." in publish_dive(dive).path.read_text("utf-8")
     assert not draft.exists()
 

@@ -4,9 +4,11 @@ import pytest
 
 from assay.context import Context
 from assay.release.scope import settle_scope
+from assay.release.stages import SCOPE
 from assay.sources.http import Fetcher
 from assay.store.calls import record_call
-from assay.store.runs import end_run, find_run, put_stage
+from assay.store.runs import end_run, find_run
+from assay.store.stages import put_stage
 from assay.store.tables import CallRow, ReplyRow, now
 from assay.watch.check import check_watches, watch_statuses
 from assay.watch.editing import set_watch
@@ -34,7 +36,7 @@ class Watcher:
 
     def end(self, run_id, state="completed", error=None, cost=None, tokens=2):
         context = Context(self.settings, self.store, Fetcher(self.settings, self.store), None)
-        put_stage(self.store, run_id, "scope", settle_scope(context, find_run(self.store, run_id).subject))
+        put_stage(self.store, run_id, SCOPE, settle_scope(context, find_run(self.store, run_id).subject))
         if cost or tokens > 2:
             facts = {"request_hash": run_id, "model": "m"}
             used = {"input_tokens": tokens - 1, "output_tokens": 1}

@@ -8,7 +8,7 @@ from typing import Any
 
 from assay.evidence.dossier import Dossier
 from assay.evidence.gates import Finding, blocking
-from assay.evidence.model import Check, Claim
+from assay.evidence.model import Claim
 from assay.evidence.prose import AuditRow, Draft
 from assay.evidence.report import Grid, Quotation, Report, ReportSection, claim_groups
 from assay.release.analysis.model import VERDICTS
@@ -24,6 +24,7 @@ from assay.release.synthesis.files import brief_markdown, notes_markdown
 from assay.release.synthesis.notes import Group
 from assay.release.writing.parts import BODY, SUMMARY
 from assay.render.citations import with_evidence
+from assay.reports.gating import checks_for, published_verdicts
 from assay.store.database import Store
 from assay.store.memo import get_blob
 
@@ -80,15 +81,12 @@ def assemble(store: Store, material: Material, run: RunFacts, review: FactReview
         else "Computed facts and quotations, with no written analysis",
         sections=[section for section in [opening, glossary, *body] if section.blocks],
     )
-    verdicts = {
-        row.text: Check(verdict=row.verdict, evidence=row.evidence) for row in rows if row.outcome == "published"
-    }
+    written = material.code_checks | published_verdicts(rows)
     configs = [holding for holding in material.dossier.holdings if holding.role == "config"]
     return Bundle(
         report=with_evidence(report, dossier),
         dossier=dossier,
-        # What no model wrote is a computed value's own sentence.
-        checks={claim.text: verdicts.get(claim.text, Check(verdict="supported")) for claim in report.claims()},
+        checks=checks_for(report, written, by_code=_copied(report, dossier)),
         metadata=withholding.metadata(metadata_of(material, terms, graded, run, claims)),
         notes=_notes(material, dossier),
         briefs={brief.cluster: brief_markdown(brief, material.dossier) for brief in material.briefs},
@@ -99,6 +97,12 @@ def assemble(store: Store, material: Material, run: RunFacts, review: FactReview
         sections_skipped=material.shards.skipped,
         originals={holding.alias: get_blob(store, holding.source.sha256) for holding in configs},
     )
+
+
+def _copied(report: Report, dossier: Dossier) -> list[str]:
+    """The sentences that are the very words of what they cite: a computed value's, or a source's."""
+    known = dossier.evidence
+    return [c.text for c in report.claims() if any(c.text in known[name].text for name in c.evidence if name in known)]
 
 
 def _drafts_to_bar(errors: list[Finding], material: Material) -> set[str]:

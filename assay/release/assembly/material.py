@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from assay.evidence.dossier import Dossier, Holding
-from assay.evidence.model import Claim
+from assay.evidence.model import Check, Claim
 from assay.evidence.prose import Draft
 from assay.evidence.report import Block
 from assay.llm.losses import Loss
@@ -36,6 +36,8 @@ class Material:
     completion: Completion = field(default_factory=Completion)
     code: list[Block] = field(default_factory=list)
     """What the release's code does that its paper does not say."""
+    code_checks: dict[str, Check] = field(default_factory=dict)
+    """The verdict on each sentence of that."""
     remarks: list[str] = field(default_factory=list)
     """What the reader should know of how the run went."""
     losses: list[Loss] = field(default_factory=list)
