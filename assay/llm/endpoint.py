@@ -12,7 +12,7 @@ from assay.llm.questions import Request
 from assay.llm.rate_limits import RateLimiter
 from assay.llm.replies import Shape
 from assay.llm.routing import Route
-from assay.llm.schemas import sent_schema
+from assay.llm.schemas import sent_schema, without_descriptions
 
 NEVER_REACHED_SECONDS = 3  # an endpoint that was never reached is set wrongly, and the run stops
 OUTAGE_SECONDS = 25  # after this long without a reply, calls are still made but no longer waited for
@@ -46,7 +46,9 @@ class Endpoint:
         shape, enforced = request.question.shape, self.abilities.enforces_schema
         if shape not in self._refused_shapes:
             schema = sent_schema(shape, strict=enforced)
+            # Many servers hold a reply to the schema without showing it to the model, so the prompt outlines it.
             messages = request.worded(None if enforced else schema)
+            schema = schema if enforced else without_descriptions(schema)
             with suppress(FormatRefusedError):
                 return provider.complete(self.route, self.abilities, messages, schema, self._timeout)
         done = provider.complete(self.route, self.abilities, request.worded(sent_schema(shape)), None, self._timeout)

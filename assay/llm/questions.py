@@ -8,7 +8,7 @@ from typing import Generic
 
 from assay.llm.messages import Message, with_text
 from assay.llm.replies import Shape
-from assay.llm.schemas import Schema, schema_of
+from assay.llm.schemas import Schema, outline, schema_of
 
 
 @dataclass
@@ -33,15 +33,18 @@ class Request(Generic[Shape]):
     @cached_property
     def canonical(self) -> list[Message]:
         """What is hashed and measured. It does not depend on how a provider takes the schema, so replies stay found."""
-        return self.worded(schema_of(self.question.shape))
+        printed = json.dumps(schema_of(self.question.shape), separators=(",", ":"), ensure_ascii=False)
+        return self._with(f"Reply with one JSON object of this schema, and nothing else:\n{printed}")
 
     def worded(self, schema: Schema | None) -> list[Message]:
         """None leaves the schema to the provider."""
         if schema is None:
-            instruction = "Reply with one JSON object, and nothing else. Leave empty any field that does not apply."
-        else:
-            printed = json.dumps(schema, separators=(",", ":"), ensure_ascii=False)
-            instruction = f"Reply with one JSON object of this schema, and nothing else:\n{printed}"
+            return self._with(
+                "Reply with one JSON object, and nothing else. Leave empty any field that does not apply."
+            )
+        return self._with(f"Reply with one JSON object of the type Reply, and nothing else:\n{outline(schema)}")
+
+    def _with(self, instruction: str) -> list[Message]:
         asked = with_text(self.question.messages, instruction)
         if self.last_reply:
             return [

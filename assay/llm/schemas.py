@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 from pydantic import BaseModel
 
 Schema = dict[str, Any]
+LIMITS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItems", "maxItems", "maxLength", "pattern")
 
 
 def schema_of(shape: type[BaseModel]) -> Schema:
@@ -31,6 +33,20 @@ def sent_schema(shape: type[BaseModel], *, strict: bool = False) -> Schema:
         if strict:
             _restrict(node)
     return schema
+
+
+def without_descriptions(schema: Schema) -> Schema:
+    """What a server needs to constrain a reply, when the prompt's outline already explains the fields."""
+    bare = deepcopy(schema)
+    for node in nodes_of(bare):
+        node.pop("description", None)
+    return bare
+
+
+def outline(schema: Schema) -> str:
+    """The schema in TypeScript's notation, which is shorter, for a model that is not shown the schema itself."""
+    named = {"Reply": schema, **schema.get("$defs", {})}
+    return "\n".join(f"type {name} = {_typed(node)}{_comment(node)}" for name, node in named.items())
 
 
 def nodes_of(schema: Schema) -> Iterator[Schema]:
@@ -78,3 +94,31 @@ def _restrict(node: Schema) -> None:
         node["enum"] = [node.pop("const")]
     if "$ref" in node and len(node) > 1:  # OpenAI allows nothing beside a reference, not even a description
         node["anyOf"] = [{"$ref": node.pop("$ref")}]
+
+
+def _typed(node: Schema) -> str:
+    return " ".join([_type_of(node), *(f"({limit} {node[limit]})" for limit in LIMITS if limit in node)])
+
+
+def _type_of(node: Schema) -> str:
+    if "$ref" in node:
+        return str(node["$ref"].rpartition("/")[2])
+    if branches := node.get("anyOf") or node.get("oneOf"):
+        return " | ".join(map(_typed, branches))
+    if "enum" in node or "const" in node:
+        return " | ".join(json.dumps(value, ensure_ascii=False) for value in node.get("enum") or [node["const"]])
+    if "properties" in node:
+        fields = (f"  {name}: {_typed(field)}{_comment(field)}\n" for name, field in node["properties"].items())
+        return "{\n" + "".join(fields) + "}"
+    if "prefixItems" in node:
+        return f"[{', '.join(map(_typed, node['prefixItems']))}]"
+    if "items" in node:
+        return f"Array<{_typed(node['items'])}>"
+    if isinstance(values := node.get("additionalProperties"), dict):
+        return f"Record<string, {_typed(values)}>"
+    return str(node.get("type", "any"))
+
+
+def _comment(node: Schema) -> str:
+    words = node.get("description", "").split()
+    return f"  // {' '.join(words)}" if words else ""

@@ -1,8 +1,9 @@
+import json
 import time
 from contextlib import ExitStack
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from assay.errors import BudgetError, ModelAccessError, ModelError, ReplyError, TooLongError, UsageError
 from assay.llm.parallel import in_parallel
@@ -53,6 +54,17 @@ def test_an_endpoint_that_refuses_response_format_gets_the_schema_in_the_prompt(
     assert [models.ask("fast", question(text), Answer, purpose="t").value for text in "ab"] == [1, 1]
     assert ["response_format" in request.body for request in model.requests] == [True, False, False]
     assert model.requests[-1].fields == {"value"}
+
+
+def test_a_fields_description_is_sent_once(serve, gateway):
+    class Count(BaseModel):
+        values: list[int] | None = Field(description="One for each layer.", max_length=3)
+
+    model = serve(lambda request: {"values": [1]})
+    gateway().ask("fast", question("a"), Count, purpose="t")
+    [request] = model.requests
+    assert "values: Array<integer> (maxItems 3) | null  // One for each layer." in request.prompt
+    assert request.fields == {"values"} and json.dumps(request.body).count("One for each layer") == 1
 
 
 def test_a_reply_that_is_cut_off_is_never_used(serve, gateway):

@@ -15,8 +15,10 @@ class Request:
 
     @property
     def properties(self):
-        schema = self.prompt.split("and nothing else:\n")[-1]
-        return json.JSONDecoder().raw_decode(schema)[0]["properties"]
+        if "response_format" in self.body:
+            return self.body["response_format"]["json_schema"]["schema"]["properties"]
+        outlined = self.prompt.split("type Reply = {\n")[-1].partition("\n}")[0]
+        return {line.partition(":")[0].strip(): {} for line in outlined.splitlines()}
 
     @property
     def fields(self):
