@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from assay.evidence.checker.words import is_english
 from assay.evidence.dossier import Dossier
 from assay.evidence.scores import table_of
+from assay.evidence.scores.names import SIZE
 
 OWN, PREDECESSOR = "own", "predecessor"
 Models = frozenset[str]
@@ -45,6 +46,8 @@ class ModelMention:
     models: Models
     release: bool = True
     """False for a table's column that names a method, such as an attention variant."""
+    is_series: bool = False
+    """It is the release's name without its size."""
 
 
 def identity(name: str) -> tuple[str, ...]:
@@ -60,6 +63,7 @@ class Roster:
         self._printed: dict[str, str] = {}
         self._tables: dict[str, set[str]] = defaultdict(set)
         self._family = frozenset(identity(dossier.model_id or "")[:1])
+        self._series = tuple(token for token in identity(dossier.model_id or "") if not SIZE.fullmatch(token)) or None
         self._firsts: set[str] = set()
         self._nicknames: set[str] = set()
         for key, name in ((OWN, dossier.model_id), (PREDECESSOR, dossier.predecessor_id)):
@@ -106,7 +110,10 @@ class Roster:
                 spans.append((*match.span(), frozenset({OWN} & sized or sized), True))
         for keys, pattern in ROLE_PATTERNS.items():
             spans += [(*match.span(), frozenset(keys.split("|")), True) for match in pattern.finditer(text)]
-        return [ModelMention(*span) for span in sorted(spans, key=lambda span: span[:2])]
+        return [
+            ModelMention(*span, is_series=identity(text[span[0] : span[1]]) == self._series)
+            for span in sorted(spans, key=lambda span: span[:2])
+        ]
 
     def _add(self, name: str, key: str = "") -> None:
         if tokens := identity(name):

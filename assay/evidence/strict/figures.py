@@ -9,13 +9,13 @@ from assay.evidence.checker.verdicts import contradicted, supported
 from assay.evidence.checker.words import stems
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
-from assay.evidence.strict.sources import IN_SENTENCE, Spot, Statement
+from assay.evidence.strict.sources import IN_HEADING, IN_SENTENCE, Spot, Statement
 from assay.evidence.strict.wording import CONTRASTS, DIRECTIONS, NEGATION, TELLING, Wording
 
 FAR_WORD = 0.4  # what a word of the draft counts for when it is far from the figure, against 1 beside it
 LEAST_FIT = 0.45
 WORDS_FOR_A_MISS = 2  # one ordinary word may be missing for each so many that are found
-CLOSE_RIVAL = 0.85
+CLOSE_RIVAL, SAME_FIT = 0.85, 0.02
 FARTHEST_RIVAL = 2000  # times larger or smaller, beyond which it measures something else
 NUDGE = 0.06  # for naming the subject, and against a telling word that the sentence lacks
 TRIALS = stems("ablation baseline variant")
@@ -27,7 +27,8 @@ class FigureReading:
 
     def __init__(self, figure: Quantity, said: Wording, subject: Models, cited: Collection[str]) -> None:
         self._figure, self._said, self._subject, self._cited = figure, said, subject, cited
-        nearness = said.nearness(figure)
+        counted_by_others = {said.counted(other) for other in said.figures} - {said.counted(figure)}
+        nearness = {term: share for term, share in said.nearness(figure).items() if term not in counted_by_others}
         self._weights = {term: FAR_WORD + (1 - FAR_WORD) * share for term, share in nearness.items()}
         self._closest = sorted(nearness, key=nearness.__getitem__)[-3:]
         # In `80 layers and a hidden size of 6,144`, each figure has words of its own.
@@ -81,6 +82,8 @@ class FigureReading:
         missing = {word.term: word for word in self._said.words if word.term in wanted and not spot.worth(word.term)}
         if any(word.is_name or word.term in TELLING or not word.term.isascii() for word in missing.values()):
             return False
+        if any(spot.worth(term) < IN_HEADING for term in TELLING & wanted.keys() - self._elsewhere):
+            return False
         return (
             len(missing) * WORDS_FOR_A_MISS <= len(wanted) - len(missing)
             and self._fit(spot) >= LEAST_FIT
@@ -92,18 +95,21 @@ class FigureReading:
     def _contrasts(self, spot: Spot) -> Iterator[str]:
         """The terms by the source's figure that stand where the sentence has their opposites."""
         for group in CONTRASTS:
-            if said := group & self._said.terms:
+            if said := group & self._weights.keys():
                 best = max(map(spot.worth, said))
                 yield from (term for term in group - said if spot.worth(term) >= best and spot.worth(term))
 
     def _is_swapped(self, spot: Spot) -> bool:
-        """In a comparison, the two sides must come in the source's order."""
+        """In a comparison or a change, the two sides must come in the source's order."""
+        leading = {self._said.word_before(self._figure.start), spot.statement.wording.word_before(spot.figure.start)}
+        if leading == {"from", "to"}:
+            return True
         (first, second), (former, latter) = _around_than(self._said), _around_than(spot.statement.wording)
         if first & latter and second & former:
             return True
         if self._figure.unit not in ("times", "percent") and not self._said.terms & DIRECTIONS.keys():
             return False
-        ours, theirs = _sides(self._said), _sides(spot.statement.wording)
+        ours, theirs = _sides(self._said, self._figure), _sides(spot.statement.wording, spot.figure)
         shared = [name for name in ours if name in theirs]
         return any((ours[a] - ours[b]) * (theirs[a] - theirs[b]) < 0 for a, b in combinations(shared, 2))
 
@@ -117,7 +123,11 @@ class FigureReading:
         fit, own = self._fit(rival), self._fit(spot)
         if fit < own * CLOSE_RIVAL or any(self._contrasts(rival)):
             return False
-        return fit > own + 0.02 or any(rival.worth(term) and not spot.worth(term) for term in self._weights)
+        is_beside = rival.statement.place == spot.statement.place
+        return fit > own + SAME_FIT or any(
+            term in rival.near and term not in spot.near if is_beside else rival.worth(term) and not spot.worth(term)
+            for term in self._wanted(spot)
+        )
 
     def _conflict(self, rivals: Sequence[Spot]) -> Check | None:
         """Plain only where every place that has all the sentence's words by one figure gives the same other value."""
@@ -131,8 +141,10 @@ class FigureReading:
 
 
 def is_about(spot: Spot, said: Wording, subject: Models) -> bool:
-    """The figure is the subject's, and the statement has every other model that the sentence names."""
+    """The figure is the subject's, and the statement has every model and benchmark that the sentence names."""
     is_complete = names_all(spot.statement, [models for models, _ in said.models])
+    scored = {mention.name for mention in spot.statement.wording.sentence.benchmarks}
+    is_complete = is_complete and scored >= {mention.name for mention in said.sentence.benchmarks}
     return is_complete and (len(said.models) > 1 or bool(subject & spot.owner))
 
 
@@ -148,9 +160,10 @@ def _around_than(wording: Wording) -> tuple[set[str], set[str]]:
     return before - after, after - before
 
 
-def _sides(wording: Wording) -> dict[str, float]:
-    """Where each name first stands. What is `compared to` counts as last, wherever it stands."""
+def _sides(wording: Wording, figure: Quantity) -> dict[str, float]:
+    """Where each name stands nearest the figure. What is `compared to` counts as last, wherever it stands."""
     names = [(word.term, word.start) for word in wording.words if word.is_name]
     names += [(min(mention.models), mention.start) for mention in wording.sentence.models if mention.release]
+    names.sort(key=lambda name: -abs(name[1] - figure.start))
     end = len(wording.sentence.text)
-    return {name: start + end * (wording.word_before(start) in ("to", "than")) for name, start in reversed(names)}
+    return {name: start + end * (wording.word_before(start) in ("to", "than")) for name, start in names}

@@ -66,7 +66,7 @@ class StrictReader:
         elif copied := [each.place for each in self._sources.statements if is_a_copy(said, each)]:
             place = next((place for place in copied if place in cited), copied[0])
             yield supported(f"[{place}] says so.", place)
-        elif is_scored and (said.figures or said.terms & DIRECTIONS.keys()):
+        elif is_scored and (check or self._scores.prints_a_figure(said) or said.terms & DIRECTIONS.keys()):
             yield check or unsupported(f"{COULD_NOT_TELL} which scores it means.")
         else:
             for figure in said.figures:

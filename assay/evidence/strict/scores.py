@@ -9,8 +9,9 @@ from assay.evidence.checker import Checker
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
 from assay.evidence.checker.places import figures_of
 from assay.evidence.checker.scores import described
+from assay.evidence.checker.sentence import Sentence
 from assay.evidence.checker.verdicts import combine, contradicted, supported
-from assay.evidence.checker.words import flatten, stems
+from assay.evidence.checker.words import flatten, stem, stems
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Score
 from assay.evidence.quantities import Quantity, show
@@ -18,6 +19,11 @@ from assay.evidence.scores import alike, benchmark_named, compatible, conditions
 from assay.evidence.strict.wording import DIRECTIONS, SCORING, TELLING, Word, Wording, terms_of
 
 STAGES = dict.fromkeys(stems("base pretraining"), "base") | dict.fromkeys(stems("chat posttraining"), "chat")
+CONDITIONS = frozenset(
+    {"with", "using", "under", "after", "when", "in", "on", "at", "via", "given", "for", "as", "once"}
+)
+MOST_IDLE_WORDS = 2
+AVERAGE = "Average"
 USUAL = ("chat", "no tools", "no CoT")
 
 
@@ -38,9 +44,16 @@ class ScoreReader:
         self._by_benchmark: dict[str, list[Score]] = defaultdict(list)
         for score in dossier.scores:
             self._by_benchmark[score.benchmark].append(score)
+        labels = {f"{score.setting}, {score.metric}, {score.benchmark}" for score in dossier.scores}
+        self._label_terms = frozenset(term for label in labels for term in terms_of(label, checker.lexicon))
 
     def has_scores(self, said: Wording) -> bool:
-        return any(self._family(mention.name) for mention in said.sentence.benchmarks)
+        return any(map(self._family, _benchmarks(said)))
+
+    def prints_a_figure(self, said: Wording) -> bool:
+        """Some model has one of the sentence's figures on a benchmark that it names, so only labels can decide it."""
+        scores = [score for name in _benchmarks(said) for score in self._family(name)]
+        return any(_gives(figure, score) for figure in said.figures for score in scores)
 
     def _family(self, benchmark: str) -> list[Score]:
         """Its scores, and those of its editions and variants, whose names go on from its own."""
@@ -51,7 +64,7 @@ class ScoreReader:
 
     def check(self, said: Wording, subject: Models) -> Check | None:
         """None if it cannot tell."""
-        benchmarks = list(dict.fromkeys(mention.name for mention in said.sentence.benchmarks))
+        benchmarks = _benchmarks(said)
         models = list(dict.fromkeys(mention.models for mention in said.sentence.models)) or [subject]
         if _directions(said) or "from" in (said.word_before(figure.start) for figure in said.figures):
             return self._compare(said, benchmarks[0], subject) if len(benchmarks) == 1 else None
@@ -74,6 +87,8 @@ class ScoreReader:
             return supported(f"[{right.evidence}] gives {described(right)} as {right.printed_value}.", right.evidence)
         if len({score.value for score in scores}) != 1 or value.unit not in ("", "percent") or value.spelled:
             return None
+        if said.counted(value) or scores[0].benchmark == AVERAGE:
+            return None  # `689 tokens` is no score, and an average may be of anything
         right, owner = scores[0], self._checker.scores.owner
         if any(_gives(value, other) for other in self._by_benchmark[right.benchmark] if owner(other) == owner(right)):
             return None  # it may mean that setting, in other words
@@ -125,20 +140,27 @@ class ScoreReader:
                 printed = figures_of(f"{score.setting}, {score.metric}")
                 named = frozenset(figure for figure in said.figures if any(map(figure.restates, printed)))
                 cells.append(Cell(score, named, (variant - words).union(self._unsaid(score, words | stages, named))))
+        # Of a rating and a percentile, the one that the sentence calls by name.
+        named_metrics = [cell for cell in cells if terms_of(cell.score.metric, lexicon) & words]
+        tables = {table_of(cell.score) for cell in named_metrics}
+        cells = [cell for cell in cells if cell in named_metrics or table_of(cell.score) not in tables]
         most = max((len(cell.labels) for cell in cells), default=0)
         return [cell for cell in cells if len(cell.labels) == most]
 
     def _words(self, said: Wording, model: Models) -> frozenset[str]:
-        """What the labels must account for: not the names, the verb after a model, or the rest of another's name."""
-        names = [(mention.start, mention.end) for mention in said.sentence.benchmarks]
-        names += [(mention.start, mention.end) for mention in said.sentence.models]
-        words = [word for word in said.words if not any(start <= word.start < end for start, end in names)]
-        for mention in said.sentence.models:
-            for word in [word for word in words if word.start == mention.end + 1]:
-                is_verb = not word.is_name and word.term not in TELLING and _leads_to_a_figure(said, word)
-                if is_verb or (word.is_name and mention.models != model):
-                    words.remove(word)
-        return frozenset(word.term for word in words) - DIRECTIONS.keys()
+        """What the labels must account for. Capitals after another model's name are the rest of that name."""
+        sentence = said.sentence
+        names = [(mention.start, mention.end) for mention in sentence.benchmarks]
+        names += [(mention.start, mention.end) for mention in sentence.models]
+        ends = {mention.end + 1 for mention in sentence.models if mention.models != model}
+        words = []
+        for word in said.words:
+            if word.is_name and ends & {word.start, word.start - 1}:
+                ends.add(sentence.text.find(" ", word.start) + 1)
+            elif not any(start <= word.start < end for start, end in names):
+                words.append(word)
+        idle = [word for word in words if word.term not in SCORING | self._label_terms and _is_idle(word, sentence)]
+        return frozenset(word.term for word in words if word not in idle[:MOST_IDLE_WORDS]) - DIRECTIONS.keys()
 
     def _unsaid(self, score: Score, words: frozenset[str], named: frozenset[Quantity]) -> Iterator[str]:
         conditions = conditions_of(score)
@@ -153,19 +175,25 @@ class ScoreReader:
             yield "an experiment"
 
 
+def _benchmarks(said: Wording) -> list[str]:
+    """A table's own average counts as one."""
+    named = list(dict.fromkeys(mention.name for mention in said.sentence.benchmarks))
+    return named or [AVERAGE] * (stem(AVERAGE) in said.terms)
+
+
 def _plainest(cells: Sequence[Cell]) -> list[Cell]:
     """A sentence that leaves a condition out means the score that lacks it, if there is one."""
     fewest = min((len(cell.unsaid) for cell in cells), default=0)
     return [cell for cell in cells if len(cell.unsaid) == fewest]
 
 
-def _leads_to_a_figure(said: Wording, word: Word) -> bool:
-    """In `A fixes 73%`, the one word between a model and its figure can only be the verb."""
-    return (
-        any(0 < position - word.position < 2 for position in said.figures.values())
-        and not any(word.position < other.position < word.position + 2 for other in said.words)
-        and said.sentence.text[word.start :].partition(" ")[0].endswith(("s", "ed"))
-    )
+def _is_idle(word: Word, sentence: Sentence) -> bool:
+    """A plain word of what a named model does, such as its verb: not a part of the subject, and not a condition."""
+    if word.is_name or word.term in TELLING or not word.term.isalpha() or not word.term.isascii():
+        return False
+    end = sentence.models[0].end if sentence.models else word.start
+    leading = sentence.text[end : word.start]
+    return leading.startswith(" ") and CONDITIONS.isdisjoint(leading.lower().split()) and "," not in leading
 
 
 def _gives(figure: Quantity, score: Score) -> bool:
@@ -188,8 +216,9 @@ def _sides(said: Wording, subject: Models) -> tuple[Models, Models] | None:
     """Who is compared with whom. With one side left out, it is the release against its predecessor."""
     mentions = said.sentence.models
     pivot = min(_directions(said), default=len(said.sentence.text))
-    before = [mention.models for mention in mentions if mention.start < pivot]
-    after = [mention.models for mention in mentions if mention.start >= pivot]
+    opens = len(mentions) == 2 and said.word_before(mentions[0].start) in ("with", "to", "against")  # `compared with`
+    before = [mention.models for mention in mentions[opens:] if mention.start < pivot]
+    after = [mention.models for mention in mentions if mention.start >= pivot or (opens and mention is mentions[0])]
     if any(said.word_before(mention.start) == "by" for mention in mentions):
         return None  # `is outperformed by`
     if before == [frozenset([OWN, PREDECESSOR])] and not after:

@@ -7,7 +7,7 @@ from functools import cached_property
 from assay.documents.sentences import split_sentences
 from assay.evidence.checker.engine import LONGEST_SENTENCE
 from assay.evidence.checker.lexicon import Lexicon
-from assay.evidence.checker.models import OWN, Models
+from assay.evidence.checker.models import OWN, ModelMention, Models
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Evidence
 from assay.evidence.quantities import Quantity
@@ -28,7 +28,7 @@ class Statement:
     place: str
     wording: Wording
     subject: Models
-    """Whose makers published it."""
+    """The model that its passage or section is about, or else the one whose makers published it."""
     around: dict[str, float]
     """The terms of its headings and of the rest of its passage."""
     value_start: int = 0
@@ -62,7 +62,7 @@ class Spot:
         earlier = [mention for mention in releases if mention.start < start]
         if not earlier or "we" in wording.sentence.text[earlier[-1].end : start].lower().split():
             return self.statement.subject
-        return earlier[-1].models
+        return earlier[-1].models if self.statement.value_start else _meant(earlier[-1])
 
     def worth(self, term: str) -> float:
         return self.near.get(term) or self.statement.around.get(term, 0)
@@ -102,13 +102,25 @@ class Sources:
         if len(wordings) > 1 and len(texts[0].split()) <= LONGEST_TITLE:
             self._titles[item.source, item.context] = wordings[0].terms
         around |= dict.fromkeys(self._titles.get((item.source, item.context), ()), IN_HEADING)
-        yield from (Statement(item.id, wording, self._subject(item), around) for wording in wordings)
+        subject = self._subject(item)
+        for wording in wordings:
+            if wording.models and wording.models[0][1] == 0:  # the sentences after it go on about the same model
+                subject = _meant(wording.sentence.models[0])
+            yield Statement(item.id, wording, subject, around)
 
     def _subject(self, item: Evidence) -> Models:
         holding = self._dossier.holding(item.source)
         if holding is None:
             return frozenset()  # a computed value names its model
+        is_own_prose = holding.subject == self._dossier.model_id and item.kind != "cell"
+        if is_own_prose and (headed := [m for m in self._lexicon.roster.find(item.context) if m.release]):
+            return _meant(headed[-1])
         if holding.subject:
             return frozenset([self._lexicon.roster.key(holding.subject)])
         titled = self._lexicon.roster.find(holding.source.title or holding.document.title)
         return frozenset([OWN]).union(*(mention.models for mention in titled))
+
+
+def _meant(mention: ModelMention) -> Models:
+    """In prose, the name of the series covers the release."""
+    return mention.models | {OWN} if mention.is_series else mention.models

@@ -11,7 +11,7 @@ filler: >-
   amount number num n count value figure cover span consume adopt apply feature carry stand sit work turn offer provide
   support handle involve reach achieve attain obtain record show release config configuration configure ship one
   ones itself own overall altogether together respectively exactly lasts lasted lasting stage phase entry unit much relative v
-  spend spent process read
+  network little spend spent process read
 
 # They say that a model has a score, and nothing of which score.
 scoring: >-
@@ -36,6 +36,9 @@ same:
   - nonthinking, non thinking, no thinking, without thinking, thinking off, thinking switched off, thinking turned off,
     thinking disabled, thinking mode off, thinking mode disabled, non reasoning
   - notools, no tools, without tools, w o tools, without tool use
+  - pass, first try, first attempt
+  - behind, fall behind, fell behind, fall short, fell short
+  - total, in all
   - cot, chain of thought
   - not, no, never, without, cannot, neither, nor, none, non, w o, doesn, don, didn, isn, aren, wasn, weren, hasn, fails
   - moe, mixture of experts
@@ -45,7 +48,7 @@ same:
   - base, theta, base frequency
   - size, dimension, dim, dimensional, dimensionality, width, wide
   - intermediate, inner
-  - layer, transformer layer, decoder layer, layers deep, depth
+  - layer, transformer layer, transformer block, decoder layer, layers deep, depth
   - vocabulary, vocab
   - token, tok
   - parameter, param
@@ -111,6 +114,6 @@ telling: >-
 directions:
   higher: higher above rise rose increase climb jump exceed
   lower: lower below fall fell drop reduce decline slip dip down
-  better: better beat lead ahead outperform surpass outscore top edge gain improve improvement
-  worse: worse trail behind lag underperform regress lose
+  better: better beat lead ahead outperform surpass outscore outdo top edge gain improve improvement
+  worse: worse trail behind lag underperform regress lose short hurt
   level: tie tied match equal level identical unchanged

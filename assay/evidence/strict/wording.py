@@ -14,7 +14,7 @@ from assay.evidence.checker.models import Models
 from assay.evidence.checker.sentence import Sentence, read_sentence
 from assay.evidence.checker.words import is_english, stem, stems
 from assay.evidence.checker.works import ARXIV_ID, AUTHORS
-from assay.evidence.quantities import NUMBER_WORDS, SCALES, Quantity
+from assay.evidence.quantities import HEDGES, NUMBER_WORDS, SCALES, Quantity
 
 _VOCABULARY = yaml.safe_load(files(__package__).joinpath("vocabulary.yaml").read_text("utf-8"))
 SAME = {
@@ -33,8 +33,8 @@ NEGATION = "not"
 TOKEN = re.compile(r"[\u4e00-\u9fff]|\d+(?:\.\d+)*|[^\W\d_\u4e00-\u9fff]+|[,;()，；]")
 LONGEST_PHRASE = max(map(len, SAME))
 # How far the position moves. Words of another clause are far off.
-BREAKS = dict.fromkeys([*",()，", "and", "which"], 2.5) | dict.fromkeys([*";；", "but", "while", "whereas"], 12)
-FILLER_WIDTH = 0.25
+BREAKS = dict.fromkeys([*",()，", "and", "which"], 2) | dict.fromkeys([*";；", "but", "while", "whereas"], 12)
+ITEM_WIDTH, FILLER_WIDTH = 4, 0.25
 REACH = 4.0
 
 
@@ -50,7 +50,7 @@ class Word:
 class Wording:
     sentence: Sentence
     words: list[Word]
-    """Without filler, attributions and the names of releases."""
+    """Without filler, hedges, attributions and the names of releases."""
     figures: dict[Quantity, float]
     models: list[tuple[Models, float]]
     """The releases that it names. Both come with their positions."""
@@ -80,6 +80,7 @@ def read_wording(text: str, lexicon: Lexicon) -> Wording:
     releases = [mention for mention in sentence.models if mention.release]
     silent = [(mention.start, mention.end) for mention in releases]
     silent += [match.span() for pattern in (AUTHORS, ARXIV_ID) for match in pattern.finditer(sentence.text)]
+    silent += [span for figure in figures if figure.hedge for span in _hedge(figure, sentence.text)]
     words, positions, position = [], {}, 0.0
     for start, term, written in _terms(sentence.text, lexicon):
         figure = next((figure for figure in figures if figure.start <= start < figure.end), None)
@@ -87,7 +88,9 @@ def read_wording(text: str, lexicon: Lexicon) -> Wording:
         if figure and (start == figure.start or not _is_a_unit(written)):
             position += start == figure.start
         elif written in BREAKS:
-            position += BREAKS[written]
+            # `7T for the warm-up and the plateau, and 1T for the decay`: the `and` before a figure parts them.
+            opens_a_figure = any(0 < each.start - start <= len(written) + 1 for each in figures)
+            position += BREAKS[written] + ITEM_WIDTH * opens_a_figure
         elif term in FILLER or any(begin <= start < end for begin, end in silent):
             position += FILLER_WIDTH
         else:
@@ -124,6 +127,11 @@ def _terms(text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, str]]:
 def _spelled_out(word: str, lexicon: Lexicon) -> list[str]:
     expansions = lexicon.expansions.get(word) if (stem(word),) not in SAME else None
     return TOKEN.findall(min(sorted(expansions), key=len)) if expansions else [word]
+
+
+def _hedge(figure: Quantity, text: str) -> list[tuple[int, int]]:
+    """`More than` belongs to the figure, which is compared with it."""
+    return [match.span() for _, pattern in HEDGES if (match := pattern.search(text, 0, figure.start))]
 
 
 def _is_an_article(figure: Quantity, text: str) -> bool:
