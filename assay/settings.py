@@ -76,6 +76,9 @@ class Settings(BaseSettings):
     smtp_password: SecretStr | None = Field(None, description="Its password. Gmail needs an app password.")
     mail_from: str | None = Field(None, description="The sender's address. Unset: the user.")
 
+    my_models: Annotated[tuple[str, ...], NoDecode] = Field(
+        (), description="The models that you run, with commas between. The digest sets each release against them."
+    )
     reports: Path | None = Field(None, description="Where served runs write. Unset: `reports` in `ASSAY_HOME`.")
     watch_daily_runs: int = Field(5, ge=0, description="Most runs that the watcher starts in 24 hours.")
     watch_daily_budget: float = Field(25, ge=0, description="Most dollars that its runs spend in 24 hours.")
@@ -107,6 +110,11 @@ class Settings(BaseSettings):
     @classmethod
     def _comma_list(cls, forms: Any) -> Any:
         return [form.strip().lower() for form in forms.split(",")] if isinstance(forms, str) else forms
+
+    @field_validator("my_models", mode="before")
+    @classmethod
+    def _model_list(cls, models: Any) -> Any:
+        return [model.strip() for model in models.split(",") if model.strip()] if isinstance(models, str) else models
 
     @property
     def reports_folder(self) -> Path:

@@ -13,6 +13,8 @@ COMMANDS: list[str] = [
     "research",
     "diff",
     "compare",
+    "ask",
+    "digest",
     "verify",
     "gates",
     "deepdive",

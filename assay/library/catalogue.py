@@ -10,6 +10,7 @@ from sqlmodel import col, func, select
 
 from assay.errors import NotFoundError, UsageError
 from assay.evidence.dossier import Dossier
+from assay.evidence.scores.benchmarks import name_key
 from assay.release.bundle import DOSSIER
 from assay.release.sizing.hardware import GB, assumptions
 from assay.reports.versions import Version, earlier_versions
@@ -56,6 +57,10 @@ class Listing(BaseModel):
     memory_bytes: int | None
     new: list[str]
     """The techniques that the release introduces, each with a short account."""
+
+    @property
+    def new_names(self) -> list[str]:
+        return [entry.partition(" - ")[0] for entry in self.new]
 
     def versions(self) -> list[Version]:
         return earlier_versions(self.folder)
@@ -105,6 +110,19 @@ def stored_release(store: Store, typed: str) -> Listing | None:
     if len(subjects := {listing.subject.lower() for listing in found}) > 1:
         raise UsageError(f"{typed} could be {' or '.join(sorted(subjects))}. Give the whole id.")
     return found[0] if found else None
+
+
+def releases_named_in(store: Store, text: str) -> list[Listing]:
+    """Whatever their case and hyphens. `Acme-2` is not named by `Acme-2.5`, if both are stored."""
+    with store.read() as session:
+        subjects = session.exec(select(CatalogueRow.subject_key).where(CatalogueRow.kind == "research").distinct())
+        names = {subject: name_key(subject.rpartition("/")[2]) for subject in subjects}
+    rest, found = name_key(text), []
+    for subject in sorted(names, key=lambda subject: (-len(names[subject]), subject)):
+        if len(names[subject]) > 2 and names[subject] in rest:
+            rest = rest.replace(names[subject], " ")
+            found.append(stored_release(store, subject))
+    return [listing for listing in found if listing]
 
 
 def find_report(store: Store, typed: str) -> Listing:
