@@ -16,7 +16,7 @@ from assay.evidence.prose import Draft, DraftParagraph, Sentence, known_ids
 from assay.release.analysis.briefing import briefing
 from assay.release.analysis.model import VERDICTS, Analysis, Finding, Kind, Ruling, Verdict
 from assay.release.analysis.modelling import modelling_holdings
-from assay.release.analysis.tools import AnalystTools
+from assay.release.analysis.tools import AnalystTools, reading_tools
 from assay.release.measuring import Measures
 from assay.release.options import Mode
 from assay.release.repos import Repo
@@ -24,11 +24,12 @@ from assay.release.retrieval.briefs import Brief
 from assay.release.synthesis.notes import Notes, gathered_groups
 from assay.release.synthesis.techniques import Judged, judged_techniques, techniques_by_rule
 from assay.reports.investigation import Inquiring, Investigation, Tool
-from assay.reports.look_ups import figure_tool, source_tools
+from assay.reports.look_ups import figure_tool
 
 ROUNDS = 2
 # Each round pays for the whole prompt again, so these set about a third of what a run sends to the strong model.
-FIRST_TOKENS, MOST_TOKENS = 25_000, 36_000
+FIRST_TOKENS, MOST_TOKENS = 23_000, 40_000
+FEWEST_TOKENS = 6_000  # in a small window, the briefing comes before room for look-ups
 SCHEMA_TOKENS = 900  # the reply's schema and the list of tools are larger than the gateway allows for
 MOST_POINTS, MOST_VERDICTS, MOST_FINDINGS = 4, 8, 20
 SHORTEST_QUOTE, LONGEST_QUOTE = 3, 45  # words, or for the shortest in Chinese, five characters each
@@ -85,10 +86,11 @@ def analyse(context: Context, editor: Editor, release: Release) -> Analysis:
     tools = AnalystTools(dossier, _code(context, release))
     rounds = 0 if release.mode is Mode.QUICK else ROUNDS
     room = min(MOST_TOKENS, gateway.room("strong") - SCHEMA_TOKENS)
-    investigation = Investigation(gateway, [*_reading(context, editor), *tools.offered()], rounds, most_tokens=room)
     first = room * FIRST_TOKENS // MOST_TOKENS if rounds else room
+    messages, given = briefing(dossier, release.measures, release.briefs, max(first, min(room, FEWEST_TOKENS)))
+    offered, seen = [*_reading(context, editor), *tools.offered()], {item.id: item for item in given}
     try:
-        report = investigation.ask(briefing(dossier, release.measures, release.briefs, first), Report, "analyse")
+        report = Investigation(gateway, offered, rounds, most_tokens=room, seen=seen).ask(messages, Report, "analyse")
     except ReplyError as error:
         return analysis_by_rule(release, str(error))
     if not (report.techniques or report.thesis):
@@ -112,7 +114,7 @@ def _code(context: Context, release: Release) -> list[Holding]:
 
 def _reading(context: Context, editor: Editor) -> list[Tool]:
     figures = [figure_tool(context.store, editor.dossier)] if editor.gateway.sees_images("strong") else []
-    return [*source_tools(editor.dossier, editor.lookup), *figures]
+    return [*reading_tools(editor), *figures]
 
 
 def _findings(editor: Editor, notes: Notes, report: Report) -> list[Finding]:

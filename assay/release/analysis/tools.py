@@ -1,15 +1,30 @@
-"""What the analyst can look up, beyond what any writer can."""
+"""What the analyst and the writers can look up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from assay.errors import UsageError
 from assay.evidence.dossier import Dossier, Holding
+from assay.evidence.editor import Editor
 from assay.evidence.model import Evidence
 from assay.release.analysis import tally
 from assay.reports.investigation import Found, Tool
+from assay.reports.look_ups import HITS, source_tools
 
 MOST_NAMED = 40
+
+
+def reading_tools(editor: Editor) -> list[Tool]:
+    """The predecessor's sources are searched apart: they use the same words, and would crowd out the release's."""
+    dossier = editor.dossier
+    earlier = [holding.alias for holding in dossier.about(dossier.predecessor_id)]
+    others = [holding.alias for holding in dossier.holdings if holding.alias not in earlier]
+    predecessor = Tool(
+        "predecessor",
+        "as `search`, in the predecessor's card and paper",
+        lambda words: Found(evidence=editor.lookup.search(words, limit=HITS, within=earlier)),
+    )
+    return [*source_tools(dossier, editor.lookup, others), *([predecessor] if earlier else [])]
 
 
 @dataclass

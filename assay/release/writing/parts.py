@@ -34,6 +34,11 @@ class Part:
     technique: Technique | None = None
     when_quick: bool = False
 
+    @property
+    def appetite(self) -> int:
+        """Its claim on a prompt's room. Tables of scores take twice the room of prose, for each word written."""
+        return self.words * (2 if self.key == "benchmarks" else 1)
+
 
 SUMMARY = Part(
     "summary",

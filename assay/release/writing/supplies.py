@@ -16,8 +16,9 @@ from assay.release.retrieval.briefs import Fact
 from assay.release.synthesis.notes import Technique
 from assay.release.writing.parts import SUMMARY, Part
 
-NOTES_SHARE, TECHNIQUE_NOTES_SHARE = 0.45, 0.2  # a mechanism is better taught from its source's own words
+NOTES_SHARE, SMALL_NOTES_SHARE = 0.45, 0.2  # mechanisms and scores are better told from the sources themselves
 HITS = 2
+PEER_SIZE = "total activated parameters"
 SCORES_FOR_SUMMARY, SCORES_FOR_BENCHMARKS = 6, 30
 
 
@@ -52,9 +53,9 @@ class Supplies:
         notes: list[str] = []
         names: list[str] = []
         for done, part in enumerate(parts):
-            room = tokens * part.words // sum(later.words for later in parts[done:])
+            room = tokens * part.appetite // sum(later.appetite for later in parts[done:])
             facts = [fact for fact in self._facts(part) if noted(fact.claim) not in notes]
-            share = TECHNIQUE_NOTES_SHARE if part.technique else NOTES_SHARE
+            share = SMALL_NOTES_SHARE if part.technique or part.key == "benchmarks" else NOTES_SHARE
             kept = fitting(facts, int(room * share), lambda fact: noted(fact.claim))
             lines = [noted(fact.claim) for fact in kept]
             wanted = [*self._needs(part), *(name for fact in kept for name in fact.claim.evidence[:1])]
@@ -118,10 +119,21 @@ class Supplies:
         if part.key == "benchmarks":
             tallies = [item.id for item in self.analysis.tallies]
             scores = self.measures.telling_scores(SCORES_FOR_BENCHMARKS)
-            return [*self.measures.main_tables()[:1], *_in_turns([tallies, scores, cited, *found])]
+            odd = [name for claim in self.measures.own_oddities for name in claim.evidence]
+            return [*self.measures.main_tables()[:1], *_in_turns([tallies, scores, odd, cited, *found])]
+        if part.key == "lineage":
+            found = [self._peer_sizes()]
         if part is SUMMARY:
             return _in_turns([self.measures.telling_scores(SCORES_FOR_SUMMARY), computed])
-        return _in_turns([computed[0::3], computed[1::3], computed[2::3], *found, cited])
+        return _in_turns([*found, computed[0::2], computed[1::2], cited])
+
+    def _peer_sizes(self) -> list[str]:
+        dossier = self.editor.dossier
+        family = (dossier.model_id, dossier.predecessor_id)
+        peers = [
+            holding.alias for holding in dossier.holdings if holding.role == "card" and holding.subject not in family
+        ]
+        return [item.id for peer in peers for item in self.editor.lookup.search(PEER_SIZE, limit=1, within=[peer])]
 
     def _teaching(self, technique: Technique, cited: list[str]) -> list[str]:
         dossier = self.editor.dossier

@@ -6,14 +6,15 @@ from pydantic import BaseModel, Field
 
 from assay.errors import ReplyError, TooLongError
 from assay.evidence.lookup import listing
+from assay.evidence.model import Evidence
 from assay.evidence.prose import RULES, Draft, WrittenParagraph, subject_line
 from assay.llm.messages import Message, estimate_tokens
 from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
+from assay.release.analysis.tools import reading_tools
 from assay.release.writing.parts import Part
 from assay.release.writing.supplies import Supplies
 from assay.reports.investigation import Inquiring, Investigation
-from assay.reports.look_ups import source_tools
 
 PROMPT = Prompt("assay.release", "write", "rules", "subject", "outline", "analysis", "notes", "evidence", "tasks")
 FIRST_TOKENS, MOST_TOKENS = 20_000, 24_000
@@ -34,9 +35,9 @@ def write_parts(supplies: Supplies, parts: Sequence[Part], *, may_look_up: bool)
     """A draft for each part, checked and not yet reviewed. Parts too long for one reply are written one by one."""
     editor = supplies.editor
     room = min(MOST_TOKENS, editor.gateway.room("strong"))
-    tools = source_tools(editor.dossier, editor.lookup)
-    investigation = Investigation(editor.gateway, tools, rounds=int(may_look_up), most_tokens=room)
-    messages = _messages(supplies, parts, room * FIRST_TOKENS // MOST_TOKENS)
+    messages, given = _messages(supplies, parts, room * FIRST_TOKENS // MOST_TOKENS)
+    seen = {item.id: item for item in given}
+    investigation = Investigation(editor.gateway, reading_tools(editor), int(may_look_up), most_tokens=room, seen=seen)
     try:
         reply = investigation.ask(messages, WrittenSections, f"write {', '.join(part.key for part in parts)}")
     except ReplyError as error:
@@ -51,7 +52,8 @@ def unwritten(parts: Sequence[Part], why: str) -> list[Draft]:
     return [Draft(key=part.key, failure=why) for part in parts]
 
 
-def _messages(supplies: Supplies, parts: Sequence[Part], tokens: int) -> list[Message]:
+def _messages(supplies: Supplies, parts: Sequence[Part], tokens: int) -> tuple[list[Message], list[Evidence]]:
+    """The prompt, and the evidence that it holds."""
     texts = {
         "rules": RULES,
         "subject": subject_line(supplies.editor.dossier),
@@ -60,6 +62,7 @@ def _messages(supplies: Supplies, parts: Sequence[Part], tokens: int) -> list[Me
     }
     room = tokens - PROMPT.tokens - estimate_tokens(" ".join(texts.values()))
     analysis = supplies.analysis_for(parts, int(room * ANALYSIS_SHARE))
-    room = min(room - estimate_tokens(analysis), TOKENS_A_WORD * sum(part.words for part in parts))
+    room = min(room - estimate_tokens(analysis), TOKENS_A_WORD * sum(part.appetite for part in parts))
     notes, evidence = supplies.material_for(parts, room)
-    return PROMPT(**texts, analysis=analysis, notes="\n".join(f"- {n}" for n in notes), evidence=listing(evidence))
+    listed = "\n".join(f"- {note}" for note in notes)
+    return PROMPT(**texts, analysis=analysis, notes=listed, evidence=listing(evidence)), evidence
