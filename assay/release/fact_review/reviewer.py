@@ -23,7 +23,7 @@ from assay.release.fact_review.statements import grounds_of, statements_in
 from assay.release.retrieval.excerpts import words_of
 
 PROMPT = Prompt("assay.release", "review_facts", "subject", "evidence", "prose", "statements")
-MOST_TOKENS = 36_000
+MOST_TOKENS = 24_000
 # Shares of a call's room. The evidence has the rest.
 STATEMENTS_SHARE, PROSE_SHARE = 0.3, 0.15
 LEADS = 2  # passages looked up for each statement, in case code passed over one
