@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Evidence
-from assay.evidence.prose import AuditRow, Draft, DraftParagraph, Line
+from assay.evidence.prose import AuditRow, Draft, DraftParagraph, Line, audit_row
 from assay.release.retrieval.briefs import Fact, Topic
 from assay.release.synthesis.notes import Group, Notes
 
@@ -44,6 +44,9 @@ class Verdict(BaseModel):
         """The ruling as a sentence, so that the reviewer judges it like any other."""
         return f"The makers' claim “{self.quote}” {_RULINGS[self.ruling]}."
 
+    def stands_in(self, paragraph: DraftParagraph) -> bool:
+        return len(paragraph.lines) > 1 and paragraph.lines[0].claim.text == self.statement
+
 
 class Analysis(BaseModel):
     notes: Notes
@@ -63,8 +66,18 @@ class Analysis(BaseModel):
         return [
             (verdict, paragraph.lines[1:])
             for verdict, paragraph in zip(self.verdicts, self.reasons.paragraphs, strict=False)
-            if len(paragraph.lines) > 1 and paragraph.lines[0].claim.text == verdict.statement
+            if verdict.stands_in(paragraph)
         ]
+
+    def printed_reasons(self) -> Draft:
+        """For the audit. A ruling and its reasons are printed together, or not at all."""
+        printed = Draft(key=VERDICTS, audit=[*self.reasons.audit])
+        for verdict, paragraph in zip(self.verdicts, self.reasons.paragraphs, strict=False):
+            if verdict.stands_in(paragraph):
+                printed.paragraphs.append(paragraph)
+            else:
+                printed.audit += [audit_row(VERDICTS, line, "removed", "Its verdict fell.") for line in paragraph.lines]
+        return printed
 
     def groups(self) -> list[Group]:
         """The findings that code bore out, for the research notes."""

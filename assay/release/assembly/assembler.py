@@ -135,7 +135,7 @@ def _audit_rows(material: Material) -> list[AuditRow]:
         gone = {"outcome": "removed", "reason": "Its section fell back to quotations."}
         return [row if used or row.outcome != "published" else row.model_copy(update=gone) for row in draft.rows()]
 
-    tabled = (material.notes.summaries, material.analysis.reasons, material.glossary.draft)
+    tabled = (material.notes.summaries, material.analysis.printed_reasons(), material.glossary.draft)
     return [
         *(row for key, draft in material.drafts.items() for row in rows(draft, bool(material.prose(key)))),
         *(row for draft in tabled for row in rows(draft, draft.key not in material.barred)),

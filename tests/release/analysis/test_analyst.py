@@ -67,7 +67,9 @@ def test_a_ruling_that_the_reviewer_rejects_is_not_printed(published):
         rulings = [int(row.partition(".")[0]) for row in rows if "The makers' claim" in row and row[0].isdigit()]
         return writer.review(request) | {"rejected": [{"sentence": n, "reason": "It holds."} for n in rulings]}
 
-    assert "holds only if" not in published(writer.analysis, review=review)[0]
+    report, audit, _, _ = published(writer.analysis, review=review)
+    assert "holds only if" not in report
+    assert [row["outcome"] for row in audit["claims"] if row["section"] == "verdicts"] == ["removed", "removed"]
 
 
 def test_a_finding_from_the_modelling_code_reaches_its_writer_and_a_false_one_stays_out_of_the_notes(published, web):
