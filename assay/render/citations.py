@@ -175,6 +175,9 @@ def _lift(marks: GridMarks, grid: Grid) -> None:
     for column in range(len(grid.header)):
         if places := _take(marks, [at for at in marks.cells if at[1] == column]):
             marks.columns[column] = places
+    repeated = Counter(place for places in marks.columns.values() for place in places if not place.source)
+    marks.caption += [place for place, columns in repeated.items() if columns > 1]
+    marks.columns = {at: [place for place in places if repeated[place] < 2] for at, places in marks.columns.items()}
     titles = [number for number, row in enumerate(grid.rows) if grids.is_group(grid, row)]
     groups = [range(first, end) for first, end in pairwise([*titles, len(grid.rows)])]
     for rows in [*groups, *(range(number, number + 1) for number in range(len(grid.rows)))]:

@@ -76,6 +76,12 @@ def test_markers_rise_only_as_far_as_they_stay_true():
     )
 
 
+def test_a_calculation_behind_several_columns_is_cited_once():
+    row = [Entry(text="x"), *[Entry(text="1", evidence=["calc.gain"])] * 2]
+    text = to_markdown(report_of(Grid(caption="Gains", header=list("abc"), rows=[row, row])))
+    assert "Gains[c1]\n\n| a | b | c |" in text
+
+
 def test_a_group_of_rows_from_one_table_is_cited_on_its_title():
     def rows(title, name):
         return [[Entry(text=title)], *[[Entry(text="x"), Entry(text="1", evidence=[name])]] * 2]

@@ -1,11 +1,12 @@
 import shutil
 
 import pytest
+from lxml import html
 from playwright.sync_api import expect, sync_playwright
 
-from assay.evidence.report import Code, Entry, Grid
+from assay.evidence.report import APPENDIX, Code, Entry, Grid, ReportSection
 from assay.render.html import to_html
-from tests.support.sample_report import lumen_report, para, say
+from tests.support.sample_report import lumen_report, para, report_of, say
 
 pytestmark = pytest.mark.chromium
 MARKUP = '</template><script>document.title="ran"</script><img src=x> [a](javascript:b)'
@@ -53,7 +54,7 @@ def test_focus_shows_the_passage_or_the_formula_and_escape_closes_it(page):
     page.keyboard.press("Tab")
     page.locator("main p .figure-of", has_text="30B").focus()
     expect(page.locator("#popup mark")).to_have_text("30B")
-    page.locator(".facts .cite a", has_text="c1").focus()
+    page.locator(".facts .cite a", has_text="calc").focus()
     expect(page.locator("#popup pre")).to_have_text("92.6 - 88.1")
     expect(page.locator("#popup li").first).to_contain_text("Lumen-2 Technical Report, Table 3")
     page.keyboard.press("Escape")
@@ -87,3 +88,10 @@ def test_a_dark_phone_needs_no_sideways_scrolling_and_opens_evidence_on_a_tap(vi
     expect(phone.locator("body")).to_have_css("background-color", "rgb(20, 24, 29)")
     phone.locator("main p .figure-of", has_text="92.6").tap()
     expect(phone.locator("#popup .hit")).to_be_in_viewport()
+
+
+def test_the_appendix_and_the_calculations_are_folded():
+    report = report_of(para(say("It gains 4.5 points.", "calc.gain")))
+    report.sections += [ReportSection(title=APPENDIX), ReportSection(title="Tables", level=2, blocks=[para("Long.")])]
+    folded = html.fromstring(to_html(report)).xpath("//main/details[not(@open)]/summary")
+    assert [summary.text_content() for summary in folded] == ["Tables", "Calculations"]

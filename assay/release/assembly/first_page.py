@@ -3,7 +3,7 @@
 from assay.evidence.model import Claim
 from assay.evidence.report import Entry, Grid
 from assay.release.anatomy import context_entry, hardware_entry, size_entry
-from assay.release.anatomy.wording import count_text, plural
+from assay.release.anatomy.wording import changes_text, count_text, plural
 from assay.release.assembly.licence_row import licence_entry
 from assay.release.assembly.material import Material
 from assay.release.assembly.techniques import inherited_entry, new_entry
@@ -66,15 +66,14 @@ def panel(material: Material) -> Grid:
 
 
 def doubts(own: list[Claim], on_rivals: list[Claim]) -> Entry:
-    """What concerns this model is spelled out. What concerns other models' scores is only counted."""
+    """What concerns this model is spelled out. What concerns other models' scores is counted, if that is all."""
     told = own[:MOST_ODDITIES]
-    more = [f"{len(own) - len(told)} more"] * (len(own) > len(told))
-    if on_rivals:
-        more.append(f"{plural(len(on_rivals), 'disagreement')} over other models' scores")
     text = " ".join(claim.text for claim in told)
-    if more:
-        text = f"{text or 'Nothing about this model that code could find.'} Limitations & Caveats lists "
-        text += f"{', and '.join(more)}."
+    if len(own) > len(told):
+        text += f" {len(own) - len(told)} more under Limitations & Caveats."
+    elif on_rivals and not own:
+        text = "Nothing about this model that code could find. "
+        text += f"The Appendix lists {plural(len(on_rivals), 'disagreement')} over other models' scores."
     evidence = [name for claim in told or on_rivals[:MOST_ODDITIES] for name in claim.evidence]
     return Entry(text=text or "Nothing that code could find", evidence=evidence)
 
@@ -87,7 +86,8 @@ def _follows(material: Material) -> Entry:
         return Entry(text=f"Unknown: the likeliest, {scope.lineage.chosen}, could not be opened", evidence=evidence)
     if predecessor is None:
         failed = "predecessor" in scope.failures
-        return Entry(text="Unknown: the search failed" if failed else "No predecessor was found", evidence=evidence)
+        text = "Unknown: the search failed" if failed else "No predecessor was found among the repos looked at"
+        return Entry(text=text, evidence=evidence)
     text = STANDING[scope.lineage.relation].format(predecessor.id)
     if predecessor.id == scope.release.id and predecessor.revision:
         text += f" at revision {predecessor.revision[:7]}"
@@ -107,7 +107,7 @@ def _config_change(diff: ConfigDiff) -> str:
     if diff.identical:
         return ", with an identical config: the architecture did not change"
     precision = " in precision alone: the architecture did not change" * diff.same_architecture
-    return f", with {plural(len(diff.changes), 'config change')}{precision}"
+    return f", with {changes_text(diff.changes)}{precision}"
 
 
 def _makers_needs(profile: Profile) -> list[Entry]:

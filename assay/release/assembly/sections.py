@@ -1,18 +1,19 @@
 """The report's sections. Each is its checked prose, or else quotations, followed by what code worked out."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 
 from assay.evidence.exhibits import draft_blocks, exhibit
 from assay.evidence.model import Claim
 from assay.evidence.prose import AuditRow
-from assay.evidence.report import Block, Bullets, Notice, Paragraph, ReportSection
+from assay.evidence.report import APPENDIX, Block, Bullets, Notice, Paragraph, ReportSection
 from assay.release import anatomy, triangulation
 from assay.release.assembly.first_page import panel
 from assay.release.assembly.headlines import Headline, headlines_grid
 from assay.release.assembly.material import Material
 from assay.release.assembly.pictures import main_figure, score_pictures, timeline_picture
 from assay.release.assembly.quoting import Quoter
+from assay.release.assembly.score_sections import score_sections
 from assay.release.assembly.techniques import inherited_grid, new_grid, nothing_new
 from assay.release.retrieval.briefs import Brief
 from assay.release.synthesis.notes import Technique
@@ -26,13 +27,19 @@ NO_PAPER = "Assay read no technical report on this release, so it can say little
 # Rules skim, and pictures and linked pages may go unread, so the report never says that the sources lack something.
 NOT_IDENTIFIED = "No {} was identified in the text that was read."
 NO_LIMITATIONS = NOT_IDENTIFIED.format("statement of limitations") + " The makers may still give some."
+FOR_REFERENCE = "What stands behind the report's comparisons, in full."
+MOST_ODDITIES = 5
 
 
 class Sections:
     def __init__(self, store: Store, material: Material) -> None:
         self._store, self._material = store, material
         self._quoter = Quoter(material)
-        self._shown = set(material.measures.main_tables())  # they come whole under Benchmark Analysis
+        found = material.measures.triangulation
+        self._scores = score_sections(
+            found, material.dossier, stands_in=material.scope.lineage.relation != "predecessor"
+        )
+        self._shown = triangulation.covered_tables(found, material.dossier)  # so that no writer shows one again
 
     def summary(self) -> list[ReportSection]:
         gaps = _gaps(self._material.failed)
@@ -65,7 +72,6 @@ class Sections:
         return [
             _section("Architecture Deep Dive", blocks, NOT_IDENTIFIED.format("account of the architecture")),
             _section("Inherited techniques", [inherited_grid(self._material)], level=2),
-            _section("What changed in the config", [anatomy.diff_grid(self._material.measures.anatomy)], level=2),
             _section("How it was trained", self._body("training"), level=2),
             _section("What the code adds to the paper", self._material.code, level=2),
         ]
@@ -73,24 +79,17 @@ class Sections:
     def benchmarks(self, graded: list[Headline]) -> list[ReportSection]:
         material = self._material
         found = material.measures.triangulation
-        tally = _paragraph([*material.stated("calc.score-tally"), *material.stated("calc.card-and-paper")])
-        opening = [None if material.prose("benchmarks") else tally, *self._body("benchmarks")]
-        opening.append(text_scores_grid(found))
+        opening: list[Block | None] = [*self._body("benchmarks"), text_scores_grid(found)]
         opening += score_pictures(self._store, material.dossier, self._shown)
         opening.append(self._main_figure(of_design=False))
         if whose := material.measures.profile.rows.get("Scores"):
             opening.insert(0, Notice(text=f"{whose.text}."))
-        tables, _ = triangulation.score_grids(found, material.dossier)
-        rivals = [triangulation.records_grid(found, found.rivals), triangulation.nearest_grid(found)]
-        absent = "The tables follow." if tables else NOT_IDENTIFIED.format("table of this model's scores")
+        compared = any(section.blocks for section in self._scores.body)
+        absent = "The tables follow." if compared else NOT_IDENTIFIED.format("table of this model's scores")
         return [
-            _section("Benchmark Analysis", [*opening, triangulation.deltas_picture(found)], absent),
-            _section("Against its rivals", rivals, level=2),
+            _section("Benchmark Analysis", opening, absent),
+            *self._scores.body,
             _section("Claims and Evidence", [headlines_grid(graded)], level=2),
-            _section("Against the predecessor", [triangulation.deltas_grid(found)], level=2),
-            _section("Independent scores", [triangulation.independent_grid(found)], level=2),
-            _section("Where the sources disagree", triangulation.conflict_grids(found), level=2),
-            _section("The makers' tables", tables, level=2),
         ]
 
     def deployment(self) -> list[ReportSection]:
@@ -115,19 +114,31 @@ class Sections:
             *self._body("lineage"),
             timeline_picture(material),
             Bullets(items=steps) if len(steps) > 1 else None,
-            _paragraph(material.stated("calc.lineage")),
+            None if material.prose("lineage") else _paragraph(material.stated("calc.lineage")),
         ]
         return [_section("Lineage and Competitors", blocks, NOT_IDENTIFIED.format("predecessor or peer"))]
 
     def limitations(self, audit: list[AuditRow]) -> list[ReportSection]:
         material = self._material
-        odd = Bullets(items=[[claim] for claim in material.measures.oddities]) if material.measures.oddities else None
+        odd = _bullets(material.measures.own_oddities[:MOST_ODDITIES])
         notices = [Notice(text=text) for text in _method(material, audit)]
         return [
             _section("Limitations & Caveats", self._body("limitations"), NO_LIMITATIONS),
             _section("What does not add up", [odd], level=2),
             _section("How far this report is verified", notices, level=2),
         ]
+
+    def appendix(self) -> list[ReportSection]:
+        measures = self._material.measures
+        further = [_bullets([*measures.own_oddities[MOST_ODDITIES:], *measures.triangulation.rival_oddities])]
+        parts = [
+            _section("What changed in the config", [anatomy.diff_grid(measures.anatomy)], level=2),
+            *self._scores.appendix,
+            _section(
+                "Further disagreements", [*further, *triangulation.conflict_grids(measures.triangulation)], level=2
+            ),
+        ]
+        return [_section(APPENDIX, [], FOR_REFERENCE), *parts] if any(part.blocks for part in parts) else []
 
     def _anatomy_to_tabulate(self) -> anatomy.Anatomy:
         """Without a predecessor whose column would only repeat this model's."""
@@ -150,6 +161,11 @@ class Sections:
         return exhibit(self._store, self._material.dossier, name)
 
 
+def reading_warnings(material: Material) -> list[str]:
+    own = material.dossier.about(material.dossier.model_id)
+    return list(dict.fromkeys(warning for holding in own for warning in holding.document.warnings))
+
+
 def _gaps(failed: list[Brief]) -> list[Notice]:
     """Clusters that failed for one cause share a notice."""
     clusters: dict[str, list[str]] = defaultdict(list)
@@ -163,13 +179,11 @@ def _gaps(failed: list[Brief]) -> list[Notice]:
 
 def _authorship(material: Material, audit: list[AuditRow]) -> str:
     if audit:
-        outcomes = Counter(row.outcome for row in audit)
-        matched = sum(row.outcome == "published" and row.verdict == "supported" for row in audit)
+        published = [row for row in audit if row.outcome == "published"]
+        matched = sum(row.verdict == "supported" for row in published)
         return (
-            f"Written claims checked: {len(audit):,}. Published: {outcomes['published']:,}. "
-            f"Sent back and rewritten: {outcomes['rewritten']:,}. Removed: {outcomes['removed']:,}. "
-            f"Code matched {matched:,} of those published to the sources. The rest hold no figure or name for code to "
-            "check, and rest on a model's review alone. The file audit.json lists each verdict."
+            f"Written claims checked: {len(audit):,}. Published: {len(published):,}. Code matched {matched:,} of those "
+            "to the sources, and the rest have a model's review alone. The file audit.json lists each verdict."
         )
     if material.drafts:
         return "The model gave no usable prose. Code computed the figures, and chose the quotations by rule."
@@ -186,16 +200,17 @@ def _method(material: Material, audit: list[AuditRow]) -> list[str]:
     texts[0] += ", and only those marked independent come from a leaderboard." if independent else "."
     absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]
     absent += material.measures.profile.gaps
-    own = material.dossier.about(material.dossier.model_id)
-    absent += dict.fromkeys(warning for holding in own for warning in holding.document.warnings)
-    if empty := [brief.cluster for brief in material.briefs if brief.state == "empty"]:
-        outcome = "had" if material.scope.private else "found"  # some were not allowed to look
-        absent.append(f"These clusters {outcome} nothing to read: {', '.join(empty)}.")
+    if warnings := reading_warnings(material):
+        absent += [warnings[0], *["The file audit.json lists more that could not be read."] * (len(warnings) > 1)]
     return [text for text in [*texts, " ".join(absent), " ".join(material.remarks)] if text]
 
 
 def _paragraph(claims: list[Claim]) -> Paragraph | None:
     return Paragraph(claims=claims) if claims else None
+
+
+def _bullets(claims: list[Claim]) -> Bullets | None:
+    return Bullets(items=[[claim] for claim in claims]) if claims else None
 
 
 def _section(title: str, blocks: Iterable[Block | None], absent: str = "", level: int = 1) -> ReportSection:

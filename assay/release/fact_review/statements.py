@@ -8,7 +8,14 @@ from assay.evidence.inline import plain
 from assay.evidence.report import Entry, Grid, Picture, ReportSection
 from assay.release.fact_review.model import Form, Statement, Subject
 
-REVIEWED_SECTIONS = ("Executive Summary", "Architecture Deep Dive", "Against its rivals", "Against the predecessor")
+REVIEWED_SECTIONS = (
+    "Executive Summary",
+    ARCHITECTURE := "Architecture Deep Dive",
+    "Against its rivals",
+    "Against the predecessor",
+    "Against a related model",
+    "Every change in score",
+)
 
 
 def statements_in(sections: Iterable[ReportSection], dossier: Dossier) -> Iterator[Statement]:
@@ -18,7 +25,7 @@ def statements_in(sections: Iterable[ReportSection], dossier: Dossier) -> Iterat
         for block in section.blocks:
             if isinstance(block, Grid) and tables.isdisjoint(block.evidence):
                 yield from _rows(block, dossier)
-            elif isinstance(block, Picture) and block.svg:
+            elif isinstance(block, Picture) and block.svg and section.title == ARCHITECTURE:
                 text = drawing_text(block)
                 yield Statement(
                     subject="the model", form="drawing", label="the diagram", text=text, evidence=block.evidence

@@ -11,7 +11,7 @@ from assay.release.triangulation.joining import triangulate
 from assay.release.triangulation.model import Conflict, Delta, Triangulation
 from assay.release.triangulation.quotes import Quotes, find_quotes
 from assay.release.triangulation.rival_blocks import nearest_grid, records_grid
-from assay.release.triangulation.tables import score_grids
+from assay.release.triangulation.tables import covered_tables, score_grids
 
 __all__ = [
     "Conflict",
@@ -19,6 +19,7 @@ __all__ = [
     "Quotes",
     "Triangulation",
     "conflict_grids",
+    "covered_tables",
     "deltas_grid",
     "deltas_picture",
     "find_quotes",

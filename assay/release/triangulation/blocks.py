@@ -6,7 +6,7 @@ from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid, Picture
 from assay.evidence.scores import conditions_of, table_of
 from assay.release.triangulation.across import on_other_items
-from assay.release.triangulation.model import Conflict, Delta, Misquote, Triangulation
+from assay.release.triangulation.model import Conflict, Delta, Triangulation
 from assay.release.triangulation.noise import ASSUMPTION
 from assay.release.triangulation.reproduction import NOISE_MARK, without_empty_columns
 from assay.release.triangulation.statements import headline, without_subscores
@@ -98,21 +98,19 @@ def deltas_picture(found: Triangulation) -> Picture | None:
 
 
 def conflict_grids(found: Triangulation) -> list[Grid]:
-    """Disagreements, then those in the last digit, then scores quoted otherwise than their makers report."""
-    header = ["Benchmark", "Model", "One place", "Another place"]
-    wide = [_conflict_row(found, conflict) for conflict in found.conflicts if not conflict.last_digit]
-    wide += [_misquote_row(found, misquote) for misquote in found.misquotes]
+    """What no sentence on oddities tells: differences in the last digit, and the lesser of the scores quoted
+    otherwise than their makers report."""
+    stated = {name for claim in [*found.oddities, *found.rival_oddities] for name in claim.evidence}
+    told = {said.inputs for said in found.evidence if said.id in stated}
+    untold = [row for row in found.requotes if (row.quoted.evidence, row.reported.evidence) not in told]
     slight = [_conflict_row(found, conflict) for conflict in found.conflicts if conflict.last_digit]
-    disputed = [conflict.scores[0] for conflict in found.conflicts if not conflict.last_digit]
-    grids = [
-        Grid(caption="Where the sources disagree", header=header, rows=wide, notes=_window_notes(disputed)),
-        Grid(caption="Differences in the last digit", header=header, rows=slight),
-    ]
+    header = ["Benchmark", "Model", "One place", "Another place"]
+    grids = [Grid(caption="Differences in the last digit", header=header, rows=slight)]
     for caption, of_predecessor in (
         (f"{found.predecessor} as quoted here and as first reported", True),
         ("Baselines quoted below their makers' figures", False),
     ):
-        chosen = [row for row in found.requotes if (row.quoted.whose == "predecessor") == of_predecessor]
+        chosen = [row for row in untold if (row.quoted.whose == "predecessor") == of_predecessor]
         rows = [
             [
                 Entry(text=titled(row.quoted)),
@@ -221,16 +219,6 @@ def _conflict_row(found: Triangulation, conflict: Conflict) -> list[Entry]:
     same = [score for score in conflict.scores if score.value == first.value]
     others = [score for score in conflict.scores if score.value != first.value]
     return [Entry(text=titled(first)), Entry(text=first.model), _placed(found, same), _placed(found, others)]
-
-
-def _misquote_row(found: Triangulation, misquote: Misquote) -> list[Entry]:
-    text = Entry(text=f"{misquote.printed} in the text of {misquote.place}", evidence=[misquote.evidence])
-    return [
-        Entry(text=titled(misquote.score)),
-        Entry(text=misquote.score.model),
-        text,
-        _placed(found, [misquote.score]),
-    ]
 
 
 def _placed(found: Triangulation, scores: list[Score]) -> Entry:

@@ -46,11 +46,10 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
         rows.append(_fact("Not read", text + ("it" if len(found.unread) == 1 else "them"), found.unread))
     agreement = found.agreement
     if agreement.shared:
-        text = f"Agree on all {plural(agreement.shared, 'shared score')}"
-        if agreement.agreeing < agreement.shared:
-            text = f"Agree on {agreement.agreeing:,} of {plural(agreement.shared, 'shared score')}"
-            if not found.mismatches and all(conflict.last_digit for conflict in found.conflicts):
-                text += "; the rest differ in the last digit"
+        text = f"Agree on {agreement.agreeing:,} of the {plural(agreement.shared, 'score')} that could be matched"
+        slight = not found.mismatches and all(conflict.last_digit for conflict in found.conflicts)
+        if slight and agreement.agreeing < agreement.shared:
+            text += "; the rest of those differ in the last digit"
         rows.append(_fact("Card and paper", text, [AGREEMENT]))
     return rows
 

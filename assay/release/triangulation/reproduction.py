@@ -35,6 +35,8 @@ def reproduced(document: Document, table: Table, name: str, place: str, scores: 
         )
     if scores and all(score.higher_is_better is False for score in scores):
         notes.append("Lower is better.")
+    if scores and all(conditions_of(score).facets.get("stage") == "base" for score in scores):
+        notes.append("The source gives these as scores of base models.")
     header = [_label(" ".join(table.column_headers(column)), footnotes) for column in range(len(table.rows[0]))]
     caption = f"{_title(table, scores)}, from {place}"
     grid = Grid(caption=caption, header=header, rows=rows, notes=[*notes, *as_notes(footnotes)], evidence=[name])
@@ -59,7 +61,7 @@ def _title(table: Table, scores: list[Score]) -> str:
 
 
 def _label(text: str, footnotes: dict[str, str]) -> str:
-    marks = "".join(mark for mark in split_marks(text)[1] if mark in footnotes and not mark.isalnum())
+    marks = ", ".join(mark for mark in split_marks(text)[1] if mark in footnotes and not mark.isalnum())
     return clean_label(text) + marks + ARROWS[stated_direction([text])]
 
 

@@ -60,6 +60,7 @@ def records_grid(found: Triangulation, rivals: list[Rival]) -> Grid | None:
         return None
     header = ["Against", "Wins", "Ties", "Losses", "Wins beyond noise", "Losses beyond noise", "Not tested", "Left out"]
     notes = ["The makers chose these rivals and benchmarks. Noise is not tested where a benchmark's size is unknown."]
+    notes += ["A base model is set against this model's own base form."] * any(rival.of_base for rival in rivals)
     caption = f"The record of {found.model} in the makers' tables"
     return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
 

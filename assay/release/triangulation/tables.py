@@ -16,7 +16,7 @@ from assay.release.triangulation.reproduction import reproduced
 
 MOST_TABLES = 5
 MOST_UNREAD = 3
-# A table is a copy if this share of its scores is in one already chosen.
+# A table is a copy if this share of its scores is in those already chosen.
 COPY_SHARE = 0.8
 OPENING = re.compile(r"abstract|introduction|overview|highlight", re.IGNORECASE)
 BOAST = re.compile(
@@ -27,14 +27,26 @@ BOAST = re.compile(
 def score_grids(found: Triangulation, dossier: Dossier) -> tuple[list[Grid], list[Grid]]:
     """The main tables for the report, with the one of siblings and the unread, and the others that score this model."""
     by_table = _by_table(found.published)
-    main, rest = _own_tables(by_table, dossier)
-    main += [found.sibling_table, *found.unread[:MOST_UNREAD]]
+    main, rest = _main_tables(found, dossier), _own_tables(by_table, dossier)[1]
     grids = {
         table: reproduced(*_source(dossier, table), table, found.places[table], by_table.get(table, []))
         for table in found.places
         if table in main + rest
     }
     return [grids[t] for t in grids if t in main], [grids[t] for t in grids if t in rest]
+
+
+def covered_tables(found: Triangulation, dossier: Dossier) -> set[str]:
+    """Ids of the tables that `score_grids` gives for the report, and of those that would be a copy of one."""
+    by_table = _by_table(found.published)
+    shown = _main_tables(found, dossier)
+    scores = [score for table in shown for score in by_table.get(table, [])]
+    return {*shown, *(table for table in by_table if _is_copy(by_table[table], scores))}
+
+
+def _main_tables(found: Triangulation, dossier: Dossier) -> list[str]:
+    main, _ = _own_tables(_by_table(found.published), dossier)
+    return list(filter(None, [*main, found.sibling_table, *found.unread[:MOST_UNREAD]]))
 
 
 def unread_tables(dossier: Dossier, published: list[Score]) -> list[str]:
@@ -89,7 +101,7 @@ def _own_tables(by_table: dict[str, list[Score]], dossier: Dossier) -> tuple[lis
     own = {table: sum(score.whose == "own" for score in scores) for table, scores in by_table.items()}
     chosen: list[str] = []
     for table in sorted(filter(own.__getitem__, by_table), key=lambda table: -own[table]):
-        if not any(_is_copy(by_table[table], by_table[other]) for other in chosen):
+        if not _is_copy(by_table[table], [score for other in chosen for score in by_table[other]]):
             chosen.append(table)
     breadth = {table: len({score.benchmark for score in by_table[table]}) for table in chosen}
     in_body = [table for table in chosen if not _in_appendix(*_source(dossier, table))]

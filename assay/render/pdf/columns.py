@@ -1,4 +1,4 @@
-"""Fits a table to the page: smaller type first, then the margins, a landscape page, and last several parts.
+"""Fits a table to the page: smaller type first, then a landscape page, and last several parts.
 
 Settling the widths here is also what keeps typesetting fast, as the engine need not measure every cell twice.
 """
@@ -36,7 +36,6 @@ SETTINGS = (
     Setting("roomy", 8.3, 9, TEXT_WIDTH),
     Setting("tight", 7.3, 6, TEXT_WIDTH),
     Setting("tiny", 6.4, 4, TEXT_WIDTH),
-    Setting("tiny wide", 6.4, 4, TEXT_WIDTH + 76),
     Setting("tight landscape", 7.3, 6, LANDSCAPE_WIDTH),
     Setting("tiny landscape", 6.4, 4, LANDSCAPE_WIDTH),
 )
@@ -57,8 +56,8 @@ class Part:
     """By column."""
 
 
-def fit(grid: Grid, marks: GridMarks, *, margins: bool = True) -> list[Part]:
-    """Every part repeats the first column. Without `margins`, all stay within the text's width."""
+def fit(grid: Grid, marks: GridMarks, *, landscape: bool = True) -> list[Part]:
+    """Every part repeats the first column. Without `landscape`, all fit an upright page."""
     extents = [_column(grid, marks, column) for column in range(grids.width(grid))]
     roomy = SETTINGS[0]
     cramped = sum(max(e.least, min(1.2 * e.usual, 12)) * roomy.size + roomy.padding for e in extents) > roomy.width
@@ -66,7 +65,7 @@ def fit(grid: Grid, marks: GridMarks, *, margins: bool = True) -> list[Part]:
     for count in range(1, len(others) + 1):
         size = -(-len(others) // count)
         shares = [[0, *others[start : start + size]] for start in range(0, len(others), size)]
-        for setting in SETTINGS[cramped:] if count == 1 and margins else SETTINGS[:3]:
+        for setting in SETTINGS[cramped:] if count == 1 and landscape else SETTINGS[:3]:
             if all(sum(extents[c].least * setting.size + setting.padding for c in s) <= setting.width for s in shares):
                 return [Part(setting, _widths({c: extents[c] for c in share}, setting)) for share in shares]
     return [Part(SETTINGS[0], {0: TEXT_WIDTH})]

@@ -62,7 +62,7 @@ class StoryBody(PrintBody):
             return super().table(grid, marks, caption, notes)
         # MuPDF does not repeat a header on the next page, so a long table repeats its own.
         tables = []
-        for part in fit(grid, marks, margins=False):
+        for part in fit(grid, marks, landscape=False):
             head, _, body = self.rows(grid, marks, part.widths).partition("<tbody>")
             rows = body.removesuffix("</tbody>").split("</tr>")[:-1]
             runs = ("</tr>".join([*rows[start : start + RUN], ""]) for start in range(0, len(rows) or 1, RUN))

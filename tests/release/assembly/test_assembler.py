@@ -102,7 +102,14 @@ def test_the_panel_does_not_take_silence_for_a_finding(web, tmp_path):
     assert "Not identified" in panel_row(published, "New")
     assert "Not identified" in panel_row(published, "Licence")
     assert "No statement of limitations was identified" in text_of(published)
-    assert NO_PAPER in text_of(published).partition("## Glossary")[0]
+    assert NO_PAPER in text_of(published).partition("## What's New")[0]
+
+
+def test_what_is_for_looking_up_follows_the_body(web, tmp_path):
+    body, _, rest = text_of(research(RELEASE, tmp_path, no_llm=True)).partition("## Glossary of Terms")
+    appendix = rest.partition("## Appendix")[2]
+    assert "## Limitations & Caveats" in body and "### Against its rivals" in body
+    assert all(title in appendix and title not in body for title in ("changed in the config", "# The makers' tables"))
 
 
 def test_the_report_tells_what_code_matched_from_what_only_a_reviewer_read(web, scripted_writer, tmp_path):

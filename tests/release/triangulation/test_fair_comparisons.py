@@ -73,7 +73,8 @@ def test_a_change_is_real_only_if_it_holds_against_the_predecessors_own_figure(q
 def test_a_differing_quote_on_a_rolling_benchmark_may_be_another_window():
     found = requoted("LiveCodeBench", 50.0, 44.0, 40.0)
     assert found.oddities[0].text.endswith("the benchmark's versions or date windows may differ.")
-    assert "date windows" in conflict_grids(found)[0].notes[-1]
+    assert conflict_grids(found) == []
+    assert "date windows" in conflict_grids(requoted("LiveCodeBench", 70.0, 40.5, 40.0))[0].notes[-1]
 
 
 def test_a_rival_quoted_higher_is_no_finding():
@@ -84,8 +85,6 @@ def test_a_rival_quoted_higher_is_no_finding():
 
 def test_the_first_page_tells_of_this_model_and_only_counts_the_rivals():
     own, rival = Claim(text="Ours is off.", evidence=["calc.a"]), Claim(text="Theirs is off.", evidence=["calc.b"])
-    assert doubts([own] * 3, [rival] * 2).text == (
-        "Ours is off. Ours is off. Limitations & Caveats lists 1 more, and 2 disagreements over other models' scores."
-    )
+    assert doubts([own] * 3, [rival] * 2).text == "Ours is off. Ours is off. 1 more under Limitations & Caveats."
     assert doubts([], [rival]).text.startswith("Nothing about this model")
     assert doubts([], []).text == "Nothing that code could find"

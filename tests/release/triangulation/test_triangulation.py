@@ -37,7 +37,7 @@ def test_card_and_paper_that_agree_give_one_table_and_one_set_of_deltas():
         "Largest real gains": "MMLU +7.0",
         "Real losses": "GSM8K −10.0",
         "Within noise": "GPQA-Diamond −1.5",
-        "Card and paper": "Agree on all 12 shared scores",
+        "Card and paper": "Agree on 12 of the 12 scores that could be matched",
     }
     assert [len(grids) for grids in score_grids(found, dossier)] == [1, 0]
 
@@ -56,10 +56,7 @@ def test_disagreements_name_both_places_and_last_digits_stand_apart():
         "The sources disagree on Tern-9B's GPQA-Diamond score: 41.0 in the model card and 44.5 in the paper."
     ]
     assert (found.agreement.agreeing, found.agreement.shared) == (10, 12)
-    assert [grid.caption for grid in conflict_grids(found)] == [
-        "Where the sources disagree",
-        "Differences in the last digit",
-    ]
+    assert [grid.caption for grid in conflict_grids(found)] == ["Differences in the last digit"]
 
 
 @pytest.mark.parametrize(
