@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from itertools import takewhile
 from statistics import fmean
 from typing import Any
 
@@ -10,12 +11,12 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.gates import Finding, blocking
 from assay.evidence.model import Claim
 from assay.evidence.prose import AuditRow, Draft
-from assay.evidence.report import Grid, Quotation, Report, ReportSection, claim_groups
+from assay.evidence.report import APPENDIX, Grid, Quotation, Report, ReportSection, claim_groups
 from assay.release.analysis.model import VERDICTS
 from assay.release.assembly.headlines import Headline, headlines
 from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts, metadata_of
-from assay.release.assembly.sections import Sections
+from assay.release.assembly.sections import Sections, reading_warnings
 from assay.release.assembly.terms import glossary_grid, glossary_terms
 from assay.release.bundle import Bundle, validate
 from assay.release.fact_review import FactReview, Withholding
@@ -59,6 +60,7 @@ def sections_of(store: Store, material: Material, graded: list[Headline], rows: 
         *build.deployment(),
         *build.lineage(),
         *build.limitations(rows),
+        *build.appendix(),
     ]
 
 
@@ -68,8 +70,9 @@ def assemble(store: Store, material: Material, run: RunFacts, review: FactReview
     claims = {"checked": len(rows), "removed": sum(row.outcome == "removed" for row in rows)}
     material = replace(material, notes=withholding.notes(material.notes))
     graded = headlines(material)
-    opening, *body = withholding.sections(sections_of(store, material, graded, rows))
-    terms = glossary_terms(material, _running_text([opening, *body]))
+    sections = withholding.sections(sections_of(store, material, graded, rows))
+    body = list(takewhile(lambda section: section.title != APPENDIX, sections))
+    terms = glossary_terms(material, _running_text(sections))
     (glossary,) = withholding.sections([ReportSection(title=GLOSSARY, blocks=[glossary_grid(terms)])])
     dossier = withholding.dossier()
     release = material.scope.release
@@ -79,7 +82,7 @@ def assemble(store: Store, material: Material, run: RunFacts, review: FactReview
         byline="Written by a model, checked by code"
         if material.written
         else "Computed facts and quotations, with no written analysis",
-        sections=[section for section in [opening, glossary, *body] if section.blocks],
+        sections=[section for section in [*body, glossary, *sections[len(body) :]] if section.blocks],
     )
     written = material.code_checks | published_verdicts(rows)
     configs = [holding for holding in material.dossier.holdings if holding.role == "config"]
@@ -159,6 +162,7 @@ def _audit(material: Material, rows: list[AuditRow]) -> dict[str, Any]:
             for gap in material.completion.gaps
         ],
         "failures": {key: failure for key, failure in failures.items() if failure},
+        "reading_warnings": reading_warnings(material),
     }
 
 

@@ -14,6 +14,7 @@ REVIEWED_SECTIONS = (
     "Against its rivals",
     "Against the predecessor",
     "Against a related model",
+    "Further rivals",
     "Every change in score",
 )
 
