@@ -145,7 +145,8 @@ def test_a_hostile_repo_leaves_nothing_live_in_any_file(web, tmp_path):
 def test_an_evidence_report_quotes_the_makers_on_this_model_alone(web, tmp_path):
     card = (
         "# Wren\n\nJoin our [chat group](https://example.org/chat) to talk with the whole team.\n\n"
-        "Wren is a small model for reading receipts and invoices. It comes in two sizes, both of them with open weights.\n\n"
+        "Wren is a small model for reading receipts and invoices. "
+        "It comes in two sizes, both of them with open weights.\n\n"
         "Limitations: Wren cannot read tables that span two pages.\n\n"
         "## Training\n\nWren-8B was trained on 2,000 billion tokens. Wren-70B saw 9,000 batches of training data.\n"
     )
