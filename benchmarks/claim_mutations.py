@@ -60,7 +60,10 @@ def cases(dossier: Dossier, count: int, seed: int) -> Iterator[Case]:
         foreign = [other for other in table if all(abs(other.value - value) > CLEARLY_APART for value in true_values)]
         rows = [other for other in foreign if other.model == score.model and other.benchmark != score.benchmark]
         columns = [other for other in foreign if other.benchmark == score.benchmark and other.whose != "own"]
-        names = {"model": score.model, "benchmark": score.benchmark + (f" ({score.setting})" if score.setting else "")}
+        names = {
+            "model": score.model,
+            "benchmark": score.benchmark + (f" ({score.setting_text})" if score.setting else ""),
+        }
         level = chance.choice(LEVELS)
         yield Case("true", level.format(value=f"{score.value:g}", **names))
         for kind, others in (("other row", rows), ("other column", columns)):

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, PrivateAttr
 
 from assay.documents.model import Document, Equation, Figure, Passage, Placed, Table
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Evidence, EvidenceKind, Score
 from assay.evidence.table_labels import TableLabels
 from assay.sources.source import Source
@@ -66,7 +67,7 @@ class Dossier(BaseModel):
 
     def whole(self, name: str) -> str:
         """The id of a cell's table. Any other id is its own whole."""
-        return name.rpartition(".")[0] if self.evidence[name].kind == "cell" else name
+        return parse_id(name).whole
 
     def holding(self, alias: str | None) -> Holding | None:
         return next((holding for holding in self.holdings if holding.alias == alias), None)

@@ -1,14 +1,12 @@
 """Notes and oversized evidence, as prompts show them."""
 
-import re
-
 from assay.evidence.bindings import with_marks
+from assay.evidence.ids import parse_id
 from assay.evidence.lookup import listing
 from assay.evidence.model import Claim, Evidence
 from assay.llm.messages import batches, estimate_tokens
 
 MOST_CELLS = 4
-_CELL = re.compile(r"\.r\d+c\d+$")
 
 
 def noted(claim: Claim) -> str:
@@ -16,7 +14,7 @@ def noted(claim: Claim) -> str:
     bound = {figure.place for figure in claim.figures}
     names = [name for name in claim.evidence if name not in bound]
     if len(names) > MOST_CELLS:
-        names = list(dict.fromkeys(_CELL.sub("", name) for name in names))
+        names = list(dict.fromkeys(parse_id(name).whole for name in names))
     grade = f" ({claim.grade})" if claim.grade in ("inferred", "guess") else ""
     return " ".join([with_marks(claim) + grade, *(f"[{name}]" for name in names)])
 

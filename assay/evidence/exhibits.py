@@ -8,6 +8,7 @@ from assay.documents.model import Equation, Figure, Table
 from assay.documents.pictures import picture_of
 from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier
+from assay.evidence.ids import parse_id
 from assay.evidence.prose import Draft
 from assay.evidence.report import Block, Entry, Formula, Grid, Paragraph, Picture, Quotation
 from assay.store.database import Store
@@ -70,7 +71,7 @@ def table_grid(name: str, table: Table) -> Grid:
     """A source's table, whole."""
     width = len((table.rows or table.header or [[]])[0])
     header = [" / ".join(table.column_headers(column)) for column in range(width)]
-    cells = {(cell.row, cell.column): f"{name.rpartition('.')[0]}.{cell.id}" for cell in table.cells()}
+    cells = {(cell.row, cell.column): f"{parse_id(name).alias}.{cell.id}" for cell in table.cells()}
     rows = [
         [Entry(text=row[0])]
         if number - 1 in table.groups

@@ -1,12 +1,20 @@
 """Evidence, scores, claims and verdicts: the vocabulary that all three reports share."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, BeforeValidator, model_validator
 
 EvidenceKind = Literal["passage", "table", "cell", "equation", "figure", "config", "code", "computed"]
 Grade = Literal["stated", "computed", "explanation", "inferred", "guess"]
 Verdict = Literal["supported", "unchecked", "unsupported", "contradicted"]
+
+
+def _tags(stored: Any) -> Any:
+    """Format 1 and `metadata.json` hold a setting as one text."""
+    return tuple(filter(None, stored.split(", "))) if isinstance(stored, str) else stored
+
+
+Setting = Annotated[tuple[str, ...], BeforeValidator(_tags)]
 
 
 class Evidence(BaseModel, frozen=True):
@@ -33,8 +41,8 @@ class Score(BaseModel, frozen=True):
     printed_as: str
     model: str
     """As printed."""
-    setting: str = ""
-    """Base or chat, thinking, tools, shots and the like, comma-separated."""
+    setting: Setting = ()
+    """Base or chat, thinking, tools, shots and the like."""
     metric: str = ""
     unit: str = ""
     value: float
@@ -49,6 +57,11 @@ class Score(BaseModel, frozen=True):
     read_from: Literal["table", "text", "picture"] = "table"
     note: str = ""
     """What the source says of a mark on this value."""
+
+    @property
+    def setting_text(self) -> str:
+        """For a reader, and for `metadata.json`."""
+        return ", ".join(self.setting)
 
 
 class BoundFigure(BaseModel, frozen=True):

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PlainSerializer
 
 from assay.context import Context
 from assay.errors import UsageError
+from assay.evidence.model import Setting
 from assay.evidence.scores import is_average, is_proper_name
 from assay.library.ledger import differ, same_measure
 from assay.library.releases import Release, read_release
@@ -24,7 +25,7 @@ class Value(BaseModel):
     model: str
     value: float
     printed: str
-    setting: str
+    setting: Annotated[Setting, PlainSerializer(", ".join, return_type=str)]
     reported_by: str
     """The release whose card or paper prints it, or the leaderboard."""
     evidence: str
@@ -45,7 +46,7 @@ class Value(BaseModel):
 class ScoreRow(BaseModel):
     benchmark: str
     metric: str | None
-    setting: str | None
+    setting: Annotated[Setting, PlainSerializer(lambda tags: ", ".join(tags) or None)]
     higher_is_better: bool | None
     from_one_table: bool
     """If not, each value comes from its own makers' harness."""
@@ -162,11 +163,11 @@ def _row(found: dict[str, Reported], by_model: dict[str, list[Reported]]) -> Sco
         standings: dict[str, Standing] = {"level": "best", "loss": "behind", "within noise": "within noise"}
         value.standing = standings.get(delta.verdict, "untested")
         value.margin = delta.margin.value if delta.margin and delta.change else None
-    shared = [tag for tag in scores[0].setting.split(", ") if all(tag in s.setting.split(", ") for s in scores)]
+    shared = [tag for tag in scores[0].setting if all(tag in s.setting for s in scores)]
     return ScoreRow(
         benchmark=scores[0].benchmark,
         metric=next((score.metric for score in scores if score.metric), None),
-        setting=", ".join(shared) or None,
+        setting=tuple(shared),
         higher_is_better=direction,
         from_one_table=len({entry.origin for entry in found.values()}) == 1,
         values=values,

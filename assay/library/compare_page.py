@@ -50,7 +50,7 @@ def short_names(comparison: Comparison) -> dict[str, str]:
 
 
 def row_label(row: ScoreRow) -> str:
-    details = ", ".join(filter(None, [row.metric, row.setting, "lower is better" * (row.higher_is_better is False)]))
+    details = ", ".join(filter(None, [row.metric, *row.setting, "lower is better" * (row.higher_is_better is False)]))
     return row.benchmark + (f" ({details})" if details else "")
 
 
@@ -121,7 +121,7 @@ def _score_grid(comparison: Comparison, names: dict[str, str], report: Report) -
 def _entry(row: ScoreRow, value: Value | None, report: Report) -> Entry:
     if value is None:
         return Entry(text="–")
-    own_tags = [tag for tag in value.setting.split(", ") if tag and tag not in (row.setting or "").split(", ")]
+    own_tags = [tag for tag in value.setting if tag not in row.setting]
     text = value.printed + "†" * (value.release != value.model) + MARKS.get(value.standing or "", "")
     text += f" ({', '.join(own_tags)})" if own_tags else ""
     return Entry(text=text, evidence=cite(report, value.entry), bold=value.standing == "best")

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Evidence
 from assay.evidence.report import Report
 from assay.library.reported import Reported
-from assay.render.citations import CELL
 from assay.render.html import to_html
 from assay.render.markdown import picture_files, to_markdown
 from assay.reports.identity import Identity, claim_folder, marks_of
@@ -23,7 +23,7 @@ def cite(report: Report, entry: Reported) -> list[str]:
     report.sources[alias] = entry.source
     report.evidence[name] = Evidence(
         id=name,
-        kind="cell" if CELL.fullmatch(name) else "passage",
+        kind="cell" if parse_id(name).cell else "passage",
         text=entry.cell,
         source=alias,
         locator=entry.locator,

@@ -19,7 +19,13 @@ def ledger_csv(accounts: Iterable[Account]) -> str:
         is_disputed = account.disputed
         for entry in account.entries:
             score = entry.score
-            what: list[Cell] = [account.model, account.benchmark, score.metric, score.setting, score.higher_is_better]
+            what: list[Cell] = [
+                account.model,
+                account.benchmark,
+                score.metric,
+                score.setting_text,
+                score.higher_is_better,
+            ]
             who = [entry.reported_by, entry.reporter, entry.release]
             where = [score.evidence, entry.place, entry.cell, entry.link]
             rows.append([*what, score.value, is_disputed, score.model, *who, *where])
@@ -47,7 +53,7 @@ def comparison_csv(comparison: Comparison) -> str:
         values = [row.of(model.id) for model in models]
         figures = [value.value if value else None for value in values]
         reporters = [f"{value.reported_by} ({value.evidence})" if value else None for value in values]
-        rows.append([row.benchmark, row.metric, row.setting, row.higher_is_better, *figures, *reporters])
+        rows.append([row.benchmark, row.metric, ", ".join(row.setting), row.higher_is_better, *figures, *reporters])
     return _csv([header, *rows])
 
 

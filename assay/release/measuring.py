@@ -70,7 +70,7 @@ class Measures(BaseModel):
         table of siblings."""
         own = [score for score in self.triangulation.published if score.whose == "own" and score.read_from != "text"]
         weights: Counter[str] = Counter()
-        for table, _, base in dict.fromkeys((table_of(s), s.benchmark, "base" in s.setting.split(", ")) for s in own):
+        for table, _, base in dict.fromkeys((table_of(s), s.benchmark, "base" in s.setting) for s in own):
             weights[table] += 1 if base else 3
         chosen: list[str] = []
         for table, _ in weights.most_common():

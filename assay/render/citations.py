@@ -9,12 +9,12 @@ from string import ascii_lowercase
 
 from assay.documents.model import Table
 from assay.evidence.dossier import Dossier
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Claim, Evidence
 from assay.evidence.report import Block, Bullets, Grid, Paragraph, Report, cited_by, claim_groups
 from assay.render import grids
 from assay.sources.source import Source
 
-CELL = re.compile(r"(?P<table>.+)\.r(?P<row>\d+)c(?P<column>\d+)")
 RANGE = re.compile(r"(?P<first>(?P<source>\d+|c)[a-z\d]+)[–-](?P<last>[a-z]+|\d+)")
 ALL_KEYS = "*"
 
@@ -200,8 +200,8 @@ def _letters(serial: int) -> str:
 
 def table_of(evidence: Evidence) -> str | None:
     """The evidence id of a cell's table."""
-    match = CELL.fullmatch(evidence.id) if evidence.kind == "cell" else None
-    return match["table"] if match else None
+    parsed = parse_id(evidence.id)
+    return parsed.whole if evidence.kind == "cell" and parsed.cell else None
 
 
 def with_evidence(report: Report, dossier: Dossier) -> Report:

@@ -4,6 +4,7 @@ import tomllib
 from importlib.resources import files
 
 from assay.evidence.excerpts import noted
+from assay.evidence.ids import parse_id
 from assay.evidence.lookup import Lookup
 from assay.xray.outline import Planned
 from assay.xray.reader.adaptation import ROUTES
@@ -39,7 +40,7 @@ def brief_for(subject: Subject, section: Planned) -> str:
 def wanted_evidence(lookup: Lookup, subject: Subject, section: Planned) -> list[str]:
     """The most wanted first."""
     items, sheet = subject.dossier.evidence, subject.sheet
-    names = [name.rpartition(".")[0] if items[name].kind == "cell" else name for name in section.evidence]
+    names = [parse_id(name).whole for name in section.evidence]
     abstracts = [item.id for item in items.values() if item.context.lower() == "abstract"]
     if sheet and section.role == "audit":
         checks = [row.evidence.id for rows in (sheet.headlines, sheet.gaps) for row in rows]

@@ -183,7 +183,7 @@ def _ledger_rows(account: "Account") -> list[list[str]]:
         [
             account.model,
             account.benchmark,
-            _shortened(", ".join(filter(None, [entry.score.metric, entry.score.setting]))),
+            _shortened(", ".join(filter(None, [entry.score.metric, *entry.score.setting]))),
             entry.score.printed_value,
             mark,
             _shortened(entry.reported_by),

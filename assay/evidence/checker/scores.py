@@ -63,7 +63,7 @@ class Scores:
 
 
 def described(score: Score) -> str:
-    conditions = ", ".join(filter(None, [score.setting, score.metric]))
+    conditions = ", ".join(filter(None, [*score.setting, score.metric]))
     return f"{score.model} on {score.benchmark}{f' ({conditions})' if conditions else ''}"
 
 

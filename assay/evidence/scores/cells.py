@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from assay.evidence.model import Setting
 from assay.evidence.scores.benchmarks import benchmark_named
-from assay.evidence.scores.conditions import facet_of, join_tags, metric_kind, sole_phrases
+from assay.evidence.scores.conditions import facet_of, metric_kind, setting_from, sole_phrases
 from assay.evidence.scores.directions import direction_of, metric_direction
 from assay.evidence.scores.labels import SPLIT, Value, read_values
 from assay.evidence.scores.sheets import Sheet
@@ -24,11 +25,11 @@ class LabelledValue:
     bold: bool
 
     @property
-    def setting(self) -> str:
-        return join_tags(self.label.tags)
+    def setting(self) -> Setting:
+        return setting_from(self.label.tags)
 
     @property
-    def identity(self) -> tuple[str, ...]:
+    def identity(self) -> tuple[str | Setting, ...]:
         label = self.label
         return label.model, label.benchmark, metric_kind(label.metric), label.unit, self.setting
 
@@ -70,7 +71,7 @@ def _part(value: Value, values: tuple[Value, ...], lines: list[Label], whole: La
     return Label() if len(values) == value.among and [v for v in values if not v.marks] == [value] else None
 
 
-def _clashing(values: list[LabelledValue]) -> set[tuple[str, ...]]:
+def _clashing(values: list[LabelledValue]) -> set[tuple[str | Setting, ...]]:
     numbers = defaultdict(set)
     for value in values:
         numbers[value.identity].add(value.value.number)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from assay.evidence.model import Score
+from assay.evidence.model import Score, Setting
 from assay.evidence.scores.benchmarks import benchmark_named
 
 WITHOUT = r"(?:w/o|without|no|non)[\s-]*"
@@ -103,7 +103,7 @@ def facet_of(tag: str) -> str | None:
     return next((facet for facet, pattern in FACETS.items() if pattern.fullmatch(tag)), None)
 
 
-def join_tags(tags: Iterable[str]) -> str:
+def setting_from(tags: Iterable[str]) -> Setting:
     """A setting from tags given nearest first: of two in one facet, the nearer holds."""
     chosen: dict[str, str] = {}
     for tag in filter(None, tags):
@@ -111,11 +111,7 @@ def join_tags(tags: Iterable[str]) -> str:
     if "effort" in chosen:
         chosen.setdefault("mode", "thinking")
     ordered = [chosen.pop(facet) for facet in FACETS if facet in chosen]
-    return ", ".join([*ordered, *chosen.values()])
-
-
-def tags_of(setting: str) -> list[str]:
-    return [tag for tag in setting.split(", ") if tag]
+    return (*ordered, *chosen.values())
 
 
 def conditions_of(score: Score) -> Conditions:
@@ -157,8 +153,7 @@ def _marked(conditions: Conditions) -> set[str]:
 
 
 @lru_cache(maxsize=8192)
-def _conditions(benchmark: str, setting: str, metric: str) -> Conditions:
-    tags = tags_of(setting)
+def _conditions(benchmark: str, tags: Setting, metric: str) -> Conditions:
     facets = {facet: tag for tag in tags if (facet := facet_of(tag))}
     if benchmark_named(benchmark).agentic and facets.get("tools") == "with tools":
         del facets["tools"]

@@ -1,10 +1,10 @@
 """From the tables of cards and papers to scores."""
 
-import re
 from collections import defaultdict
 from typing import Literal
 
 from assay.evidence.dossier import Dossier
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.scores.cells import LabelledValue, labelled_values
 from assay.evidence.scores.conditions import METRIC, conditions_of
@@ -35,7 +35,7 @@ def extract_scores(dossier: Dossier) -> list[Score]:
 
 def table_of(score: Score) -> str:
     """The evidence id of the table that a score stands in, or of its passage or figure."""
-    return re.sub(r"\.r\d+c\d+$", "", score.evidence)
+    return parse_id(score.evidence).whole
 
 
 def _checked_values(sheet: Sheet) -> list[LabelledValue]:

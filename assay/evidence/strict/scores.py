@@ -44,7 +44,7 @@ class ScoreReader:
         self._by_benchmark: dict[str, list[Score]] = defaultdict(list)
         for score in dossier.scores:
             self._by_benchmark[score.benchmark].append(score)
-        labels = {f"{score.setting}, {score.metric}, {score.benchmark}" for score in dossier.scores}
+        labels = {f"{score.setting_text}, {score.metric}, {score.benchmark}" for score in dossier.scores}
         self._label_terms = frozenset(term for label in labels for term in terms_of(label, checker.lexicon))
 
     def has_scores(self, said: Wording) -> bool:
@@ -132,12 +132,12 @@ class ScoreReader:
             is_variant = score.benchmark != benchmark
             if is_variant and (not variant or any(not term[0].isdigit() for term in variant - words)):
                 continue
-            labels = f"{score.setting}, {score.metric}, {score.model}, {score.printed_as}, {score.benchmark}"
+            labels = f"{score.setting_text}, {score.metric}, {score.model}, {score.printed_as}, {score.benchmark}"
             item = self._dossier.evidence.get(score.evidence)
             told = f"{item.context if item else ''} {benchmark_named(benchmark).long_name}"
             known = terms_of(labels, lexicon) | (terms_of(told, lexicon) - TELLING) | SCORING | STAGES.keys()
             if words <= known:
-                printed = figures_of(f"{score.setting}, {score.metric}")
+                printed = figures_of(f"{score.setting_text}, {score.metric}")
                 named = frozenset(figure for figure in said.figures if any(map(figure.restates, printed)))
                 cells.append(Cell(score, named, (variant - words).union(self._unsaid(score, words | stages, named))))
         # Of a rating and a percentile, the one that the sentence calls by name.
@@ -165,7 +165,7 @@ class ScoreReader:
     def _unsaid(self, score: Score, words: frozenset[str], named: frozenset[Quantity]) -> Iterator[str]:
         conditions = conditions_of(score)
         tags = [tag for facet, tag in conditions.facets.items() if facet not in ("shots", "budget")]
-        tags += [tag for tag in score.setting.split(", ") if tag and tag not in conditions.facets.values()]
+        tags += [tag for tag in score.setting if tag not in conditions.facets.values()]
         tags += [score.metric] * (conditions.metric not in ("", "accuracy") and "@" in conditions.metric)
         for tag in tags:
             is_named = any(figure.restates(printed) for figure in named for printed in figures_of(tag))

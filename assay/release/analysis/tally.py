@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from assay.documents.model import Cell, Table
 from assay.errors import UsageError
 from assay.evidence.dossier import Dossier
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Evidence, computed
 from assay.evidence.quantities import find_quantities
 
@@ -74,12 +75,12 @@ def tally(dossier: Dossier, request: str) -> Evidence:
 
 def _values(dossier: Dossier, name: str) -> list[_Value]:
     """Where the table's scores were read, only those: a row of model sizes is no win or loss."""
-    alias, _, locator = name.rpartition(".")
+    alias, locator, in_cell = parse_id(name)
     holding = dossier.holding(alias)
     table: Table | None = next((t for t in holding.document.tables if t.id == locator), None) if holding else None
-    if table is None:
+    if table is None or in_cell:
         raise UsageError("That is no table's id.")
-    directions = {s.evidence: s.higher_is_better for s in dossier.scores if s.evidence.startswith(f"{name}.")}
+    directions = {s.evidence: s.higher_is_better for s in dossier.scores if parse_id(s.evidence).whole == name}
     return [
         _Value(cell, figures[0].value, directions.get(f"{alias}.{cell.id}"))
         for cell in table.cells()

@@ -138,6 +138,6 @@ def _error_rates(material: Material) -> Entry | None:
         if score.whose == "own" and score.higher_is_better is False and score.metric and not score.independent
     ]
     shown = rates[:MOST_RATES]
-    named = [f"{s.benchmark} ({', '.join(filter(None, [s.metric, s.setting]))}) {s.printed_value}" for s in shown]
+    named = [f"{s.benchmark} ({', '.join(filter(None, [s.metric, *s.setting]))}) {s.printed_value}" for s in shown]
     text = "; ".join(named) + "; more under Benchmark Analysis" * (len(rates) > len(shown)) + ". Lower is better"
     return Entry(text=text, evidence=[score.evidence for score in shown]) if shown else None

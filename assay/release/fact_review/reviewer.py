@@ -11,6 +11,7 @@ from assay.errors import ReplyError
 from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
 from assay.evidence.excerpts import noted
+from assay.evidence.ids import parse_id
 from assay.evidence.lookup import listing, selected
 from assay.evidence.model import Claim
 from assay.evidence.prose import subject_line
@@ -101,7 +102,7 @@ def _sources(editor: Editor, statements: list[Statement]) -> list[str]:
     dossier = editor.dossier
     grounds = grounds_of((name for statement in statements for name in statement.evidence), dossier)
     items = [dossier.evidence[name] for name in grounds]
-    tables = [item.id.rpartition(".")[0] for item in items if item.kind == "cell"]
+    tables = [parse_id(item.id).whole for item in items if item.kind == "cell"]
     configs = {item.source for item in items if item.kind == "config"}
     keys = [item.id for item in dossier.evidence.values() if item.source in configs]
     own = [holding.alias for holding in dossier.about(dossier.model_id)]

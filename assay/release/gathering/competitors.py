@@ -38,7 +38,7 @@ def _baselines(dossier: Dossier) -> list[str]:
     weights: Counter[str] = Counter()
     for score in dossier.scores:
         if score.whose == "baseline" and table_of(score) in tables:
-            weights[split_remarks(score.model)[0]] += 1 if "base" in score.setting.split(", ") else 10
+            weights[split_remarks(score.model)[0]] += 1 if "base" in score.setting else 10
     distinct: dict[object, str] = {}
     for name, _ in weights.most_common():
         parsed = parse_name(name)

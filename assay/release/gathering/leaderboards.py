@@ -119,7 +119,7 @@ def _tabulate(board: Board, matches: list[_Match]) -> tuple[Table, list[Score]]:
                 benchmark=canonical_benchmark(entry.benchmark) or entry.benchmark,
                 printed_as=entry.benchmark,
                 model=entry.model,
-                setting=", ".join(map(_standard_tag, entry.setting)),
+                setting=tuple(tag for remark in entry.setting for tag in _standard_tags(remark)),
                 value=entry.value,
                 printed_value=value,
                 whose=match.whose,
@@ -143,8 +143,8 @@ def _column(entry: Entry) -> str:
     return f"{entry.benchmark} ({entry.metric})" if entry.metric else entry.benchmark
 
 
-def _standard_tag(remark: str) -> str:
+def _standard_tags(remark: str) -> list[str]:
     """Spelled as the vendor's settings are, so that like is compared with like."""
     remark = f"{remark} effort" if remark.lower() in ("low", "medium", "high") else remark
     tags, rest = take_phrases(remark.lower())
-    return ", ".join(tags) if tags and not rest.strip() else remark
+    return tags if tags and not rest.strip() else [remark]

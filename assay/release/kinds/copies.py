@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from assay.evidence.ids import parse_id
 from assay.evidence.report import Entry, Grid
 from assay.release.anatomy.wording import bytes_text, code, plural, slug
 from assay.release.kinds.files import Checkpoint, checkpoints
@@ -35,7 +36,7 @@ def describe_copy(study: Study) -> None:
         text = f"{', '.join(repo.base_model)}, the base model that this repo declares"
         study.row("Original", text, ["calc.hub-base"])
         study.profile.omitted += ["New", "Inherited"]  # whatever its card presents as new is the original's
-    if any(score.evidence.startswith("card.") for score in study.dossier.scores):
+    if any(parse_id(score.evidence).alias == "card" for score in study.dossier.scores):
         study.profile.rows["Scores"] = Entry(text=SCORES)
     if study.scope.predecessor is None:
         study.profile.omitted.append("Follows")

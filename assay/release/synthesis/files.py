@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from assay.evidence.dossier import Dossier
 from assay.evidence.excerpts import noted
+from assay.evidence.ids import parse_id
 from assay.release.retrieval.briefs import Brief
 from assay.release.retrieval.shards import Shards
 from assay.release.synthesis.notes import TOPIC_TITLES, Notes, Technique
@@ -51,7 +52,7 @@ def _technique_line(technique: Technique) -> str:
 
 def _skipped(dossier: Dossier, shards: Shards) -> Iterator[str]:
     for key, why in shards.skipped.items():
-        alias, _, section = key.rpartition(".")
+        alias, section, _ = parse_id(key)
         if holding := dossier.holding(alias):
             yield f"{holding.document.trail(section)[-1].title} [{key}]: {why}"
 

@@ -49,7 +49,7 @@ def on_other_items(pair: Pair) -> bool:
 def _one_measure(score: Score, other: Score) -> bool:
     def kind(side: Score) -> tuple[object, ...]:
         conditions = conditions_of(side)
-        attempts = {found.lower() for found in SEVERAL_ATTEMPTS.findall(f"{side.setting}, {side.metric}")}
+        attempts = {found.lower() for found in SEVERAL_ATTEMPTS.findall(f"{side.setting_text}, {side.metric}")}
         scale = side.value <= 1, side.value > 100, side.unit
         return conditions.facets.get("stage") == "base", side.higher_is_better, scale, attempts
 

@@ -164,7 +164,7 @@ def _regime(score: Score) -> tuple[str, ...]:
 
 def _unlike_grid(found: Triangulation) -> Grid | None:
     def scored(score: Score) -> list[Entry]:
-        return [score_cell(score), Entry(text=", ".join(filter(None, [score.setting, score.metric])) or "–")]
+        return [score_cell(score), Entry(text=", ".join(filter(None, [*score.setting, score.metric])) or "–")]
 
     rows = [[Entry(text=new.benchmark), *scored(old), *scored(new)] for new, old in found.unlike]
     header = ["Benchmark", found.predecessor, "Its setting", found.model, "Its setting"]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from assay.evidence.dossier import Dossier, table_text
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.scores import (
     Owners,
@@ -23,7 +24,7 @@ from assay.release.triangulation.noise import compare, last_digit_apart, same_va
 def printed_by(dossier: Dossier, subject: str | None, scores: list[Score]) -> list[Score]:
     """The scores in what the makers of one model published about it."""
     aliases = {holding.alias for holding in dossier.about(subject, "card", "paper")}
-    return [score for score in scores if table_of(score).rpartition(".")[0] in aliases]
+    return [score for score in scores if parse_id(score.evidence).alias in aliases]
 
 
 def is_joinable(score: Score) -> bool:

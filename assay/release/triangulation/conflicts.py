@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
 
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.scores import alike, compatible, conditions_of, is_average, parse_model, same_model, table_of
-from assay.evidence.scores.conditions import tags_of
 from assay.release.triangulation.comparisons import is_joinable
 from assay.release.triangulation.model import Agreement, Conflict, Mismatch
 from assay.release.triangulation.noise import last_digit_apart, same_value
@@ -108,7 +108,7 @@ def _overlap(tables: tuple[str, str], pairs: list[Pair]) -> Overlap:
     overlap = Overlap([pair for pair in agreeing if twins or alike(*pair)])
     disputed = {score for pair in differing for score in pair}
     overlap.unsettled = [pair for pair in open_pairs if disputed.isdisjoint(pair)]
-    one_source = len({table.rpartition(".")[0] for table in tables}) == 1
+    one_source = len({parse_id(table).alias for table in tables}) == 1
     nothing_alike = not agreeing and len(differing) > 1
     if one_source and (nothing_alike or len(differing) >= UNRELATED_CELLS * (len(agreeing) + 1)):
         return Overlap()
@@ -133,7 +133,7 @@ def _same_setting(pair: Pair) -> bool:
     named_apart = len({"chat" in parse_model(score.model).tags for score in pair}) > 1
     stage_in_doubt = named_apart and first.get("stage") != second.get("stage")
     # Two tables' averages are each over their own columns.
-    if any(map(is_average, tags_of(pair[0].setting))):
+    if any(map(is_average, pair[0].setting)):
         return False
     # A note on one of them may give the very reason why they differ.
     known = is_joinable(pair[0]) and pair[0].note == pair[1].note

@@ -222,7 +222,7 @@ def _row(score: Score) -> dict[str, Any]:
         "benchmark": score.benchmark,
         "printed_as": score.printed_as,
         "model": score.model,
-        "setting": score.setting or None,
+        "setting": score.setting_text or None,
         "metric": score.metric or None,
         "unit": score.unit or None,
         "higher_is_better": score.higher_is_better,

@@ -1,5 +1,6 @@
 """Sets the scores in a release's sentences against its tables: which add to them, and which they do not bear out."""
 
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid
 from assay.evidence.scores import benchmark_named, compatible, conditions_of
@@ -45,7 +46,7 @@ def misquotes_in(quotes: list[Quote], tabled: list[Score]) -> list[Misquote]:
                 printed=f"over {said.printed_value}" if quote.is_floor else said.printed_value,
                 value=said.value,
                 evidence=said.evidence,
-                place="the model card" if said.evidence.startswith("card.") else "the paper",
+                place="the model card" if parse_id(said.evidence).alias == "card" else "the paper",
                 score=nearest,
             )
             found.setdefault((nearest.benchmark, said.value), misquote)

@@ -11,7 +11,7 @@ from assay.errors import ModelError
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Evidence, Score
 from assay.evidence.scores import Owners, canonical_benchmark, direction_of, find_benchmarks, parse_model, take_phrases
-from assay.evidence.scores.conditions import METRIC, join_tags, sole_phrases
+from assay.evidence.scores.conditions import METRIC, setting_from, sole_phrases
 from assay.llm.gateway import Gateway
 from assay.llm.messages import fitting
 from assay.llm.prompts import Prompt
@@ -205,7 +205,7 @@ def _score(pointer: Pointer, printed: str, sentence: str) -> Score:
         benchmark=benchmark,
         printed_as=name,
         model=pointer.model,
-        setting=join_tags(tags),
+        setting=setting_from(tags),
         metric=pointer.metric,
         value=float(printed.replace(",", "")),
         printed_value=printed,

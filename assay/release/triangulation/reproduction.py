@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from assay.documents.marks import as_notes, footnotes_of, keeping_marks, split_marks
 from assay.documents.model import Document, Table
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.report import Entry, Grid
 from assay.evidence.scores import clean_label, conditions_of, same_model
@@ -86,7 +87,7 @@ def _row(table: Table, name: str, index: int, winners: dict[str, str], footnotes
 
 def _winners(table: Table, name: str, scores: list[Score]) -> tuple[dict[str, str], str]:
     """The winning cells, each with the verdict on its lead, and whether rivals share a row or a column."""
-    alias = name.rpartition(".")[0]
+    alias = parse_id(name).alias
     cells = {f"{alias}.{cell.id}": cell for cell in table.cells() if any(map(str.isdigit, cell.text))}
     read = {score.evidence: score for score in scores if score.evidence in cells}
     in_rows = {(cells[at].row, score.model) for at, score in read.items()}

@@ -55,7 +55,7 @@ def without_subscores(deltas: list[Delta]) -> list[Delta]:
     overall = [
         delta
         for delta in deltas
-        if any(map(is_average, delta.score.setting.split(", ")))
+        if any(map(is_average, delta.score.setting))
         or (not conditions_of(delta.score).qualifiers and counts[delta.score.benchmark] > MOST_SETTINGS)
     ]
     summed = {delta.score.benchmark for delta in overall}

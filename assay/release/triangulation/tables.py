@@ -6,6 +6,7 @@ from collections import defaultdict
 from assay.documents.model import Document, Table
 from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.report import Grid
 from assay.evidence.scores import Owners, table_of
@@ -77,7 +78,7 @@ def sibling_table(published: list[Score], dossier: Dossier) -> str:
         siblings = [score for score in scores if score.whose == "sibling"]
         if siblings and all(score.whose != "own" for score in scores):
             claimed = any(re.search(rf"{re.escape(name)}(?!-?\w|\.\d)", boasts) for name in {s.model for s in siblings})
-            ranks[table] = (table.rpartition(".")[0] in cards, claimed, len(siblings))
+            ranks[table] = (parse_id(table).alias in cards, claimed, len(siblings))
     return max((table for table in ranks if any(ranks[table][:2])), key=ranks.__getitem__, default="")
 
 
@@ -121,7 +122,7 @@ def _boasts(dossier: Dossier) -> str:
 
 
 def _source(dossier: Dossier, name: str) -> tuple[Document, Table]:
-    alias, _, locator = name.rpartition(".")
+    alias, locator, _ = parse_id(name)
     document = next(holding.document for holding in dossier.holdings if holding.alias == alias)
     return document, next(table for table in document.tables if table.id == locator)
 

@@ -28,9 +28,9 @@ def titled(score: Score, known: Sequence[str] = ()) -> str:
     """The benchmark with its setting: `MMLU (base, 5-shot)`. The usual accuracy, `chat` and `known` tags go unsaid."""
     conditions = conditions_of(score)
     silent = ("", "chat", conditions.facets.get("budget"), *known)
-    tags = [tag for tag in score.setting.split(", ") if tag not in silent]
+    tags = [tag for tag in score.setting if tag not in silent]
     goes_without_saying = conditions.metric == "accuracy" and benchmark_named(score.benchmark).higher_is_better
-    if score.metric.lower() not in NO_METRIC and not goes_without_saying and score.metric not in score.setting:
+    if score.metric.lower() not in NO_METRIC and not goes_without_saying and score.metric not in score.setting_text:
         tags.append(score.metric)
     return f"{score.benchmark} ({', '.join(tags)})" if tags else score.benchmark
 
@@ -136,4 +136,6 @@ def labels(deltas: list[Delta]) -> list[str]:
 def _changes_task(score: Score) -> bool:
     with_tools = "with tools" in score.setting and not benchmark_named(score.benchmark).agentic
     counts_errors = bool(score.metric) and not score.higher_is_better
-    return with_tools or counts_errors or "effort" in score.setting or bool(conditions_of(score).qualifiers)
+    return (
+        with_tools or counts_errors or "effort" in conditions_of(score).facets or bool(conditions_of(score).qualifiers)
+    )

@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 
 from assay.evidence.editor import Editor
 from assay.evidence.excerpts import noted
+from assay.evidence.ids import parse_id
 from assay.evidence.lookup import listing, selected
 from assay.evidence.model import Evidence
 from assay.evidence.prose import Line, known_ids
@@ -100,7 +101,7 @@ class Supplies:
 
         by_source: dict[str, list[Fact]] = {}
         for fact in sorted(notes.facts(*part.topics), key=worth, reverse=True):
-            by_source.setdefault("".join(fact.claim.evidence[:1]).rpartition(".")[0], []).append(fact)
+            by_source.setdefault(parse_id("".join(fact.claim.evidence[:1])).alias, []).append(fact)
         # Each source's best comes first: a licence or a peer's card has few facts, and they must not be lost.
         leading = [facts[0] for facts in by_source.values() if part.topics and worth(facts[0]) > 0]
         rest = (fact for facts in by_source.values() for fact in facts if fact not in leading)

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from assay.documents.model import Table
+from assay.evidence.ids import parse_id
 from assay.evidence.model import Evidence
 from assay.evidence.report import Picture, Report
 from assay.render.bibliography import safe_link, source_title
-from assay.render.citations import CELL, table_of
+from assay.render.citations import table_of
 from assay.render.html.body import data_url, tag
 from assay.render.html.text import Typesetter, literal
 from assay.render.pictures import picture_bytes
@@ -47,8 +48,8 @@ class Cards:
             content = self._table(table) if table else self._content(evidence)
             figure = f"{evidence.source}.{table.figure}" if table else name
             self._keys[name] = int(self.add(self._origin(evidence) + self._picture(figure) + content))
-        cell = CELL.fullmatch(evidence.id) if table else None
-        return f"{self._keys[name]}:{cell['row']}:{cell['column']}" if cell else str(self._keys[name])
+        cell = parse_id(evidence.id).cell if table else None
+        return f"{self._keys[name]}:{cell[0]}:{cell[1]}" if cell else str(self._keys[name])
 
     def _origin(self, evidence: Evidence) -> str:
         if not (source := self._report.sources.get(evidence.source or "")):

@@ -8,6 +8,7 @@ from typing import cast
 
 from assay.documents.sentences import sentence_spans
 from assay.evidence.gates.draft import blocks, statements
+from assay.evidence.ids import parse_id
 from assay.evidence.inline import with_styles
 from assay.evidence.model import Claim, Grade
 from assay.evidence.report import Entry, Grid, Report, Style
@@ -125,7 +126,7 @@ class Recall:
         text = _unbolded(cell.text)
         bold = text != cell.text
         if min(at) < 0 or at[1] >= len(twin.rows[at[0]]):
-            inherited = [name for name in self.evidence(lent) if not name.startswith("calc.")]
+            inherited = [name for name in self.evidence(lent) if parse_id(name).alias != "calc"]
             return Entry(text=text, bold=bold and not titled, evidence=self.evidence(cell.labels) or inherited)
         entry = twin.rows[at[0]][at[1]].model_copy(deep=True)
         if key(cell.text) != key(entry.text):

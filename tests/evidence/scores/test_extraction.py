@@ -4,7 +4,7 @@ from tests.support.dossiers import dossier_of, table
 
 def own(card, **options):
     scores = extract_scores(dossier_of(card=card, **options))
-    return [(s.benchmark, s.setting, s.value) for s in scores if s.whose == "own"]
+    return [(s.benchmark, s.setting_text, s.value) for s in scores if s.whose == "own"]
 
 
 def test_either_orientation_gives_the_same_scores_and_real_cells():
@@ -64,7 +64,7 @@ def test_several_values_in_a_cell_are_named_by_the_label_or_a_note():
         for s in extract_scores(dossier_of(card=card + "Scores are given as Thinking / Non-thinking."))
         if s.whose == "own"
     ]
-    assert [(s.metric, s.setting, s.value) for s in scores] == [
+    assert [(s.metric, s.setting_text, s.value) for s in scores] == [
         ("Rating", "", 1785),
         ("Percentile", "", 95.6),
         ("", "thinking", 64.2),
@@ -215,5 +215,5 @@ def test_a_heading_may_name_a_benchmark_that_the_catalogue_lacks():
 
 def test_an_unknown_acronym_under_a_known_benchmark_does_not_take_its_direction():
     card = "# Wren\n## GenEval\n" + table("Model|Counting|NFE", "Wren-2-8B|0.7|8", "Tern-9B|0.6|50")
-    found = {(score.setting, score.higher_is_better) for score in extract_scores(dossier_of(card=card))}
+    found = {(score.setting_text, score.higher_is_better) for score in extract_scores(dossier_of(card=card))}
     assert found == {("Counting", True), ("NFE", None)}

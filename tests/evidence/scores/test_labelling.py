@@ -52,7 +52,7 @@ def read(monkeypatch):
 
 
 def own(dossier):
-    return [(s.benchmark, s.setting, s.value) for s in dossier.scores if s.whose == "own"]
+    return [(s.benchmark, s.setting_text, s.value) for s in dossier.scores if s.whose == "own"]
 
 
 def test_a_model_labels_what_rules_leave_unread_and_code_copies_the_values(read):

@@ -51,7 +51,7 @@ def test_only_this_model_and_its_predecessor_are_kept_and_each_score_points_at_i
         "Heron 2 8B Thinking",
     )
     found = run(leaderboards)
-    assert [(s.model, s.whose, s.setting, s.independent) for s in found.scores] == [
+    assert [(s.model, s.whose, s.setting_text, s.independent) for s in found.scores] == [
         ("Heron 2 8B", "own", "high effort", True),
         ("Heron 1 7B", "predecessor", "", True),
     ]
@@ -78,7 +78,7 @@ def test_swe_bench_runs_must_be_checked_and_use_this_model_alone(web, run):
     boards = [{"name": "Verified", "results": verified}, {"name": "bash-only", "results": [entry("Heron 2 8B", 31.0)]}]
     web.add_github_file("SWE-bench/swe-bench.github.io", "data/leaderboards.json", {"leaderboards": boards})
     scores = run(leaderboards).scores
-    assert [(s.benchmark, s.value, s.setting) for s in scores] == [("SWE-bench Verified", 31.0, "mini-SWE-agent")]
+    assert [(s.benchmark, s.value, s.setting) for s in scores] == [("SWE-bench Verified", 31.0, ("mini-SWE-agent",))]
 
 
 def test_arena_and_artificial_analysis(web, run, settings):

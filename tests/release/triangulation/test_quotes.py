@@ -16,7 +16,9 @@ def joined(card, gateway=None):
 
 
 def said(found):
-    return [(score.benchmark, score.value, score.setting) for score in found.published if score.read_from == "text"]
+    return [
+        (score.benchmark, score.value, score.setting_text) for score in found.published if score.read_from == "text"
+    ]
 
 
 def test_a_plain_sentence_gives_its_scores_with_no_model():

@@ -202,7 +202,7 @@ def test_a_leaderboard_entry_in_another_mode_is_not_compared():
     (vendor,) = triangulate(dossier).scores
     listed = [
         vendor.model_copy(update={"independent": True, "evidence": "board.t1.r1c2", "setting": s})
-        for s in ("thinking", "")
+        for s in (("thinking",), ())
     ]
     assert [bool(row.delta) for row in triangulate(dossier.extended(scores=listed)).independent] == [True, False]
 
