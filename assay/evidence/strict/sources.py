@@ -112,13 +112,13 @@ class Sources:
         holding = self._dossier.holding(item.source)
         if holding is None:
             return frozenset()  # a computed value names its model
+        roster = self._lexicon.roster
+        titled = roster.find(f"{holding.source.title}; {holding.document.title}")
+        own = frozenset([OWN]).union(*(mention.models for mention in titled))
+        makers = frozenset([roster.key(holding.subject)]) if holding.subject else own
         is_own_prose = holding.subject == self._dossier.model_id and item.kind != "cell"
-        if is_own_prose and (headed := [m for m in self._lexicon.roster.find(item.context) if m.release]):
-            return _meant(headed[-1])
-        if holding.subject:
-            return frozenset([self._lexicon.roster.key(holding.subject)])
-        titled = self._lexicon.roster.find(holding.source.title or holding.document.title)
-        return frozenset([OWN]).union(*(mention.models for mention in titled))
+        headed = [mention for mention in roster.find(item.context) if mention.release and is_own_prose]
+        return _meant(headed[-1]) if headed and not headed[-1].models & makers else makers
 
 
 def _meant(mention: ModelMention) -> Models:

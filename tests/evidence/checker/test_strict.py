@@ -2,9 +2,12 @@
 
 import pytest
 
+from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Claim
+from assay.evidence.scores import extract_scores
 from assay.evidence.strict import StrictReader
 from assay.evidence.strict.edits import EditReader
+from tests.evidence.checker.conftest import hold
 
 
 @pytest.fixture(scope="module")
@@ -128,4 +131,13 @@ def test_an_edited_figure_must_stand_in_what_the_sentence_cites(dossier):
     claims = [
         Claim(text="It has 40 layers.", evidence=[f"config.{key}"]) for key in ("num_hidden_layers", "hidden_size")
     ]
+    assert [check.verdict for check in reader.check_paragraph(claims)] == ["supported", "unsupported"]
+
+
+def test_with_no_release_a_source_is_about_the_model_of_its_title():
+    text = "# Plover-2\n\nThe batch size is 512.\n\n## Plover-1\n\nThe warm-up has 300 steps.\n\n"
+    text += "| Benchmark | Plover-1 | Plover-2 |\n|---|---|---|\n| MMLU | 65.2 | 71.5 |\n"
+    bare = Dossier(holdings=[hold("source1", "paper", None, text, "markdown")])
+    reader = StrictReader(bare.extended(scores=extract_scores(bare)))
+    claims = [Claim(text="The batch size is 512."), Claim(text="The warm-up has 300 steps.")]
     assert [check.verdict for check in reader.check_paragraph(claims)] == ["supported", "unsupported"]
