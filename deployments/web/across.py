@@ -2,13 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from assay.errors import UsageError
 from assay.evidence.report import Report
+from assay.library.answer_page import answer_report
+from assay.library.ask import answer_question
 from assay.library.compare import compare_models
 from assay.library.compare_page import comparison_report
+from assay.library.feed import atom_feed
 from assay.library.ledger import read_ledger
 from assay.library.spreadsheets import comparison_csv, ledger_csv
 from assay.render.html import to_html
@@ -26,6 +29,16 @@ def search_page(store: OpenStore, q: str = "") -> Response:
     hits = search(store, q) if q.strip() else []
     # Every second piece is a match. The template escapes each on its own.
     return page("search", q=q, hits=[(hit, hit.excerpt.replace(UNMARK, MARK).split(MARK)) for hit in hits])
+
+
+@router.get("/ask")
+def ask_page() -> Response:
+    return page("ask")
+
+
+@router.post("/ask")
+def answer(context: OpenContext, question: Annotated[str, Form()] = "") -> Response:
+    return _framed(answer_report(answer_question(context, question)))
 
 
 @router.get("/compare")
@@ -54,12 +67,18 @@ def ledger_sheet(store: OpenStore, model: str = "", benchmark: str = "", dispute
     return _sheet("ledger", ledger_csv(read_ledger(store, model, benchmark, only_disputed=disputed)))
 
 
+@router.get("/feed.atom")
+def feed(request: Request, store: OpenStore) -> Response:
+    atom = atom_feed(store, str(request.url), lambda report: f"{request.base_url}reports/{report.run_id}")
+    return Response(atom, media_type="application/atom+xml")
+
+
 def _framed(report: Report) -> Response:
     return HTMLResponse(to_html(report).encode(errors="replace"), headers={"Content-Security-Policy": SANDBOX})
 
 
 def _hub_models(typed: list[str]) -> list[str]:
-    """A visitor must not be able to name a folder on the server."""
+    """The form takes Hub models only: a path on the server means nothing to a reader elsewhere."""
     names = [name for text in typed for name in text.replace(",", " ").split()]
     refs = {name: hub_ref(name) for name in names}
     if wrong := [name for name, ref in refs.items() if ref is None]:
