@@ -13,7 +13,7 @@ from assay.xray.publishing import Explained, page_path, publish_explanation
 from assay.xray.reader.adaptation import adaptation_for
 from assay.xray.reader.profile import Reader
 from assay.xray.run import PLAN, READER, SUBJECT, XrayRun
-from assay.xray.subject import open_paper
+from assay.xray.subject import open_paper, transcribed
 from assay.xray.writing import Written
 from tasks.asking import answer_to, filled_in
 from tasks.runs import RunHandle, finish, opened
@@ -50,9 +50,10 @@ def gather(handle: RunHandle, parts: list[topics.Part]) -> list[int]:
     run = opened(handle, XrayRun)
     with step(run, "gather") as outcome:
         if parts:
-            subject = run.put(SUBJECT, topics.open_topic(run.context, run.options.subject, parts))
+            subject = topics.open_topic(run.context, run.options.subject, parts)
         else:
-            subject = run.put(SUBJECT, open_paper(run.context, run.options.subject, run.options.code))
+            subject = open_paper(run.context, run.options.subject, run.options.code)
+        run.put(SUBJECT, outcome.attempt("copy equations", lambda: transcribed(run.context, subject), lambda _: subject))
         reader = Reader(run.context.settings.home)
         marks = reader.learn(page_path(run.options.out, subject, "html")).marks()
         run.put(READER, adaptation_for(reader.profile(), marks))

@@ -110,6 +110,8 @@ class Equation(Placed):
     number: str = ""
     latex: str = ""
     text: str = ""
+    transcript: str = ""
+    """TeX that a model copied from the crop, with the same symbols as `text`. Models read it; readers get the crop."""
     box: tuple[float, float, float, float] | None = None
 
 

@@ -114,7 +114,7 @@ def _content(part: Passage | Table | Equation | Figure) -> tuple[EvidenceKind, s
         case Table():
             return "table", table_text(part)
         case Equation():
-            return "equation", part.latex or part.text
+            return "equation", part.latex or (f"${part.transcript}$" if part.transcript else part.text)
         case Figure():
             return "figure", ": ".join(filter(None, [part.label, part.caption]))
 

@@ -3,12 +3,17 @@
 import re
 import threading
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from typing import Any
 from xml.etree import ElementTree
 
+from assay.render.spelling import TOKEN, asked_for, character_of, respelled, symbols_in
+
 SIZE, LONGEST = 20, 3000
+NOT_IN_FONT = "\ufffd"
 ZIAMATH_LOCK = threading.Lock()
 
 GREEK = (
@@ -34,24 +39,6 @@ SIMPLE = re.compile(
     r"|\{,\}"
 )
 
-# Spellings that papers use and the converter does not know.
-REWRITES = [
-    (
-        r"\\(?:label|tag\*?|vspace\*?)\{[^{}]*\}|\\(?:nonumber|notag|small|footnotesize|scriptsize|normalsize|xspace)\b",
-        "",
-    ),
-    (r"\\(?:begin|end)\{(?:equation|displaymath)\*?\}", ""),
-    (r"\\(begin|end)\{(?:align|eqnarray|split|gather|gathered|multline|flalign)\*?\}", r"\\\1{aligned}"),
-    (r"\\operatorname\*", r"\\operatorname"),
-    (r"\\(?:bm|pmb)\b", r"\\boldsymbol"),
-    (r"\\(?:mathbbm|mathds)\b", r"\\mathbb"),
-    (r"\\(?:textsc|textnormal|textup|mbox)\b", r"\\text"),
-    (r"\\arg(min|max)(?![A-Za-z])", r"\\operatorname{arg\1}"),
-    (r"\\coloneqq?\b", ":="),
-    (r"\\\\\s*(?:\[[^\]]*\])?\s*(?=\\end\{|$)", ""),
-]
-UNREAD = re.compile(r">[^<]*\\[A-Za-z]")
-
 
 @dataclass(frozen=True)
 class Drawing:
@@ -62,6 +49,8 @@ class Drawing:
     width: float
     height: float
     depth: float
+    glyphs: str
+    """The characters that were drawn."""
 
     def svg(self, colour: str) -> str:
         """A document of its own."""
@@ -104,35 +93,57 @@ def _sign(sign: str, between: bool) -> str:
 @lru_cache(maxsize=2048)
 def draw(latex: str, display: bool = False) -> Drawing | None:
     """None if any of it would not be set faithfully, so that the caller can show the source instead."""
-    for pattern, replacement in REWRITES:
-        latex = re.sub(pattern, replacement, latex)
-    if re.search(r"\\\\|(?<!\\)&", latex) and r"\begin" not in latex:
-        latex = rf"\begin{{aligned}}{latex}\end{{aligned}}"
-    braces = re.sub(r"\\.", "", latex)
-    if not latex.strip() or len(latex) > LONGEST or braces.count("{") != braces.count("}"):
+    tokens = Counter(TOKEN.findall(latex))
+    if not tokens or len(latex) > LONGEST or tokens["{"] != tokens["}"] or tokens[r"\href"]:
         return None
+    latex = respelled(latex)
     with ZIAMATH_LOCK:
         try:
-            return _typeset(latex, display)
+            drawing = _typeset(latex, display)
         except Exception:  # the converter and the typesetter fail on bad TeX with every kind of error
             return None
+    return drawing if _is_faithful(drawing.glyphs, latex) else None
 
 
-def _typeset(latex: str, display: bool) -> Drawing | None:
+def glyphs_of(node: Any) -> str:
+    """Of one of ziamath's nodes, each in its face."""
+    from ziamath.styles import styledchr
+
+    if not hasattr(node, "glyph"):
+        return "".join(map(glyphs_of, node.nodes))
+    return "" if node.phantom else styledchr(node.char, node.style.mathvariant) if node.glyph.index else NOT_IN_FONT
+
+
+def _is_faithful(glyphs: str, latex: str) -> bool:
+    """Every symbol is drawn, no command is drawn as text, and other letters only spell a name such as `\\log`."""
+    tokens, asked, drawn = TOKEN.findall(latex), asked_for(latex), symbols_in(glyphs)
+    lost = asked - drawn - Counter({"−": latex.count("-")})  # a hyphen in text is drawn as a rule
+    added = drawn - asked - symbols_in("".join(token for token in tokens if not character_of(token)))
+    strays = Counter(glyphs) - Counter(map(character_of, tokens))
+    return not (lost or any(map(str.isalnum, added)) or any(strays[sign] for sign in ("\\", "$", "&", NOT_IN_FONT)))
+
+
+def _typeset(latex: str, display: bool) -> Drawing:
     from ziamath.config import config
     from ziamath.tex import tex2mml
-    from ziamath.zmath import Math
+    from ziamath.zmath import Math, denamespace
 
     config.svg2 = False
     config.precision = 2
-    mathml = tex2mml(latex, inline=not display)
-    if UNREAD.search(mathml) or "href=" in mathml or any(unicodedata.east_asian_width(c) == "W" for c in latex):
-        return None
-    root = Math(mathml, size=SIZE).svgxml()
+    mathml = denamespace(ElementTree.fromstring(tex2mml(latex, inline=not display)))
+    for operator in [element for element in mathml.iter() if element.tag in ("mo", "mi")]:
+        if len(operator):  # from \mathop and its kin; the typesetter draws only an operator's own text
+            operator.tag = "mrow"
+        elif operator.text and TOKEN.fullmatch(operator.text):  # a delimiter after \big is left as its command
+            operator.text = character_of(operator.text) or operator.text
+            operator.tag = "mo" if operator.text == "∼" else operator.tag
+    laid_out = Math(mathml, size=SIZE)
+    root = laid_out.svgxml()
     _, top, width, height = map(float, root.attrib["viewBox"].split())
     for element in root.iter():
         for paint in ("fill", "stroke"):
             if element.get(paint, "none") != "none":
                 element.set(paint, "currentColor")
     body = "".join(ElementTree.tostring(child, encoding="unicode") for child in root)
-    return Drawing(body, root.attrib["viewBox"], width / SIZE, height / SIZE, (top + height) / SIZE)
+    sizes = width / SIZE, height / SIZE, (top + height) / SIZE
+    return Drawing(body, root.attrib["viewBox"], *sizes, glyphs_of(laid_out.node))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import partial
 
+from assay.documents.model import Equation, Figure
 from assay.documents.pictures import picture_of
 from assay.errors import UsageError
 from assay.evidence.arithmetic import evaluate
@@ -38,13 +39,14 @@ def figure_tool(store: Store, dossier: Dossier) -> Tool:
     def look(name: str) -> Found:
         item = next((dossier.evidence[known] for known in known_ids(dossier, [name])), None)
         holding = dossier.holding(item.source) if item else None
-        figure = next((f for f in holding.document.figures if f.id == item.locator), None) if holding and item else None
+        drawn: list[Figure | Equation] = [*holding.document.figures, *holding.document.equations] if holding else []
+        figure = next((part for part in drawn if item and part.id == item.locator), None)
         if not (item and holding and figure):
             raise UsageError("That is no figure's id.")
         png = picture_of(store, holding.source, figure)
         return Found("" if png else "Its picture could not be had.", [item], png)
 
-    return Tool("figure", "the picture of a figure, by its id", look)
+    return Tool("figure", "the picture of a figure or of a PDF's equation, by its id", look)
 
 
 def _read(dossier: Dossier, wanted: str) -> Found:

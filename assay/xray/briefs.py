@@ -48,7 +48,7 @@ def wanted_evidence(lookup: Lookup, subject: Subject, section: Planned) -> list[
         tables = [item.id for item in items.values() if item.kind == "table"]
         names = [*abstracts, *checks, *mentions, *names, *tables]
     if sheet and section.role == "origin":
-        names += [*(row.evidence.id for row in sheet.verbs), *abstracts, *sheet.ablations]
+        names += [*abstracts, *sheet.ablations]
     if sheet and section.role == "evidence":
         names += sheet.ablations
     found = lookup.search(" ".join([*section.concepts, section.title, section.brief]), limit=LEADS)

@@ -56,7 +56,7 @@ class Reviewed(BaseModel):
     claims: BySlot[list[Claim]] = {}
     audit: list[AuditRow] = []
     labels: set[Slot] = set()
-    """The headings and symbols that may be shown."""
+    """The headings, symbols and figures whose own words may be shown."""
 
 
 def joined(strands: Iterable[Reviewed]) -> Reviewed:
@@ -139,8 +139,12 @@ def _labels(section: Written) -> Iterator[tuple[Slot, Sentence]]:
         Slot(plan.key, "symbol", number): f"${s.tex.strip('$ ')}$ stands for {s.meaning.rstrip('.')} ({s.dimensions})."
         for number, s in enumerate(section.text.symbols)
     }
+    for number, drawing in section.drawings.items():
+        if drawing.statement:
+            texts[Slot(plan.key, "drawing", number)] = drawing.statement
     for slot, text in texts.items():
-        yield slot, Sentence(text=text, evidence=plan.evidence[:LABEL_EVIDENCE], basis="explanation")
+        drawn = section.drawings[slot.number].evidence if slot.part == "drawing" else []
+        yield slot, Sentence(text=text, evidence=drawn or plan.evidence[:LABEL_EVIDENCE], basis="explanation")
 
 
 def _graded(editor: Editor, claim: Claim, illustrates: bool) -> Claim:
@@ -164,6 +168,9 @@ def _prose(section: Written) -> Iterator[tuple[Slot, list[Sentence]]]:
         yield Slot(key, "paragraph", number), passage.sentences
     for name, sentences in text.advice or ():
         yield Slot(key, name), sentences
+    for number, hedge in enumerate(text.hedges):
+        cited = [s.model_copy(update={"evidence": [hedge.passage, *s.evidence]}) for s in hedge.sentences]
+        yield Slot(key, "hedge", number), cited
     for disclosure in text.disclosures:
         yield Slot(key, disclosure.item), disclosure.sentences
     for number, choice in enumerate(text.choices):

@@ -1,10 +1,11 @@
 """The plan: one insight, and sections in the order of what depends on what, fitted to the reader."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
+from assay.errors import ReplyError
 from assay.evidence.editor import Editor
 from assay.evidence.excerpts import noted
 from assay.evidence.lookup import listing
@@ -12,6 +13,7 @@ from assay.evidence.model import Claim
 from assay.evidence.prose import Sentence, known_ids
 from assay.llm.messages import estimate_tokens, fitting
 from assay.llm.prompts import Prompt
+from assay.reports.investigation import Inquiring, Investigation, Tool
 from assay.xray.labels import Labels
 from assay.xray.reader.adaptation import USUAL_ROUTE, Adaptation, next_route
 from assay.xray.subject import Subject
@@ -20,7 +22,7 @@ from assay.xray.words import Words
 PAPER = Prompt("assay.xray", "outline", "reader", "title", "material")
 TOPIC = Prompt("assay.xray", "outline_topic", "reader", "title", "material")
 MOST_SECTIONS, FEWEST_WORDS, MOST_WORDS, REMINDER_WORDS, REMEMBERED = 10, 120, 900, 60, 60
-OUTLINE_TOKENS, CAPTION_CHARACTERS = 24_000, 220
+OUTLINE_TOKENS, CAPTION_CHARACTERS, ROUNDS = 24_000, 220, 2
 
 Role = Literal["mechanism", "background", "origin", "evidence", "audit", "overview", "step"]
 EXPLAINING: tuple[Role, ...] = ("mechanism", "background", "step")
@@ -37,9 +39,15 @@ class Outlined(BaseModel):
     words: int = 350
 
 
-class Outline(BaseModel):
-    insight: list[Sentence]
-    sections: list[Outlined]
+class Outline(Inquiring):
+    insight: list[Sentence] = []
+    sections: list[Outlined] = []
+
+    @model_validator(mode="after")
+    def _plans_or_asks(self) -> Self:
+        if not (self.sections or self.look_ups):
+            raise ValueError("it has no sections")
+        return self
 
 
 class Planned(Outlined):
@@ -67,15 +75,19 @@ class Plan(BaseModel):
         return next((section for section in self.sections if section.role == "mechanism"), self.sections[0])
 
 
-def make_plan(editor: Editor, subject: Subject, notes: Sequence[Claim], reader: Adaptation, words: Words) -> Plan:
+def make_plan(
+    editor: Editor, tools: Sequence[Tool], subject: Subject, notes: Sequence[Claim], reader: Adaptation, words: Words
+) -> Plan:
     prompt = PAPER if subject.sheet else TOPIC
     marked = "; ".join(reader.concepts[-REMEMBERED:])
     about = [f"Write titles and the insight in {words.language}.", reader.background]
     about.append(marked and f"Where you mean one of these concepts, spell it exactly so: {marked}.")
     described = " ".join(filter(None, about))
-    room = min(OUTLINE_TOKENS, editor.gateway.room("strong") - prompt.tokens - estimate_tokens(described) - 200)
+    room = min(OUTLINE_TOKENS, editor.gateway.room("strong") * 3 // 4 - prompt.tokens - estimate_tokens(described))
     messages = prompt(reader=described, title=subject.title, material=_material(subject, notes, room))
-    outline = editor.gateway.ask("strong", messages, Outline, purpose="outline", validate=_has_sections)
+    outline = Investigation(editor.gateway, tools, ROUNDS).ask(messages, Outline, "outline")
+    if not outline.sections:
+        raise ReplyError("The model only asked for more, and gave no outline.")
 
     labels, sections = Labels(editor.checker), outline.sections[:MOST_SECTIONS]
     for role in ("origin", "audit") if subject.sheet else ("overview",):
@@ -115,11 +127,6 @@ def adapted(section: Planned, reader: Adaptation) -> Planned:
     if section.is_reminder:
         section.words = REMINDER_WORDS
     return section
-
-
-def _has_sections(outline: Outline) -> None:
-    if not outline.sections:
-        raise ValueError("it has no sections")
 
 
 def _material(subject: Subject, notes: Sequence[Claim], room: int) -> str:

@@ -6,6 +6,8 @@ from pydantic import BaseModel
 
 from assay.evidence.editor import Editor
 from assay.evidence.model import Claim, Evidence
+from assay.reports.investigation import Tool
+from assay.reports.look_ups import figure_tool, source_tools
 from assay.reports.run import Run, derived
 from assay.store.stages import Stage
 from assay.xray import critique
@@ -61,6 +63,11 @@ class XrayRun(Run[XrayOptions]):
         return Editor(self.context.gateway, self.subject.dossier)
 
     @derived
+    def tools(self) -> list[Tool]:
+        dossier, sees = self.subject.dossier, self.editor.gateway.sees_images("strong")
+        return [*source_tools(dossier, self.editor.lookup), *([figure_tool(self.store, dossier)] if sees else [])]
+
+    @derived
     def shards(self) -> list[list[Evidence]]:
         """None without a model to read them."""
         size, gateway = PAPER_TOKENS if self.subject.sheet else TOPIC_TOKENS, self.context.gateway
@@ -83,12 +90,13 @@ class XrayRun(Run[XrayOptions]):
         return self.put(NOTES.of(number), take_notes(self.editor, self.shards[number]))
 
     def outline(self) -> Plan:
-        return self.put(PLAN, make_plan(self.editor, self.subject, self._noted(), self.get(READER), self.words))
+        plan = make_plan(self.editor, self.tools, self.subject, self._noted(), self.get(READER), self.words)
+        return self.put(PLAN, plan)
 
     def write(self, number: int) -> Written:
         plan = self.get(PLAN)
         reader = f"Write everything, labels included, in {self.words.language}. {self.get(READER).background}"
-        written = write_section(self.editor, self.subject, plan, plan.sections[number], reader)
+        written = write_section(self.editor, self.tools, self.subject, plan, plan.sections[number], reader)
         return self.put(SECTION.of(number), written)
 
     def review_completeness(self) -> critique.Additions:

@@ -1,7 +1,7 @@
 """What is to be explained: one paper, or the papers of a topic, with what code has measured in them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Check, Claim
 from assay.evidence.report import Block, claim_groups
 from assay.render.folder import safe_name
+from assay.reports.equations import with_transcripts
 from assay.sources.arxiv import parse_arxiv_id
 from assay.sources.local import local_path, sniff_form
 from assay.xray.sheet import Sheet, measure
@@ -79,6 +80,14 @@ def keep_pasted(content: bytes, folder: Path) -> Path:
     path = folder / f"{safe_name(' '.join(opening.split()[:TITLE_WORDS]), 120)}{suffix}"
     path.write_bytes(content)
     return path
+
+
+def transcribed(context: Context, subject: Subject) -> Subject:
+    """Raises ModelError."""
+    if context.gateway is None:
+        return subject
+    holdings = [with_transcripts(context.gateway, context.store, holding) for holding in subject.holdings]
+    return replace(subject, holdings=holdings)
 
 
 def open_paper(context: Context, typed: str, code: str = "") -> Subject:

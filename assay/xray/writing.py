@@ -7,13 +7,17 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from assay.documents.sentences import split_sentences
+from assay.documents.text import squeeze
 from assay.errors import ReplyError
 from assay.evidence.arithmetic import FormulaError
+from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
 from assay.evidence.lookup import listing, selected
 from assay.evidence.prose import RULES, Sentence, WrittenParagraph
 from assay.llm.messages import estimate_tokens
 from assay.llm.prompts import Prompt
+from assay.reports.investigation import Inquiring, Investigation, Tool
 from assay.xray.briefs import brief_for, wanted_evidence
 from assay.xray.examples.evaluator import FUNCTIONS
 from assay.xray.examples.working import Example, Working, work_out
@@ -27,6 +31,7 @@ WRITE = Prompt("assay.xray", "write", "rules", "kit", "outline", "evidence", "br
 MEND = Prompt("assay.xray", "mend", "kit", "faults")
 KIT = (files("assay.xray") / "prompts" / "kit.md").read_text("utf-8").strip().replace("FUNCTIONS", ", ".join(FUNCTIONS))
 EVIDENCE_TOKENS, AUDIT_TOKENS, SCHEMA_TOKENS = 9_000, 18_000, 1_500
+MOST_HEDGES = 3
 
 Disclosed = Literal["seeds", "variance", "tuning", "compute"]
 
@@ -66,8 +71,21 @@ class Choice(BaseModel):
     experiment: list[Sentence]
 
 
-class SectionText(BaseModel):
-    paragraphs: list[Passage]
+class Hedge(BaseModel):
+    passage: str = Field(description="The id of the passage.")
+    words: str = Field(description="Four to ten of its words, copied exactly. Code quotes the sentence around them.")
+    sentences: list[Sentence]
+
+    def quoted(self, dossier: Dossier) -> str:
+        """The authors' whole sentence. Empty if the passage does not have the words."""
+        item, words = dossier.evidence.get(self.passage), squeeze(self.words).casefold()
+        sentences = split_sentences(item.text) if item and item.kind == "passage" and words else []
+        return next((sentence for sentence in sentences if words in sentence.casefold()), "")
+
+
+class SectionText(Inquiring):
+    paragraphs: list[Passage] = []
+    hedges: list[Hedge] = []
     symbols: list[Symbol] = []
     advice: Advice | None = None
     disclosures: list[Disclosure] = []
@@ -86,13 +104,15 @@ class Written(BaseModel):
     """A section before review. Drawings, workings and faults go by the index of their paragraph."""
 
     plan: Planned
-    text: SectionText = SectionText(paragraphs=[])
+    text: SectionText = SectionText()
     drawings: dict[int, Drawing] = {}
     workings: dict[int, Working] = {}
     faults: dict[int, list[str]] = {}
 
 
-def write_section(editor: Editor, subject: Subject, plan: Plan, section: Planned, reader: str) -> Written:
+def write_section(
+    editor: Editor, tools: Sequence[Tool], subject: Subject, plan: Plan, section: Planned, reader: str
+) -> Written:
     """`reader` says who reads, and in which language."""
     outline = "\n".join(
         [
@@ -103,11 +123,13 @@ def write_section(editor: Editor, subject: Subject, plan: Plan, section: Planned
     )
     brief = f"{brief_for(subject, section)}\n{reader}"
     room = editor.gateway.room("strong") - WRITE.tokens - SCHEMA_TOKENS - estimate_tokens(RULES + KIT + outline + brief)
-    room = min(AUDIT_TOKENS if section.role in ("audit", "step") else EVIDENCE_TOKENS, room * 9 // 10)
+    room = min(AUDIT_TOKENS if section.role in ("audit", "step") else EVIDENCE_TOKENS, room * 3 // 4)
     items = selected(editor.dossier, wanted_evidence(editor.lookup, subject, section), room)
     evidence = listing(items)
     messages = WRITE(rules=RULES, kit=KIT, outline=outline, evidence=evidence, brief=brief)
-    text = editor.gateway.ask("strong", messages, SectionText, purpose=f"write {section.key}")
+    investigation = Investigation(editor.gateway, tools, rounds=1, seen={item.id: item for item in items})
+    text = investigation.ask(messages, SectionText, f"write {section.key}")
+    text.hedges = [hedge for hedge in text.hedges if hedge.quoted(editor.dossier)][:MOST_HEDGES]
     written = Written(plan=section, text=_as_planned(text, section))
     _compute(editor, written, range(len(written.text.paragraphs)))
     if written.faults:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from assay.documents.pdf.fractions import displayed_text
 from assay.documents.pdf.layout import plain_words
 from assay.documents.pdf.page import Box, Line, Page, around
 
@@ -70,7 +71,7 @@ def _numbered(page: Page, run: list[Line], number: str) -> list[Line | Display]:
     words = [word for line in run for word in line.words][:-1]
     if not words:
         return []
-    return [Display(page, number, " ".join(word.text for word in words), _box(page, around(words)))]
+    return [Display(page, number, displayed_text(words, page.artwork), _box(page, around(words)))]
 
 
 def _unnumbered(page: Page, run: list[Line]) -> list[Line | Display]:
@@ -78,7 +79,7 @@ def _unnumbered(page: Page, run: list[Line]) -> list[Line | Display]:
     words = [word for line in run for word in line.words]
     is_formula = any(word.style.math for word in words) and not words[0].style.mono and any(map(str.isalpha, text))
     if is_formula and RELATION.search(text):
-        return [Display(page, "", text, _box(page, around(run)))]
+        return [Display(page, "", displayed_text(words, page.artwork), _box(page, around(run)))]
     return list(run)
 
 

@@ -21,6 +21,8 @@ EXTENSION_LAYOUT = (
     "∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂⊎⋀⋁∐∐~~~~~~[]⌊⌋⌈⌉{}√√√√√~~~~~~~~~~~"
 )
 EXTENSION_GLYPHS = {code: "\ufffd" if glyph == "~" else glyph for code, glyph in enumerate(EXTENSION_LAYOUT)} | {
+    0xCD: "∑",  # the small operators of the newtx fonts
+    0xCE: "∏",
     0xF8EB: "(",
     0xF8F6: ")",
     0xF8EE: "[",

@@ -28,7 +28,9 @@ from assay.xray.labels import Labels, SpecError
 
 MOST_STOPS, MOST_SERIES, MOST_CELLS, MOST_TOKENS, MOST_BARS = 12, 4, 16, 12, 12
 SIZE, EDGE = 12.5, 8
-_MEASURE = re.compile(r"(\d[\d,]*\.?\d*|\.\d+)\s*([KMBT](?![a-z]))?")
+CLOSE, FLAT = 0.75, 0.04
+"""Shares of the largest value: above which bars would look alike, and of the axis, below which a line looks level."""
+_MEASURE = re.compile(r"[~∼≈+$\s]*(\d[\d,]*\.?\d*|\.\d+)\s*([KMBT](?![a-z]))?")
 _MAGNITUDES = {None: 1, "K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
 
 
@@ -45,9 +47,9 @@ class _States:
         for stop in self.stops:
             scope = Scope(labels)
             if spec.slider:
-                scope.define(spec.slider.name, "", np.array(stop))
+                scope.define(spec.slider.name, spec.slider.symbol, np.array(stop))
             if x:
-                scope.define(x.name, "", np.array(_stops(x)))
+                scope.define(x.name, x.symbol, np.array(_stops(x)))
             for step in spec.inputs:
                 scope.take(step)
             self.values.append([evaluate(series.expression, scope.values) for series in spec.series])
@@ -91,9 +93,14 @@ def draw_plot(spec: Plot, labels: Labels, _: object) -> Drawing:
     if (spec.log_y and min(heights) <= 0) or (spec.log_x and min(xs) <= 0):
         raise SpecError("A logarithmic axis cannot hold zero or less.")
     # One scale for every stop, so that the lines move and the axes do not.
-    ticks = Scale(Axis(log=spec.log_y), heights, 0, 1).ticks
-    up = Axis(labels.checked(spec.y_label), log=spec.log_y, ticks=ticks[:: 1 + len(ticks) // 10])
-    across = Axis(labels.checked(spec.x.label), log=spec.log_x, ticks=xs if spec.log_x else ())
+    scale = Scale(Axis(log=spec.log_y, from_zero=False), heights, 0, 1)
+    for name, line in zip(states.names, zip(*states.values, strict=True), strict=True):
+        low, high = min(float(ys.min()) for ys in line), max(float(ys.max()) for ys in line)
+        if 0 < 2 * low < high and scale(high) - scale(low) < FLAT:
+            raise SpecError(f"“{name}” more than doubles, yet looks level on this axis. Set `log_y`, or narrow the range.")
+    ticks = scale.ticks[:: 1 + len(scale.ticks) // 10]
+    up = Axis(labels.checked(spec.y_label), log=spec.log_y, ticks=ticks, from_zero=False)
+    across = Axis(labels.checked(spec.x.label), log=spec.log_x, ticks=xs if spec.log_x else (), from_zero=False)
     roles = [series.role for series in spec.series]
     if any(roles.count(role) > 2 for role in roles):
         raise SpecError("At most two series may share a role.")
@@ -156,8 +163,8 @@ def draw_tokens(spec: TokenStrip, labels: Labels, _: object) -> Drawing:
     return states.drawing([chart(values) for values in states.values])
 
 
-def draw_bars(spec: Bars, _: Labels, dossier: Dossier) -> Drawing:
-    """Every word and number comes from the table."""
+def draw_bars(spec: Bars, labels: Labels, dossier: Dossier) -> Drawing:
+    """All but the title comes from the table. Values that lie close are dots, on an axis that need not hold zero."""
     if not 2 <= len(spec.bars) <= MOST_BARS:
         raise SpecError(f"A bar chart has 2 to {MOST_BARS} bars.")
     cells = {
@@ -175,18 +182,34 @@ def draw_bars(spec: Bars, _: Labels, dossier: Dossier) -> Drawing:
     values = [_measure(cell.text) for cell in chosen]
     left = 2 * EDGE + max((text_width(line, SIZE) for name in names for line in name), default=0)
     span = WIDTH - 2 * EDGE - left - max(text_width(cell.text, SIZE) for cell in chosen)
-    canvas, top = Canvas(_plain(shared), WIDTH), 28.0
-    canvas.text(left, 12, _plain(shared), size=SIZE, tone="muted")
+    measure = labels.checked(spec.measure)
+    are_close = CLOSE * max(values) < min(values) < max(values)
+    scale = Scale(Axis(from_zero=not are_close, ticks=() if are_close else [0]), values, left, left + span)
+    canvas, top = Canvas(measure, WIDTH), 44.0 if shared else 28.0
+    canvas.text(EDGE, 12, measure, size=SIZE, bold=True)
+    canvas.text(EDGE, 29, _plain(shared), size=SIZE, tone="muted")
     for bar, cell, name, value in zip(spec.bars, chosen, names, values, strict=True):
-        height, length = 12 + 15 * max(1, len(name)), max(1, span * value / (max(values) or 1))
+        height = 12 + 15 * max(1, len(name))
         for row, line in enumerate(name):
             canvas.text(left - EDGE, top + 13.5 + 15 * row, line, size=SIZE, anchor="end")
-        canvas.rect(left, top + height / 2 - 9, length, 18, fill=TONES[bar.role], radius=2)
-        canvas.text(left + length + 6, top + height / 2, cell.text, size=SIZE)
+        if are_close:
+            canvas.line((left, top + height / 2), (scale(value), top + height / 2), dashed=True)
+            canvas.circle(scale(value), top + height / 2, 5, fill=TONES[bar.role])
+        else:
+            canvas.rect(left, top + height / 2 - 9, max(1, scale(value) - left), 18, fill=TONES[bar.role], radius=2)
+        canvas.text(scale(value) + EDGE, top + height / 2, cell.text, size=SIZE)
         top += height
-    names_cited = [bar.cell for bar in spec.bars]
-    transcript = "; ".join(dossier.evidence[name].text for name in names_cited)
-    return Drawing(frames=[Frame(svg=canvas.svg(top + EDGE))], evidence=names_cited, transcript=transcript)
+    if are_close:
+        canvas.line((left, top), (left + span, top), tone="muted")
+        for tick in scale.ticks:
+            canvas.text(scale(tick), top + 12, compact(tick), size=11, tone="muted", anchor="middle")
+    cited = [bar.cell for bar in spec.bars]
+    return Drawing(
+        frames=[Frame(svg=canvas.svg(top + EDGE + 16 * are_close))],
+        evidence=cited,
+        transcript="Drawn as dots on a narrowed axis. " * are_close + "; ".join(dossier.evidence[n].text for n in cited),
+        statement=f"A chart of the cited cells is titled: {measure}",
+    )
 
 
 def _cells(canvas: Canvas, grid: Value, cell: tuple[float, float, float, float], role: Role, largest: float) -> None:

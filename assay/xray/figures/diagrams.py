@@ -42,7 +42,8 @@ def draw_steps(spec: StepThrough, labels: Labels, _: object) -> Drawing:
         Frame(label=labels.checked(step.label), svg=sketch.svg([sketch.named(name) for name in step.boxes]))
         for step in spec.steps
     ]
-    return Drawing(frames=frames, control="steps")
+    told = "; ".join(frame.label.rstrip(".。") for frame in frames)
+    return Drawing(frames=frames, control="steps", statement=f"A figure steps through this: {told}.")
 
 
 class _Sketch:

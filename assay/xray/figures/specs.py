@@ -51,6 +51,7 @@ class StepThrough(Layout):
 
 class Slider(BaseModel):
     name: str
+    symbol: str = ""
     label: str
     values: list[float]
 
@@ -93,6 +94,7 @@ class Bar(BaseModel):
 
 class Bars(BaseModel):
     kind: Literal["bars"]
+    measure: str
     bars: list[Bar]
 
 
@@ -122,3 +124,5 @@ class Drawing(BaseModel):
     """Whether the illustration rests on values that the writer typed."""
     evidence: list[str] = []
     transcript: str = ""
+    statement: str = ""
+    """What its own words assert, for the reviewer."""

@@ -83,7 +83,7 @@ class _Section:
                 len(blocks),
             )
             blocks.insert(first, symbols)
-        blocks += [panel for panel in (self._choices(), self._advice()) if panel.labels]
+        blocks += [panel for panel in (self._hedges(), self._choices(), self._advice()) if panel.labels]
         blocks += self._measured()
         title = self._plan.title if self._passed("title") else self._words[self._plan.role]
         return (Step if self._plan.role == "step" else ReportSection)(title=title, blocks=blocks)
@@ -105,8 +105,8 @@ class _Section:
         for number, passage in enumerate(self._text.paragraphs):
             if claims := self._claims("paragraph", number):
                 yield Told(claims=claims, **self._about(passage.kind, passage.concept))
-            if caption := self._claims("figure", number):
-                drawing = self._written.drawings[number]
+            drawing, caption = self._written.drawings.get(number), self._claims("figure", number)
+            if drawing and caption and (self._passed("drawing", number) or not drawing.statement):
                 first = (len(drawing.frames) - 1) // 2 if drawing.control == "slider" else 0
                 marks = [
                     f"{c.text} ({self._words[c.grade]})" if c.grade in ("inferred", "guess") else c.text
@@ -175,16 +175,19 @@ class _Section:
         )
 
     def _advice(self) -> Panel:
-        """Advice without a source is the writer's inference, whatever the writer called it."""
-        parts = {
-            self._words[name]: [
-                c.model_copy(update={"grade": "inferred"}) if c.grade == "explanation" else c for c in run
-            ]
-            for name in Advice.model_fields
-            if (run := self._claims(name))
-        }
+        parts = {self._words[name]: run for name in Advice.model_fields if (run := self._claims(name))}
         title = self._words["advice"]
         return Panel(title=title, labels=list(parts), items=list(parts.values()), **self._about("practice"))
+
+    def _hedges(self) -> Panel:
+        """A quotation stands only with a comment that the reviewer let pass."""
+        dossier, labels, items = self._subject.dossier, [], []
+        for number, hedge in enumerate(self._text.hedges):
+            if comment := self._claims("hedge", number):
+                quoted = Claim(text=f"“{hedge.quoted(dossier)}”", evidence=[hedge.passage], grade="explanation")
+                labels.append(dossier.evidence[hedge.passage].context.rpartition(" > ")[2] or self._subject.title)
+                items.append([quoted, *comment])
+        return Panel(title=self._words["hedges"], labels=labels, items=items, **self._about("story"))
 
     def _choices(self) -> Panel:
         systems = [
@@ -202,8 +205,6 @@ class _Section:
 
     def _measured(self) -> list[Block]:
         sheet = self._subject.sheet
-        if sheet and self._plan.role == "origin":
-            return measured.verb_grid(sheet, self._words)
         if not sheet or self._plan.role != "audit":
             return []
         written = {

@@ -10,7 +10,7 @@ from assay.xray.examples.working import Working
 from assay.xray.figures import Drawing
 from assay.xray.words import Words
 
-TAGGED = ("stated", "computed", "inferred", "guess")
+TAGGED = ("inferred", "guess")
 
 
 class About(BaseModel):

@@ -7,7 +7,6 @@ from assay.store.database import Store
 from assay.xray.page.blocks import Panel
 from assay.xray.sheet import Sheet
 from assay.xray.sheet.signs import DISCLOSURES
-from assay.xray.sheet.verbs import VERBS
 from assay.xray.subject import Subject
 from assay.xray.words import Words
 
@@ -32,21 +31,11 @@ def reading_sheet(store: Store, subject: Subject, words: Words) -> list[ReportSe
     sections = {
         "insight": [quotation(dossier, f"{sheet.alias}.{opening.id}", words=250)] if opening else [],
         "equations": equations,
-        "verbs": verb_grid(sheet, words),
         "numbers": number_checks(subject, sheet, words),
         "disclosures": [disclosure_panel(subject, sheet, words, {}, titled=False)],
         "code": subject.code_blocks,
     }
     return [ReportSection(title=words[key], blocks=blocks) for key, blocks in sections.items() if blocks]
-
-
-def verb_grid(sheet: Sheet, words: Words) -> list[Block]:
-    rows = [
-        [Entry(text=row.section, evidence=[row.evidence.id]), *(Entry(text=str(row.counts[v])) for v in VERBS)]
-        for row in sheet.verbs
-    ]
-    header = [words["section"], *(words[verb] for verb in VERBS)]
-    return [Grid(caption=words["verbs_caption"], header=header, rows=rows)] if rows else []
 
 
 def number_checks(subject: Subject, sheet: Sheet, words: Words) -> list[Block]:

@@ -1,4 +1,4 @@
-"""What code measures in a paper without a model: the verb map, number checks, noise and disclosures."""
+"""What code measures in a paper without a model: number checks, noise and disclosures."""
 
 from pydantic import BaseModel
 
@@ -6,12 +6,10 @@ from assay.evidence.dossier import Holding
 from assay.evidence.model import Evidence
 from assay.xray.sheet.numbers import Gap, Headline, headlines, leads
 from assay.xray.sheet.signs import ablations, disclosures
-from assay.xray.sheet.verbs import VerbCount, verb_map
 
 
 class Sheet(BaseModel):
     alias: str
-    verbs: list[VerbCount]
     headlines: list[Headline]
     gaps: list[Gap]
     disclosures: dict[str, list[str]]
@@ -19,14 +17,13 @@ class Sheet(BaseModel):
     ablations: list[str]
 
     def evidence(self) -> list[Evidence]:
-        return [row.evidence for rows in (self.verbs, self.headlines, self.gaps) for row in rows]
+        return [row.evidence for rows in (self.headlines, self.gaps) for row in rows]
 
 
 def measure(paper: Holding) -> Sheet:
     items = [item for item in paper.evidence() if item.kind != "cell"]
     return Sheet(
         alias=paper.alias,
-        verbs=verb_map(paper),
         headlines=headlines(paper),
         gaps=leads(paper),
         disclosures=disclosures(items),

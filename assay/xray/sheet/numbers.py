@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from assay.documents.model import Cell
+from assay.documents.model import Cell, Table
 from assay.evidence.dossier import Holding
 from assay.evidence.model import Evidence, computed
 from assay.evidence.quantities import find_quantities
+from assay.evidence.scores.directions import direction_of, metric_direction, stated_direction
 
 _WITH_SPREAD = re.compile(r"(\d+\.?\d*)\s*_?\(?±\s*(\d*\.?\d+)")
 MOST_PLACES = 3
@@ -27,7 +28,7 @@ class Headline(BaseModel):
 
 
 class Gap(BaseModel):
-    """For one table with spreads, how many of its comparisons have two highest values that lie clearly apart."""
+    """For one table with spreads, how many of its comparisons have two best values that lie clearly apart."""
 
     table: str
     label: str
@@ -64,11 +65,11 @@ def leads(paper: Holding) -> list[Gap]:
         rivals: dict[tuple[object, ...], list[Cell]] = {}
         for cell in table.cells():
             rivals.setdefault((cell.column, *_family(cell, bases)), []).append(cell)
-        verdicts = [clear for cells in rivals.values() for clear in _is_clear(cells)]
+        verdicts = [clear for cells in rivals.values() for clear in _is_clear(cells, table)]
         if verdicts:
             name, label = f"{paper.alias}.{table.id}", table.label or table.id
             text = (
-                f"In {label}, the highest value with a ± spread leads the second highest by more than twice their "
+                f"In {label}, the best value with a ± spread leads the second best by more than twice their "
                 f"combined spread in {sum(verdicts)} of {len(verdicts)} comparisons, "
                 "each within one column and family of rows."
             )
@@ -83,9 +84,18 @@ def _family(cell: Cell, bases: Counter[str]) -> list[str]:
     return [*cell.row_headers[:-1], base if bases[base] > 1 else ""]
 
 
-def _is_clear(column: list[Cell]) -> Iterator[bool]:
-    """Nothing for a column with fewer than two spreads."""
+def _is_clear(column: list[Cell], table: Table) -> Iterator[bool]:
+    """Nothing for a column with fewer than two spreads, or whose verdict turns on a direction that is not known."""
     found = sorted((float(m[1]), float(m[2])) for cell in column if (m := _WITH_SPREAD.match(cell.text)))
     if len(found) >= 2:
-        (second, second_spread), (first, first_spread) = found[-2:]
-        yield first - second > STANDARD_ERRORS * math.hypot(first_spread, second_spread)
+        ends = {True: [found[-2:]], False: [found[:2]], None: [found[-2:], found[:2]]}[_direction(column[0], table)]
+        verdicts = {high[0] - low[0] > STANDARD_ERRORS * math.hypot(low[1], high[1]) for low, high in ends}
+        yield from verdicts if len(verdicts) == 1 else ()
+
+
+def _direction(cell: Cell, table: Table) -> bool | None:
+    """Whether higher is better: as the column says, else as its metric or benchmark is known, else by the caption."""
+    heads = cell.column_headers[::-1]
+    known = [*map(metric_direction, heads), *map(direction_of, heads)]
+    answers = [stated_direction(heads), *known, stated_direction([table.caption])]
+    return next((answer for answer in answers if answer is not None), None)
