@@ -42,8 +42,9 @@ console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0)).map((tex) =
 """
 FACES = ("BOLD", "DOUBLE-STRUCK", "FRAKTUR")
 # The two fonts choose different characters for one sign.
-ALIKE = {"-": "−", "∗": "*", "⋅": "·", "∣": "|", "‖": "||", "∥": "||", "∖": "\\", "≔": ":=", "…": "...", "⋯": "···"}
+ALIKE = {"-": "−", "∗": "*", "⋅": "·", "∣": "|", "‖": "||", "∥": "||", "∖": "\\", "≔": ":=", "…": "...", "⋯": "..."}
 ALIKE |= {"⟹": "⇒", "⟺": "⇔", "⟶": "→", "′": "'", "’": "'", "▽": "∇", "∙": "•", "∅": "⌀", "∼": "~"}
+ALIKE |= {"⟂": "⊥"}
 # They build accents and braces from different pieces, so those are not counted.
 PIECES = "^¯―‾_˙¨ˆ˜ˇ⏟⏞⎧⎨⎩⎪⎫⎬⎭⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎷"
 

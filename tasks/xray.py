@@ -53,7 +53,9 @@ def gather(handle: RunHandle, parts: list[topics.Part]) -> list[int]:
             subject = topics.open_topic(run.context, run.options.subject, parts)
         else:
             subject = open_paper(run.context, run.options.subject, run.options.code)
-        run.put(SUBJECT, outcome.attempt("copy equations", lambda: transcribed(run.context, subject), lambda _: subject))
+        run.put(
+            SUBJECT, outcome.attempt("copy equations", lambda: transcribed(run.context, subject), lambda _: subject)
+        )
         reader = Reader(run.context.settings.home)
         marks = reader.learn(page_path(run.options.out, subject, "html")).marks()
         run.put(READER, adaptation_for(reader.profile(), marks))

@@ -12,7 +12,7 @@ TOKEN = re.compile(r"\\(?:[A-Za-z]+|.)|\S")
 _GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 _WORDS = re.compile(rf"(\\text(?:rm|bf|it|tt|sf)?)\s*{_GROUP}")
 _REWRITES = [
-    (r"\\(?:begin|end)\{(?:equation|displaymath)\*?\}|(?<=\\\\)\s*\[[\d.\s-]+[a-z]{2}\]", ""),
+    (r"\\(?:begin|end)\{(?:equation|displaymath|\w*small|\w+size)\*?\}|(?<=\\\\)\s*\[[\d.\s-]+[a-z]{2}\]", ""),
     (r"\\(begin|end)\{(?:align|eqnarray|split|gather|gathered|multline|multlined|flalign)\*?\}", r"\\\1{aligned}"),
     (r"\\(begin|end)\{dcases\}", r"\\\1{cases}"),
     (r"\\operatorname\*?\s*(?=\{[^{}]*[^A-Za-z{}\s]|\{[^{}]*\{)", r"\\,\\mathrm"),

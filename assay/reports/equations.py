@@ -45,7 +45,9 @@ def with_transcripts(gateway: Gateway, store: Store, paper: Holding) -> Holding:
 
     copies = {c.id: c.tex.strip("$ \n") for found in in_parallel(copied, range(0, len(crops), size)) for c in found}
     equations = [
-        equation.model_copy(update={"transcript": tex}) if is_copy_of(equation, tex := copies.get(equation.id, "")) else equation
+        equation.model_copy(update={"transcript": tex})
+        if is_copy_of(equation, tex := copies.get(equation.id, ""))
+        else equation
         for equation in paper.document.equations
     ]
     return paper.model_copy(update={"document": paper.document.model_copy(update={"equations": equations})})

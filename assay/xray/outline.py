@@ -40,8 +40,8 @@ class Outlined(BaseModel):
 
 
 class Outline(Inquiring):
-    insight: list[Sentence] = []
-    sections: list[Outlined] = []
+    insight: list[Sentence] = Field([])
+    sections: list[Outlined] = Field([])
 
     @model_validator(mode="after")
     def _plans_or_asks(self) -> Self:

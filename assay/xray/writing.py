@@ -84,12 +84,12 @@ class Hedge(BaseModel):
 
 
 class SectionText(Inquiring):
-    paragraphs: list[Passage] = []
-    hedges: list[Hedge] = []
-    symbols: list[Symbol] = []
+    paragraphs: list[Passage] = Field([])
+    hedges: list[Hedge] = Field([])
+    symbols: list[Symbol] = Field([])
     advice: Advice | None = None
-    disclosures: list[Disclosure] = []
-    choices: list[Choice] = []
+    disclosures: list[Disclosure] = Field([])
+    choices: list[Choice] = Field([])
 
 
 class Mended(Exhibits):

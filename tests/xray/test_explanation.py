@@ -36,7 +36,8 @@ def test_the_markdown_holds_what_was_written_checked_and_computed(explain, publi
 
     assert re.findall("^## (.+)", text, re.M)[1:4] == ["Too many copies", "A thin update", "An audit of the results"]
     assert sum("Write the section" in request.prompt for request in model.requests) == 3
-    assert re.search(r"71\.5 accuracy on Shorebench\.\[.+?\] \*\(stated\)\*", text)
+    assert re.search(r"71\.5 accuracy on Shorebench\.\[.+?\]", text)
+    assert "(stated)" not in text
     assert "93.7" not in text
     assert "93.7" in (path.parent / "audit.json").read_text("utf-8")
     assert f"{plover.STORY[1]} *(guessed)*" in text
@@ -164,3 +165,39 @@ def test_a_figure_that_slipped_past_the_review_fails_a_gate_and_spares_the_earli
         publish(explanation, "md")
     assert page.read_bytes() == good
     assert "**Draft.**" in (page.parent / "draft" / page.name).read_text("utf-8")
+
+
+def test_a_hedge_is_quoted_by_code_and_one_that_the_paper_lacks_is_dropped(explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    sections["Too many copies"]["hedges"] = [
+        {"passage": "paper.2", "words": words, "sentences": [plover.said(comment, basis="inferred")]}
+        for words, comment in (("hypothesize that one", "The design rests on it."), ("we doubt", "Nothing does."))
+    ]
+    text = publish(explain(partial(plover.explainer, sections=sections))[0], "md").read_text("utf-8")
+    assert re.search("“We also hypothesize that one direction is enough.”.* The design rests on it", text)
+    assert "Nothing does" not in text
+
+
+def test_the_planner_and_a_writer_are_shown_what_they_look_up(explain):
+    def script(request):
+        asks = "insight" in request.fields or "Write the section “A thin update”" in request.prompt
+        if asks and "<look_up>" not in request.prompt:
+            return {"look_ups": [{"tool": "read", "argument": "Ablations"}, {"tool": "calculate", "argument": "12/3"}]}
+        return plover.explainer(request)
+
+    explanation, model = explain(script)
+    answered = [request.prompt for request in model.requests if "<look_up>" in request.prompt]
+    assert len(answered) == 2
+    assert all("12/3 = 4" in prompt and "training stalls at once" in prompt for prompt in answered)
+    assert explanation.sections[1].workings
+
+
+def test_a_step_through_whose_steps_the_reviewer_rejects_is_not_shown(explain, publish):
+    def script(request):
+        if "stranded" in request.fields and (told := re.search(r"(\d+)\. A figure steps through", request.prompt)):
+            return {"accepted": list(range(1, 30)), "rejected": [{"sentence": int(told[1]), "reason": "Untrue."}]}
+        return plover.explainer(request)
+
+    text = publish(explain(script)[0], "md").read_text("utf-8")
+    assert "Too many copies" in text
+    assert "The paths meet" not in text

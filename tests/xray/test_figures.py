@@ -15,7 +15,9 @@ BAND = "abs(row_index(4, 4) - column_index(4, 4)) < w"
 HEAT = {"kind": "heat", "slider": SLIDER, "series": [{"label": "Mask", "expression": BAND}]}
 WEIGHTS = [{"label": "Weight", "expression": "softmax([1, 2, 0] / w)"}]
 TOKENS = {"kind": "tokens", "tokens": ["the", "bird", "ran"], "slider": SLIDER, "series": WEIGHTS}
-BARS = {"kind": "bars", "bars": [{"cell": "paper.t1.r1c4"}, {"cell": "paper.t1.r2c4", "role": "new"}]}
+CELLS = [{"cell": "paper.t1.r1c4"}, {"cell": "paper.t1.r2c4", "role": "new"}]
+BARS = {"kind": "bars", "measure": "Training time", "bars": CELLS}
+DWARFED = [{"label": "Full tuning", "expression": "d ** 4"}, {"label": "Plover", "expression": "d * r"}]
 
 
 @pytest.fixture
@@ -29,7 +31,23 @@ def test_each_state_of_each_kind_is_another_picture(drawn, spec, frames):
 
 
 def test_bars_take_their_words_and_numbers_from_the_table(drawn):
-    assert re.findall(">([^<>]+)</text>", drawn(BARS).frames[0].svg) == ["Hours", "Full tuning", "12", "Plover", "3"]
+    texts = re.findall(">([^<>]+)</text>", drawn(BARS).frames[0].svg)
+    assert texts == ["Training time", "Hours", "Full tuning", "12", "Plover", "3"]
+
+
+def test_a_rough_value_makes_a_bar(drawn, subject):
+    subject.papers[0].document.tables[0].rows[1][3] = "∼1.5x"
+    assert "∼1.5x</text>" in drawn(BARS).frames[0].svg
+
+
+def test_close_values_are_dots_that_lie_apart(drawn):
+    svg = drawn(BARS | {"bars": [{"cell": "paper.t1.r1c3"}, {"cell": "paper.t1.r2c3"}]}).frames[0].svg
+    low, high = map(float, re.findall('<circle cx="(.+?)"', svg))
+    assert high - low > 200
+
+
+def test_a_figures_formulas_use_the_texts_symbol(drawn):
+    assert r"\rho" in drawn(PLOT | {"slider": PLOT["slider"] | {"symbol": r"\rho"}}).formulas[1]
 
 
 def test_connectors_are_right_angled_and_pass_through_no_box(drawn):
@@ -54,6 +72,7 @@ def test_connectors_are_right_angled_and_pass_through_no_box(drawn):
     [
         (PLOT | {"series": [{"label": "Plover", "expression": "d / (r - 4)"}]}, "not finite"),
         (PLOT | {"series": [{"label": "Plover", "expression": "d"}]}, "must redraw"),
+        (PLOT | {"series": DWARFED}, "looks level"),
         (PLOT | {"y_label": "weights " * 20}, "clipped"),
         (PLOT | {"y_label": "Blorptron score"}, "Blorptron"),
         (PLOT | {"slider": SLIDER | {"values": [1, 93.71]}}, "significant digits"),

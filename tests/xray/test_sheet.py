@@ -1,13 +1,16 @@
 import pytest
 
 from assay.errors import UsageError
+from assay.xray.sheet.numbers import leads
 from assay.xray.subject import checked_request, is_topic, keep_pasted
 from tests.support import plover
 
 
-def test_only_the_authors_own_verbs_are_counted(subject):
-    counts = {row.section: {verb: n for verb, n in row.counts.items() if n} for row in subject.sheet.verbs}
-    assert counts == {"Introduction": {"believe": 2}, "Method": {"prove": 1}, "Results": {"observe": 1}}
+@pytest.mark.parametrize(("header", "clear"), [("Error ↓", [1]), ("WER", [1]), ("Accuracy", [0]), ("Shore index", [])])
+def test_the_noise_check_looks_at_the_better_end_or_abstains(subject, header, clear):
+    table = subject.papers[0].document.tables[0]
+    table.header, table.rows = [["Method", header]], [["A", "9.1 ± 0.2"], ["B", "9.0 ± 0.2"], ["C", "4.0 ± 0.2"]]
+    assert [gap.clear for gap in leads(subject.papers[0])] == clear
 
 
 def test_the_abstracts_figures_are_looked_for_and_leads_set_against_their_spread(subject):
@@ -16,7 +19,7 @@ def test_the_abstracts_figures_are_looked_for_and_leads_set_against_their_spread
 
 
 def test_without_a_model_there_is_a_labelled_reading_sheet(tmp_path, settings, store, publish):
-    text = publish(plover.open_plover(tmp_path, settings, store), "md").read_text("utf-8")
+    text = publish(plover.open_plover(tmp_path, settings, store).explanation(), "md").read_text("utf-8")
     assert "This is a reading sheet" in text
     assert r"h = W x + b a^\top x" in text
     assert "**Seeds**: “Each score is the mean of five runs with different seeds.”" in text

@@ -11,7 +11,7 @@ NUMBER_THEN_SYMBOL = re.compile(r"[\d.]+[^\d.^]")
 SMALLER = 0.9
 
 # In points.
-THICKEST_BAR = 1.2
+THICKEST_BAR, THICKEST_DISPLAYED = 1.2, 2
 SLACK = 1.5
 
 
@@ -57,7 +57,7 @@ def _fraction(before: Word, words: list[Word], bar: Box) -> tuple[Word, int] | N
 def displayed_text(words: list[Word], shapes: list[Box]) -> str:
     """A displayed equation on one line, with what stands over and under each bar, or under a root, in brackets."""
     words, area = sorted(words, key=lambda word: word.index), around(words).padded(2 * SLACK)
-    bars = (shape for shape in shapes if shape.height < THICKEST_BAR < shape.width and area.holds(shape))
+    bars = (shape for shape in shapes if shape.height < THICKEST_DISPLAYED < shape.width and area.holds(shape))
     for bar in sorted(bars, key=lambda bar: bar.width):  # the innermost first
         within = [bar.x0 - SLACK < word.box.x0 and word.box.x1 < bar.x1 + SLACK for word in words]
         over = [inside and word.box.y < bar.y for inside, word in zip(within, words, strict=True)]

@@ -97,7 +97,9 @@ def draw_plot(spec: Plot, labels: Labels, _: object) -> Drawing:
     for name, line in zip(states.names, zip(*states.values, strict=True), strict=True):
         low, high = min(float(ys.min()) for ys in line), max(float(ys.max()) for ys in line)
         if 0 < 2 * low < high and scale(high) - scale(low) < FLAT:
-            raise SpecError(f"“{name}” more than doubles, yet looks level on this axis. Set `log_y`, or narrow the range.")
+            raise SpecError(
+                f"“{name}” more than doubles, yet looks level on this axis. Set `log_y`, or narrow the range."
+            )
     ticks = scale.ticks[:: 1 + len(scale.ticks) // 10]
     up = Axis(labels.checked(spec.y_label), log=spec.log_y, ticks=ticks, from_zero=False)
     across = Axis(labels.checked(spec.x.label), log=spec.log_x, ticks=xs if spec.log_x else (), from_zero=False)
@@ -207,7 +209,8 @@ def draw_bars(spec: Bars, labels: Labels, dossier: Dossier) -> Drawing:
     return Drawing(
         frames=[Frame(svg=canvas.svg(top + EDGE + 16 * are_close))],
         evidence=cited,
-        transcript="Drawn as dots on a narrowed axis. " * are_close + "; ".join(dossier.evidence[n].text for n in cited),
+        transcript="Drawn as dots on a narrowed axis. " * are_close
+        + "; ".join(dossier.evidence[n].text for n in cited),
         statement=f"A chart of the cited cells is titled: {measure}",
     )
 
