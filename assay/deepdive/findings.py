@@ -1,14 +1,17 @@
 """All that was found, as one list with the most important first."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from assay.deepdive.code.scan import Detail
 from assay.deepdive.model import CodeMap, Comparison, Finding, Location, PaperClaims, Specification, Statement
 from assay.deepdive.paper import Paper
 from assay.deepdive.words import repeats
+from assay.evidence.model import Claim
 
 MOST_DETAILS = 40
 """The scan fills the list up to this: listing every line of a file finds nothing."""
+MOST_UNMATCHED, MOST_VALUES = 12, 8
 SLIGHTEST = 0.15
 PARTS_LISTED = 4
 CAUSES = ["likely bug", "glossed over", "changed after publication", "demo shortcut", None]
@@ -18,20 +21,18 @@ ROLES = {"main": "implements", "variant": "is a variant of", "part": "is used by
 def paper_statements(
     paper: Paper, claims: PaperClaims, specifications: Sequence[Specification], *, trusted: bool
 ) -> Comparison:
-    """What the paper claims for each innovation. `trusted`: the user has been through these words."""
+    """What the paper claims for each innovation. `trusted`: the user has been through the specifications."""
     statements = []
     for innovation, specification in zip(claims.innovations, specifications, strict=True):
-        benefit = innovation.benefit
+        name, benefit = innovation.name, innovation.benefit
         written = [*specification.motivation, *specification.mechanism]
         told = benefit and any(repeats(benefit.text, claim.text) for claim in written)
-        if benefit and not told and not is_quoted(paper, benefit.text, benefit.evidence):
-            written.append(benefit)
-        if written:
-            statements.append(
-                Statement(
-                    kind="claim", innovation=innovation.name, claims=written, confidence="MEDIUM", reviewed=trusted
-                )
-            )
+        is_news = benefit and not told and not is_quoted(paper, benefit.text, benefit.evidence)
+        stated = partial(Statement, innovation=name, confidence="MEDIUM", reviewed=trusted)
+        statements += [stated(kind="claim", claims=written)] if written else []
+        statements += [stated(kind="claim", claims=[benefit], reviewed=False)] if benefit and is_news else []
+        for given in specification.hyperparameters[:MOST_VALUES]:
+            statements.append(stated(kind="value", claims=[Claim(text=given.sentence, evidence=[given.evidence])]))
     return Comparison(statements=statements)
 
 
@@ -46,13 +47,14 @@ def gather(claims: PaperClaims, code_map: CodeMap, details: Sequence[Detail], co
     settled = {(finding.file, finding.line) for finding in judged} | set(comparison.dismissed)
     left = [d for d in details if not d.stated and d.weight >= SLIGHTEST and (d.file, d.line) not in settled]
     omitted = _in_turns(finding for finding in judged if finding.kind == "omitted")
-    omitted += [detail.finding() for detail in left[: max(0, MOST_DETAILS - len(judged))]]
+    omitted += [detail.finding() for detail in left if not detail.other][: max(0, MOST_DETAILS - len(judged))]
+    unmatched = [detail.finding() for detail in left if detail.other][:MOST_UNMATCHED]
     missing = [_missing(found, claims, found.innovation) for found in code_map.innovations if not found.spans]
     # That a search found nothing for a side topic means too little to report, unless a model has looked too.
     missing += [_missing(at, claims, None) for at in code_map.others if not at.spans and at.confidence != "LOW"]
     located = [finding for found in code_map.innovations for finding in _located(found, found.innovation)]
     located += [finding for found in code_map.others if found.confidence != "LOW" for finding in _located(found, None)]
-    return [*differing, *missing, *omitted, *located]
+    return [*differing, *missing, *unmatched, *omitted, *located]
 
 
 def _in_turns(findings: Iterable[Finding]) -> list[Finding]:
@@ -74,7 +76,7 @@ def _judged(statement: Statement, details: Sequence[Detail]) -> Finding:
         end_line=at.end_line if at else None,
         summary=statement.text,
         category=next((d.category for d in details if at and (d.file, d.line) == (at.file, at.line)), ""),
-        **statement.model_dump(include={"innovation", "confidence", "cause", "paper", "paper_quote"}),
+        **statement.model_dump(include={"innovation", "confidence", "cause", "paper", "paper_quote", "related"}),
     )
 
 

@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import PurePosixPath
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from assay.deepdive.model import Span
+from assay.deepdive.model import Cause, Span, Statement
 from assay.deepdive.study import Study
 from assay.deepdive.words import squeezed
-from assay.documents.model import Document, Passage, Section
-from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.inline import spans as marked_spans
 from assay.evidence.model import Claim
-from assay.evidence.prose import Line, Sentence, claims_from, known_ids
-from assay.sources.source import keep_source
+from assay.evidence.prose import AuditRow, Line, Sentence, claims_from, known_ids
 
 MISCOUNT = 3
 """A model may miscount by this many lines, if what it quotes is there."""
 SHORTEST_QUOTE = 12
+MOST_RELATED = 4
+ASTRAY = "The line that it points at does not hold what it quotes."
 IDENTIFIER = re.compile(r"[A-Za-z_]\w{2,}")
 MARKUP = re.compile(r"://|</?[a-z]+[^<>$]*>|\]\(", re.I)
 
@@ -29,15 +28,75 @@ class Pointer(BaseModel):
     quote: str = Field(description="A few characters copied exactly from that line.")
 
 
-def file_named(study: Study, name: str) -> str | None:
-    name = name.strip().removeprefix("./")
-    ending = [name] if name in study.repository else [p for p in study.repository.files if p.endswith(f"/{name}")]
-    return ending[0] if len(ending) == 1 else None
+class Pointing(Pointer):
+    also: list[Pointer] = Field([], description="Other lines that print a value which it uses.")
+
+
+class Remark(Pointing):
+    text: str
+    evidence: list[str] = Field([], description="Ids of the paper's passages that it rests on, if any.")
+
+
+class Difference(Pointing):
+    evidence: list[str] = Field(description="Ids of the passages in which the paper says otherwise.")
+    paper_quote: str = Field(description="Up to 25 consecutive words copied exactly from one of them.")
+    paper_says: str = Field(description="One sentence that starts with 'The paper'.")
+    code_does: str = Field(description="One sentence on what the code does instead.")
+    cause: Cause
+    certain: bool = Field(True, description="False if the code shown leaves room for doubt.")
+
+
+def grounded_difference(study: Study, innovation: str | None, difference: Difference) -> tuple[Statement, str]:
+    """With what is wrong with it, if anything."""
+    dossier, quoted = study.paper.dossier, quoted_from(study, difference.paper_quote, difference.evidence)
+    cited = known_ids(dossier, [*(quoted or ())[:1], *difference.evidence])
+    sentences = [Sentence(text=difference.paper_says, evidence=cited), Sentence(text=difference.code_does)]
+    statement = Statement(
+        kind="discrepancy",
+        innovation=innovation,
+        claims=claims_from(dossier, sentences),
+        at=pointed_at(study, difference),
+        related=_related(study, difference),
+        cause=difference.cause,
+        confidence="HIGH" if difference.certain else "LOW",
+        paper=cited,
+        paper_quote=quoted[1] if quoted else "",
+    )
+    if not statement.at:
+        return statement, ASTRAY
+    return statement, invented(study, statement.text) if quoted else "The paper does not hold what it quotes."
+
+
+def grounded_remark(
+    study: Study, innovation: str | None, kind: Literal["omitted", "annotation", "step"], remark: Remark
+) -> tuple[Statement, str]:
+    """With what is wrong with it, if anything."""
+    cited = known_ids(study.paper.dossier, remark.evidence)
+    statement = Statement(
+        kind=kind,
+        innovation=innovation,
+        claims=claims_from(study.paper.dossier, [Sentence(text=remark.text, evidence=cited)]),
+        at=pointed_at(study, remark),
+        related=_related(study, remark),
+        confidence="MEDIUM" if kind == "step" and cited else "HIGH",  # such a step may depart from the code
+        paper=cited,
+    )
+    return statement, invented(study, statement.text) if statement.at else ASTRAY
+
+
+def removal(statement: Statement, reason: str, outcome: Literal["removed", "rewritten"] = "removed") -> AuditRow:
+    section = statement.innovation or ""
+    return AuditRow(section=section, text=statement.text, verdict="unsupported", reason=reason, outcome=outcome)
+
+
+def _related(study: Study, pointing: Pointing) -> list[Span]:
+    return list(filter(None, (pointed_at(study, pointer) for pointer in pointing.also[:MOST_RELATED])))
 
 
 def pointed_at(study: Study, pointer: Pointer) -> Span | None:
     """The line that a pointer means, if the file is there and the line holds what was quoted."""
-    file, quote = file_named(study, pointer.file), "".join(pointer.quote.strip().partition("\n")[0].split())
+    file = study.repository.file_named(pointer.file)
+    quote = "".join(pointer.quote.strip().partition("\n")[0].split())
     if not file or len(quote) < 2:
         return None
     lines = study.repository.outline(file).lines
@@ -70,11 +129,15 @@ def _whole_marks(text: str, start: int, end: int) -> str:
     return text[start:end]
 
 
+def identifiers_in(text: str) -> list[str]:
+    return [name for span in marked_spans(text) if span.kind == "code" for name in IDENTIFIER.findall(span.text)]
+
+
 def invented(study: Study, text: str) -> str:
     """What the claim checker cannot know: whether a name in backticks is in the code. Empty if all is well."""
     if MARKUP.search(text):
         return "It holds a link or markup."
-    for name in (name for span in marked_spans(text) if span.kind == "code" for name in IDENTIFIER.findall(span.text)):
+    for name in identifiers_in(text):
         if not (study.repository.mentions(name) or study.paper.matching([re.escape(name)])):
             return f"`{name}` is neither in the code nor in the paper."
     return ""
@@ -90,57 +153,3 @@ def borne_out(study: Study, sentences: Iterable[Sentence]) -> list[Claim]:
     settled = study.checker.settle([study.checker.bind_to_cited(claim) for claim in claims])
     lines = [Line(claim=claim, check=check) for claim, check in settled]
     return [line.published() for line in lines if line.claim.cited and line.check.publishable]
-
-
-class CitedCode:
-    """The lines of code that are cited, as evidence: one holding a file, one passage a run of lines."""
-
-    def __init__(self, study: Study) -> None:
-        self._study = study
-        self._cited: dict[str, set[tuple[int, int]]] = {}
-
-    def cite(self, file: str, line: int, end_line: int | None = None) -> str:
-        self._cited.setdefault(file, set()).add(lines := (line, end_line or line))
-        return f"{self._alias(file)}.{_locator(*lines)}"
-
-    def holdings(self) -> list[Holding]:
-        return [self._holding(file, sorted(lines)) for file, lines in sorted(self._cited.items())]
-
-    def dossier(self) -> Dossier:
-        return self._study.paper.dossier.extended(self.holdings())
-
-    def _alias(self, file: str) -> str:
-        path = PurePosixPath(file)
-        namesakes = [other for other in self._study.repository.files if PurePosixPath(other).stem == path.stem]
-        suffix = f"-{namesakes.index(file) + 1}" if len(namesakes) > 1 else ""
-        return "code-" + re.sub(r"[^\w-]+", "-", path.stem) + suffix
-
-    def _holding(self, file: str, cited: list[tuple[int, int]]) -> Holding:
-        codebase, outline = self._study.repository.codebase, self._study.repository.outline(file)
-        owners = [outline.around(line).name for line, _ in cited]  # a few lines mean little without their function
-        sections = {name: Section(id=f"s{number}", title=name) for number, name in enumerate(dict.fromkeys(owners), 1)}
-        passages = [
-            Passage(
-                id=_locator(*lines),
-                kind="code",
-                text=outline.text(*lines),
-                section=sections[owner].id,
-                order=order,
-                line=lines[0],
-            )
-            for order, (lines, owner) in enumerate(zip(cited, owners, strict=True))
-        ]
-        document = Document(sections=list(sections.values()), passages=passages)
-        source = keep_source(
-            self._study.context.store,
-            codebase.read(file),
-            url=codebase.permalink(file) or f"file:{file}",
-            form="code",
-            title=f"{codebase.name}: {file}",
-            revision=codebase.revision or codebase.version,
-        )
-        return Holding(alias=self._alias(file), role="code", source=source, document=document)
-
-
-def _locator(line: int, end_line: int) -> str:
-    return f"L{line}" if line == end_line else f"L{line}-{end_line}"

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from assay.deepdive.code.locate import Candidate
 from assay.deepdive.code.outline import Symbol
-from assay.deepdive.code.reach import MOST, locate_by_rule, setup_spans, surroundings, symbol_of
-from assay.deepdive.grounding import file_named
+from assay.deepdive.code.reach import MOST, locate_by_rule, surroundings, symbol_of
+from assay.deepdive.code.training_setup import setup_spans
 from assay.deepdive.innovations import is_named
 from assay.deepdive.model import CodeMap, Innovation, Location, PaperClaims
 from assay.deepdive.study import Study
@@ -18,6 +18,7 @@ CHOOSE = Prompt("assay.deepdive", "choose", "title", "topics", "symbols")
 MOST_TOKENS = 12_000
 CANDIDATES_SHOWN = 10
 MOST_PARTS = 5
+MOST_NEARBY = 40
 
 
 class Choice(BaseModel):
@@ -58,9 +59,8 @@ def _ask(
         listed.update(symbols)
     spans = [*setup_spans(study.locator, located), *(span for found in located for span in found.spans)]
     near = [symbol_of(study.repository, span) for span in spans]
-    near += [s for path in study.locator.home for s in study.repository.outline(path).symbols if s.kind != "method"][
-        :40
-    ]
+    at_home = [s for path in study.locator.home for s in study.repository.outline(path).symbols if s.kind != "method"]
+    near += [*study.locator.training.layers[:MOST_NEARBY], *at_home[:MOST_NEARBY]]
     shown = "\n\n".join(blocks)
     others = fitting(
         (_introduced(study, s) for s in dict.fromkeys(near) if s not in listed), room - estimate_tokens(shown)
@@ -85,7 +85,7 @@ def _introduced(study: Study, symbol: Symbol) -> str:
 def _resolved(study: Study, addresses: Iterable[str]) -> list[Symbol]:
     found = []
     for path, _, name in (address.partition(" (")[0].partition("::") for address in addresses):
-        if file := file_named(study, path):
+        if file := study.repository.file_named(path):
             outline = study.repository.outline(file)
             found.append(outline.whole if name in ("", outline.whole.name) else outline.named(name.strip()))
     return list(dict.fromkeys(filter(None, found)))

@@ -10,6 +10,7 @@ from assay.evidence.prose import AuditRow
 Confidence = Literal["HIGH", "MEDIUM", "LOW"]
 """HIGH: seen in code. MEDIUM: text and equations agree. LOW: from a figure, or from unclear code."""
 Role = Literal["main", "variant", "part", "caller", "settings"]
+Origin = Literal["authors", "third party", "unknown"]
 Cause = Literal["likely bug", "glossed over", "changed after publication", "demo shortcut"]
 
 
@@ -41,6 +42,11 @@ class Hyperparameter(BaseModel):
     name: str
     value: str
     evidence: str
+
+    @property
+    def sentence(self) -> str:
+        """For the reviewer: code can tell that the value is printed, but not that it belongs to this name."""
+        return " ".join(f"The paper gives {self.name} as {self.value}.".split())
 
 
 class CopiedEquation(Editable):
@@ -108,14 +114,15 @@ class CodeMap(Editable):
     innovations: list[Location]
     others: list[Location] = []
     setup: list[Span] = []
-    """Defaults, the loss and the training loop."""
+    """Settings, each overriding those after it; then the loss and the training loop."""
 
     def spans(self) -> list[Span]:
         return [*(span for found in [*self.innovations, *self.others] for span in found.spans), *self.setup]
 
 
 class Finding(Editable):
-    kind: Literal["implementation", "omitted", "discrepancy", "missing"]
+    kind: Literal["implementation", "omitted", "discrepancy", "unmatched", "missing"]
+    """`unmatched`: the scan found the paper giving something else, and no model has said whether the two conflict."""
     innovation: str | None = None
     """None for what cuts across the innovations."""
     file: str | None = None
@@ -128,16 +135,19 @@ class Finding(Editable):
     paper: list[str] = []
     """Evidence ids: where the paper says otherwise, or comes closest."""
     paper_quote: str = ""
+    related: list[Span] = Field([], exclude_if=lambda spans: not spans)
+    """Other lines that it rests on, such as the default that a launch command overrides."""
     found_by: Literal["search", "scan", "model"] = "model"
 
 
 class Statement(BaseModel):
     """Sentences on their way through review to the report, with the line that they are about."""
 
-    kind: Literal["claim", "annotation", "omitted", "discrepancy", "step", "question"]
+    kind: Literal["claim", "value", "annotation", "omitted", "discrepancy", "step", "question"]
     innovation: str | None
     claims: list[Claim]
     at: Span | None = None
+    related: list[Span] = []
     confidence: Confidence = "HIGH"
     category: str = ""
     cause: Cause | None = None
@@ -149,6 +159,10 @@ class Statement(BaseModel):
     @property
     def text(self) -> str:
         return " ".join(claim.text for claim in self.claims)
+
+    @property
+    def lines(self) -> list[Span]:
+        return [self.at, *self.related] if self.at else self.related
 
 
 class Comparison(BaseModel):

@@ -1,11 +1,11 @@
 """Which paper and which code: finding either from the other, whose the code is, and whether their versions match."""
 
 import re
-from typing import Literal
 
 from pydantic import BaseModel
 
 from assay.deepdive.code.repository import Repository
+from assay.deepdive.model import Origin
 from assay.deepdive.paper import Paper
 from assay.deepdive.words import squeezed
 from assay.documents.papers import load_paper
@@ -25,11 +25,7 @@ OFFERED = re.compile(
     re.I | re.S,
 )
 BORROWED = re.compile(r"\b(?:we use|using|based on|built? (?:up)?on|adapted from|taken from|baseline)\b[^.]*$", re.I)
-UNOFFICIAL = re.compile(r"\b(?:unofficial|non-official|re-?implementation|third.party implementation)\b", re.I)
-OFFICIAL = re.compile(r"\bofficial\b[^.\n]{0,40}\b(?:implementation|code|repo)|\bour paper\b", re.I)
 BIBTEX = re.compile(r"@\w+\s*\{.*?\n\s*\}", re.S)
-
-Origin = Literal["authors", "third party", "unknown"]
 
 
 class Pairing(BaseModel):
@@ -51,11 +47,12 @@ def pair(fetcher: Fetcher, paper: str | None, code: str | None) -> Pairing:
         raise UsageError("Give a paper, --code, or both.")
     holding = Holding(alias=source.arxiv_id or "paper", role="paper", source=source, document=document)
     read = Paper(holding)
-    offered = offered_repositories(read) or ([] if codebase else _listed_repositories(fetcher, read))
     # With no --code, the user asks for the repository that the paper cites by its address.
-    codebase = codebase or _first_that_opens(fetcher.unrestricted, offered)
+    codebase = codebase or _first_that_opens(
+        fetcher.unrestricted, offered_repositories(read) or _listed_repositories(fetcher, read)
+    )
     readme = Repository(codebase).readme
-    origin, reason = _origin(read, offered, codebase, readme)
+    origin, reason = origin_of(read, codebase, readme)
     return Pairing(
         paper=holding, code=codebase, origin=origin, origin_reason=reason, mismatch=_mismatch(read, codebase, readme)
     )
@@ -107,23 +104,21 @@ def _cited_paper(repository: Repository) -> str:
     raise NotFoundError(f"The README of {repository.codebase.name} links no arXiv paper. Name the paper too.")
 
 
-def _origin(paper: Paper, offered: list[str], code: Codebase, readme: str) -> tuple[Origin, str]:
-    homepage = re.search(r"^(?:Home-page|Project-URL):.*", readme, re.M)
-    addresses = f"{code.url} {homepage[0] if homepage else ''}".lower()
-    opening = readme[:3000]
-    if own := next(
-        (url for url in offered if re.search(rf"{re.escape(url.lower().removeprefix('https:'))}(?![\w-])", addresses)),
-        None,
-    ):
+def origin_of(paper: Paper, code: Codebase, readme: str) -> tuple[Origin, str]:
+    """By address alone, with the reason. Another address proves nothing, since repositories move."""
+    offered = offered_repositories(paper)
+    if own := next((url for url in offered if is_at(url, code, readme)), None):
         return "authors", f"The paper's own repository is {own}."
-    if UNOFFICIAL.search(opening):
-        return "third party", "Its README says so."
-    arxiv_id = paper.holding.source.arxiv_id
-    if OFFICIAL.search(opening) and ((arxiv_id and arxiv_id in readme) or squeezed(paper.title) in squeezed(readme)):
-        return "authors", "Its README says so."
-    if offered and (code.url or homepage):
-        return "third party", f"The paper's own repository is {offered[0]}."
-    return "unknown", "Neither the paper nor the README ties this code to the authors."
+    if offered:
+        return "unknown", f"The paper offers {offered[0]}, and no address ties this code to that."
+    return "unknown", "The paper gives no address for its code."
+
+
+def is_at(url: str, code: Codebase, readme: str) -> bool:
+    """Whether an address is the code's own, or the home page of the package that it was installed from."""
+    homepages = re.findall(r"^(?:Home-page|Project-URL):.*", readme, re.M)[:1]
+    own = REPOSITORY.findall(" ".join([code.url or "", *homepages]).lower())
+    return url.lower().removeprefix("https://").removesuffix(".git") in (found.removesuffix(".git") for found in own)
 
 
 def _mismatch(paper: Paper, code: Codebase, readme: str) -> str:

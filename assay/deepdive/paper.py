@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from assay.deepdive.model import Innovation
-from assay.deepdive.words import WORD, pattern, prose_stems, rarities, squeezed
+from assay.deepdive.words import WORD, pattern, prose_stems, rarities, squeezed, stems
 from assay.documents.model import Section
 from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier, Holding
@@ -126,10 +126,24 @@ class Paper:
     def vocabulary(self, innovation: Innovation) -> dict[str, float]:
         """The stems that mark an innovation out from the rest of the paper, with their weights."""
         counts: Counter[str] = Counter()
-        for item in self.defining(innovation):
+        for item in self._own_parts(innovation):
             counts.update(self.stems[item.id] if item.kind != "table" else ())
         weights = {stem: math.log(1 + count) * math.sqrt(self.rarity[stem]) for stem, count in counts.items()}
         return dict(sorted(weights.items(), key=lambda entry: (-entry[1], entry[0]))[:VOCABULARY])
+
+    def _own_parts(self, innovation: Innovation) -> list[Evidence]:
+        """Of a section that is about several things, the passages that name this one, and their equations."""
+        parts = self.defining(innovation)
+        names = list(filter(None, (set(stems(name)) for name in [innovation.name, *innovation.aliases])))
+        titles = [set(stems(section.title)) for name in innovation.sections for section in self.trail(name)[-1:]]
+        if self.is_called(innovation.name) or any(name & title for name in names for title in titles):
+            return parts
+        own, is_named = [], False
+        for item in parts:
+            if item.kind != "equation":
+                is_named = any(name <= self.stems[item.id].keys() for name in names)
+            own += [item] if is_named else []
+        return own or parts
 
     def search(self, query: str, limit: int) -> list[Evidence]:
         """Identifiers in the query are taken apart, so that they find prose."""

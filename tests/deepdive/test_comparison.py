@@ -2,13 +2,16 @@
 
 import copy
 import re
+from pathlib import Path
 
 import pytest
 
 from assay.deepdive.figures import FigureReading, with_reading
+from assay.deepdive.report.assembly import build_report
+from tests.support import tern
 from tests.support.model import ScriptedModel
 
-MIXER = "tern/mixer.py"
+MIXER, CONFIG = "tern/mixer.py", "tern/config.py"
 XAVIER = {
     "file": "mixer.py",
     "line": 12,
@@ -37,6 +40,7 @@ def replies(monkeypatch):
         "discrepancies": copy.deepcopy({"discrepancies": [XAVIER], "omitted": [EPSILON], "checklist": [STEP]}),
         "rulings": lambda r: {"rulings": [{"finding": n, "verdict": "stands"} for n, _ in numbered(r, "findings")]},
         "stranded": lambda r: {"accepted": [n for n, _ in numbered(r, "draft")]},
+        "whose": {"whose": "cannot tell", "quote": ""},
         "repairs": {"repairs": []},
     }
 
@@ -157,3 +161,94 @@ def test_prompts_fit_a_small_window(replies, run_dive, monkeypatch):
     dive = run_dive(code={"m.py": f"def gated_token_mixer(x):\n{body}"})
     assert not dive.study.gaps
     assert any("discrepancies" in request.fields for request in replies["model"].requests)
+
+
+def test_the_model_is_asked_again_with_what_it_looked_up(replies, run_dive):
+    def compare(request):
+        if "def far_away" not in request.prompt:
+            return {"discrepancies": [], "omitted": [], "look_ups": [{"tool": "symbol", "argument": "far_away"}]}
+        found = {"file": "far.py", "line": 2, "quote": "x * 0.37", "text": "The input is multiplied by 0.37."}
+        return {"discrepancies": [], "omitted": [found]}
+
+    replies["discrepancies"] = compare
+    others = {f"more/m{number}.py": "" for number in range(20)}
+    dive = run_dive(code=tern.CODE | others | {"far.py": "def far_away(x):\n    return x * 0.37\n"})
+    assert [(f.file, f.line) for f in dive.findings if f.found_by == "model"] == [("far.py", 2)]
+
+
+WARMUP = {
+    "file": "config.py",
+    "line": 8,
+    "quote": "warmup_steps",
+    "evidence": [],
+    "paper_quote": "We train with 500 warmup steps",
+    "paper_says": "The paper warms up for 500 steps.",
+    "code_does": "The code warms up for 2000 steps.",
+    "cause": "glossed over",
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "reviewer_accepts", "published"),
+    [
+        ({}, True, True),
+        ({}, False, False),
+        ({"code_does": "The code warms up for 3000 steps."}, True, False),
+        ({"code_does": "The code warms up for [[3000|suppose]] steps."}, True, False),
+        ({"paper_says": "The paper warms up for 256 steps."}, True, False),  # a nearby line prints this
+    ],
+)
+def test_an_amendment_replaces_its_finding_once_checked_and_reviewed(
+    replies, run_dive, change, reviewer_accepts, published
+):
+    omitted = {"file": "config.py", "line": 8, "quote": "warmup_steps", "text": "The warm-up takes 2000 steps."}
+    replies["discrepancies"] = {"discrepancies": [], "omitted": [omitted]}
+    amended = [WARMUP | change | {"finding": 1}]
+    replies["rulings"] = {"rulings": [{"finding": 1, "verdict": "amended"}], "amended_discrepancies": amended}
+    if not reviewer_accepts:
+        replies["stranded"] = {"accepted": []}
+    found = [(f.kind, f.line) for f in run_dive().findings if f.found_by == "model"]
+    assert found == [("discrepancy", 8)] * published
+
+
+def test_what_the_refuter_cannot_tell_is_an_open_question_and_no_finding(replies, run_dive):
+    question = "Was the gate drawn by `xavier_uniform_` in the experiments?"
+    replies["rulings"] = {"rulings": [{"finding": 1, "verdict": "cannot tell", "reason": question}]}
+    dive = run_dive()
+    assert not discrepancies(dive)
+    assert question in dive.markdown.partition("## Open questions")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("Masked scores become `-2 ** 32 + 1`, not minus infinity.", [(MIXER, 22)]),
+        ("The mask is `-2**32 + 1`, and the blend is scaled by 1.7 through `mix_scale`.", [(MIXER, 22), (CONFIG, 7)]),
+        ("The decays are `(0.9,0.98)`, unlike in `TernConfig`.", [(MIXER, 23)]),
+        ("Scores are cut at 10,000.", [(MIXER, 25)]),
+    ],
+)
+def test_a_true_findings_figures_are_bound_to_their_lines_and_not_sent_back(replies, run_dive, text, lines):
+    masking = "    def mask(self, x):\n        x = x.fill(-2 ** 32 + 1)\n        return decay(x, (0.9,0.98), CAP)\n"
+    remark = {"file": MIXER, "line": 22, "quote": "x.fill", "text": text}
+    replies["discrepancies"] = {"discrepancies": [], "omitted": [remark]}
+    dive = run_dive(code=tern.CODE | {MIXER: f"{tern.CODE[MIXER]}{masking}\nCAP = 1e4\n"})
+    (statement,) = [statement for statement in dive.review.statements if statement.kind == "omitted"]
+    places = [f"code-{Path(file).stem}.L{line}" for file, line in lines]
+    assert (statement.text, [figure.place for figure in statement.claims[0].figures]) == (text, places)
+    assert not [request for request in replies["model"].requests if "repairs" in request.fields]
+    assert set(places) <= build_report(dive.study, dive.results())[0].evidence.keys()
+
+
+@pytest.mark.parametrize("accepts", [True, False])
+def test_stated_values_and_steps_need_the_reviewers_verdict(replies, run_dive, accepts):
+    def specify(request):
+        setup = re.search(r"\[([\w.]+)\] We train with", request.prompt)[1]
+        values = [{"name": "warmup steps", "value": "500", "evidence": setup}]
+        return {"mechanism": [], "motivation": {"text": "x"}, "hyperparameters": values}
+
+    replies["mechanism"] = specify
+    if not accepts:
+        replies["stranded"] = {"accepted": []}
+    markdown = run_dive().markdown
+    assert ("warmup steps = 500" in markdown, "Multiply the blend" in markdown) == (accepts, accepts)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from assay.deepdive.code.defaults import defaults_in, in_force
+from assay.deepdive.code.defaults import defaults_in
 from assay.deepdive.code.outline import Outline
 from assay.deepdive.code.repository import Repository
 from assay.errors import UnreadableError
@@ -63,11 +63,6 @@ def test_a_notebook_keeps_the_line_numbers_of_its_file():
 )
 def test_defaults_are_read_wherever_they_are_set(path, source, expected):
     assert {d.name: d.value for d in defaults_in(Outline(path, source), 1, 99)} == expected
-
-
-def test_the_most_specific_default_is_in_force():
-    outline = Outline("a.py", "h.drop = 0.1\nh.drop = 0.0\n")
-    assert [default.value for default in in_force(defaults_in(outline, 1, 2))] == ["0.1"]
 
 
 def test_names_are_followed_through_imports_and_reexports(tmp_path):

@@ -35,8 +35,10 @@ def test_a_repository_that_the_paper_merely_uses_is_not_taken(fetcher):
         pair(fetcher, "2501.90011", None)
 
 
-def test_other_code_is_a_third_partys(fetcher):
-    assert pair(fetcher, tern.ARXIV_ID, "github.com/fan/tern").origin == "third party"
+def test_code_at_another_address_is_of_unknown_origin(fetcher):
+    pairing = pair(fetcher, tern.ARXIV_ID, "github.com/fan/tern")
+    assert pairing.origin == "unknown"
+    assert "github.com/tern-lab/tern" in pairing.origin_reason
 
 
 def test_the_paper_is_the_one_that_the_readme_asks_to_be_cited(fetcher, tmp_path):

@@ -1,12 +1,16 @@
+import re
 from contextlib import nullcontext
 
 import pytest
+from lxml import html
 
 from assay.deepdive.model import Finding
 from assay.deepdive.report.assembly import build_report
 from assay.deepdive.report.chapter import FURTHER, MOST_WORDS, words_in
 from assay.deepdive.report.files import publish_dive
+from assay.deepdive.report.links import LINES_NAMED
 from assay.errors import AssayError
+from assay.render.html import to_html
 
 
 def finding(summary, kind="discrepancy"):
@@ -49,3 +53,27 @@ def test_a_finding_with_no_verdict_meets_the_numbers_gate(run_dive, summary, pas
     dive.findings.insert(0, finding(summary, "omitted"))
     with nullcontext() if passes else pytest.raises(AssayError, match=r"\[numbers\].*scaled by 0.93"):
         assert summary.removesuffix(".") in publish_dive(dive).path.read_text("utf-8")
+
+
+def test_a_note_says_which_detail_and_every_link_has_its_target(run_dive):
+    dive = run_dive()
+    page = html.fromstring(to_html(build_report(dive.study, dive.results())[0]))
+    (note,) = page.xpath("//p[@class='annotation'][contains(., '.float()')]")
+    (finding,) = page.xpath("//*[@id=$name]/ancestor::li", name=note.find("a").get("href")[1:])
+    assert "The precision is fixed here" in note.text_content()
+    assert "mixer.py:18" in finding.text_content()
+
+    places = [code for code in page.iter("code") if re.fullmatch(r"[\w/]+\.py:\d+", code.text_content())]
+    assert places
+    assert all(code.getparent().get("href") or code.getparent().get("id") for code in places)
+    targets = page.xpath("//@id")
+    assert all(targets.count(address[1:]) == 1 for address in page.xpath("//a[code]/@href"))
+
+
+def test_a_published_line_links_to_its_permalink(run_dive):
+    dive = run_dive()
+    repository = dive.study.repository
+    repository.codebase = repository.codebase.model_copy(update={"url": "https://github.com/a/b", "revision": "f00"})
+    report = build_report(dive.study, dive.results())[0]
+    assert report.links["mixer.py:18"] == "https://github.com/a/b/blob/f00/tern/mixer.py#L18"
+    assert LINES_NAMED not in [section.title for section in report.sections]

@@ -33,11 +33,19 @@ def test_notes_at_both_ends_of_a_long_function_are_listed(run_dive):
 
 def test_details_are_found_in_the_class_its_helpers_and_its_config(run_dive):
     found = omitted(run_dive())
-    assert "Xavier" in found["tern/mixer.py", 13].summary
     assert found["tern/mixer.py", 18].category == "precision"
     assert "`1.7` by default" in found["tern/mixer.py", 20].summary
     assert "1e-12" in found["tern/norms.py", 2].summary
+
+
+def test_what_the_paper_gives_otherwise_is_shown_beside_its_words_and_not_called_omitted(run_dive):
+    dive = run_dive()
+    found = {(f.file, f.line): f for f in dive.findings if f.kind == "unmatched"}
+    assert not found.keys() & omitted(dive).keys()
     assert "2000" in found["tern/config.py", 8].summary
+    assert "500 warmup steps" in found["tern/config.py", 8].paper_quote
+    assert "Xavier" in found["tern/mixer.py", 13].summary
+    assert "Gaussian" in found["tern/mixer.py", 13].paper_quote
 
 
 def test_what_an_appendix_states_is_not_called_omitted(run_dive):
@@ -68,7 +76,7 @@ def test_comments_and_bookkeeping_are_not_details(run_dive):
 )
 def test_idioms_of_each_framework(run_dive, line, category):
     code = {"m.py": f"def gated_token_mixer(x):\n    {line}\n    return gate * x\n"}
-    paper = tern.PAPER.replace("we detach it", "it is fixed")
+    paper = tern.PAPER.replace("we detach it", "it is fixed").replace("a Gaussian distribution", "scratch")
     assert omitted(run_dive(code=code, paper=paper))["m.py", 2].category == category
 
 
@@ -90,7 +98,8 @@ def test_settings_are_followed_to_their_last_override(run_dive):
     settings = f"def basic():\n    h = H()\n{values}    return h\n"
     settings += "def tern_base():\n    h = basic()\n    h.mix_dropout = 0.25\n"
     found = omitted(run_dive(code={"tern.py": tern.CODE["tern/mixer.py"] + settings}))
-    assert [f.summary for f in found.values() if "mix_dropout" in f.summary] == ["`mix_dropout` defaults to `0.25`."]
+    summaries = [finding.summary for finding in found.values() if "mix_dropout" in finding.summary]
+    assert summaries == ["`mix_dropout` is set to `0.25`, in place of the default `0.5`."]
 
 
 def test_the_report_says_what_it_is_and_cuts_the_code_from_the_file(run_dive):

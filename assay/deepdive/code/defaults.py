@@ -1,9 +1,10 @@
 """The real hyperparameters: literal defaults in signatures, config objects, flags and settings files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from assay.deepdive.code.commands import LAUNCHERS, commands_in
 from assay.deepdive.code.outline import SETTINGS, Outline, Symbol, indent_of
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.model import Span
@@ -15,8 +16,7 @@ DECLARED = re.compile(rf"""(?:add_hparam|DEFINE_\w+|setdefault)\(\s*["'](?P<name
 FLAG = re.compile(r"""(?:add_argument|option)\(.*?["']--(?P<name>[\w-]+)|(?P<field>\w+)\s*:[^=]+=\s*[fF]ield\(""")
 FLAG_DEFAULT = re.compile(rf"\bdefault\s*=\s*{LITERAL}")
 KEYED = re.compile(
-    r"""\s*(?P<flag>--)?["']?(?P<name>[A-Za-z][\w./-]*)["']?(?(flag)[= ]|\s*[:=])"""
-    r"""\s*(?P<value>"[^"]*"|[\w.+-]+)[ ,\\]*$"""
+    r"""\s*["']?(?:[\w/-]+\.)*(?P<name>[A-Za-z][\w-]*)["']?\s*[:=]\s*(?P<value>"[^"]*"|[\w.+-]+)[ ,]*$"""
 )
 STATEMENT_LINES = 6
 FEWEST_SETTINGS = 4
@@ -36,9 +36,28 @@ class Default:
         except ValueError:
             return None
 
+    @property
+    def choice(self) -> str:
+        """The value, if it is a word and not a number or a switch."""
+        word = self.value.strip("\"'")
+        return "" if self.number is not None or word.lower() in ("true", "false", "null", "none") else word
+
+    @property
+    def span(self) -> Span:
+        return Span(file=self.file, line=self.line, end_line=self.line, role="settings")
+
+    def equals(self, other: "Default") -> bool:
+        if self.number is not None:
+            return self.number == other.number
+        return self.value.strip("\"'").lower() == other.value.strip("\"'").lower()
+
 
 def defaults_in(outline: Outline, line: int, end_line: int) -> Iterator[Default]:
     """Literal defaults among some lines. A keyword passed to a call is not a default."""
+    if outline.suffix in LAUNCHERS:
+        for command in (command for command in commands_in(outline) if line <= command.line <= end_line):
+            yield from (Default(outline.path, word.line, name, word.text) for name, word in command.arguments())
+        return
     in_signature, open_brackets = False, 0
     for number in range(line, min(end_line, len(outline.bare)) + 1):
         text = outline.bare[number - 1]
@@ -96,21 +115,11 @@ def is_settings(outline: Outline, symbol: Symbol) -> bool:
     return count >= FEWEST_SETTINGS and count >= written / 5
 
 
-def deciding_lines(repository: Repository, settings: Iterable[Span]) -> dict[str, Span]:
-    """For each setting, the line that gives it its final value."""
-    spans = (span for span in settings if span.role == "settings")
-    found = in_force(d for s in spans for d in defaults_in(repository.outline(s.file), s.line, s.end_line))
-    return {d.name: Span(file=d.file, line=d.line, end_line=d.line, role="settings") for d in found}
-
-
-def defaults_named(repository: Repository, settings: Iterable[Span], text: str) -> list[Span]:
-    names = set(re.findall(r"\w+", text))
-    return [line for name, line in deciding_lines(repository, settings).items() if name in names]
-
-
-def in_force(defaults: Iterable[Default]) -> list[Default]:
-    """Of defaults listed from the most specific to the most basic, those that nothing overrides."""
-    first: dict[str, Default] = {}
-    for default in defaults:
-        first.setdefault(default.name, default)
-    return list(first.values())
+def sets_values(repository: Repository, symbol: Symbol) -> bool:
+    """Whether it is settings itself, or a function that starts from some."""
+    if symbol.kind == "method":
+        return False
+    if symbol.kind == "class":
+        return bool(re.search(r"Config|Arg(ument)?s|Params|Options", symbol.name))
+    functions = [symbol, *(used for used in repository.references(symbol) if used.kind != "class")]
+    return any(is_settings(repository.outline(function.file), function) for function in functions)

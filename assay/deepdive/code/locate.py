@@ -6,19 +6,20 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from assay.deepdive.code.defaults import is_settings
+from assay.deepdive.code.entry import LARGE_REPOSITORY, Training
 from assay.deepdive.code.mentions import citing_setting, families, path_names
 from assay.deepdive.code.outline import Symbol
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.model import Innovation
 from assay.deepdive.paper import Paper
-from assay.deepdive.words import COINAGE, coverage, pattern, phrase, prose_stems, rarities, squeezed, stems
+from assay.deepdive.words import COINAGE, WORD, coverage, pattern, phrase, prose_stems, rarities, squeezed, stems
 
 FILES_READ = 30
 LARGEST_HOME = 30
 SMALL_REPOSITORY = 12
-LARGE_REPOSITORY = 300
 OPENING = 600
 """Characters. A symbol says what it is at its start; further down it speaks of what it uses."""
 OPERATIONS = re.compile(
@@ -40,6 +41,7 @@ class Candidate:
 class Locator:
     def __init__(self, repository: Repository, paper: Paper) -> None:
         self.repository, self.paper = repository, paper
+        self.training = Training(repository, paper.names)
         self._bags: dict[Symbol, Counter[str]] = {}
         self._called: dict[str, Counter[str]] = {}
 
@@ -84,13 +86,21 @@ class Locator:
     @property
     def is_library(self) -> bool:
         """Whether it holds many methods, so that its general training loop and settings are not this paper's."""
-        return not self.is_dedicated and (bool(self.home) or len(self.repository.programs) > LARGE_REPOSITORY)
+        if self.is_dedicated or set(self.home) & set(self.training.files):
+            return False
+        return bool(self.home) or len(self.repository.programs) > LARGE_REPOSITORY
+
+    @cached_property
+    def own_files(self) -> list[str]:
+        """Home, and what the training runs."""
+        trained = [] if self.is_library else self.training.files[:FILES_READ]
+        return list(dict.fromkeys([*self.home, *trained]))
 
     @cached_property
     def _neighbours(self) -> dict[str, float]:
         """How near to home each file is, by imports."""
         near = dict.fromkeys(self.home, 1.0)
-        for path in [found for known in self.home for found in self.repository.imported_by(known)]:
+        for path in [*(found for known in self.home for found in self.repository.imported_by(known)), *self.own_files]:
             near.setdefault(path, 0.7)
         return near
 
@@ -137,7 +147,7 @@ class Locator:
         most = FILES_READ // 4 if self.home else FILES_READ
         # Settings describe a method at length and compute nothing, so they would crowd out the code that does.
         crowd = [path for path in ranked if pattern("paths", "settings").search(path)][most // 4 :]
-        return list(dict.fromkeys([*self.home, *[path for path in ranked if path not in crowd][:most]]))
+        return list(dict.fromkeys([*self.own_files, *[path for path in ranked if path not in crowd][:most]]))
 
     def _calls(self, path: str) -> Counter[str]:
         if path not in self._called:
@@ -164,13 +174,20 @@ class Locator:
         focus = likeness / max(1, len(bag) / 80) ** 0.5  # a long symbol uses many words by chance
         score = 2.5 * focus + max(by_name, 0.6 * by_term) + 0.2 * spoken + 0.3 * switched + 0.25 * apt_name
         score *= 1 + 0.08 * min(3, math.log2(1 + calls))  # of many variants, the standard one is the one in use
-        if not OPERATIONS.search(outline.code(symbol)) or is_settings(outline, symbol) or "Config" in symbol.name:
+        computes = symbol in self.training.layers or OPERATIONS.search(outline.code(symbol))
+        if not computes or is_settings(outline, symbol) or "Config" in symbol.name:
             score *= 0.4
-        score *= _directness(symbol, titles)
+        score *= _directness(symbol, titles) * self._part_in_training(symbol)
         coined = [*titles, *filter(COINAGE.fullmatch, innovation.terms)]
         housed = bool(path_names(symbol.file) & set(map(squeezed, coined))) and symbol.file not in self.home
         score *= self.standing(symbol.file) * (1.5 if housed else 1)
         return Candidate(symbol, score, spoken or switched or housed or by_name >= 0.6, likeness)
+
+    def _part_in_training(self, symbol: Symbol) -> float:
+        """The model's own parts come first, and what training never touches comes last."""
+        if not self.training.entries or self.is_library:
+            return 1
+        return 1.15 if self.training.is_in_model(symbol) else 1 if self.training.runs(symbol) else 0.75
 
     def _own_stems(self, name: str) -> set[str]:
         """A name's stems, less the paper's own name where a repository prefixes everything with that."""
@@ -184,7 +201,9 @@ class Locator:
     def _name_match(self, symbol: Symbol, title: str) -> float:
         """How much of each is in the other. `multihead` holds both "multi" and "head"."""
         have, want = self._own_stems(symbol.short_name), self._own_stems(title)
-        explained = have & set(prose_stems(title))
+        words = WORD.findall(title.lower())
+        joined = stems(" ".join(first + second for first, second in pairwise(words)))
+        explained = have & {*prose_stems(title), *joined}
         if not explained:
             return 0
         found = {stem for stem in want if any(stem in other for other in explained)}

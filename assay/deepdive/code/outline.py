@@ -31,12 +31,12 @@ NOTEBOOK_KEY = re.compile(r'\s*"(cell_type|source)": (?:"(\w+)"|(\[)$)')
 
 @dataclass(frozen=True)
 class Symbol:
-    """A class, function or method; or a whole file, for scripts and settings."""
+    """A class, function, method or constant; or a whole file, for scripts and settings."""
 
     file: str
     name: str
     """Qualified: `Router.forward`."""
-    kind: Literal["class", "function", "method", "file"]
+    kind: Literal["class", "function", "method", "constant", "file"]
     line: int
     end_line: int
     bases: tuple[str, ...] = field(default=(), compare=False)
@@ -77,8 +77,33 @@ class Outline:
         if self.suffix in BRACED:
             found = self._by_braces()
         elif self.suffix in PROGRAMS:
-            found = self._by_ast() or self._by_indentation()
+            found = self._defined(self.tree, "") or self._by_indentation()
         return found or [self.whole]
+
+    @cached_property
+    def tree(self) -> ast.Module:
+        """Empty unless the file is Python 3."""
+        try:
+            with warnings.catch_warnings(action="ignore"):  # old code is full of invalid escapes
+                return ast.parse("\n".join(self.lines) if self.suffix in PYTHON else "")
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return ast.parse("")
+
+    @cached_property
+    def constants(self) -> dict[str, Symbol]:
+        """What is assigned at the top level, each at its last assignment."""
+        found = {}
+        for node in self.tree.body:
+            match node:
+                case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+                    found[name] = Symbol(self.path, name, "constant", node.lineno, node.end_lineno or node.lineno)
+        return found
+
+    @cached_property
+    def calls(self) -> list[tuple[str, ast.Call]]:
+        """Each call of a plain or dotted name, with that name."""
+        calls = (node for node in ast.walk(self.tree) if isinstance(node, ast.Call))
+        return [(name, call) for call in calls if (name := _dotted(call.func))]
 
     @property
     def whole(self) -> Symbol:
@@ -113,14 +138,6 @@ class Outline:
         """The innermost symbol that holds a line."""
         holding = [symbol for symbol in self.symbols if symbol.line <= line <= symbol.end_line]
         return holding[-1] if holding else self.whole
-
-    def _by_ast(self) -> list[Symbol]:
-        try:
-            with warnings.catch_warnings(action="ignore"):  # old code is full of invalid escapes
-                tree = ast.parse("\n".join(self.lines))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return []
-        return self._defined(tree, "")
 
     def _defined(self, parent: ast.AST, owner: str) -> list[Symbol]:
         found = []
@@ -180,6 +197,14 @@ class Outline:
 def indent_of(line: str) -> int:
     spaced = line.expandtabs()
     return len(spaced) - len(spaced.lstrip())
+
+
+def _dotted(node: ast.expr) -> str:
+    names = []
+    while isinstance(node, ast.Attribute):
+        names.append(node.attr)
+        node = node.value
+    return ".".join([node.id, *reversed(names)]) if isinstance(node, ast.Name) else ""
 
 
 def _notebook_code(lines: list[str]) -> list[str]:

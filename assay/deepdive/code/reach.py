@@ -1,31 +1,28 @@
-"""From the heart of an innovation outwards: its variants, parts, callers and settings."""
+"""From the heart of an innovation outwards: its variants, parts and callers."""
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import PurePosixPath
 
-from assay.deepdive.code.defaults import defaults_in, is_settings
+from assay.deepdive.code.defaults import sets_values
+from assay.deepdive.code.entry import FORWARD
 from assay.deepdive.code.locate import Candidate, Locator
 from assay.deepdive.code.outline import Symbol
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.model import Location, Role, Span
-from assay.deepdive.words import pattern, squeezed, stems
+from assay.deepdive.words import stems
 
-MOST = {"main": 3, "variant": 3, "part": 10, "caller": 3, "settings": 8}
+MOST = {"main": 3, "variant": 3, "part": 10, "caller": 3}
 LARGEST_SPAN = 400
 """Lines. A longer class is represented by its constructor and the methods that do its work."""
 WORKING_METHODS = re.compile(r"__init__|__call__|forward|call|body|setup|build|apply|step|compute_loss|\w*_step")
-PLAIN_SETTINGS = set(stems("base default config configuration hparams args arguments params options get parse parser"))
-TRAINING = re.compile(r"\.backward\(|\.minimize\(|apply_gradients\(|value_and_grad\(|optim\w*\.[A-Z]\w+\(|optax\.\w+\(")
 PLUMBING = re.compile(r"\bis_|_available|validat|summar|logg|kwargs|output$|shape|scope|repr|^save|^load", re.I)
 PLAIN_LAYER = re.compile(r"Linear|Dense")  # where sibling layers tie, a paper's equations are written for this one
-INITIALISER = re.compile(r"_?(init_weights?|weights?_init|initialize_weights)")
 SHORT_CLASS = 200
 """Lines. A method of a class this short is shown with the rest of it."""
 CLOSE = 0.9
 ALIKE, LIKELY, POSSIBLE = 0.2, 1.0, 0.5
 """Without the paper's name on it, code counts as found if it uses ALIKE of the paper's vocabulary and scores LIKELY.
-In a repository that is about nothing else, POSSIBLE is enough."""
+In a repository that is about nothing else, or for code that its training runs, POSSIBLE is enough."""
 
 
 def span_of(symbol: Symbol, role: Role) -> Span:
@@ -46,15 +43,21 @@ def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate])
     best = next((c for c in owners if c.score >= CLOSE * best.score), best)
     close = (c.symbol for c in candidates if c.score >= CLOSE * best.score)
     rivals = [symbol for symbol in close if symbol.file == best.symbol.file]
-    main = _apart(_with_its_class(locator.repository, symbol) for symbol in [best.symbol, *rivals])
-    main = _apart([*_completions(locator.repository, best.symbol), *main])
+    main = apart(_with_its_class(locator.repository, symbol) for symbol in [best.symbol, *rivals])
+    main = apart([*_completions(locator.repository, best.symbol), *main])
+    main = apart([*_originals(best, candidates, name), *main])
     main.sort(key=lambda symbol: not PLAIN_LAYER.fullmatch(symbol.name))
+    model = locator.training.model
+    if model and not best.named and locator.paper.is_called(name) and locator.training.is_in_model(best.symbol):
+        main = apart([model, *main])  # the method is an architecture, under a name that the code does not use
     spans = surroundings(locator, main[: MOST["main"]], [], candidates)
     return Location(innovation=name, spans=spans, confidence="HIGH" if best.named else "LOW")
 
 
 def _is_found(locator: Locator, name: str, one: Candidate, candidates: Sequence[Candidate]) -> bool:
     if one.named or locator.is_dedicated or (locator.paper.is_called(name) and one.symbol.file in locator.home):
+        return True
+    if not locator.is_library and locator.training.runs(one.symbol):
         return True
     if locator.is_library and not locator.home:  # among many methods, some long class or a dozen copies have the words
         tied = any(other.symbol.file != one.symbol.file and other.score >= CLOSE * one.score for other in candidates)
@@ -73,7 +76,7 @@ def surroundings(
     def ranked(symbols: Iterable[Symbol]) -> list[Symbol]:
         return sorted(dict.fromkeys(symbols), key=lambda s: -(scores.get(s, 0) + locator.standing(s.file)))
 
-    core = [piece for symbol in main for piece in _pieces(repository, symbol)]
+    core = [piece for symbol in main for piece in pieces(repository, symbol)]
     callers = ranked(caller for symbol in main for caller in _callers(locator, symbol))
     callers = sorted(callers, key=lambda caller: caller.file not in locator.home)[: MOST["caller"]]
     built = [found for symbol in main for found in _constructors(repository, symbol)]
@@ -84,31 +87,27 @@ def surroundings(
     groups: dict[Role, list[Symbol]] = {
         "main": list(main),
         "variant": [s for symbol in main for s in _variants(repository, symbol) if s not in main][: MOST["variant"]],
-        "part": [*chosen, *[s for s in _apart(parts, main) if _computes(locator, s)][: MOST["part"]]],
+        "part": [*chosen, *[s for s in apart(parts, main) if _computes(locator, s)][: MOST["part"]]],
         "caller": callers,
     }
     spans, taken = [], list[Symbol]()
     for role, symbols in groups.items():
-        for symbol in _apart((piece for whole in symbols for piece in _pieces(repository, whole)), taken):
+        for symbol in apart((piece for whole in symbols for piece in pieces(repository, whole)), taken):
             spans.append(span_of(symbol, role))
             taken.append(symbol)
     return spans
 
 
-def setup_spans(locator: Locator, locations: Sequence[Location], chosen: Sequence[Symbol] = ()) -> list[Span]:
-    """What no single innovation owns: defaults, most specific first, then initialisation and the training loop."""
-    repository = locator.repository
-    files = list(dict.fromkeys([*locator.home, *(span.file for found in locations for span in found.main)]))
-    picked = [symbol for symbol in chosen if _sets_values(repository, symbol)]
-    settings = [link for symbol in picked or _settings(locator, files) for link in _inherited(repository, symbol)]
-    starts = [s for path in files for s in repository.outline(path).symbols if INITIALISER.fullmatch(s.short_name)]
-    if locator.is_dedicated:  # nothing in it is beside the point
-        starts += [s for path in files for s in repository.outline(path).symbols if s.kind == "function"][
-            : MOST["part"]
-        ]
-    others = [piece for s in [*chosen, *starts, *_training(locator, files)] for piece in _pieces(repository, s)]
-    settings = _apart(settings)[: MOST["settings"]]
-    return [span_of(s, "settings") for s in settings] + [span_of(s, "part") for s in _apart(others, settings)]
+def _originals(best: Candidate, candidates: Sequence[Candidate], title: str) -> list[Symbol]:
+    """`MixerSparse` is a later variant of `Mixer`, unless the added word is what the paper is about."""
+    words, wanted = stems(best.symbol.name), set(stems(title))
+    rivals = (c.symbol for c in candidates if c.symbol.kind == best.symbol.kind and c.score >= best.score / 2)
+    shorter = ((symbol, stems(symbol.name)) for symbol in rivals)
+    return [
+        symbol
+        for symbol, own in shorter
+        if 1 < len(own) < len(words) and own == words[: len(own)] and not wanted.intersection(words[len(own) :])
+    ][:1]
 
 
 def _with_its_class(repository: Repository, symbol: Symbol) -> Symbol:
@@ -122,13 +121,13 @@ def _completions(repository: Repository, symbol: Symbol) -> list[Symbol]:
     base = symbol.name.rpartition(".")[0] if symbol.kind == "method" else symbol.name
 
     def runs(name: str) -> bool:
-        return any(outline.named(f"{name}.{method}") for method in ("forward", "call", "__call__"))
+        return any(outline.named(f"{name}.{method}") for method in FORWARD)
 
     heirs = [] if runs(base) else [s for s in outline.symbols if base in s.bases and runs(s.name)]
     return sorted(heirs, key=lambda heir: not PLAIN_LAYER.fullmatch(heir.name))[:1]
 
 
-def _apart(symbols: Iterable[Symbol], taken: Sequence[Symbol] = ()) -> list[Symbol]:
+def apart(symbols: Iterable[Symbol], taken: Sequence[Symbol] = ()) -> list[Symbol]:
     """Without those that overlap an earlier one."""
     kept: list[Symbol] = []
     for symbol in symbols:
@@ -137,13 +136,13 @@ def _apart(symbols: Iterable[Symbol], taken: Sequence[Symbol] = ()) -> list[Symb
     return kept
 
 
-def _pieces(repository: Repository, symbol: Symbol) -> list[Symbol]:
+def pieces(repository: Repository, symbol: Symbol) -> list[Symbol]:
     if symbol.kind != "class" or symbol.size <= LARGEST_SPAN:
         return [symbol]
     members = repository.outline(symbol.file).members(symbol)
     working = [member for member in members if WORKING_METHODS.fullmatch(member.short_name)]
     called = [found for method in working for found in repository.references(method) if found in members]
-    return _apart([*working, *called]) or members[:3] or [symbol]
+    return apart([*working, *called]) or members[:3] or [symbol]
 
 
 def _constructors(repository: Repository, symbol: Symbol) -> list[Symbol]:
@@ -160,9 +159,9 @@ def _variants(repository: Repository, symbol: Symbol) -> list[Symbol]:
 
 
 def _callers(locator: Locator, symbol: Symbol) -> list[Symbol]:
-    """In its own file and at home. Scaling is often done by the caller."""
+    """In its own file and the method's others. Scaling is often done by the caller."""
     repository, used = locator.repository, re.compile(rf"\b{re.escape(symbol.short_name)}\(")
-    outlines = [repository.outline(path) for path in dict.fromkeys([symbol.file, *locator.home])]
+    outlines = [repository.outline(path) for path in dict.fromkeys([symbol.file, *locator.own_files])]
     found = (o.around(number) for o in outlines for number, line in enumerate(o.bare, 1) if used.search(line))
     return [
         caller for caller in dict.fromkeys(found) if caller.kind != "file" and symbol in repository.references(caller)
@@ -173,76 +172,5 @@ def _computes(locator: Locator, symbol: Symbol) -> bool:
     return (
         locator.standing(symbol.file) >= 0.4
         and not PLUMBING.search(symbol.name)
-        and not _sets_values(locator.repository, symbol)
+        and not sets_values(locator.repository, symbol)
     )
-
-
-def _sets_values(repository: Repository, symbol: Symbol) -> bool:
-    outline = repository.outline(symbol.file)
-    if symbol.kind == "method":
-        return False
-    return any(is_settings(outline, s) for s in [symbol, *repository.references(symbol)] if s.kind != "class") or (
-        symbol.kind == "class" and bool(re.search(r"Config|Arg(ument)?s|Params|Options", symbol.name))
-    )
-
-
-def _settings(locator: Locator, files: Sequence[str]) -> list[Symbol]:
-    """The plainest settings in or near some files: `x_base` sooner than `x_big_tpu`."""
-    repository = locator.repository
-    near = [
-        found for path in files for found in repository.imported_by(path) if pattern("paths", "settings").search(found)
-    ]
-    loose = [] if locator.is_library else _best_files(locator, repository.programs, "training", "settings")
-    papers = PLAIN_SETTINGS.union(*map(stems, locator.paper.names))
-    own = papers.union(*(stems(PurePosixPath(path).stem) for path in files))
-
-    def oddness(symbol: Symbol) -> tuple[bool, ...]:
-        return bool(re.search(r"\d$", symbol.name)), "base" not in symbol.name, not set(stems(symbol.name)) <= papers
-
-    for paths in (files, [*near, *loose]):
-        symbols = [s for path in paths for s in repository.outline(path).symbols if set(stems(s.name)) <= own]
-        found = [s for s in symbols if s.kind != "method" and _leads_to_settings(repository, s)]
-        if found := sorted(found, key=oddness)[:1]:
-            break
-    scripts = [repository.outline(path) for path in [*loose, *_settings_files(locator)]]
-    return found + [o.whole for o in scripts if sum(1 for _ in defaults_in(o, 1, len(o.lines))) >= 4][:3]
-
-
-def _leads_to_settings(repository: Repository, symbol: Symbol) -> bool:
-    if symbol.kind == "class":
-        return _sets_values(repository, symbol)
-    return any(is_settings(repository.outline(s.file), s) for s in _inherited(repository, symbol))
-
-
-def _inherited(repository: Repository, symbol: Symbol) -> list[Symbol]:
-    """A function that starts from another's settings, then that one, and so on."""
-    chain = [symbol]
-    while symbol.kind == "function" and len(chain) < MOST["settings"]:
-        start = re.search(r"\w+ = ([\w.]+)\(\)\n", repository.outline(symbol.file).code(symbol))
-        parent = start and repository.resolve(symbol.file, start[1])
-        if not parent or parent in chain:
-            break
-        chain.append(symbol := parent)
-    return chain
-
-
-def _settings_files(locator: Locator) -> list[str]:
-    names = [squeezed(name) for name in locator.paper.names]
-    listed = locator.repository.settings_files
-    own = [path for path in listed if any(name in squeezed(path) for name in names)]
-    return _best_files(locator, own if own or locator.is_library else listed, "settings", "training")
-
-
-def _best_files(locator: Locator, paths: Iterable[str], *kinds: str) -> list[str]:
-    found = [p for p in paths if any(pattern("paths", kind).search(p) for kind in kinds)]
-    kept = [path for path in found if not pattern("paths", "aside").search(path)]
-    return sorted(kept, key=lambda p: (not re.search("base|default", p), -locator.standing(p), p.count("/"), p))[:3]
-
-
-def _training(locator: Locator, files: Sequence[str]) -> list[Symbol]:
-    """Where gradients are taken. A library of many methods has a general loop, which is not this paper's."""
-    repository = locator.repository
-    scripts = [] if locator.is_library else _best_files(locator, repository.programs, "training")
-    outlines = [repository.outline(path) for path in dict.fromkeys([*files, *scripts])]
-    found = (o.around(number) for o in outlines for number, line in enumerate(o.bare, 1) if TRAINING.search(line))
-    return list(dict.fromkeys(found))[:3]

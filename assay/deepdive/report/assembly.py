@@ -1,7 +1,7 @@
 """The report tree: TL;DR, Setup, a chapter an innovation, cross-cutting findings and open questions."""
 
 from assay.deepdive.model import Finding
-from assay.deepdive.report.chapter import FURTHER, Chapters
+from assay.deepdive.report.chapter import FLAGS, FURTHER, Chapters
 from assay.deepdive.report.results import Results
 from assay.deepdive.report.wording import Wording, counted, marked, split
 from assay.deepdive.study import Study
@@ -23,7 +23,8 @@ CHOICES = {"focus": "Named with `--focus`", "user": "Confirmed by you", "rank": 
 
 
 def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
-    wording = Wording(study)
+    told_in_full = [finding for finding in results.findings if finding.kind in FLAGS]
+    wording = Wording(study, results.pairing.origin, told_in_full)
     chapters, claims = Chapters(wording, results), results.claims
     sections = [_summary(wording, results), _setup(study, results)]
     innovations = zip(claims.innovations, results.specifications, results.code_map.innovations, strict=True)
@@ -33,11 +34,13 @@ def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
     told, untold = split(weighty, CROSS_CUTTING_DETAILS)
     sections += [*_cross_cutting(wording, results, told), _questions(wording, results)]
     sections += _further(wording, [*untold, *chapters.left_over, *minor])
+    sections += wording.links.appendix()
     code = results.pairing.code
     report = Report(
         title=f"{'Deep dive' if study.has_model else 'Code scan'}: {study.paper.title}",
         subtitle=f"What the code of {code.name} does that the paper does not say",
         sections=sections,
+        links=wording.links.addresses,
     )
     dossier = wording.cited.dossier()
     return with_evidence(report, dossier), dossier
@@ -52,6 +55,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
     located = [found.innovation for found in results.code_map.innovations if found.spans]
     absent = [found.innovation for found in results.code_map.innovations if not found.spans]
     differing, omitted = (len({f.summary for f in findings if f.kind == kind}) for kind in ("discrepancy", "omitted"))
+    unmatched = len({finding.summary for finding in findings if finding.kind == "unmatched"})
     tally = counted(omitted, "detail") + " that the paper omits"
     sentences = [
         located and f"Located in the code: {'; '.join(located)}.",
@@ -59,10 +63,11 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
         f"The comparison found {counted(differing, 'discrepancy', 'discrepancies')} and {tally}."
         if study.has_model and (differing or not study.gaps)
         else f"The scan found {tally}.",
+        unmatched and f"Check {counted(unmatched, 'more detail')} against the paper, which may give something else.",
     ]
     blocks.append(Paragraph(claims=[Claim(text=text) for text in sentences if isinstance(text, str)]))
     headlines, _ = split([finding for finding in findings if finding.kind in ("discrepancy", "omitted")], HEADLINES)
-    return ReportSection(title="TL;DR", blocks=blocks + wording.bullets(headlines))
+    return ReportSection(title="TL;DR", blocks=blocks + wording.bullets(headlines, in_full=False))
 
 
 def _setup(study: Study, results: Results) -> ReportSection:
@@ -102,6 +107,7 @@ def _cross_cutting(wording: Wording, results: Results, omitted: list[Finding]) -
         "Discrepancies": [
             block for found in results.found("discrepancy", None) for block in wording.discrepancy(found)
         ],
+        "To check against the paper": wording.unmatched([f for f in results.findings if f.kind == "unmatched"]),
         "Details the paper omits": wording.bullets(omitted),
         "Not in this code": wording.bullets(results.found("missing", None)),
         "Reproduction checklist": [Bullets(items=steps)] if steps else [],

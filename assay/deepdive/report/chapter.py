@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from assay.deepdive.figures import figure_picture
 from assay.deepdive.findings import is_quoted
-from assay.deepdive.model import FigureAnalysis, Finding, Innovation, Location, Span, Specification
+from assay.deepdive.model import FigureAnalysis, FigureField, Finding, Innovation, Location, Span, Specification
 from assay.deepdive.refutation import REVIEW
+from assay.deepdive.report.links import Links
 from assay.deepdive.report.listings import MOST_LISTINGS, excerpts, listing
 from assay.deepdive.report.results import Results
-from assay.deepdive.report.wording import Wording, grouped, marked, place, split
+from assay.deepdive.report.wording import Wording, grouped, marked, split
 from assay.documents.sentences import split_sentences
 from assay.evidence.exhibits import exhibit, quotation
 from assay.evidence.model import Claim
@@ -32,8 +33,11 @@ MOST_OMITTED = 8
 CUTS = (("omitted", 2), ("differing", 1), ("omitted", 0), ("steps", 2))
 """What a long chapter gives up, in order, and how few of each may be left."""
 FURTHER = "Further details"
-MOST_VALUES = 8
-FLAGS = {"discrepancy": "**This line differs from the paper.**", "omitted": "**The paper omits a detail here.**"}
+FLAGS = {
+    "discrepancy": "**Differs from the paper.**",
+    "unmatched": "**May differ from the paper.**",
+    "omitted": "**Not in the paper.**",
+}
 
 
 class Chapters:
@@ -67,8 +71,11 @@ class Chapters:
         benefit, written = innovation.benefit, self._results.said("claim", innovation.name)
         if not written and benefit and is_quoted(self._study.paper, benefit.text, benefit.evidence):
             blocks.append(Quotation(text=benefit.text, evidence=benefit.evidence[0]))
-        blocks += [Paragraph(claims=self._wording.sentences(statement)) for statement in written]
-        if values := specification.hyperparameters[:MOST_VALUES]:
+        if written:
+            whole = written[0].model_copy(update={"claims": [claim for part in written for claim in part.claims]})
+            blocks.append(Paragraph(claims=self._wording.sentences(whole)))
+        upheld = {statement.text for statement in self._results.said("value", innovation.name)}
+        if values := [given for given in specification.hyperparameters if given.sentence in upheld]:
             text = "Stated values: " + "; ".join(f"{given.name} = {given.value}" for given in values) + "."
             blocks.append(Paragraph(claims=[Claim(text=marked(text, "MEDIUM"), evidence=[v.evidence for v in values])]))
         passages = [item for item in self._study.paper.within(innovation.sections) if item.kind == "passage"]
@@ -99,7 +106,7 @@ class Chapters:
             blocks.append(
                 Picture(name=stem, caption=caption, png=base64.b64encode(png).decode(), evidence=[figure.figure])
             )
-        return blocks + _uncorroborated(figure)
+        return blocks + _uncorroborated(figure, self._wording.links)
 
     def _implementation(self, location: Location, equations: list[Formula]) -> list[Block]:
         repository, cited = self._study.repository, self._wording.cited
@@ -122,6 +129,7 @@ class Chapters:
         claims = []
         for role, lead in (("main", "Implemented in"), ("variant", "Variants:"), ("caller", "Called from")):
             if spans := [span for span in location.spans if span.role == role][:4]:
+                place = self._wording.links.place
                 names = ", ".join(f"`{span.symbol or span.file}` ({place(span.file, span.line)})" for span in spans)
                 claims.append(
                     Claim(text=f"{lead} {names}.", evidence=[self._wording.cited.cite(s.file, s.line) for s in spans])
@@ -142,12 +150,14 @@ class Chapters:
         for statement in annotations:
             if statement.at:
                 notes.setdefault(statement.at.file, {})[statement.at.line] = statement.text
-        for finding in reversed(self._results.findings):
-            if finding.file and finding.line and finding.kind in FLAGS and finding.innovation in (name, None):
-                known = notes.setdefault(finding.file, {}).get(finding.line, "")
-                scanned = f"**Not in the paper.** {finding.summary.partition('. The paper')[0]}"
-                flagged = f"{known} {FLAGS[finding.kind]}".strip()
-                notes[finding.file][finding.line] = scanned if finding.found_by == "scan" else flagged
+        flags: dict[tuple[str, int], list[str]] = {}
+        for finding in self._results.findings:
+            if finding.file and finding.line and finding.kind in FLAGS:
+                flag = f"{FLAGS[finding.kind]} {finding.summary} See {self._wording.links.to(finding)}."
+                flags.setdefault((finding.file, finding.line), []).append(flag)
+        for (file, line), flagged in flags.items():
+            known = notes.setdefault(file, {}).get(line, "")
+            notes[file][line] = " ".join([known, *dict.fromkeys(flagged)]).strip()
         return notes
 
     def _findings(self, name: str, room: int, *, located: bool) -> dict[str, list[Block]]:
@@ -194,15 +204,18 @@ def _are_methods_of_one_class(first: Span, second: Span) -> bool:
     return "." in second.symbol and first.symbol.rpartition(".")[0] == second.symbol.rpartition(".")[0]
 
 
-def _uncorroborated(figure: FigureAnalysis) -> list[Block]:
+def _uncorroborated(figure: FigureAnalysis, links: Links) -> list[Block]:
+    def label(field: FigureField) -> str:
+        file, _, line = (field.in_code or "").rpartition(":")
+        return f"{field.text} (in the code at {links.place(file, int(line))})" if links.has(file, line) else field.text
+
     low = [f for f in figure.fields if f.confidence == "LOW" and f.kind != "connection"] if figure.seen else []
-    labels = "; ".join(field.text + (f" (in the code at `{field.in_code}`)" if field.in_code else "") for field in low)
+    labels = "; ".join(map(label, low))
     claim = Claim(text=marked(f"Only the figure shows: {labels}.", "LOW"), evidence=[figure.figure])
     return [Paragraph(claims=[claim])] if low else []
 
 
 def words_in(blocks: Sequence[Block]) -> int:
     texts = [claim.text for block in blocks for group in claim_groups(block) for claim in group]
-    texts += [note for block in blocks if isinstance(block, Code) for note in block.annotations.values()]
     texts += [block.text for block in blocks if isinstance(block, Quotation | Notice)]
     return sum(len(text.split()) for text in texts)

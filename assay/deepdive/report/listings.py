@@ -5,10 +5,10 @@ from collections.abc import Collection, Mapping
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from assay.deepdive.cited import CitedCode
 from assay.deepdive.code.outline import PYTHON, Outline, Symbol
 from assay.deepdive.code.reach import WORKING_METHODS, span_of
 from assay.deepdive.code.repository import Repository
-from assay.deepdive.grounding import CitedCode
 from assay.deepdive.model import Span
 from assay.evidence.report import Code
 

@@ -1,0 +1,38 @@
+"""Asking the strong model a question for which it may look things up, in the code and in the paper."""
+
+from collections.abc import Sequence
+
+from assay.deepdive.code.look_ups import CodeLookUps
+from assay.deepdive.code.values import Values
+from assay.deepdive.model import CodeMap
+from assay.deepdive.study import Study
+from assay.errors import ReplyError
+from assay.evidence.lookup import Lookup
+from assay.llm.messages import Message
+from assay.llm.prompts import Prompt
+from assay.reports.investigation import Investigation, Reply
+from assay.reports.look_ups import source_tools
+
+FIRST_SHARE = 0.7
+"""Of a model's room. The rest is kept for what it looks up."""
+
+
+def opening_room(study: Study, prompt: Prompt, most: int) -> int:
+    """Tokens of material to show before any look-up."""
+    return int(study.room("strong", prompt, int(most / FIRST_SHARE)) * FIRST_SHARE)
+
+
+def investigate(
+    study: Study, code_map: CodeMap, messages: Sequence[Message], shape: type[Reply], purpose: str, rounds: int
+) -> Reply | None:
+    """None if there is no model or no usable reply."""
+    if study.context.gateway is None:
+        return None
+    near = list(dict.fromkeys([*(span.file for span in code_map.spans()), *study.locator.own_files]))
+    code = CodeLookUps(study.repository, Values(study.repository, code_map.setup), near)
+    tools = [*code.tools(), *source_tools(study.paper.dossier, Lookup(study.paper.dossier))]
+    try:
+        return Investigation(study.context.gateway, tools, rounds).ask(messages, shape, purpose)
+    except ReplyError as error:
+        study.note_gap(purpose, str(error))
+        return None
