@@ -43,9 +43,11 @@ def deepdive(
         claims = stages.find_innovations(run)
         names = [innovation.name for innovation in (claims if yes else confirm(run)).innovations]
         specified = stages.specify.map(run, names)
+        owner = stages.read_owner.submit(run)
         stages.locate(run)
         specified.result()
         stages.scan(run)
         stages.compare.map(run, [*names, None]).result()
         stages.review(run)
+        owner.result()
         return final_state(stages.publish(run))

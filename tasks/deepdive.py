@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from assay.deepdive.comparison import SETUP
 from assay.deepdive.dive import Dive, Refuted, Scanned, Specified
-from assay.deepdive.model import CodeMap, Comparison, PaperClaims
+from assay.deepdive.model import CodeMap, Comparison, Origin, PaperClaims
+from assay.deepdive.ownership import PURPOSE
 from assay.deepdive.pairing import Pairing
 from assay.deepdive.refutation import REVIEW
 from assay.deepdive.report.files import publish_dive
@@ -26,6 +28,12 @@ def pair_up(handle: RunHandle) -> Pairing:
         edits = f"; honouring {', '.join(dive.honoured)}" if dive.honoured else ""
         outcome.detail = f"{dive.files.name} against {pairing.code.name}{edits}"
     return pairing
+
+
+@stage_task("read-owner")
+def read_owner(handle: RunHandle) -> Origin:
+    dive = opened(handle, Dive)
+    return _or_by_rule(dive, Outcome(dive), PURPOSE, Dive.read_owner).origin
 
 
 @stage_task("find-innovations")
@@ -68,7 +76,7 @@ def compare(handle: RunHandle, name: str | None) -> Comparison:
     if dive.context.gateway is None:
         return Comparison()
     with step(dive, "compare", name or "cross-cutting") as outcome:
-        return _or_by_rule(dive, outcome, f"compare {name or 'the training setup'}", lambda d: d.compare(name))
+        return _or_by_rule(dive, outcome, f"compare {name or SETUP}", lambda d: d.compare(name))
 
 
 @stage_task("review")

@@ -19,12 +19,13 @@ from assay.llm.prompts import Prompt
 from assay.reports.investigation import Inquiring
 
 COMPARE = Prompt("assay.deepdive", "compare", "topic", "passages", "code", "values", "leads")
-MOST_TOKENS = 26_000
-ROUNDS = 2
+MOST_TOKENS = 34_000
 CODE_SHARE = 0.62
 MOST_LEADS = 20
+MOST_BUILT = 80
 SHORT_FILE = 1000
 """Lines. What is left of a file this short is read too, since it shows what the model as a whole lacks."""
+SETUP = "the training setup"
 CROSS_CUTTING = (
     "Everything but these, which are compared separately: {names}. That leaves the default hyperparameters, "
     "initialisation, the optimiser and its schedule, the loss, and the paper's other components. "
@@ -64,17 +65,17 @@ def compare(
     code = numbered(study.repository, values, spans, int(room * CODE_SHARE))
     running = "\n".join(fitting(_running(values), room // 12))
     passages += [study.paper.evidence[near] for detail in leads for near in detail.finding().paper]
+    passages += study.paper.setup if specification else study.paper.recipe
     shown = study.paper.shown(passages, room - estimate_tokens(code + running + listed))
     messages = COMPARE(topic=topic, passages=shown, code=code, values=running, leads=listed)
-    purpose = f"compare {name or 'the training setup'}"
-    reading = investigate(study, code_map, messages, Reading, purpose, ROUNDS)
+    purpose = f"compare {name or SETUP}"
+    reading = investigate(study, code_map, messages, Reading, purpose)
     if reading is None:
         return Comparison()
     comparison = _grounded(study, name, reading)
     if comparison.audit and not any(statement.at for statement in comparison.statements):
         # A reply that got no line right neither dismisses a lead nor clears the code.
-        study.note_gap(purpose, "nothing in the reply passed the checks")
-        return Comparison(audit=comparison.audit)
+        return Comparison(audit=comparison.audit, rejected=[name or SETUP])
     comparison.dismissed = [(d.file, d.line) for number, d in enumerate(leads, 1) if number in reading.dismissed]
     return comparison
 
@@ -120,6 +121,8 @@ def _rest(study: Study, claims: PaperClaims, code_map: CodeMap) -> tuple[str, li
     outlines = map(study.repository.outline, sorted({span.file for span in compared}))
     whole = (s for outline in outlines if len(outline.lines) <= SHORT_FILE for s in reversed(outline.symbols))
     spans += [span_of(symbol, "part") for symbol in whole if symbol.kind == "class"]
+    if not study.locator.is_library:  # as far as there is room: data, augmentation and evaluation differ too
+        spans += [span_of(symbol, "part") for symbol in study.locator.training.built[:MOST_BUILT]]
     spans = [span for span in spans if not any(map(span.overlaps, compared))]
     sections = [paper.defining(other) for other in claims.others]
     passages = [*(item for items in sections for item in items[:2]), *paper.setup]

@@ -13,6 +13,7 @@ from assay.deepdive.findings import gather, paper_statements
 from assay.deepdive.innovations import completed, is_named
 from assay.deepdive.mapping import map_code
 from assay.deepdive.model import CodeMap, Comparison, FigureAnalysis, Finding, PaperClaims, Specification
+from assay.deepdive.ownership import with_owner
 from assay.deepdive.pairing import Pairing, pair
 from assay.deepdive.refutation import reviewed
 from assay.deepdive.report import Results
@@ -52,6 +53,8 @@ class Refuted:
 
 
 PAIRED = Stage("paired", Pairing)
+OWNED = Stage("owned", Pairing)
+"""With what the README says of whose the code is."""
 EDITS = Stage("edits", Edits)
 CHOSEN = Stage("chosen", PaperClaims)
 SPECIFIED = Stage("specified", Specified)
@@ -126,6 +129,9 @@ class Dive(Run[DiveOptions]):
         self.put(EDITS, self.files.edits(self.study.repository))
         return pairing
 
+    def read_owner(self) -> Pairing:
+        return self.put(OWNED, with_owner(self.study, self.pairing))
+
     def find_innovations(self, focus: list[str]) -> PaperClaims:
         edit = self.edits.claims
         if edit and focus and not (len(focus) == len(edit.innovations) and all(map(is_named, focus, edit.innovations))):
@@ -187,7 +193,7 @@ class Dive(Run[DiveOptions]):
 
     def results(self) -> Results:
         return Results(
-            pairing=self.pairing,
+            pairing=self.find(OWNED) or self.pairing,
             claims=self.claims,
             specifications=self.specifications,
             figures=self.figures,

@@ -13,6 +13,7 @@ from assay.llm.prompts import Prompt
 from assay.reports.investigation import Investigation, Reply
 from assay.reports.look_ups import source_tools
 
+ROUNDS = 1
 FIRST_SHARE = 0.7
 """Of a model's room. The rest is kept for what it looks up."""
 
@@ -23,7 +24,7 @@ def opening_room(study: Study, prompt: Prompt, most: int) -> int:
 
 
 def investigate(
-    study: Study, code_map: CodeMap, messages: Sequence[Message], shape: type[Reply], purpose: str, rounds: int
+    study: Study, code_map: CodeMap, messages: Sequence[Message], shape: type[Reply], purpose: str
 ) -> Reply | None:
     """None if there is no model or no usable reply."""
     if study.context.gateway is None:
@@ -32,7 +33,7 @@ def investigate(
     code = CodeLookUps(study.repository, Values(study.repository, code_map.setup), near)
     tools = [*code.tools(), *source_tools(study.paper.dossier, Lookup(study.paper.dossier))]
     try:
-        return Investigation(study.context.gateway, tools, rounds).ask(messages, shape, purpose)
+        return Investigation(study.context.gateway, tools, ROUNDS).ask(messages, shape, purpose)
     except ReplyError as error:
         study.note_gap(purpose, str(error))
         return None

@@ -171,3 +171,5 @@ class Comparison(BaseModel):
     """Lines that the scan raised, and that the paper states after all or that do not matter."""
     audit: list[AuditRow] = []
     """What was removed, and why."""
+    rejected: list[str] = []
+    """Topics on which the model answered and nothing passed the checks. That is no fault, and clears no code."""

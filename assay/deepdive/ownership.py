@@ -11,6 +11,7 @@ from assay.llm.messages import fitting
 from assay.llm.prompts import Prompt
 
 OWNER = Prompt("assay.deepdive", "owner", "title", "authors", "address", "readme")
+PURPOSE = "read whose code it is"
 MOST_TOKENS = 2_500
 SHORTEST_QUOTE, LONGEST_QUOTE = 12, 300
 
@@ -31,7 +32,7 @@ def with_owner(study: Study, pairing: Pairing) -> Pairing:
         address=pairing.code.url or pairing.code.name,
         readme="\n".join(fitting(readme.splitlines(), study.room("strong", OWNER, MOST_TOKENS))),
     )
-    reading = study.ask("strong", messages, Reading, "read whose code it is")
+    reading = study.ask("strong", messages, Reading, PURPOSE)
     if reading is None or reading.whose == "cannot tell":
         return pairing
     quote = " ".join(reading.quote.split())

@@ -8,6 +8,7 @@ from assay.deepdive.code.repository import Repository
 from assay.deepdive.model import Origin
 from assay.deepdive.paper import Paper
 from assay.deepdive.words import squeezed
+from assay.documents.bibtex import bibtex_entries
 from assay.documents.papers import load_paper
 from assay.errors import AssayError, NotFoundError, UsageError
 from assay.evidence.dossier import Holding
@@ -25,7 +26,6 @@ OFFERED = re.compile(
     re.I | re.S,
 )
 BORROWED = re.compile(r"\b(?:we use|using|based on|built? (?:up)?on|adapted from|taken from|baseline)\b[^.]*$", re.I)
-BIBTEX = re.compile(r"@\w+\s*\{.*?\n\s*\}", re.S)
 
 
 class Pairing(BaseModel):
@@ -98,7 +98,7 @@ def _first_that_opens(fetcher: Fetcher, urls: list[str]) -> Codebase:
 def _cited_paper(repository: Repository) -> str:
     """What the repository asks to be cited for, or else the first paper that its README links."""
     citation = "\n".join(repository.outline("CITATION.cff").lines) if "CITATION.cff" in repository else ""
-    for text in (citation, *BIBTEX.findall(repository.readme), repository.readme):
+    for text in (citation, *bibtex_entries(repository.readme), repository.readme):
         if found := list(arxiv_ids_in(text)):
             return found[0]
     raise NotFoundError(f"The README of {repository.codebase.name} links no arXiv paper. Name the paper too.")

@@ -86,6 +86,12 @@ class Paper:
         return self.in_order([*self.within(titled), *tables])
 
     @cached_property
+    def recipe(self) -> list[Evidence]:
+        """All that may say how the method is run, the likeliest first."""
+        rest = (item for item in self.parts if item.kind in ("passage", "equation", "code"))
+        return [*self.setup, *self.within(section.id for section in self.methods), *rest]
+
+    @cached_property
     def names(self) -> list[str]:
         """What the paper calls its method, the shortest name first."""
         head = TITLE_HEAD.match(self.title)

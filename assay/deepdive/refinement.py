@@ -10,20 +10,21 @@ from assay.deepdive.model import CodeMap, Comparison, Span, Statement
 from assay.deepdive.study import Study
 from assay.evidence.editor import Editor
 from assay.evidence.model import Claim
-from assay.evidence.prose import Draft, DraftParagraph, Line
+from assay.evidence.prose import Draft, DraftParagraph
 
+KEY = "the sentences"
 SEARCHED_FILES = 5
 
 
-def refined(study: Study, code_map: CodeMap, key: str, statements: Sequence[Statement]) -> Comparison:
-    """A paragraph a statement. One that is `reviewed` already goes to the reviewer only if code objects to it."""
+def refined(study: Study, code_map: CodeMap, statements: Sequence[Statement]) -> Comparison:
+    """A paragraph a statement."""
     if study.context.gateway is None or not statements:
         return Comparison()
     cited, values = CitedCode(study), Values(study.repository, code_map.setup)
     bound = [_bound(study, cited, values, statement) for statement in statements]
     editor = Editor(study.context.gateway, cited.dossier())
-    paragraphs = [_checked(editor, claims, upheld=s.reviewed) for s, claims in zip(statements, bound, strict=True)]
-    draft = editor.refine(editor.review(Draft(key=key, paragraphs=paragraphs)), lint=lambda _: [])  # notes are terse
+    paragraphs = [DraftParagraph(lines=editor.checked(list(map(editor.checker.bind_to_cited, each)))) for each in bound]
+    draft = editor.refine(editor.review(Draft(key=KEY, paragraphs=paragraphs)), lint=lambda _: [])  # notes are terse
     result = Comparison(audit=draft.audit)
     for statement, paragraph in zip(statements, draft.paragraphs, strict=True):
         left = _as_published(study, cited, statement, paragraph)
@@ -32,7 +33,7 @@ def refined(study: Study, code_map: CodeMap, key: str, statements: Sequence[Stat
             result.audit.append(removal(left, problem))
         elif paragraph.lines:
             result.statements.append(left)
-            result.audit += Draft(key=key, paragraphs=[paragraph]).rows()
+            result.audit += Draft(key=KEY, paragraphs=[paragraph]).rows()
     return result
 
 
@@ -62,16 +63,6 @@ def _hold_names(study: Study, cited: CitedCode, statement: Statement, text: str)
         holding = ((outline.path, n) for outline in outlines for n, row in enumerate(outline.lines, 1) if name in row)
         if place := next(holding, None):
             cited.cite(*place)
-
-
-def _checked(editor: Editor, claims: Sequence[Claim], *, upheld: bool) -> DraftParagraph:
-    settled = editor.checker.settle([editor.checker.bind_to_cited(claim) for claim in claims])
-    return DraftParagraph(
-        lines=[
-            Line(claim=claim, check=check, review="accepted" if upheld and check.publishable else "pending")
-            for claim, check in settled
-        ]
-    )
 
 
 def _as_published(study: Study, cited: CitedCode, statement: Statement, paragraph: DraftParagraph) -> Statement:

@@ -1,4 +1,7 @@
-"""The second look. A fresh context, which may look things up, tries to refute or correct each finding."""
+"""The second look. A fresh context, which may look things up, tries to refute or correct each finding.
+
+What it leaves goes through the shared review with the notes.
+"""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -23,8 +26,7 @@ from assay.reports.investigation import Inquiring
 REFUTE = Prompt("assay.deepdive", "refute", "passages", "code", "findings")
 REVIEW = "review the findings"
 MOST_TOKENS = 40_000
-ROUNDS = 1
-FINDINGS_SHARE = 0.1
+FINDINGS_SHARE = 0.2
 CODE_SHARE = 0.45
 FINDING_KINDS = ("discrepancy", "omitted")
 
@@ -53,19 +55,17 @@ class Rulings(Inquiring):
 def reviewed(study: Study, comparisons: Sequence[Comparison], code_map: CodeMap) -> Comparison:
     """The comparisons as one, holding only what may be published."""
     statements = _without_repeats([statement for comparison in comparisons for statement in comparison.statements])
-    trusted = Comparison(
-        statements=[statement for statement in statements if statement.reviewed],
-        dismissed=[line for comparison in comparisons for line in comparison.dismissed],
-        audit=[row for comparison in comparisons for row in comparison.audit],
-    )
+    trusted = [s for s in statements if s.reviewed]
     findings = [s for s in statements if not s.reviewed and s.kind in FINDING_KINDS]
     notes = [s for s in statements if not s.reviewed and s.kind not in FINDING_KINDS]
-    jobs = [lambda: _tried(study, findings, code_map), lambda: refined(study, code_map, "notes", notes)]
-    parts = [trusted, *in_parallel(lambda job: job(), jobs if study.has_model else [])]
+    tried = _tried(study, findings if study.has_model else [], code_map)
+    passed = refined(study, code_map, [*tried.statements, *notes])
+    parts = [*comparisons, tried, passed]
     return Comparison(
-        statements=_without_repeats([statement for part in parts for statement in part.statements]),
+        statements=_without_repeats([*trusted, *passed.statements]),
         dismissed=[line for part in parts for line in part.dismissed],
         audit=[row for part in parts for row in part.audit],
+        rejected=[topic for part in parts for topic in part.rejected],
     )
 
 
@@ -93,12 +93,10 @@ def _tried(study: Study, findings: Sequence[Statement], code_map: CodeMap) -> Co
     for group, reply in zip(groups, in_parallel(lambda g: _ask(study, g, code_map, room), groups), strict=True):
         for number, finding in enumerate(group, 1):
             _apply(study, finding, number, reply or Rulings(rulings=[]), result)
-    checked = refined(study, code_map, "findings", result.statements)
-    return Comparison(statements=checked.statements, dismissed=result.dismissed, audit=[*result.audit, *checked.audit])
+    return result
 
 
 def _apply(study: Study, finding: Statement, number: int, reply: Rulings, result: Comparison) -> None:
-    """What the refuter upholds has had its review. What the refuter writes itself still needs one."""
     ruling = next((ruling for ruling in reply.rulings if ruling.finding == number), None)
     if amended := _amended(study, finding, number, reply):
         result.audit.append(removal(finding, "The second look amended it.", "rewritten"))
@@ -107,9 +105,9 @@ def _apply(study: Study, finding: Statement, number: int, reply: Rulings, result
         result.audit.append(removal(finding, "No reviewer ruled on it."))
     elif ruling.verdict == "stands":
         cause = (ruling.cause or finding.cause) if finding.kind == "discrepancy" else None
-        result.statements.append(finding.model_copy(update={"cause": cause, "reviewed": True}))
+        result.statements.append(finding.model_copy(update={"cause": cause}))
     elif ruling.verdict == "only omitted":
-        demoted = {"kind": "omitted", "claims": finding.claims[-1:], "cause": None, "paper_quote": "", "reviewed": True}
+        demoted = {"kind": "omitted", "claims": finding.claims[-1:], "cause": None, "paper_quote": ""}
         result.statements.append(finding.model_copy(update=demoted))
     else:
         result.audit.append(removal(finding, f"{ruling.verdict}: {ruling.reason}"))
@@ -159,6 +157,6 @@ def _ask(study: Study, findings: Sequence[Statement], code_map: CodeMap, room: i
     passages = [paper.evidence[name] for finding in findings for name in finding.paper]
     hits = [paper.search(finding.text, 4) for finding in findings]
     passages += [found[rank] for rank in range(4) for found in hits if rank < len(found)]
-    passages += [*paper.setup, *paper.within(section.id for section in paper.methods)]
+    passages += paper.recipe
     messages = REFUTE(passages=paper.shown(passages, room - estimate_tokens(code + listed)), code=code, findings=listed)
-    return investigate(study, code_map, messages, Rulings, REVIEW, ROUNDS)
+    return investigate(study, code_map, messages, Rulings, REVIEW)

@@ -24,6 +24,7 @@ from assay.sources.code import open_code
 from assay.sources.codebase import Codebase
 
 MOST = {"implementation": 3, "missing": 3, "discrepancy": 4, "omitted": 6}
+MOST_UNMATCHED = 2
 
 
 class CodeFindings(BaseModel):
@@ -58,6 +59,7 @@ def code_findings(context: Context, paper: Holding, code: str | Codebase, focus:
     blocks: list[Block] = [
         Notice(text=f"The code of {codebase.name} was {how} “{study.paper.title}”. `assay deepdive` goes deeper."),
         *wording.bullets([f for kind, most in MOST.items() for f in [f for f in findings if f.kind == kind][:most]]),
+        *wording.unmatched([finding for finding in findings if finding.kind == "unmatched"][:MOST_UNMATCHED]),
     ]
     shown = [claim for block in blocks for group in claim_groups(block) for claim in group]
     written = {claim.text for statement in review.statements for claim in statement.claims}

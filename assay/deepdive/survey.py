@@ -58,8 +58,6 @@ def _surveyed(study: Study, focus: Sequence[str]) -> list[tuple[Innovation, bool
     named = {
         e.name.strip(): e for e in survey.entries[:MOST_ENTRIES] if e.name in focus or _is_own_words(paper, e.name)
     }
-    if not named:
-        study.note_gap("find the innovations", "nothing in the reply passed the checks")
     return [(_confirmed(study, entry), entry.is_innovation) for entry in named.values()]
 
 

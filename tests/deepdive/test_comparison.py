@@ -101,6 +101,11 @@ def test_without_a_review_no_finding_of_the_model_is_published_and_the_gap_is_na
     assert "survived review" not in dive.markdown
 
 
+def test_a_finding_that_the_second_look_upholds_still_needs_the_shared_review(replies, run_dive):
+    replies["stranded"] = {"accepted": []}
+    assert not [finding for finding in run_dive().findings if finding.found_by == "model"]
+
+
 def test_a_dismissed_lead_is_dropped(replies, run_dive):
     def dismiss(request):
         leads = [int(n) for n, text in numbered(request, "leads") if "precision" in text]
@@ -117,7 +122,8 @@ def test_a_reply_that_gets_no_line_right_dismisses_nothing_and_clears_nothing(re
     replies["discrepancies"] = {"discrepancies": wrong, "omitted": [], "dismissed": list(range(1, 20))}
     dive = run_dive()
     assert "Xavier" in dive.markdown
-    assert "compare Gated Token Mixer" in dive.study.gaps
+    assert "they were only scanned: Gated Token Mixer" in dive.markdown
+    assert not dive.study.gaps  # the model answered, so a rerun would mend nothing
     assert "no discrepancies" not in dive.markdown
 
 

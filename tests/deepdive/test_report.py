@@ -25,7 +25,8 @@ def test_a_long_chapter_keeps_to_its_words_and_loses_no_finding(run_dive):
     chapter = sections[titles.index("Innovation 1: Gated Token Mixer") : titles.index("Cross-cutting findings")]
 
     assert MOST_WORDS - 120 < sum(words_in(section.blocks) for section in chapter) <= MOST_WORDS
-    told = "".join(section.model_dump_json() for section in [*chapter, sections[titles.index(FURTHER)]])
+    blocks = [block for section in [*chapter, sections[titles.index(FURTHER)]] for block in section.blocks]
+    told = "".join(block.model_dump_json(exclude={"annotations"}) for block in blocks)
     assert [told.count(f"Number {n} differs") for n in range(9)] == [1] * 9
 
 

@@ -44,11 +44,11 @@ def commands_in(outline: Outline) -> Iterator[Command]:
     variables: dict[str, Word] = {}
     words: list[Word] = []
     first = 1
-    for number, line in enumerate(outline.bare, 1):
+    for number, line in enumerate([*outline.bare, ""], 1):  # a file may end in a continued line
         words += [_expanded(text, number, variables) for text in _split(line.removesuffix("\\"))]
         if line.endswith("\\"):
             continue
-        if command := _command(outline.path, first, number, words):
+        if command := _command(outline.path, first, min(number, len(outline.bare)), words):
             yield command
         elif words and words[-1].text.partition("=")[0].isidentifier() and "=" in words[-1].text:
             name, _, value = words[-1].text.partition("=")

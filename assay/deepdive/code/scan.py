@@ -177,7 +177,8 @@ class _Scanner:
         """Told at the line whose value runs."""
         rules = data("detectors")["defaults"]
         rule: dict[str, Any] = next((row for row in rules["rows"] if re.search(row["name"], default.name, re.I)), {})
-        weight, shared = rule.get("weight", rules["other"]), span.role == "settings"
+        weight = rule.get("weight", rules["other"])
+        shared = span.role == "settings" or default in self.values.lines(default.name)  # a script may be a caller too
         if not weight:
             return None
         chain = self.values.chain(default.name) if shared else self.values.followed(default, self.files)

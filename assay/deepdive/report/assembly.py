@@ -52,6 +52,9 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
     if study.gaps:
         gaps = "; ".join(study.gaps_with_causes())
         blocks.append(Notice(text=f"No usable model reply was had for: {gaps}. Rules stood in there.", tone="warning"))
+    if rejected := "; ".join(results.review.rejected):
+        text = f"Nothing that the model said about these passed the checks, so they were only scanned: {rejected}."
+        blocks.append(Notice(text=text, tone="warning"))
     located = [found.innovation for found in results.code_map.innovations if found.spans]
     absent = [found.innovation for found in results.code_map.innovations if not found.spans]
     differing, omitted = (len({f.summary for f in findings if f.kind == kind}) for kind in ("discrepancy", "omitted"))
@@ -61,7 +64,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
         located and f"Located in the code: {'; '.join(located)}.",
         absent and f"Not found in it: {'; '.join(absent)}.",
         f"The comparison found {counted(differing, 'discrepancy', 'discrepancies')} and {tally}."
-        if study.has_model and (differing or not study.gaps)
+        if study.has_model and (differing or not (study.gaps or rejected))
         else f"The scan found {tally}.",
         unmatched and f"Check {counted(unmatched, 'more detail')} against the paper, which may give something else.",
     ]

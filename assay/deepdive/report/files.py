@@ -27,7 +27,7 @@ AUDIT = "audit.json"
 def publish_dive(dive: Dive) -> Finished:
     """One that fails a gate is left as a draft, and raises."""
     results, home = dive.results(), dive.files.folder
-    is_scan = bool(dive.study.gaps) and not results.review.statements  # faults left nothing of the model's
+    is_scan = bool(dive.study.gaps or results.review.rejected) and not results.review.statements
     study = dive.without_models.study if is_scan else dive.study
     report, dossier = build_report(study, results)
     written = written_sentences(study.paper, results)

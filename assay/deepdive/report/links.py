@@ -18,18 +18,14 @@ class Links:
         self._labels = {key: f"#{number}" for number, key in enumerate(told, 1)}
         self.addresses = {label: f"#finding-{label[1:]}" for label in self._labels.values()}
         """For `Report.links`."""
-        self._placed: set[str] = set()
         self._unpublished: dict[str, tuple[str, int]] = {}
 
     def to(self, finding: Finding) -> str:
         return f"`{label}`" if (label := self._labels.get(_key(finding))) else ""
 
     def target(self, finding: Finding) -> str:
-        """Its label, where it is told in full. Only the first such place can be linked to."""
-        label = self.to(finding)
-        is_first = label and label not in self._placed
-        self._placed.add(label)
-        return f"**{label}**" if is_first else label
+        """Its label, where it is told in full."""
+        return f"**{label}**" if (label := self.to(finding)) else ""
 
     def has(self, file: str, line: str) -> bool:
         """For a place that a user may have typed."""
