@@ -3,11 +3,13 @@ import json
 import pytest
 
 from assay.deepdive.confirmation import Answer, Topic
+from assay.deepdive.stages import CLAIMS, RECORD
 from assay.deepdive.summary import code_findings
 from assay.errors import UnreadableError
 from assay.evidence.report import cited_by
 from assay.reports.publisher import publish
 from assay.sources.code import codebase_of
+from assay.store.memo import fingerprint
 from tests.support import tern
 from tests.support.publications import publication
 
@@ -23,6 +25,16 @@ def edit(dive, name, change):
 def test_saving_a_file_unchanged_is_no_edit(run_dive):
     edit(run_dive(), "code_map.json", lambda content: None)
     assert run_dive().honoured == []
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_file_from_before_figures_were_bound_still_opens(run_dive, is_edited):
+    folder = run_dive().files.folder
+    benefit = {"text": "It reduces memory.", "evidence": ["paper.1"], "grade": "stated", "formula": ""}
+    content = {"innovations": [{"name": "GTM", "benefit": benefit}], "others": [], "chosen_by": "focus"}
+    record = json.loads((folder / RECORD).read_text()) | ({} if is_edited else {CLAIMS.file: fingerprint(content)})
+    tern.write_files(folder, {CLAIMS.file: json.dumps(content), RECORD: json.dumps(record)})
+    assert run_dive(focus=[]).honoured == [CLAIMS.file] * is_edited
 
 
 def test_an_added_innovation_is_looked_up_and_honoured_on_every_later_run(run_dive):
