@@ -6,6 +6,7 @@ from functools import partial
 
 import httpx
 import pytest
+from lxml import etree
 from playwright.sync_api import expect, sync_playwright
 
 from assay.render.annotations import read_annotations
@@ -45,6 +46,15 @@ def test_the_list_filters_and_shows_a_sources_words_as_text(library, store):
     assert "&lt;img src=x" in library.get("/").text and MARKUP not in library.get("/").text
     listed = library.get("/", params={"licence": "mit", "gpu_gb": "", "task": ""}).text
     assert WREN in listed and KITE not in listed
+
+
+def test_the_feed_links_to_each_report_and_the_ledger_says_whose_figure_it_is(library, researched):
+    entries = etree.fromstring(library.get("/feed.atom").content).findall("{*}entry")
+    assert {entry.find("{*}link").get("href") for entry in entries} == {
+        f"{library.base_url}/reports/{report.run_id}" for report in researched.values()
+    }
+    ledger = library.get("/ledger", params={"model": WREN}).text
+    assert "(makers)" in ledger and "(rival)" in ledger
 
 
 @pytest.mark.parametrize(
