@@ -96,7 +96,7 @@ class Flow:
             self._lead, self._above = text, None
 
     def _table(self, element: HtmlElement) -> None:
-        grid, header_rows = table_grid(element, _inline)
+        grid, header_rows = table_grid(element, _inline, unstack=True)
         if element.find(".//table") is not None or element.find(".//pre") is not None or len(grid) == 1:
             self.walk(element)  # it only lays out the page
             return

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 from assay.documents.formulas import bold_in_math
 from assay.documents.styles import own_style
-from assay.documents.tables import GridCell
+from assay.documents.tables import GridCell, is_number
 from assay.documents.text import squeeze
 from assay.documents.visibility import drop_unseen
 from assay.errors import UnreadableError
@@ -73,10 +74,14 @@ def superscript(text: str) -> str:
     return text if _FOOTNOTE_MARKS.fullmatch(text) else f" {text} "  # cards use `<sup>` for small print
 
 
-def table_grid(table: HtmlElement, override: Override | None = None) -> tuple[list[list[GridCell]], int | None]:
-    """The table's cells, and how many rows are marked as headers."""
+def table_grid(
+    table: HtmlElement, override: Override | None = None, *, unstack: bool = False
+) -> tuple[list[list[GridCell]], int | None]:
+    """The table's cells, and how many rows are marked as headers. With `unstack`, a row may become several."""
     rows = list(table_rows(table))
     grid = [[_grid_cell(cell, override) for cell in row] for row in rows]
+    if unstack:
+        grid = [line for row, cells in zip(rows, grid, strict=True) for line in _unstacked(row, cells, override)]
     marked = next((index for index, row in enumerate(rows) if not _is_header(row)), 0)
     return grid, marked or None
 
@@ -94,6 +99,33 @@ def table_rows(table: HtmlElement) -> Iterator[list[HtmlElement]]:
             row.append(element)
     if row:
         yield row
+
+
+def _unstacked(row: list[HtmlElement], cells: list[GridCell], override: Override | None) -> list[list[GridCell]]:
+    """`A<br>B | 1<br>2` is two rows, where the last label and all the values have as many lines."""
+    if row[-1].find(".//br") is None or _is_header(row) or any(cell.rows > 1 for cell in cells):
+        return [cells]
+
+    def with_breaks(element: HtmlElement) -> str | None:
+        return "\0" if element.tag == "br" else override(element) if override else None
+
+    lines = [text_of(cell, with_breaks).split("\0") for cell in row]
+    lines = [[line.strip() for line in cell] for cell in lines]
+    label = max((n for n, cell in enumerate(lines) if not all(map(_is_a_value, cell))), default=len(row))
+    depth = len(lines[-1])
+    if label >= len(row) - 1 or any(len(cell) != depth for cell in lines[label:]):
+        return [cells]
+    stacks = list(zip(cells, lines, strict=True))[label:]
+    split = [
+        [replace(cell, text=texts[n], bold=texts[n] * (texts[n] in cell.bold.split())) for cell, texts in stacks]
+        for n in range(depth)
+    ]
+    return [[*(replace(cell, rows=depth) for cell in cells[:label]), *split[0]], *split[1:]]
+
+
+def _is_a_value(line: str) -> bool:
+    """Not a margin or a change under a score, such as `(±0.3)` or `+2.1`."""
+    return line == "-" or (line[:1].isdigit() and is_number(line))
 
 
 def _grid_cell(cell: HtmlElement, override: Override | None) -> GridCell:

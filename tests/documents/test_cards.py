@@ -116,3 +116,13 @@ def test_endless_nesting_is_refused_not_cut_short():
 def test_words_meant_only_for_a_model_are_not_read(unseen):
     document = card(f'Seen.{unseen} <span style="opacity:0.8;font-size:0.9em">Faint.</span>')
     assert [passage.text for passage in document.passages] == ["Seen. Faint."]
+
+
+def test_scores_stacked_in_one_cell_become_rows_but_a_margin_under_a_score_does_not():
+    rows = ["Topic | Bench | Wren | Lark", "-|-|-|-", "Tool<br>use | A v3<br>B | 67.8<br>**60.4** | 56.9<br>-"]
+    table = card("\n".join([*rows, "Maths | C<br>(4-shot) | 71.5<br>(±0.3) | 70.1<br>(±0.2)"])).tables[0]
+    assert table.rows == [
+        ["Tool use", "A v3", "67.8", "56.9"],
+        ["Tool use", "B", "60.4", "-"],
+        ["Maths", "C (4-shot)", "71.5 (±0.3)", "70.1 (±0.2)"],
+    ]

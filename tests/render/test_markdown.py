@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from assay.evidence.model import BoundFigure
 from assay.evidence.report import Bullets, Code, Entry, Formula, Grid, Notice, Quotation, Report
 from assay.render.markdown import to_markdown
 from assay.render.markdown.reader import from_markdown, restamp
@@ -87,3 +88,12 @@ def test_restamping_touches_only_the_stamps():
 def test_an_emptied_file_reads_as_an_empty_report():
     read, edits = from_markdown("", Report(title="T"))
     assert (read.title, read.sections, edits.bibliography) == ("", [], False)
+
+
+@pytest.mark.parametrize(("edited", "keeps"), [("It has 48\nlayers", True), ("In all, it has 48 layers", False)])
+def test_an_edited_sentence_loses_its_bound_figures_and_keeps_its_citation(edited, keeps):
+    claim = say("It has 48 layers.", "config.num_hidden_layers")
+    claim.figures = [BoundFigure(text="48", start=7, place="config.num_hidden_layers")]
+    report = report_of(para(claim))
+    read, _ = from_markdown(to_markdown(report).replace("It has 48 layers", edited), report)
+    assert [(each.figures, each.evidence) for each in read.claims()] == [(claim.figures * keeps, claim.evidence)]

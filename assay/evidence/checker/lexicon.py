@@ -30,6 +30,7 @@ class Lexicon:
         for acronym, expansion in find_expansions(self.raw):
             expansions[acronym].add(expansion)
         self.expansions = dict(expansions)
+        self.makers = _makers(dossier.model_id or "")
         self._uncatalogued = {
             name: re.compile(
                 rf"(?<![\w-]){'[-_ ]?'.join(map(re.escape, flatten(name).split()))}(?![\w+-])", re.IGNORECASE
@@ -68,6 +69,13 @@ class Lexicon:
     @cached_property
     def _stems(self) -> frozenset[str]:
         return frozenset(map(stem, self._words))
+
+
+def _makers(model_id: str) -> re.Pattern[str] | None:
+    """The account's name with any spacing, or its first part: `Marsh AI` for `MarshAI`, `Marsh` for `marsh-labs`."""
+    account = model_id.rpartition("/")[0]
+    names = [" ?".join(filter(str.isalnum, name)) for name in (account, account.partition("-")[0])]
+    return re.compile(rf"(?<![\w-])(?=[A-Z])(?i:{'|'.join(names)})(?![\w-])") if all(names) else None
 
 
 def find_expansions(text: str) -> Iterator[tuple[str, str]]:

@@ -80,4 +80,9 @@ class StrictReader:
     def _makes_a_claim(self, said: Wording) -> bool:
         if said.sentence.is_checkable or said.sentence.models or said.sentence.benchmarks:
             return True
-        return any(resembles(said, statement.wording) for statement in self._sources.statements)
+        if any(word.is_name or word.term[0].isdigit() for word in said.words if word.term != "i"):
+            return True
+        wordings = [statement.wording for statement in self._sources.statements]
+        # A denial needs fewer of a source's words to be about the same matter.
+        denied = said.terms - {NEGATION} if NEGATION in said.terms else frozenset()
+        return any(resembles(said, each) or len(denied & each.terms) >= max(2, len(denied) / 2) for each in wordings)

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
 from assay.evidence.checker import Checker
 from assay.evidence.checker.models import OWN, PREDECESSOR, Models
@@ -16,13 +16,14 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Score
 from assay.evidence.quantities import Quantity, show
 from assay.evidence.scores import alike, benchmark_named, compatible, conditions_of, parse_model, table_of
-from assay.evidence.strict.wording import DIRECTIONS, SCORING, TELLING, Word, Wording, terms_of
+from assay.evidence.strict.wording import DIRECTIONS, NEGATION, SCORING, TELLING, Word, Wording, terms_of
 
 STAGES = dict.fromkeys(stems("base pretraining"), "base") | dict.fromkeys(stems("chat posttraining"), "chat")
 CONDITIONS = frozenset(
     {"with", "using", "under", "after", "when", "in", "on", "at", "via", "given", "for", "as", "once"}
 )
 MOST_IDLE_WORDS = 2
+OTHER_WAY = "It goes the other way. "
 AVERAGE = "Average"
 USUAL = ("chat", "no tools", "no CoT")
 
@@ -66,6 +67,11 @@ class ScoreReader:
         """None if it cannot tell."""
         benchmarks = _benchmarks(said)
         models = list(dict.fromkeys(mention.models for mention in said.sentence.models)) or [subject]
+        if denial := _denial(said):
+            affirmed = replace(said, words=[word for word in said.words if word != denial])
+            check = self.check(affirmed, subject)
+            is_right = check and check.verdict == "contradicted" and not said.figures
+            return supported(check.reason.removeprefix(OTHER_WAY), *check.evidence) if check and is_right else None
         if _directions(said) or "from" in (said.word_before(figure.start) for figure in said.figures):
             return self._compare(said, benchmarks[0], subject) if len(benchmarks) == 1 else None
         if len(models) > 1 and len(benchmarks) > 1:
@@ -110,9 +116,7 @@ class ScoreReader:
         if verdicts and ways != {"level"} and all(runs is False for _, _, runs, _ in verdicts):
             first, second = verdicts[0][:2]
             right = f"{first.printed_value} against {second.printed_value}"
-            return contradicted(
-                f"It goes the other way. {_both(first, second)}", right, first.evidence, second.evidence
-            )
+            return contradicted(OTHER_WAY + _both(first, second), right, first.evidence, second.evidence)
         return None
 
     def _cells(self, said: Wording, benchmark: str, model: Models) -> list[Cell]:
@@ -210,6 +214,11 @@ def _directions(said: Wording) -> dict[int, str]:
     if (start := said.sentence.text.lower().find(" up ")) >= 0:
         found[start] = "higher"
     return {start: way for start, way in found.items() if not any(begin <= start < end for begin, end in names)}
+
+
+def _denial(said: Wording) -> Word | None:
+    """The `not` of `does not beat`."""
+    return next((a for a, b in pairwise(said.words) if a.term == NEGATION and b.term in DIRECTIONS), None)
 
 
 def _sides(said: Wording, subject: Models) -> tuple[Models, Models] | None:

@@ -73,6 +73,13 @@ class Sources:
         self._dossier, self._lexicon = dossier, lexicon
         # Scores are read by their typed labels, and never by the words around them.
         self._scores = {score.evidence for score in dossier.scores if is_proper_name(score.benchmark)}
+        # A table with one column of values reads as a config does.
+        self._key_lists = {
+            f"{holding.alias}.{table.id}"
+            for holding in dossier.holdings
+            for table in holding.document.tables
+            if all(len(row) <= table.header_columns + 1 for row in table.rows)
+        }
         self._titles: dict[tuple[str | None, str], frozenset[str]] = {}
         self.statements = [statement for item in dossier.evidence.values() for statement in self._read(item)]
         self.spots = [
@@ -91,9 +98,8 @@ class Sources:
             if len(value) <= LONGEST_LABELLED_VALUE:
                 wording = read_wording(f"{label.replace('_', ' ')}: {value}", self._lexicon)
                 if sum(figure.start > len(label) for figure in wording.figures) <= 1:  # not `48/39/9`
-                    yield Statement(
-                        item.id, wording, self._subject(item), headings, len(label) + 1, item.kind == "config"
-                    )
+                    is_a_key = item.kind == "config" or self._dossier.whole(item.id) in self._key_lists
+                    yield Statement(item.id, wording, self._subject(item), headings, len(label) + 1, is_a_key)
             return
         texts = item.text.splitlines() if item.kind == "code" else split_sentences(item.text)
         wordings = [read_wording(text, self._lexicon) for text in texts if len(text) <= LONGEST_SENTENCE]

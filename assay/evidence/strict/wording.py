@@ -50,7 +50,7 @@ class Word:
 class Wording:
     sentence: Sentence
     words: list[Word]
-    """Without filler, hedges, attributions and the names of releases."""
+    """Without filler, hedges, attributions and the names of releases and of the makers, who write `we`."""
     figures: dict[Quantity, float]
     models: list[tuple[Models, float]]
     """The releases that it names. Both come with their positions."""
@@ -80,6 +80,7 @@ def read_wording(text: str, lexicon: Lexicon) -> Wording:
     releases = [mention for mention in sentence.models if mention.release]
     silent = [(mention.start, mention.end) for mention in releases]
     silent += [match.span() for pattern in (AUTHORS, ARXIV_ID) for match in pattern.finditer(sentence.text)]
+    silent += [match.span() for match in lexicon.makers.finditer(sentence.text)] if lexicon.makers else []
     silent += [span for figure in figures if figure.hedge for span in _hedge(figure, sentence.text)]
     words, positions, position = [], {}, 0.0
     for start, term, written in _terms(sentence.text, lexicon):
@@ -91,7 +92,7 @@ def read_wording(text: str, lexicon: Lexicon) -> Wording:
             # `7T for the warm-up and the plateau, and 1T for the decay`: the `and` before a figure parts them.
             opens_a_figure = any(0 < each.start - start <= len(written) + 1 for each in figures)
             position += BREAKS[written] + ITEM_WIDTH * opens_a_figure
-        elif term in FILLER or any(begin <= start < end for begin, end in silent):
+        elif (term in FILLER and not written[1:2].isupper()) or any(begin <= start < end for begin, end in silent):
             position += FILLER_WIDTH
         else:
             words.append(Word(term, start, position, _is_a_name(written, opens=not start)))
@@ -111,7 +112,7 @@ def terms_of(text: str, lexicon: Lexicon) -> frozenset[str]:
 def _terms(text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, str]]:
     """Where each term starts, the term, and its first word as written. An acronym gives its long form."""
     tokens = [
-        (token.start(), stem(word), token[0])
+        (token.start(), _stem(word), token[0])
         for token in TOKEN.finditer(text)
         for word in _spelled_out(token[0], lexicon)
     ]
@@ -124,8 +125,13 @@ def _terms(text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, str]]:
         index += size
 
 
+def _stem(word: str) -> str:
+    """`Note` is no denial, though its stem is."""
+    return "note" if stem(word) == NEGATION != word.lower() else stem(word)
+
+
 def _spelled_out(word: str, lexicon: Lexicon) -> list[str]:
-    expansions = lexicon.expansions.get(word) if (stem(word),) not in SAME else None
+    expansions = lexicon.expansions.get(word.removesuffix("s")) if (stem(word),) not in SAME else None
     return TOKEN.findall(min(sorted(expansions), key=len)) if expansions else [word]
 
 

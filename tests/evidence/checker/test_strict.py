@@ -28,6 +28,8 @@ def read(dossier):
         "Plover-2-9B trails Osprey-3 by 4.2 points on MMLU.",
         "Osprey-3 beats Plover-2-9B on GPQA-Diamond, 48.0 to 39.6.",
         "MMLU rises from 66.0 to 73.5.",
+        "Plover-2-9B does not beat Osprey-3 on MMLU.",
+        "Marsh trains the router on 2.1B tokens.",
         "The two models tie at 80.0 on IFEval.",
         "Plover-2-9B has 40 layers and a hidden size of 3,072.",
         "Its predecessor has 32 layers.",
@@ -52,6 +54,9 @@ def test_what_binds_whole_is_supported(read, text):
         "Osprey-3 is outperformed by Plover-2-9B on MMLU.",
         "Compared with Osprey-3, Plover-2-9B leads on MMLU.",
         "MMLU rises from 73.5 to 66.0.",
+        "Osprey-3 does not beat Plover-2-9B on MMLU.",
+        "The weights are published in float32.",
+        "Rotary embeddings are not kept.",
         "Plover-2-9B is better than Osprey-3.",
         "Plover-2-9B has 32 layers.",
         "Plover-2-9B has 41B parameters.",
@@ -88,8 +93,9 @@ def test_it_says_when_it_cannot_tell(read):
     assert "could not tell" in check.reason
 
 
-def test_an_opinion_is_unchecked(read):
-    assert read("This is one of the tidier designs around.").verdict == "unchecked"
+@pytest.mark.parametrize("text", ["This is one of the tidier designs around.", "I would not bet the farm on it."])
+def test_an_opinion_is_unchecked(read, text):
+    assert read(text).verdict == "unchecked"
 
 
 def test_it_means_the_model_of_the_sentence_before(read):
@@ -141,3 +147,7 @@ def test_with_no_release_a_source_is_about_the_model_of_its_title():
     reader = StrictReader(bare.extended(scores=extract_scores(bare)))
     claims = [Claim(text="The batch size is 512."), Claim(text="The warm-up has 300 steps.")]
     assert [check.verdict for check in reader.check_paragraph(claims)] == ["supported", "unsupported"]
+
+
+def test_a_word_is_not_mistaken_for_another_with_its_stem(dossier):
+    assert StrictReader(dossier).wording("Note that the WERs were low.").terms == {"note", "wer", "low"}
