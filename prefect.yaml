@@ -27,6 +27,14 @@ deployments:
     entrypoint: flows.xray.xray
     concurrency_limit: 4
     work_pool: *pool
+  - name: compare
+    entrypoint: flows.library.compare
+    concurrency_limit: 2
+    work_pool: *pool
+  - name: digest
+    entrypoint: flows.library.digest
+    concurrency_limit: 1
+    work_pool: *pool
   - name: watch
     entrypoint: flows.watch.watch
     concurrency_limit: 1

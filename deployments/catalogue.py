@@ -26,6 +26,8 @@ OFFERS = [
     Offer("retry", "flows.retry.retry", at_once=4),
     Offer("deepdive", "flows.deepdive.deepdive", at_once=4),
     Offer("xray", "flows.xray.xray", at_once=4),
+    Offer("compare", "flows.library.compare", at_once=2),
+    Offer("digest", "flows.library.digest", at_once=1),
     Offer("watch", "flows.watch.watch", at_once=1, cron=HOURLY),
     Offer("edit-watch", "flows.watch.edit_watch", at_once=1),
     Offer("research-watched", "flows.watch.research_watched", at_once=2),

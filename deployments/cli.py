@@ -23,6 +23,7 @@ COMMANDS: list[str] = [
     "serve",
     "watch",
     "library",
+    "mcp",
     "doctor",
 ]
 
@@ -53,3 +54,7 @@ def main() -> None:
             raise
         where = f" that holds {error.filename}" if error.filename else ""
         sys.exit(f"assay: The disk{where} is full. Free some space and run the command again; finished work is kept.")
+
+
+if __name__ == "__main__":
+    main()

@@ -22,7 +22,8 @@ def print_report(report: Report) -> None:
     console = wide_console()
     console.print(text_of(plain(report.title), "bold"))
     for section in report.sections:
-        console.print(text_of(f"\n{plain(section.title)}", "bold cyan"))
+        if section.title:
+            console.print(text_of(f"\n{plain(section.title)}", "bold cyan"))
         for block in section.blocks:
             if isinstance(block, Grid):
                 print_grid(console, block)

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -63,6 +64,11 @@ def show_results(store: Store, run_id: str) -> None:
         for model, usage in usage_by_model(store, run_id).items()
     ]
     show_table("cost", f"Run {run_id}", ("model", "calls", "tokens in", "tokens out", "cost"), rows, "No model calls.")
+
+
+def show_page(key: str, page: Path) -> None:
+    """One of the library's pages, from the Markdown beside its HTML."""
+    _create(key, "markdown", _PICTURE.sub("", page.with_suffix(".md").read_text("utf-8")), str(page))
 
 
 def show_gates(subject: str, findings: Sequence[Finding]) -> None:

@@ -153,7 +153,8 @@ def _without_sentences(
     shelf: Shelf, question: str, outcome: Outcome, named: list[Listing], matches: list[Evidence]
 ) -> Answer:
     holders = [origin[0] for item in matches if (origin := shelf.origin(item.id))]
-    sheets = dict.fromkeys(shelf.sheet(listing) for listing in named or holders if listing.kind == "research")
+    listings = named or sorted(holders, key=holders.count, reverse=True)[:1]
+    sheets = [shelf.sheet(listing) for listing in listings if listing.kind == "research"]
     dossier = shelf.gathered(item.id for item in matches)
     benchmarks = dict.fromkeys(mention.name for mention in find_benchmarks(question))
     models = [listing.subject for listing in named] or [""]

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, PlainSerializer
 from assay.context import Context
 from assay.errors import UsageError
 from assay.evidence.model import Setting
-from assay.evidence.scores import is_average, is_proper_name
+from assay.evidence.scores import conditions_of, is_average, is_proper_name
 from assay.library.ledger import differ, same_measure
 from assay.library.releases import Release, read_release
 from assay.library.reported import Reported
@@ -132,7 +132,9 @@ def _comparable(first: Reported, second: Reported) -> bool:
     are_vendors = not (first.score.independent or second.score.independent)
     in_tables = "text" not in (first.score.read_from, second.score.read_from)
     has_direction = first.score.higher_is_better is not None
-    is_joinable = first.origin == second.origin or (are_vendors and in_tables and has_direction)
+    # A table that states no mode may be of a model that always thinks.
+    modes = {conditions_of(entry.score).facets.get("mode") for entry in (first, second)}
+    is_joinable = first.origin == second.origin or (are_vendors and in_tables and has_direction and len(modes) == 1)
     return is_joinable and same_measure(first, second)
 
 

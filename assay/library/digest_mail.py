@@ -14,7 +14,6 @@ from assay.settings import Settings
 
 
 def mail_digest(settings: Settings, digest: Digest, address: str) -> None:
-    """It is tried once, since a message that the server did not answer for may still have gone."""
     account, address, report = account_from(settings), checked_address(address), digest_report(digest)
     blocks: list[Block] = list(report.sections[0].blocks)
     for section in report.sections[1:]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Entry, Grid, Notice, Paragraph, Report, ReportSection
 from assay.library.compare import ScoreRow
+from assay.library.compare_page import row_label
 from assay.library.digest import Digest, Item, Matchup
 from assay.library.facts import FACTS
 from assay.library.pages import cite, write_page
@@ -54,7 +55,9 @@ def _overview(digest: Digest) -> list[Block]:
 
 def _blocks(item: Item, report: Report) -> list[Block]:
     facts = (f"{label}: {text}." for label in ("Task", "Architecture", "Context") if (text := FACTS[label](item.sheet)))
-    points = [[Claim(text=f"**New:** {text}")] for text in item.report.new[:MOST_NEW]]
+    # Without a model, a technique's account is a long quotation.
+    new = item.report.new[:MOST_NEW] if item.report.written_by_model else ["; ".join(item.report.new_names)]
+    points = [[Claim(text=f"**New:** {text}")] for text in new if text]
     points += [[Claim(text=f"**Take care:** {text}")] for text in item.cautions[:MOST_CAUTIONS]]
     points += [_standing(item, matchup, report) for matchup in item.matchups]
     claims = [Claim(text=text) for text in facts]
@@ -90,7 +93,7 @@ def _examples(label: str, rows: list[ScoreRow], report: Report) -> Claim:
 
     widest = sorted(rows, key=relative_gap, reverse=True)[:MOST_EXAMPLES]
     scores = " and ".join(
-        f"{row.benchmark} ({row.values[0].printed} against {row.values[1].printed})" for row in widest
+        f"{row_label(row)} at {row.values[0].printed} against {row.values[1].printed}" for row in widest
     )
     evidence = [name for row in widest for value in row.values for name in cite(report, value.entry)]
     return Claim(text=f"{label} most on {scores}.", evidence=evidence)

@@ -9,7 +9,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.lookup import Lookup
 from assay.evidence.model import Evidence, Score, computed
 from assay.library.catalogue import NEWEST_FIRST, Listing, dossier_of, listing_of, metadata_of
-from assay.library.facts import facts_of
+from assay.library.facts import FACTS, facts_of
 from assay.library.indexing import catch_up
 from assay.release.anatomy.wording import bytes_text, slug
 from assay.release.sheet import DataSheet
@@ -143,4 +143,5 @@ def _summary(store: Store, listing: Listing) -> str:
         "Predecessor": metadata.get("predecessor"),
         "Introduces": ", ".join(listing.new_names),
     }
+    facts["Not worked out by code"] = ", ".join(label for label in FACTS if label not in facts)
     return " ".join([f"{listing.subject}.", *(f"{label}: {text}." for label, text in facts.items() if text)])

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from assay.errors import FetchError, NotFoundError
-
 if TYPE_CHECKING:
     from assay.release.anatomy import Anatomy
     from assay.release.scope import Scope
@@ -30,27 +28,19 @@ def diff(
     """Compare a model's config, size and memory with its predecessor's. No language model is used."""
     with _collector_paused():
         from assay.context import open_context
-        from assay.release.anatomy import examine
-        from assay.release.scope import settle_scope
+        from deployments.commands.diff_view import anatomy_report, examined
         from deployments.prefect_api import settings_without_a_flow
 
     context = open_context(settings_without_a_flow(), use_models=False)
-    scope = settle_scope(context, model, predecessor, with_papers=False)
-    failure = scope.failures.get("predecessor")
-    if failure and predecessor:
-        raise FetchError(failure)
-    anatomy = examine(context, scope)
-    if not (scope.release.config_values or anatomy.release.sizing.total):
-        raise NotFoundError(f"{scope.release.id} has no readable config, no safetensors and no stated size to compare.")
-    for warning in [*filter(None, [failure and f"The predecessor could not be checked. {failure}"]), *anatomy.gaps]:
+    scope, anatomy, reason, warnings = examined(context, model, predecessor)
+    for warning in warnings:
         typer.echo(f"assay: {warning}", err=True)
-    reason = "" if predecessor else scope.lineage.reason
     if as_json:
         typer.echo(json.dumps(_document(scope, anatomy, reason), indent=2, allow_nan=False))
     else:
-        from deployments.commands.diff_view import print_anatomy
+        from deployments.report_view import print_report
 
-        print_anatomy(anatomy, reason)
+        print_report(anatomy_report(anatomy, reason))
 
 
 @contextmanager

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 Csv = Annotated[bool, typer.Option("--csv", help="Print CSV.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", min=1, max=100_000, help="Most rows to show.")]
 WIDEST_SUBJECT = 48
+REPORT_HEADER = ["WRITTEN", "KIND", "SUBJECT", "TASK", "PARAMETERS", "MEMORY", "LICENCE", "FOLDER"]
+LEDGER_HEADER = ["MODEL", "BENCHMARK", "SETTING", "VALUE", "", "REPORTED BY", "AS", "EVIDENCE", "IN THE REPORT ON"]
 
 
 class Shelf(StrEnum):
@@ -93,8 +95,7 @@ def reports(
     if as_json:
         print_json(page.listings)
     elif page.listings:
-        header = ["WRITTEN", "KIND", "SUBJECT", "TASK", "PARAMETERS", "MEMORY", "LICENCE", "FOLDER"]
-        print_table(header, [_report_row(listing) for listing in page.listings])
+        print_table(REPORT_HEADER, [report_row(listing) for listing in page.listings])
         if page.total > limit:
             say(f"These are {limit} of {page.total:,}. Use --limit for more.", "dim")
     else:
@@ -124,8 +125,7 @@ def ledger(
     elif as_csv:
         typer.echo(ledger_csv(accounts), nl=False)
     elif accounts:
-        header = ["MODEL", "BENCHMARK", "SETTING", "VALUE", "", "REPORTED BY", "AS", "EVIDENCE"]
-        print_table(header, [row for account in accounts for row in _ledger_rows(account)])
+        print_table(LEDGER_HEADER, [row for account in accounts for row in ledger_rows(account)])
     else:
         say("No stored report has such a score.")
 
@@ -162,7 +162,7 @@ def search(
         )
 
 
-def _report_row(listing: "Listing") -> list[str]:
+def report_row(listing: "Listing") -> list[str]:
     from assay.release.anatomy.wording import bytes_text, count_text
 
     return [
@@ -177,7 +177,7 @@ def _report_row(listing: "Listing") -> list[str]:
     ]
 
 
-def _ledger_rows(account: "Account") -> list[list[str]]:
+def ledger_rows(account: "Account") -> list[list[str]]:
     mark = "differs" * account.disputed
     return [
         [
@@ -189,6 +189,7 @@ def _ledger_rows(account: "Account") -> list[list[str]]:
             _shortened(entry.reported_by),
             entry.reporter,
             entry.score.evidence,
+            entry.release,
         ]
         for entry in account.entries
     ]
