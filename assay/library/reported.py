@@ -60,10 +60,13 @@ class Reported(BaseModel, frozen=True):
             return self.model_id.lower() == model_id.lower()
         if self.model_key != model_key(model_id):
             return False
-        if stage := _STAGES.intersection(parse_model(model_id).tags):
-            same_stage = conditions_of(self.score).facets.get("stage") in stage
+        tags, printed = set(parse_model(model_id).tags), set(parse_model(self.score.model).tags)
+        if stage := _STAGES & tags:
+            # `Acme-2 Thinking` may be a sibling of `Acme-2-Instruct`, and not a mode of it.
+            is_another_edition = printed - tags and not printed & stage
+            same_stage = conditions_of(self.score).facets.get("stage") in stage and not is_another_edition
         else:
-            same_stage = _STAGES.isdisjoint(parse_model(self.score.model).tags)
+            same_stage = _STAGES.isdisjoint(printed)
         return same_stage and Owners(Dossier(model_id=model_id)).fit(self.score.model, model_id) == EXACT
 
 

@@ -79,3 +79,11 @@ def test_the_table_and_the_csv(hub):
 def test_bad_input(context, models, error):
     with pytest.raises(error):
         compare_models(context, models)
+
+
+def test_a_score_with_no_stated_mode_is_not_set_against_a_non_thinking_one(context, hub):
+    hub.publish("lab/Ear-1", card("Ear-1", "mit", "A model.", "Benchmark|Ear-1|Owl-7", "MMLU|78.0|60.1", "BBH|70|50"))
+    rows = "Benchmark|Drum-2 (non-thinking)|Owl-7", "MMLU|40.9|60.1", "BBH|30|50"
+    hub.publish("lab/Drum-2", card("Drum-2", "mit", "A model.", *rows))
+    comparison = compare_models(context, ["lab/Ear-1", "lab/Drum-2"])
+    assert (comparison.scores, comparison.not_comparable) == ([], ["MMLU", "BBH"])

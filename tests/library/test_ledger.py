@@ -53,3 +53,9 @@ def test_text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers(store):
     (row,) = csv.DictReader(ledger_csv(read_ledger(store)).splitlines())
     assert (row["printed_name"], row["setting"], row["metric"]) == ("'=cmd|'x'!A1", "'@SUM(1);=2", "'+1 =3")
     assert row["value"] == "-1.5"
+
+
+def test_a_thinking_sibling_in_a_table_of_chat_models_is_not_the_instruct_model(store):
+    file_report(store, "a", WREN, scores=[score("Wren-2", 74.2, "own")])
+    file_report(store, "b", KITE, scores=[score("Wren-2 Thinking", 80.0, setting="chat, thinking")])
+    assert [entry.score.value for account in read_ledger(store, WREN) for entry in account.entries] == [74.2]
