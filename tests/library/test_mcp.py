@@ -21,7 +21,7 @@ CALLS = [
     ("compare", {"models": [WREN, KITE]}, "74.2 | **78.0**"),
     ("verify", {"draft": DRAFT, "model": WREN}, "contradicted: Wren-2-Instruct scores 79.9"),
     ("research_status", {"model": TERN, "wait_seconds": 600}, "finished"),
-    ("research_status", {"model": WREN}, '"state":"completed"'),
+    ("research_status", {"model": WREN}, f'"kind":"research","subject":"{WREN}"'),
     ("read_report", {"report": TERN, "section": "benchmark"}, "55.5"),
 ]
 REFUSED = [
