@@ -18,14 +18,14 @@ from assay.evidence.scores import find_benchmarks
 from assay.library.catalogue import Listing, find_report, list_reports, releases_named_in
 from assay.library.ledger import Account, read_ledger
 from assay.library.shelf import Shelf
-from assay.library.tools import HITS, MOST_LISTED, library_tools
+from assay.library.tools import HITS, MOST_LISTED, library_tools, score_lines
 from assay.llm.gateway import Gateway
 from assay.llm.messages import fitting
 from assay.llm.prompts import Prompt
 from assay.reports.investigation import Inquiring, Investigation
 from assay.store.search import MOST_TERMS
 
-PROMPT = Prompt("assay.library", "ask", "binding", "library", "evidence", "question")
+PROMPT = Prompt("assay.library", "ask", "binding", "library", "evidence", "scores", "question")
 ROUNDS, LONGEST_QUESTION, MOST_ACCOUNTS = 4, 2000, 20
 OPENING_TOKENS, MOST_TOKENS = 14_000, 45_000
 
@@ -118,6 +118,14 @@ def _best_matches(shelf: Shelf, question: str, named: list[Listing]) -> list[Evi
     return within or shelf.search(words, HITS)
 
 
+def _accounts(shelf: Shelf, question: str, named: list[Listing]) -> list[Account]:
+    """The ledger's, on the benchmarks that the question names."""
+    benchmarks = dict.fromkeys(mention.name for mention in find_benchmarks(question))
+    models = [listing.subject for listing in named] or [""]
+    accounts = [one for model in models for name in benchmarks for one in read_ledger(shelf.store, model, name)]
+    return sorted(accounts, key=lambda account: not account.entries[0].is_own)
+
+
 def _write(
     gateway: Gateway, shelf: Shelf, question: str, named: list[Listing], matches: list[Evidence]
 ) -> tuple[Draft, Dossier] | None:
@@ -133,6 +141,7 @@ def _write(
         binding=BINDING,
         library=f"Reports to answer from: {total}. {extent}",
         evidence=listed([asked, *opening]),
+        scores="\n".join(score_lines(shelf, _accounts(shelf, question, named), MOST_ACCOUNTS)) or "None.",
         question=question,
     )
     seen = {item.id: item for item in opening}
@@ -156,16 +165,12 @@ def _without_sentences(
     listings = named or sorted(holders, key=holders.count, reverse=True)[:1]
     sheets = [shelf.sheet(listing) for listing in listings if listing.kind == "research"]
     dossier = shelf.gathered(item.id for item in matches)
-    benchmarks = dict.fromkeys(mention.name for mention in find_benchmarks(question))
-    models = [listing.subject for listing in named] or [""]
-    accounts = [one for model in models for name in benchmarks for one in read_ledger(shelf.store, model, name)]
-    accounts.sort(key=lambda account: not account.entries[0].is_own)
     return Answer(
         question=question,
         outcome=outcome,
         answer=REMARKS[outcome],
         evidence=[_citation(shelf, dossier, item) for item in [*sheets, *matches]],
-        scores=accounts[:MOST_ACCOUNTS],
+        scores=_accounts(shelf, question, named)[:MOST_ACCOUNTS],
         dossier=dossier,
     )
 

@@ -51,6 +51,8 @@ class ScoreRow(BaseModel):
     from_one_table: bool
     """If not, each value comes from its own makers' harness."""
     values: list[Value]
+    set_aside: list[Value] = []
+    """The makers' own scores of the models that no row of this benchmark has, since their setting differs."""
 
     def of(self, model_id: str) -> Value | None:
         return next((value for value in self.values if value.model == model_id), None)
@@ -110,7 +112,12 @@ def _rows(by_model: dict[str, list[Reported]]) -> list[ScoreRow]:
     for found in sorted(gatherings, key=lambda found: (-len(found), -sum(e.is_own for e in found.values()))):
         if len(found) > 1 and not any(_repeats(found, row) for row in kept):
             kept.append(found)
-    return [_row({model: found[model] for model in by_model if model in found}, by_model) for found in kept]
+    rows = [_row({model: found[model] for model in by_model if model in found}, by_model) for found in kept]
+    for model in by_model if rows else ():
+        if not any(model in found for found in kept):
+            own = {entry.score.value: entry for entry in reversed(by_model[model]) if entry.is_own}
+            rows[0].set_aside += [_value(model, entry, []) for entry in reversed(own.values())]
+    return rows
 
 
 def _gather(anchor: Reported, model: str, by_model: dict[str, list[Reported]]) -> dict[str, Reported]:

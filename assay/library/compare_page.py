@@ -22,6 +22,7 @@ KEY = (
     "Bold is the best in its row. ≈ is within noise of the best. ? is behind it on a benchmark whose noise is unknown."
 )
 QUOTED = "† is quoted by another of these releases, since the makers print no such score."
+SET_ASIDE = "A score in square brackets is the makers' own in another stated setting, and is not ranked."
 MARKS = {"within noise": " ≈", "untested": " ?"}
 
 
@@ -107,24 +108,30 @@ def _score_grid(comparison: Comparison, names: dict[str, str], report: Report) -
         rows += [[Entry(text=title)]] if group else []
         for row in group:
             margin = max((value.margin for value in row.values if value.margin), default=None)
-            entries = [_entry(row, row.of(model), report) for model in names]
+            entries = [_entry(row, model, report) for model in names]
             rows.append([Entry(text=row_label(row)), *entries, Entry(text=f"±{margin:g}" if margin else "–")])
+    is_set_aside = any(row.set_aside for row in comparison.scores)
     is_quoted = any(value.entry.release != value.model for row in comparison.scores for value in row.values)
     return Grid(
         caption="Scores in the same stated setting",
         header=["Benchmark", *names.values(), "Noise"],
         rows=rows,
-        notes=[KEY, *[QUOTED] * is_quoted, ASSUMPTION],
+        notes=[KEY, *[QUOTED] * is_quoted, *[SET_ASIDE] * is_set_aside, ASSUMPTION],
     )
 
 
-def _entry(row: ScoreRow, value: Value | None, report: Report) -> Entry:
-    if value is None:
-        return Entry(text="–")
-    own_tags = [tag for tag in value.setting if tag not in row.setting]
+def _entry(row: ScoreRow, model: str, report: Report) -> Entry:
+    if value := row.of(model):
+        return Entry(text=_figure(row, value), evidence=cite(report, value.entry), bold=value.standing == "best")
+    others = [value for value in row.set_aside if value.model == model]
+    text = "; ".join(_figure(row, value) for value in others)
+    return Entry(text=f"[{text}]" if others else "–", evidence=[name for v in others for name in cite(report, v.entry)])
+
+
+def _figure(row: ScoreRow, value: Value) -> str:
+    own_tags = [tag for tag in value.setting if tag not in (*row.setting, "chat")]
     text = value.printed + "†" * (value.release != value.model) + MARKS.get(value.standing or "", "")
-    text += f" ({', '.join(own_tags)})" if own_tags else ""
-    return Entry(text=text, evidence=cite(report, value.entry), bold=value.standing == "best")
+    return text + (f" ({', '.join(own_tags)})" if own_tags else "")
 
 
 def _quotations(comparison: Comparison, names: dict[str, str], report: Report) -> list[Block]:

@@ -25,9 +25,10 @@ def write_digest(digest: Digest, out: Path) -> Path:
 
 def digest_report(digest: Digest) -> Report:
     first, last = (f"{time.astimezone():%Y-%m-%d}" for time in (digest.since, digest.until))
+    and_papers = f" and {plural(len(digest.papers), 'paper')}" if digest.papers else ""
     report = Report(
-        title=f"Assay digest, {first} to {last}",
-        subtitle=f"{plural(len(digest.releases), 'release')} and {plural(len(digest.papers), 'paper')} researched",
+        title=f"Assay digest, {last}",
+        subtitle=f"{plural(len(digest.releases), 'release')}{and_papers} researched since {first}",
         byline=f"You run {', '.join(digest.running)}" if digest.running else "",
     )
     report.sections = [ReportSection(title="At a glance", blocks=_overview(digest))]

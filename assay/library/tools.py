@@ -7,7 +7,7 @@ from pydantic import ValidationError
 from assay.errors import NotFoundError, UsageError
 from assay.evidence.checker.scores import described
 from assay.library.catalogue import Filters, Listing, find_report, list_reports, stored_release
-from assay.library.ledger import read_ledger
+from assay.library.ledger import Account, read_ledger
 from assay.library.shelf import Shelf
 from assay.reports.investigation import Found, Tool
 from assay.reports.look_ups import calculator
@@ -54,7 +54,13 @@ def _scores(shelf: Shelf, argument: str) -> Found:
     model, _, benchmark = (part.strip() for part in argument.partition(";"))
     if not (model or benchmark):
         raise UsageError("Name a model or a benchmark.")
-    entries = [entry for account in read_ledger(shelf.store, model, benchmark) for entry in account.entries]
+    lines = score_lines(shelf, read_ledger(shelf.store, model, benchmark), MOST_SCORES)
+    return Found("\n".join(lines) or "No such score was read. A table may still have it: search.")
+
+
+def score_lines(shelf: Shelf, accounts: list[Account], most: int) -> list[str]:
+    """The stored releases' own scores first."""
+    entries = [entry for account in accounts for entry in account.entries]
     reports = {release: stored_release(shelf.store, release) for release in {entry.release for entry in entries}}
     lines = [
         f"[{shelf.renamed(report, entry.score.evidence)}] {described(entry.score)}: {entry.score.printed_value}, "
@@ -62,10 +68,8 @@ def _scores(shelf: Shelf, argument: str) -> Found:
         for entry in sorted(entries, key=lambda entry: not entry.is_own)
         if (report := reports[entry.release]) and shelf.holds(report)
     ]
-    more = [f"{len(lines) - MOST_SCORES} more: name both a model and a benchmark."] * (len(lines) > MOST_SCORES)
-    return Found(
-        "\n".join([*more, *lines[:MOST_SCORES]]) or "No such score was read. A table may still have it: search."
-    )
+    more = [f"{len(lines) - most} more are not shown: ask `scores` for one model and benchmark."] * (len(lines) > most)
+    return [*more, *lines[:most]]
 
 
 def _facts(shelf: Shelf, model: str) -> Found:

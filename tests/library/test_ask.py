@@ -74,6 +74,11 @@ def test_it_says_when_the_store_cannot_answer(ask):
     assert (answer.outcome, answer.answered, len(prompts)) == ("declined", False, 1)
 
 
+def test_the_scores_that_a_question_names_need_no_look_up(ask):
+    _, (prompt,) = ask({"answerable": False}, question="Which is best on MMLU?")
+    assert "[kite-3-instruct_card.t1.r1c2]" in prompt.partition("<scores>")[2]
+
+
 def test_look_ups_reach_every_report_unless_some_are_named(ask):
     wanted = [("scores", "; MMLU"), ("search_in", f"{KITE}; trained"), ("list", "colour=red")]
     look_ups = {"look_ups": [{"tool": tool, "argument": argument} for tool, argument in wanted]}

@@ -27,6 +27,7 @@ def test_only_scores_in_one_setting_are_compared(researched, context):
     assert comparison.not_comparable == ["GSM8K"]
     by_name = {row.benchmark: row for row in comparison.scores}
     assert [value.standing for value in by_name["MMLU"].values] == ["behind", "best", "behind"]
+    assert [(one.model, one.value, one.standing) for one in by_name["HumanEval"].set_aside] == [(TERN, 88.0, None)]
     assert by_name["HumanEval"].of(WREN).standing == "within noise"
     assert [other.score.value for other in by_name["MMLU"].of(WREN).quoted_otherwise] == [70.3]
 
