@@ -1,8 +1,8 @@
 """Scope: what the run is about, and which clusters will read it."""
 
 from assay.errors import FetchError
+from assay.release.folders import report_folder
 from assay.release.options import ResearchOptions
-from assay.release.packaging import report_folder
 from assay.release.retrieval.retriever import Plan, plan_clusters
 from assay.release.run import ReleaseRun, options_to_retry
 from assay.release.scope import mend_scope, pin_release, settle_scope

@@ -60,11 +60,11 @@ def exhibit(store: Store, dossier: Dossier, name: str) -> Block | None:
         return Formula(latex=part.latex, number=part.number, evidence=[name])
     if not isinstance(part, Equation | Figure) or not (png := picture_of(store, holding.source, part)):
         return None
-    title = holding.source.title or holding.document.title
-    label = f"Equation {part.number}".strip() if isinstance(part, Equation) else part.label or "a figure"
-    said = f"“{_opening(part.caption, 1)}”" if isinstance(part, Figure) and part.caption else ""
-    caption = f"{said} Reproduced from {label} of “{title}”.".strip()
-    return Picture(name=re.sub(r"\W+", "-", name), caption=caption, png=base64.b64encode(png).decode(), evidence=[name])
+    picture = Picture(name=re.sub(r"\W+", "-", name), caption="", png=base64.b64encode(png).decode(), evidence=[name])
+    if isinstance(part, Equation):
+        return picture.model_copy(update={"equation": part.number})
+    said, title = part.caption and f"“{_opening(part.caption, 1)}” ", holding.source.title or holding.document.title
+    return picture.model_copy(update={"caption": f"{said}Reproduced from {part.label or 'a figure'} of “{title}”."})
 
 
 def table_grid(name: str, table: Table) -> Grid:

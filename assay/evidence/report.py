@@ -71,6 +71,8 @@ class Picture(BaseModel):
     svg: str = ""
     png: str = ""
     evidence: list[str] = []
+    equation: str | None = Field(None, exclude_if=lambda number: number is None)
+    """For an equation's crop, its number, which may be empty."""
 
 
 class Formula(BaseModel):
@@ -91,7 +93,7 @@ class Code(BaseModel):
     first_line: int | None = None
     annotations: dict[int, str] = {}
     """By line number."""
-    beside: list[Formula] = []
+    beside: list[Formula | Picture] = []
     """Equations that HTML sets next to the code."""
     evidence: list[str] = []
 

@@ -34,7 +34,7 @@ def cite(report: Report, entry: Reported) -> list[str]:
 
 def write_page(wanted: Path, stem: str, subject: list[str], report: Report, others: Mapping[str, str]) -> Path:
     """Writes it as HTML and Markdown, and gives the HTML's path. A page that it replaces is kept as a version."""
-    texts = {f"{stem}.html": to_html(report), f"{stem}.md": to_markdown(report), **others}
+    texts = {f"{stem}.html": to_html(report, index="../../index.html"), f"{stem}.md": to_markdown(report), **others}
     files = {name: text.encode(errors="replace") for name, text in texts.items()} | picture_files(report)
     folder = claim_folder(Identity(wanted, marks_of(stem, *subject), recognises=lambda _: False))
     return publish(folder, Publication(f"{stem}.html", files, Edition(kind="evidence"))).folder / f"{stem}.html"

@@ -152,7 +152,8 @@ def _as_exported(bundle: Bundle, markdown: str, folder: Path) -> Report:
 
 def _exports(bundle: Bundle, report: Report) -> dict[str, bytes]:
     citations = Citations(report, bundle.edits.earlier if bundle.edits else None)
-    return {_pdf_of(bundle): to_pdf(report, citations), PAGE: _encoded(to_html(report, citations))}
+    page = to_html(report, citations, index="../../index.html", adapts=True)
+    return {_pdf_of(bundle): to_pdf(report, citations), PAGE: _encoded(page)}
 
 
 def _pdf_of(bundle: Bundle) -> str:

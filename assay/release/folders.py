@@ -5,10 +5,16 @@ from pathlib import Path
 
 from assay.release.bundle import AUDIT, DOSSIER, METADATA, NOTES, STATE
 from assay.release.repos import Repo
+from assay.render.folder import safe_name
 from assay.reports.identity import Identity, marks_of
 from assay.sources.model_ids import LOCAL
 
 FILE_PATTERNS = ("research_report.*", "*_Deep_Research_Report.pdf", "brief_*.md", NOTES, METADATA, AUDIT, STATE)
+
+
+def report_folder(out: str, model_id: str) -> Path:
+    """Unless a namesake has it."""
+    return Path(out).joinpath(*map(safe_name, model_id.split("/")))
 
 
 def identity_of(release: Repo, wanted: Path) -> Identity:

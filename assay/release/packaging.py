@@ -15,10 +15,9 @@ from assay.release.assembly.material import Material
 from assay.release.assembly.metadata import RunFacts
 from assay.release.bundle import REPORT, pdf_name, write_bundle
 from assay.release.fact_review import FactReview
-from assay.release.folders import identity_of
+from assay.release.folders import identity_of, report_folder
 from assay.release.run import ReleaseRun
 from assay.release.writing.completeness import Completion
-from assay.render.folder import safe_name
 from assay.reports.identity import claim_folder
 from assay.store.calls import Usage, usage_of
 from assay.store.reports import notices_for
@@ -52,11 +51,6 @@ class Published(BaseModel):
     @property
     def has_gaps(self) -> bool:
         return bool(self.failed_clusters or self.losses or self.fallback_sections or self.mail_error)
-
-
-def report_folder(out: str, model_id: str) -> Path:
-    """Unless a namesake has it."""
-    return Path(out).joinpath(*map(safe_name, model_id.split("/")))
 
 
 def publish_run(run: ReleaseRun) -> Published:

@@ -7,6 +7,8 @@ from assay.evidence.prose import Draft
 from assay.evidence.scores import Labelling, with_labels
 from assay.release import stages
 from assay.release.analysis.model import Analysis
+from assay.release.bundle import PAGE
+from assay.release.folders import identity_of, report_folder
 from assay.release.gathering import Gathered
 from assay.release.measuring import Measures
 from assay.release.options import ResearchOptions
@@ -16,6 +18,8 @@ from assay.release.scope import Scope, core_dossier
 from assay.release.synthesis.notes import Notes
 from assay.release.writing.parts import Part, parts_for
 from assay.release.writing.supplies import Supplies
+from assay.reports.identity import folder_for
+from assay.reports.marks import wishes_in
 from assay.reports.run import Run, derived
 from assay.store import runs
 from assay.store.database import Store
@@ -105,7 +109,9 @@ class ReleaseRun(Run[ResearchOptions]):
 
     @property
     def supplies(self) -> Supplies:
-        return Supplies(self.editor, self.analysis, self.measures, self.origins, list(self.parts.values()))
+        release = self.scope.release
+        wishes = wishes_in(folder_for(identity_of(release, report_folder(self.options.out, release.id))) / PAGE)
+        return Supplies(self.editor, self.analysis, self.measures, self.origins, list(self.parts.values()), wishes)
 
     @property
     def writers(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 import base64
 
-from assay.evidence.report import Picture, Report
+from assay.evidence.report import Code, Picture, Report
 from assay.render.folder import safe_name
 
 CSS_PIXELS_A_DOT = 0.52  # crops are made at 200 DPI
@@ -23,5 +23,10 @@ def picture_path(picture: Picture) -> str:
 
 def picture_files(report: Report) -> dict[str, bytes]:
     """The files that the Markdown's images point to."""
-    pictures = (block for section in report.sections for block in section.blocks if isinstance(block, Picture))
-    return {picture_path(picture): picture_bytes(picture) for picture in pictures}
+    return {picture_path(picture): picture_bytes(picture) for picture in pictures_in(report)}
+
+
+def pictures_in(report: Report) -> list[Picture]:
+    blocks = (block for section in report.sections for block in section.blocks)
+    parts = (part for block in blocks for part in (block.beside if isinstance(block, Code) else [block]))
+    return [part for part in parts if isinstance(part, Picture)]

@@ -48,7 +48,7 @@ def publish_explanation(
     audit = json.dumps([row.model_dump(mode="json") for row in _audit(explanation)], indent=2, ensure_ascii=False)
     files = {AUDIT: audit.encode()}
     if form == "html":
-        files[page] = to_html(report, words).encode()
+        files[page] = to_html(report, words, is_written=bool(explanation.plan)).encode()
     else:
         files |= {page: markdown.encode(), **figure_files(report)}
     edition = Edition(

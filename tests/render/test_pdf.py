@@ -91,6 +91,25 @@ def test_what_cannot_be_set_faithfully_is_refused(latex):
     assert math.draw(latex) is None
 
 
+@pytest.mark.parametrize(
+    ("latex", "glyphs"),
+    [
+        (r"\mathop{\mathbb{E}}\limits_{x \sim p} f", "𝔼𝑥∼𝑝𝑓"),
+        (r"\begin{small} \begin{cases} 1 & \text{if $x_t$} \\ 0 \end{cases} \end{small}", "{1if𝑥𝑡0"),
+        (r"\Big\| a \bigr{]}", "‖𝑎]"),
+        (r"\text{<a\_b>}", "<a_b>"),
+    ],
+)
+def test_each_symbol_is_drawn_and_no_other(latex, glyphs):
+    assert sorted("".join(math.draw(latex, True).glyphs.split())) == sorted(glyphs)
+
+
+def test_a_symbol_that_the_typesetter_drops_is_noticed(monkeypatch):
+    typeset = math._typeset
+    monkeypatch.setattr(math, "_typeset", lambda latex, display: typeset(latex.replace(r"\xi", ""), display))
+    assert math.draw(r"\frac{\xi}{q} + 17") is None
+
+
 def test_simple_math_is_text():
     assert math.as_text(r"\alpha_t = 3 \times 10^{-4}") == "<i>α</i><sub><i>t</i></sub> = 3 × 10<sup>−4</sup>"
     assert math.as_text(r"\sqrt{d}") is None

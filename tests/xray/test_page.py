@@ -1,12 +1,18 @@
 """The page in a real browser."""
 
+import copy
 import shutil
+from functools import partial
 
+import pymupdf
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from assay.evidence.report import Code, Entry, Formula, Grid, ReportSection
 from assay.render.annotations import read_annotations
 from assay.render.html import to_html
+from assay.reports.index import write_index
+from assay.reports.marks import wishes_in
 from assay.reports.publisher import publish as publish_files
 from assay.xray.reader.adaptation import adaptation_for
 from assay.xray.reader.profile import Reader
@@ -171,3 +177,90 @@ def test_any_reports_page_is_annotated_by_keyboard_and_saved_in_place(visit, tmp
     page = visit(path)
     page.get_by_role("button", name="Remove").click()
     expect(page.locator(".reader-mark")).to_have_count(0)
+
+
+PHONE = {"width": 360, "height": 700}
+LONG = " + ".join(f"a_{{{n}}} x^{{{n}}}" for n in range(14))
+CUT_OFF = """() => [...document.querySelectorAll("main :is(svg.drawn, .frame svg, img, table)")]
+    .filter((one) => one.getBoundingClientRect().right > innerWidth && !one.closest(".wide")).length"""
+
+
+@pytest.fixture
+def wide_report(tmp_path):
+    report, path = lumen_report(), tmp_path / "report.html"
+    table = Grid(header=[f"Column{n}" for n in range(14)], rows=[[Entry(text=f"{n}1.25") for n in range(14)]])
+    blocks = [Formula(latex=LONG), Code(text="y = poly(a, x)", beside=[Formula(latex=LONG)]), table]
+    report.sections.append(ReportSection(title="Polynomial mixing", blocks=blocks))
+    path.write_text(to_html(report, adapts=True), "utf-8")
+    return path
+
+
+def test_on_a_phone_all_is_whole_or_says_that_it_scrolls_and_the_small_can_be_enlarged(visit, wide_report):
+    page = visit(wide_report, viewport=PHONE)
+    expect(page.locator(".grid").last).to_have_class("grid wide")
+    assert page.evaluate(CUT_OFF) == 0
+    for holder in (".art", ".beside"):
+        page.locator(holder).last.get_by_role("button", name="Enlarge").click()
+        assert page.locator("dialog :is(img, svg)").bounding_box()["width"] > 2 * PHONE["width"]
+        page.keyboard.press("Escape")
+        expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_a_long_equation_beside_code_keeps_its_size(visit, wide_report):
+    alone, beside = visit(wide_report).locator(".formula .drawn").all()[-2:]
+    assert beside.bounding_box()["width"] == pytest.approx(alone.bounding_box()["width"], rel=0.02)
+
+
+def test_on_a_phone_an_examples_results_are_whole(visit, explain, publish):
+    sections = copy.deepcopy(plover.SECTIONS)
+    example = sections["A thin update"]["paragraphs"][2]["example"]
+    example["method"]["steps"].append(plover.step("k", "(W @ x + b * (a @ x) + W @ a + W @ b) / 7 + W @ W @ x"))
+    page = visit(publish(explain(partial(plover.explainer, sections=sections))[0], "html"), viewport=PHONE)
+    formula, result = (part.bounding_box() for part in page.locator(".method .drawn").all()[-2:])
+    assert result["y"] > formula["y"] + formula["height"] / 2
+    assert page.evaluate(CUT_OFF) == 0
+
+
+def test_print_has_the_highlights_and_every_step(visit, path):
+    page = visit(path)
+    annotate(page, plover.STORY[0], "highlight")
+    printed = pymupdf.open(stream=page.pdf())
+    text = " ".join(" ".join(sheet.get_text().split()) for sheet in printed)
+    assert all(part in text for part in ("1. A vector arrives.", "2. The paths meet.", "Down"))
+    assert "Next" not in text
+    fills = [shape["fill"] for sheet in printed for shape in sheet.get_drawings() if shape["fill"]]
+    assert any(red > 0.95 and 0.8 < green < 0.9 and blue < 0.1 for red, green, blue in fills)
+
+
+def test_print_has_a_wide_tables_last_column(visit, wide_report):
+    printed = pymupdf.open(stream=visit(wide_report).pdf())
+    assert any(sheet.search_for("131.25") for sheet in printed)
+
+
+def test_a_page_and_its_earlier_version_link_to_the_index(visit, path, explain, publish):
+    publish(explain(language="Chinese")[0], "html")
+    write_index(path.parents[1])
+    for file in (path, *path.parent.glob("versions/*/*.html")):
+        page = visit(file)
+        page.locator("#index").click()
+        expect(page).to_have_title("Assay reports")
+    assert file != path
+
+
+def test_a_mark_on_a_heading_or_a_figures_label_has_a_concept(visit, path):
+    page = visit(path)
+    for element in (page.get_by_role("heading", name="Too many copies"), page.locator("figure text:visible").last):
+        element.evaluate(SELECT)
+        page.get_by_role("button", name="lost").click()
+    save(page, path)
+    assert [note.concept for note in read_annotations(path.read_bytes())] == ["full tuning", "thin update"]
+
+
+def test_a_mark_in_any_report_is_put_to_its_next_writer_and_none_is_offered_in_vain(visit, wide_report):
+    page = visit(wide_report)
+    page.locator(".reference").first.evaluate(SELECT)
+    expect(page.get_by_role("toolbar").get_by_role("button")).to_have_text(["highlight", "comment"])
+    page.locator(".line").last.evaluate(SELECT)
+    page.get_by_role("button", name="lost").click()
+    save(page, wide_report)
+    assert "Under “Polynomial mixing”, the reader was lost here" in wishes_in(wide_report)

@@ -54,9 +54,9 @@ class Chapters:
     ) -> list[ReportSection]:
         name = innovation.name
         equations = self._equations(specification)
-        implementation = self._implementation(location, [block for block in equations if isinstance(block, Formula)])
+        implementation = self._implementation(location, equations)
         beside = any(isinstance(block, Code) and block.beside for block in implementation)
-        equations = [block for block in equations if not (beside and isinstance(block, Formula))]
+        equations = [] if beside else equations
         claim = [*self._claim(innovation, specification), *equations, *self._figure(name)]
         parts: dict[str, list[Block]] = {
             "The paper's claim": claim,
@@ -83,7 +83,7 @@ class Chapters:
             blocks.append(quotation(self._study.paper.dossier, passages[0].id))
         return blocks or [Notice(text="No section of the paper was found for this name.", tone="warning")]
 
-    def _equations(self, specification: Specification) -> list[Block]:
+    def _equations(self, specification: Specification) -> list[Formula | Picture]:
         store, dossier = self._study.context.store, self._study.paper.dossier
         blocks = (
             Formula(latex=equation.latex, number=equation.number, evidence=[equation.evidence])
@@ -92,7 +92,7 @@ class Chapters:
             for equation in specification.equations
             if equation.latex or self._is_new(equation.evidence)
         )
-        return [block for block in blocks if block]
+        return [block for block in blocks if isinstance(block, Formula | Picture)]
 
     def _figure(self, name: str) -> list[Block]:
         figure = next((figure for figure in self._results.figures if figure.innovation == name), None)
@@ -108,7 +108,7 @@ class Chapters:
             )
         return blocks + _uncorroborated(figure, self._wording.links)
 
-    def _implementation(self, location: Location, equations: list[Formula]) -> list[Block]:
+    def _implementation(self, location: Location, equations: list[Formula | Picture]) -> list[Block]:
         repository, cited = self._study.repository, self._wording.cited
         if not location.spans:
             return self._wording.bullets(self._results.found("missing", location.innovation))

@@ -40,7 +40,7 @@ def publish_dive(dive: Dive) -> Finished:
     files = {page: markdown.encode(), **picture_files(report)}
     if not checked.is_draft:
         files[AUDIT] = json.dumps([row.model_dump(mode="json") for row in audit], indent=2, ensure_ascii=False).encode()
-        files |= {f"{stem}.html": to_html(report).encode(), pdf: to_pdf(report)}
+        files |= {f"{stem}.html": to_html(report, index="../index.html", adapts=True).encode(), pdf: to_pdf(report)}
     edition = Edition(kind="written" if study.has_model else "evidence", gaps=len(study.gaps), draft=checked.is_draft)
     code = results.pairing.code
     details = {"code": code.url or code.name, "revision": code.revision or code.version}

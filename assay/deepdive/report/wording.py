@@ -9,7 +9,7 @@ from assay.deepdive.report.listings import listing, statement_at
 from assay.deepdive.study import Study
 from assay.evidence.exhibits import exhibit
 from assay.evidence.model import Claim
-from assay.evidence.report import Block, Bullets, Entry, Formula, Grid, Notice, Paragraph, Quotation
+from assay.evidence.report import Block, Bullets, Entry, Formula, Grid, Notice, Paragraph, Picture, Quotation
 
 MOST_PASSAGES = 3
 UNMATCHED = (
@@ -101,7 +101,7 @@ class Wording:
             shown = (
                 exhibit(self.study.context.store, self.study.paper.dossier, name) for name in self._equations(finding)
             )
-            code.beside = [block for block in shown if isinstance(block, Formula)][:1]
+            code.beside = [block for block in shown if isinstance(block, Formula | Picture)][:1]
         return blocks
 
     def _equations(self, finding: Finding) -> list[str]:

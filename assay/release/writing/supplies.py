@@ -31,6 +31,8 @@ class Supplies:
     origins: dict[str, str]
     """Names of earlier work, each with the alias of its paper's record."""
     outline: Sequence[Part]
+    wishes: str = ""
+    """From the reader's marks in the last version."""
 
     def analysis_for(self, parts: Sequence[Part], tokens: int) -> str:
         """The writer's own findings first, should there not be room for all. Only those need their marks."""

@@ -60,6 +60,7 @@ def _messages(supplies: Supplies, parts: Sequence[Part], tokens: int) -> tuple[l
         "outline": "\n".join(f"- {part.title}: {part.covers}." for part in supplies.outline),
         "tasks": "\n\n".join(f"{n}. {p.title}, in about {p.words} words. {p.task}" for n, p in enumerate(parts, 1)),
     }
+    texts["tasks"] = f"{texts['tasks']}\n\n{supplies.wishes}".strip()
     room = tokens - PROMPT.tokens - estimate_tokens(" ".join(texts.values()))
     analysis = supplies.analysis_for(parts, int(room * ANALYSIS_SHARE))
     room = min(room - estimate_tokens(analysis), TOKENS_A_WORD * sum(part.appetite for part in parts))

@@ -24,7 +24,9 @@
     unreadable: "本页的批注已损坏或来自更新的版本。批注仍然保留，但无法显示。",
   };
   const words = document.documentElement.lang === "zh" ? CHINESE : ENGLISH;
-  const KINDS = ["highlight", "comment", "lost", "too long", "got it"];
+  const MARKS = ["lost", "too long", "got it"];
+  const KINDS = ["highlight", "comment", ...MARKS];
+  const adapts = document.getElementById("adapts") !== null;
   // Citation numbers change from run to run, so they are no part of a passage's words.
   const NOT_TEXT = "svg, .cite, .grade, .controls, .reader-note, .moved";
   const BLOCK = /(\bid="assay-annotations"[^<>]*>)([^<]*)/;
@@ -83,10 +85,19 @@
     return { nodes, text };
   }
 
+  function headingOver(element, levels) {
+    return [...main.querySelectorAll(levels)].findLast(
+      (title) => title === element || title.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
+    );
+  }
+
   function selected() {
     const selection = getSelection();
     if (selection.isCollapsed || !main.contains(selection.anchorNode)) return null;
-    const range = selection.getRangeAt(0);
+    let range = selection.getRangeAt(0);
+    // A figure's labels are redrawn, so a note on one is kept on its caption.
+    const caption = selection.anchorNode.parentElement.closest("svg, .controls")?.closest("figure")?.querySelector(".caption");
+    if (caption) (range = new Range()).selectNodeContents(caption);
     const { nodes, text } = textNodes();
     const touched = nodes.filter(({ node }) => range.intersectsNode(node));
     if (!touched.length) return null;
@@ -97,10 +108,9 @@
     const quote = text.slice(start, end).trimEnd();
     if (!quote) return null;
     const element = touched.findLast((entry) => entry.start <= start).node.parentElement;
-    const heading = [...main.querySelectorAll("h2")].findLast(
-      (title) => title.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
-    );
-    const { concept = "", passage = "", route = "" } = element.closest("[data-passage]")?.dataset ?? {};
+    const [heading, nearest] = ["h2", "h2, h3"].map((levels) => headingOver(element, levels));
+    const { passage = "", route = "", ...about } = (element.closest("[data-passage]") ?? heading)?.dataset ?? {};
+    const concept = about.concept || heading?.dataset.concept || nearest?.textContent || "";
     const after = start + quote.length;
     const prefix = text.slice(Math.max(0, start - CONTEXT), start).toWellFormed();
     const suffix = text.slice(after, after + CONTEXT).toWellFormed();
@@ -228,8 +238,12 @@
 
   function offer() {
     const selection = getSelection();
-    tools.hidden = selection.isCollapsed || !main.contains(selection.anchorNode);
+    const passage = selected();
+    tools.hidden = !passage;
     if (tools.hidden) return;
+    // Marks speak to the next writer, and nobody writes the bibliography.
+    const heeded = adapts && passage.section !== [...main.querySelectorAll("h2")].at(-1).textContent;
+    [...tools.children].forEach((tool, index) => (tool.hidden = !heeded && MARKS.includes(KINDS[index])));
     const box = selection.getRangeAt(0).getBoundingClientRect();
     const furthest = document.documentElement.clientWidth - tools.offsetWidth - 8;
     tools.style.left = `${Math.max(8, Math.min(box.left, furthest))}px`;

@@ -136,6 +136,41 @@
   addEventListener("hashchange", unfold);
   unfold();
 
+  // Versions and drafts lie deeper than the report, and a framed page has the library around it.
+  const index = document.getElementById("index");
+  if (index) {
+    const deeper = /\/versions\/\d{4}-[^/]+\/[^/]+$/.test(location.pathname) ? 2 : +/\/draft\/[^/]+$/.test(location.pathname);
+    index.dataset.href ??= index.getAttribute("href");
+    index.href = "../".repeat(deeper) + index.dataset.href;
+    index.hidden = parent !== window || !location.pathname.endsWith(".html");
+  }
+
+  // What had to shrink to fit can be enlarged, and a table that is wider than the page says so.
+  const chinese = document.documentElement.lang === "zh";
+  const ART = ".art img, .crop img, .drawing img, .drawing .drawn, .frame:not([hidden]) svg";
+  const fullWidth = (art) => (art.viewBox ? art.viewBox.baseVal.width : Number(art.getAttribute("width")) || art.naturalWidth);
+
+  function enlarge(holder) {
+    const dialog = document.createElement("dialog");
+    for (const art of holder.querySelectorAll(ART)) dialog.appendChild(art.cloneNode(true)).style.width = `${1.3 * fullWidth(art)}px`;
+    dialog.prepend(Object.assign(document.createElement("button"), { textContent: chinese ? "关闭" : "Close" }));
+    dialog.addEventListener("click", () => dialog.close());
+    dialog.addEventListener("close", () => dialog.remove());
+    document.body.appendChild(dialog).showModal();
+  }
+
+  const fitted = new ResizeObserver((entries) => requestAnimationFrame(() => entries.forEach(({ target }) => fit(target))));
+  function fit(holder) {
+    if (holder.matches(".scroll")) return holder.parentElement.classList.toggle("wide", holder.scrollWidth > holder.clientWidth + 1);
+    const shrunk = [...holder.querySelectorAll(ART)].some((art) => art.getBoundingClientRect().width < 0.75 * fullWidth(art));
+    holder.querySelector(".enlarge")?.remove();
+    if (!holder.clientWidth || !(shrunk || holder.closest(".beside"))) return;
+    const button = Object.assign(document.createElement("button"), { className: "enlarge", ariaLabel: chinese ? "放大" : "Enlarge" });
+    holder.appendChild(button).addEventListener("click", () => enlarge(holder));
+  }
+  document.querySelectorAll("main :is(.art, .crop, .drawing, .frames, .scroll)").forEach((holder) => fitted.observe(holder));
+  addEventListener("beforeprint", () => document.querySelectorAll("main details").forEach((part) => (part.open = true)));
+
   const links = [...contents.querySelectorAll("a")];
   const headings = links.map((link) => document.getElementById(link.hash.slice(1)));
   function follow() {

@@ -112,11 +112,14 @@ class Body:
                 return tag("p", self.text(block.text), f"notice {block.tone}")
             case Grid():
                 return self._grid(block)
+            case Picture(equation=str(number)):
+                return self._equation(tag("div", self.picture(block), "drawing printed"), number, block.evidence)
             case Picture():
                 caption = self._caption(self._number("Figure"), block.caption, self._cite(block.evidence))
                 return tag("div", tag("div", self.picture(block), "art" if block.svg else "crop") + caption, "figure")
             case Formula():
-                return self.formula(block)
+                drawn = tag("div", self.typesetter.math(block.latex, display=True), "drawing")
+                return self._equation(drawn, block.number, block.evidence)
             case Code():
                 return self._code(block)
 
@@ -140,7 +143,10 @@ class Body:
         """As an image, in which nothing can run or load."""
         source = data_url("image/svg+xml" if picture.svg else "image/png", picture_bytes(picture))
         width = "" if picture.svg else f' width="{crop_width(picture)}"'
-        return f'<img src="{source}"{width} alt="{literal(plain(picture.caption))}">'
+        described = plain(picture.caption) or (
+            "" if picture.equation is None else "An equation, as the paper prints it"
+        )
+        return f'<img src="{source}"{width} alt="{literal(described)}">'
 
     def table(self, grid: Grid, marks: GridMarks, caption: str, notes: str) -> str:
         rows = self.rows(grid, marks, range(grids.width(grid)))
@@ -166,11 +172,6 @@ class Body:
             lines.append(tag("tr", "".join(cells), "titles" if group else ""))
         return (f"<thead><tr>{head}</tr></thead>" if any(titles) and not facts else "") + tag("tbody", "".join(lines))
 
-    def formula(self, formula: Formula) -> str:
-        number = f"({literal(formula.number)})" if formula.number else ""
-        drawn = tag("div", self.typesetter.math(formula.latex, display=True), "drawing")
-        return tag("div", drawn + tag("div", number + self._cite(formula.evidence), "number"), "formula")
-
     def bibliography(self) -> str:
         references, calculations = self.citations.references, self.citations.calculations
         parts = [tag("p", self.key, "small")] if references else []
@@ -181,6 +182,10 @@ class Body:
             listed = tag("div", "".join(map(self._calculation, calculations)), "calculations")
             parts.append(self.aside(tag("h3", bibliography.CALCULATIONS), listed))
         return "".join(parts)
+
+    def _equation(self, drawn: str, number: str, ids: Iterable[str]) -> str:
+        label = f"({literal(number)})" if number else ""
+        return tag("div", drawn + tag("div", label + self._cite(ids), "number"), "formula")
 
     def _links(self, places: Sequence[Place], ids: Sequence[str] = ()) -> str:
         return "; ".join(self.link(label, group, ids) for label, group in by_source(places))
@@ -240,5 +245,5 @@ class Body:
             lines.append(tag("p", self.text(note), "annotation"))
         lines += [tag("p", f"Line {number}: {self.text(note)}", "annotation") for number, note in notes.items()]
         listing = tag("div", "".join(lines), "lines")
-        beside = tag("div", "".join(map(self.formula, code.beside)), "beside")
+        beside = tag("div", "".join(map(self.block, code.beside)), "beside")
         return tag("div", caption + tag("div", beside + listing, "pair" if beside else ""), "listing")

@@ -1,21 +1,22 @@
 """What a reader sees on pointing at a figure or citation: the passage, the cell in its table, or the formula."""
 
-import re
 from collections.abc import Iterable
 from itertools import groupby
 
 from assay.documents.model import Table
 from assay.evidence.ids import parse_id
 from assay.evidence.model import Evidence
-from assay.evidence.report import Picture, Report
+from assay.evidence.report import Report
 from assay.render.bibliography import safe_link, source_title
 from assay.render.citations import table_of
 from assay.render.html.body import data_url, tag
 from assay.render.html.text import Typesetter, literal
-from assay.render.pictures import picture_bytes
+from assay.render.pictures import crop_width, picture_bytes, pictures_in
 from assay.sources.source import TIER_NAMES
 
 MOST_INPUTS, LONGEST_INPUT = 14, 320
+COPIED = "As a model copied it from the PDF. Its symbols were checked, and their places were not."
+FLATTENED = "The PDF's text on one line, which may have lost limits and grouping."
 
 
 class Cards:
@@ -60,25 +61,34 @@ class Cards:
 
     def _picture(self, figure: str) -> str:
         """A source's picture, where the report holds it, so that what was read from it can be checked."""
-        blocks = (block for section in self._report.sections for block in section.blocks)
-        pictures = (block for block in blocks if isinstance(block, Picture) and block.png and figure in block.evidence)
-        picture = next(pictures, None)
+        picture = next((one for one in pictures_in(self._report) if one.png and figure in one.evidence), None)
         if picture is None:
             return ""
         source = data_url("image/png", picture_bytes(picture))
-        return tag("div", f'<img src="{source}" alt="{literal(picture.caption)}">', "crop")
+        return tag(
+            "div", f'<img src="{source}" width="{crop_width(picture)}" alt="{literal(picture.caption)}">', "crop"
+        )
 
     def _content(self, evidence: Evidence) -> str:
         if evidence.kind in ("config", "code", "table"):
             return tag("pre", literal(evidence.text))
-        if evidence.kind == "equation" and re.search(r"[\\_^]", evidence.text):
-            return tag("div", self._typesetter.math(evidence.text, display=True), "drawing")
+        if evidence.kind == "equation":
+            return self._equation(evidence)
         inputs = [item for name in evidence.inputs if (item := self._report.evidence.get(name))]
         listed = [self._input(item) for item in inputs[:MOST_INPUTS]]
         if len(inputs) > MOST_INPUTS:
             listed.append(f"<li>and {len(inputs) - MOST_INPUTS} more</li>")
         formula = tag("pre", literal(evidence.formula))
         return tag("p", self._typesetter.text(evidence.text)) + formula + tag("ul", "".join(listed))
+
+    def _equation(self, evidence: Evidence) -> str:
+        """A PDF's text is not TeX. Where a model copied the equation, its TeX stands between dollars."""
+        source, text = self._report.sources.get(evidence.source or ""), evidence.text
+        if not source or source.form != "pdf":
+            return tag("div", self._typesetter.math(text, display=True), "drawing")
+        if text.startswith("$"):
+            return tag("p", COPIED, "small") + tag("div", self._typesetter.math(text[1:-1], display=True), "drawing")
+        return tag("p", FLATTENED, "small") + tag("pre", literal(text))
 
     def _input(self, evidence: Evidence) -> str:
         source = self._report.sources.get(evidence.source or "")

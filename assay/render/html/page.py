@@ -18,12 +18,15 @@ from assay.render.marks import by_source
 FIGURE = re.compile(
     r"(?<![\w.,])(?<![A-Za-z]-)(\d+(?:,\d{3})*(?:\.\d+)?(?:[KMBT%×x]|\s?[KMGT]i?B)?)(?![\w]|[.,]\d|-[A-Z])"
 )
+INDEX = {"en": "All reports", "zh": "全部报告"}
+ADAPTS = '<template id="adapts"></template>'
 YEAR = re.compile(r"20[0-3]\d")
 DIGITS = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 
 
-def to_html(report: Report, citations: Citations | None = None) -> str:
-    return ScreenBody(citations or Citations(report)).page()
+def to_html(report: Report, citations: Citations | None = None, *, index: str = "", adapts: bool = False) -> str:
+    """`index` is the address of the list of reports. With `adapts` it offers the marks that a later writer heeds."""
+    return ScreenBody(citations or Citations(report)).page(index=index, adapts=adapts)
 
 
 class ScreenBody(Body):
@@ -35,15 +38,21 @@ class ScreenBody(Body):
         super().__init__(citations, Typesetter())
         self.cards = Cards(self.report, self.typesetter)
 
-    def page(self, styles: Sequence[str] = (), scripts: Sequence[str] = ()) -> str:
+    def page(
+        self, styles: Sequence[str] = (), scripts: Sequence[str] = (), *, index: str = "", adapts: bool = False
+    ) -> str:
         header, contents, main = self.title_block(), self.contents(), "\n".join(self.sections())
+        if index:
+            header = (
+                f'<a id="index" href="{literal(index)}">← {INDEX.get(self.report.language, INDEX["en"])}</a>{header}'
+            )
         return shell(
             title=plain(self.report.title),
             language=self.report.language,
             header=header,
             contents=contents,
             main=main,
-            end=f"{self.cards.templates}\n{annotations.EMPTY}",
+            end=f"{self.cards.templates}\n{annotations.EMPTY}" + ADAPTS * adapts,
             styles=[self.typesetter.css, asset("annotations.css"), *styles],
             scripts=[asset("annotations.js"), *scripts],
         )

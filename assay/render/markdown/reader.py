@@ -29,7 +29,7 @@ from assay.render.markdown.lettered import upgraded
 from assay.render.markdown.recall import Recall, key
 from assay.render.markdown.syntax import Chunk, Inline, chunks, inlines, joined, read_inline, table_rows
 from assay.render.markdown.writer import STAMP, Writer, stamp
-from assay.render.pictures import picture_path
+from assay.render.pictures import picture_path, pictures_in
 from assay.render.stamps import OPENINGS
 
 CAPTION = re.compile(r"\*\*(?P<kind>Table|Summary|Figure|Listing|Equation) ?(?P<number>[^*]*?)\.\*\* ?")
@@ -159,9 +159,9 @@ class _Reader:
         return [Paragraph(claims=self._recall.claims(read))] if read.text else []
 
     def _picture(self, path: str, description: str) -> Block:
-        for _, block in blocks(self._earlier):
-            if isinstance(block, Picture) and picture_path(block) == path.removeprefix("./"):
-                _, caption = self._caption_below("Figure")
+        for block in pictures_in(self._earlier):
+            if picture_path(block) == path.removeprefix("./"):
+                _, caption = self._caption_below("Figure" if block.equation is None else "Equation")
                 evidence = self._evidence(caption, block.evidence)
                 return block.model_copy(update={"caption": self._recall.shown(caption), "evidence": evidence})
         if path.lower().startswith(("http://", "https://")):  # an export is made offline, and its page loads nothing

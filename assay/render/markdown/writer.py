@@ -63,7 +63,9 @@ class Writer:
             case Grid():
                 return self._grid(block)
             case Picture():
-                label = self._number("Figure")
+                label = (
+                    self._number("Figure") if block.equation is None else f"Equation {inline(block.equation)}".strip()
+                )
                 caption = _caption(label, block.caption, self._marker(block.evidence))
                 return f"![{label}]({picture_path(block)})\n\n{caption}"
             case Formula():
@@ -130,7 +132,7 @@ class Writer:
         caption = _caption(self._number("Listing"), code.caption, self._marker(code.evidence)) + start + link
         notes = [[str(number), *_cells([note])] for number, note in sorted(code.annotations.items())]
         parts = [caption, fence(code.text, code.language), _table(["Line", "Note"], notes) if notes else ""]
-        return "\n\n".join(filter(None, [*parts, *map(self._formula, code.beside)]))
+        return "\n\n".join(filter(None, [*parts, *map(self.block, code.beside)]))
 
 
 def _caption(label: str, text: str, cited: str) -> str:

@@ -145,8 +145,7 @@ class _Section:
 
     def _is_formula(self, block: Block) -> bool:
         """A PDF's equations come as pictures."""
-        cited = block.evidence if isinstance(block, Formula | Picture) and not isinstance(block, Drawn) else []
-        return any(self._subject.dossier.evidence[name].kind == "equation" for name in cited)
+        return isinstance(block, Formula) or (isinstance(block, Picture) and block.equation is not None)
 
     def _fallback(self) -> list[Block]:
         dossier = self._subject.dossier

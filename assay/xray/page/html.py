@@ -22,10 +22,10 @@ _TEX_TOKEN = re.compile(r"\\[A-Za-z]+|[^\s{}\\]")
 _WORDS_IN_TEX = re.compile(r"\\(?:begin|end)\{\w+\}|(?<![_^{])\\(?:mathrm|text|operatorname)\{[a-z]{3,}\}")
 
 
-def to_html(report: Report, words: Words) -> str:
+def to_html(report: Report, words: Words, *, is_written: bool = True) -> str:
     assets = files("assay.xray.page") / "assets"
     styles, script = ((assets / name).read_text("utf-8") for name in ("xray.css", "xray.js"))
-    return _Page(report, words).page([_TONES, styles], [script])
+    return _Page(report, words).page([_TONES, styles], [script], index="../index.html", adapts=is_written)
 
 
 class _Glossing(Typesetter):
@@ -63,6 +63,10 @@ def _spelled(tex: str) -> str:
     return "".join(f" {token}" for token in _TEX_TOKEN.findall(_WORDS_IN_TEX.sub("", tex)))
 
 
+def _about(block: About) -> str:
+    return "".join(f' data-{name}="{literal(getattr(block, name))}"' for name in About.model_fields)
+
+
 class _Page(ScreenBody):
     def __init__(self, report: Report, words: Words) -> None:
         super().__init__(Citations(report))
@@ -77,7 +81,9 @@ class _Page(ScreenBody):
             self._glossing.meanings = {
                 tex: meaning for b in section.blocks if isinstance(b, Symbols) for tex, meaning in b.meanings.items()
             }
-            title, body = self._heading(heading), "\n".join(map(self.block, section.blocks))
+            first = next((block for block in section.blocks if isinstance(block, About) and block.concept), None)
+            title = self._heading(heading).replace("<h2", f"<h2{_about(first) if first else ''}", 1)
+            body = "\n".join(map(self.block, section.blocks))
             if isinstance(section, Step):
                 steps.append(len(parts))
                 parts.append(f'<details class="step"><summary>{title}</summary>{body}</details>')
@@ -101,10 +107,7 @@ class _Page(ScreenBody):
                 html = self._panel(block)
             case _:
                 html = super().block(block)
-        if not isinstance(block, About):
-            return html
-        about = "".join(f' data-{name}="{literal(getattr(block, name))}"' for name in About.model_fields)
-        return f"<div{about}>{html}</div>"
+        return f"<div{_about(block)}>{html}</div>" if isinstance(block, About) else html
 
     def _figure_block(self, drawn: Drawn) -> str:
         drawing = drawn.drawing
@@ -117,7 +120,12 @@ class _Page(ScreenBody):
         if drawing.is_illustration:
             formulas = "".join(tag("p", self.text(formula)) for formula in drawing.formulas)
             caption += tag("details", tag("summary", drawn.disclaimer(self._words)) + formulas, "small")
-        return tag("figure", tag("div", frames, "frames") + tag("div", self._controls(drawn), "controls") + caption)
+        return tag(
+            "figure",
+            tag("div", frames, f"frames by-{drawing.control}")
+            + tag("div", self._controls(drawn), "controls")
+            + caption,
+        )
 
     def _controls(self, drawn: Drawn) -> str:
         drawing, words = drawn.drawing, self._words
@@ -140,7 +148,7 @@ class _Page(ScreenBody):
 
     def _worked(self, worked: Worked) -> str:
         def rows(title: str, listed: list[Row], classes: str) -> str:
-            lines = (tag("li", tag("span", self.text(row.label)) + self._equation(row.tex)) for row in listed)
+            lines = (tag("li", tag("span", self.text(row.label)) + self._in_parts(row.tex)) for row in listed)
             return tag("div", tag("p", self.text(title), "track-title") + tag("ul", "".join(lines)), classes)
 
         working = worked.working
@@ -151,8 +159,10 @@ class _Page(ScreenBody):
         end = super().block(worked) + tag("p", self._words["made_up"], "small")
         return tag("div", title + inputs + tag("div", tracks, "tracks") + end, "worked")
 
-    def _equation(self, tex: str) -> str:
-        return tag("div", self.typesetter.math(tex, display=True), "drawing")
+    def _in_parts(self, tex: str) -> str:
+        """The result may go on a line of its own."""
+        at = max(tex.rfind(" = "), tex.rfind(r" \approx "))
+        return tag("div", "".join(self.typesetter.math(part, display=True) for part in (tex[:at], tex[at:])), "drawing")
 
     def _panel(self, panel: Panel) -> str:
         heads = [tag("span", column, "column") for column in panel.columns] or [""]

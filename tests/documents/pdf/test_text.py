@@ -136,6 +136,18 @@ def test_a_numbered_equation_has_its_text_and_box():
     assert pymupdf.Rect(equation.box).contains((170, 243, end, 252))
 
 
+def test_a_displayed_fraction_keeps_its_bar():
+    sheets = Sheets()
+    sheets.prose(200)
+    sheets.text(150, 254, "y =")
+    end = sheets.text(170, 247, "a + b")
+    sheets.page.draw_line((170, 251), (end, 251), width=0.6)
+    sheets.text((170 + end) / 2 - 2, 261, "c")
+    sheets.text(330, 254, "(4)")
+    sheets.prose(286)
+    assert sheets.read().equations[0].text == "y = ((a + b)/c)"
+
+
 @pytest.mark.parametrize("rotation", [0, 90])
 def test_a_figure_takes_its_labels_with_it(rotation):
     sheets = Sheets()

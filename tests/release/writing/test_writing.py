@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from assay.context import open_context
@@ -97,6 +99,13 @@ def test_writers_are_given_the_licence_and_the_equation_and_may_look_up_more(des
         assert write_parts(supplies, parts_of(supplies, name), may_look_up=True)[0].lines()
     deployment, answered, teaching, _ = (request.prompt for request in model.requests)
     assert "[calc.hub-licence]" in deployment and "softmax" in teaching and "1517" in answered
+
+
+def test_writers_are_told_what_the_reader_marked(desk):
+    editor, model, measures = desk(writer.writing)
+    supplies = replace(supplies_of(editor, measures), wishes="The reader was lost on routing.")
+    write_parts(supplies, parts_of(supplies, "model"), may_look_up=False)
+    assert "The reader was lost on routing." in model.requests[0].prompt
 
 
 def test_parts_too_long_for_one_reply_are_written_one_by_one(desk):

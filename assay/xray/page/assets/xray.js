@@ -30,6 +30,5 @@
     if (step) step.open = true;
   }
   document.querySelector("nav").addEventListener("click", (event) => openStep(event.target.closest("a")?.hash ?? ""));
-  addEventListener("beforeprint", () => document.querySelectorAll(".step").forEach((step) => (step.open = true)));
   openStep(location.hash);
 })();
