@@ -4,11 +4,9 @@ from collections import Counter
 
 from assay.release.pictures import ViewedPictures, view_pictures
 from assay.release.run import ReleaseRun
-from assay.release.stages import (
-    PICTURES,
-)
+from assay.release.stages import PICTURES
 from tasks.runs import RunHandle, opened
-from tasks.runtime import stage_task, will_be_retried
+from tasks.runtime import stage_task
 from tasks.steps import step
 
 
@@ -16,7 +14,7 @@ from tasks.steps import step
 def read_pictures(handle: RunHandle) -> ViewedPictures:
     run = opened(handle, ReleaseRun)
     with step(run, "pictures") as outcome:
-        viewed = view_pictures(run.context, run.scope.release, run.sources, will_be_retried)
+        viewed = view_pictures(run.context, run.scope.release, run.sources)
         states = Counter(picture.viewing.state for picture in viewed.pictures)
         outcome.detail = ", ".join(f"{count} {state}" for state, count in states.items()) or "none of scores"
     return run.put(PICTURES, viewed)

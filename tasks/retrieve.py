@@ -11,7 +11,7 @@ from assay.release.run import ReleaseRun
 from assay.store.runs import cluster_states, drop_briefs, put_brief
 from tasks.progress import Step, announce
 from tasks.runs import RunHandle, opened
-from tasks.runtime import stage_task, will_be_retried
+from tasks.runtime import stage_task
 from tasks.steps import step
 
 
@@ -38,7 +38,7 @@ def clusters_to_read(handle: RunHandle, only: list[str]) -> list[str]:
 def retrieve(handle: RunHandle, cluster: str) -> Brief:
     run = opened(handle, ReleaseRun)
     with step(run, "retrieve", cluster) as outcome:
-        brief = run.retriever.retrieve(cluster, will_be_retried)
+        brief = run.retriever.retrieve(cluster)
         put_brief(run.store, run.id, cluster, brief.state, brief)
         outcome.state, outcome.detail = brief.state, brief.error
     if brief.state == "failed":

@@ -53,7 +53,7 @@ class RunHandle:
 
 
 def opened(handle: RunHandle, kind: type[Kind]) -> Kind:
-    return cast(Kind, _run(handle, kind))
+    return cast(Kind, _run(handle, cast(Any, kind)))
 
 
 # Both caches only save time. A process that has neither finds the same run in the store.

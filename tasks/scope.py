@@ -1,20 +1,18 @@
 """Scope: what the run is about, and which clusters will read it."""
 
 from assay.errors import FetchError
+from assay.fallback import raise_unless_last_try
 from assay.release.folders import report_folder
 from assay.release.options import ResearchOptions
 from assay.release.retrieval.retriever import Plan, plan_clusters
 from assay.release.run import ReleaseRun, options_to_retry
 from assay.release.scope import mend_scope, pin_release, settle_scope
-from assay.release.stages import (
-    PLAN,
-    SCOPE,
-)
+from assay.release.stages import PLAN, SCOPE
 from assay.render.folder import check_writable
 from assay.sources.code import check_code
 from assay.store.runs import drop_briefs, rename_run
 from tasks.runs import RunHandle, opened
-from tasks.runtime import opened_store, output_folder, stage_task, will_be_retried
+from tasks.runtime import opened_store, output_folder, stage_task
 from tasks.steps import step
 
 
@@ -38,8 +36,8 @@ def scope(handle: RunHandle) -> Plan:
             rename_run(run.store, run.id, release.id)
             found = settle_scope(run.context, release, options.predecessor or None, options.papers)
         run.put(SCOPE, found)
-        if found.failures and will_be_retried(fault := FetchError(" ".join(found.failures.values()))):
-            raise fault
+        if found.failures:
+            raise_unless_last_try(FetchError(" ".join(found.failures.values())))
         plan = run.put(PLAN, plan_clusters(run.sources, options.mode))
         after = f"after {found.predecessor.id}" if found.predecessor else "no predecessor"
         outcome.detail = f"{found.release.id}, {after}, {len(found.papers)} paper{'s' * (len(found.papers) != 1)}"

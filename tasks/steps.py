@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from assay.errors import TransientError
+from assay.fallback import raise_unless_last_try, retried_when
 from assay.llm.losses import note_loss
 from assay.reports.run import Run
 from tasks.progress import Step, StepState, announce
@@ -28,8 +29,7 @@ class Outcome:
         try:
             return work()
         except TransientError as error:
-            if will_be_retried(error):
-                raise
+            raise_unless_last_try(error)
             note_loss(self.run.journal, purpose, str(error), call=error.call)
             self.state, self.detail = "failed", str(error)
             return otherwise(str(error))
@@ -40,7 +40,8 @@ def step(run: Run[Any], stage: str, name: str = "") -> Iterator[Outcome]:
     outcome = Outcome(run)
     announce(Step(run.id, stage, name))
     try:
-        yield outcome
+        with retried_when(will_be_retried):
+            yield outcome
     except Exception as error:
         retrying = will_be_retried(error)
         announce(Step(run.id, stage, name, "retrying" if retrying else "failed", str(error) if retrying else ""))

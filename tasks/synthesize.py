@@ -4,13 +4,10 @@ from assay.evidence.editor import Editor
 from assay.release.analysis.analyst import Release, analyse, analysis_by_rule
 from assay.release.analysis.model import Analysis
 from assay.release.run import ReleaseRun
-from assay.release.stages import (
-    ANALYSIS,
-    TRACED,
-)
+from assay.release.stages import ANALYSIS, TRACED
 from assay.release.tracing import trace_names
 from tasks.runs import RunHandle, opened
-from tasks.runtime import stage_task, will_be_retried
+from tasks.runtime import stage_task
 from tasks.steps import step
 
 
@@ -29,6 +26,6 @@ def synthesize(handle: RunHandle) -> Analysis:
             analysis = analysis_by_rule(release)
         notes = run.put(ANALYSIS, analysis).notes
         names = [name for t in notes.techniques for name in [*[t.title] * (t.status != "invented"), *t.builds_on]]
-        run.put(TRACED, trace_names(run, names, will_be_retried))
+        run.put(TRACED, trace_names(run, names))
         outcome.detail = f"{len(notes.facts()):,} facts, {len(notes.new)} new and {len(notes.inherited)} inherited"
     return analysis

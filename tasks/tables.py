@@ -2,11 +2,9 @@
 
 from assay.evidence.scores import Labelling, label_tables
 from assay.release.run import ReleaseRun
-from assay.release.stages import (
-    TABLES,
-)
+from assay.release.stages import TABLES
 from tasks.runs import RunHandle, opened
-from tasks.runtime import stage_task, will_be_retried
+from tasks.runtime import stage_task
 from tasks.steps import step
 
 
@@ -16,7 +14,7 @@ def read_tables(handle: RunHandle) -> Labelling:
     if run.context.gateway is None:
         return Labelling()
     with step(run, "tables") as outcome:
-        labelling = label_tables(run.context.gateway, run.with_pictures, will_be_retried)
+        labelling = label_tables(run.context.gateway, run.with_pictures)
         labelled = sum(map(len, labelling.labels.values()))
         outcome.detail = f"{labelled} labelled by the model, {len(labelling.refused)} left to the rules"
     return run.put(TABLES, labelling)

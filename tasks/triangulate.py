@@ -2,10 +2,7 @@
 
 from assay.release.measuring import Measures, measure
 from assay.release.run import ReleaseRun
-from assay.release.stages import (
-    MEASURES,
-    QUOTES,
-)
+from assay.release.stages import MEASURES, QUOTES
 from tasks.runs import RunHandle, opened
 from tasks.runtime import stage_task
 from tasks.steps import step

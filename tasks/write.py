@@ -15,7 +15,7 @@ from assay.release.tracing import trace_names
 from assay.release.writing.glossary import Glossary, common_terms, write_glossary
 from assay.release.writing.writer import unwritten, write_parts
 from tasks.runs import RunHandle, opened
-from tasks.runtime import stage_task, will_be_retried
+from tasks.runtime import stage_task
 from tasks.steps import step
 
 
@@ -52,7 +52,7 @@ def define_terms(handle: RunHandle) -> Glossary:
             )
         used = prose or " ".join(fact.claim.text for fact in run.notes.facts("architecture", "training"))
         methods = [term.title for term in common_terms() if term.method and term.uses(used)]
-        run.put(GLOSSARY_TRACED, trace_names(run, [m for m in methods if m not in run.origins], will_be_retried))
+        run.put(GLOSSARY_TRACED, trace_names(run, [m for m in methods if m not in run.origins]))
     return run.put(GLOSSARY, glossary)
 
 

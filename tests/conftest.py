@@ -83,7 +83,7 @@ def web(settings, monkeypatch):
 @pytest.fixture
 def fetcher(web, settings, store, monkeypatch):
     """Reads `web`, and retries without waiting."""
-    monkeypatch.setattr("assay.sources.manners.BACKOFF", (0, 0, 0))
+    monkeypatch.setattr("assay.sources.rate_limits.BACKOFF", (0, 0, 0))
     return Fetcher(settings, store)
 
 

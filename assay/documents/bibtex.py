@@ -25,10 +25,10 @@ def bibtex_key(entry: str) -> str:
 @lru_cache(maxsize=256)
 def bibtex_fields(entry: str) -> dict[str, str]:
     """As TeX, by lower-case name. Empty for an entry that is broken."""
-    import bibtexparser
+    from bibtexparser.entrypoint import parse_string
 
     has_key = "=" not in bibtex_key(entry)  # cards often leave it out
-    parsed = bibtexparser.parse_string(f"@misc{{key,{entry.partition(',')[2] if has_key else entry}").entries
+    parsed = parse_string(f"@misc{{key,{entry.partition(',')[2] if has_key else entry}").entries
     return {field.key.lower(): str(field.value) for found in parsed[:1] for field in found.fields}
 
 

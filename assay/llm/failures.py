@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from assay.errors import AssayError, ModelAccessError, ModelError, ReplyError, TooLongError
-from assay.sources.manners import asked_wait
+from assay.sources.rate_limits import asked_wait
 
 # What providers put in an error's body, in lower case.
 _NO_FUNDS = (

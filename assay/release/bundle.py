@@ -85,7 +85,9 @@ def write_bundle(
     volatile = {METADATA, STATE, DOSSIER, _pdf_of(bundle)}
     publication = Publication(REPORT, files, Edition.of_release(run, draft=not export), no_llm, volatile)
     subject = bundle.metadata.get("model_id", "")
-    filing = store and Filing(store, run["id"], subject, bundle.report, bundle.dossier, markdown, bundle.metadata)
+    filing = (
+        Filing(store, run["id"], subject, bundle.report, bundle.dossier, markdown, bundle.metadata) if store else None
+    )
     return publish(folder, publication, filing)
 
 

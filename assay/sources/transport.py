@@ -15,7 +15,7 @@ import httpx
 
 from assay.errors import FetchError, UnreadableError, UsageError
 from assay.settings import Settings
-from assay.sources import addresses, manners, tokens
+from assay.sources import addresses, rate_limits, tokens
 from assay.sources.addresses import ARXIV_HOST, shown
 from assay.store.database import Store
 
@@ -74,7 +74,7 @@ def _client() -> httpx.Client:
 class Transport:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
-        self._manners = manners.Manners(store, settings.arxiv_interval)
+        self._limits = rate_limits.HostLimits(store, settings.arxiv_interval)
         self._client = _client()
         self.bad_tokens: set[str] = set()
         weakref.finalize(self, self._client.close)
@@ -95,7 +95,7 @@ class Transport:
             return False
         if not self._has_token(address):
             return True
-        try:  # once, and outside the manners: a stranger's rate limit must not hold up the requests with a token
+        try:  # once, and outside the limits: a stranger's rate limit must not hold up the requests with a token
             return self._exchange(Request(address, 2**20, byte_range=(0, 0), anonymous=True), address).status < 400
         except (httpx.HTTPError, FetchError, UnreadableError):
             return False
@@ -118,34 +118,34 @@ class Transport:
         raise UnreadableError(f"{shown(request.address)} redirects more than {MOST_REDIRECTS} times.")
 
     def _persist(self, request: Request, address: httpx.URL) -> Answer:
-        service, silences, trouble = manners.service_of(address), 0, ""
-        for tries, delay in enumerate((0, *manners.BACKOFF), 1):
+        service, silences, trouble = rate_limits.service_of(address), 0, ""
+        for tries, delay in enumerate((0, *rate_limits.BACKOFF), 1):
             time.sleep(delay)
             try:
-                with self._manners.turn(service):
+                with self._limits.turn(service):
                     answer = self._exchange(request, address)
                     self._stop_if_barred(answer)
             except (httpx.ConnectError, httpx.ProxyError, httpx.ConnectTimeout, httpx.ReadTimeout) as error:
                 trouble, silences = "did not answer", silences + 1
                 if silences == 2:
-                    raise self._manners.give_up(service, self._unreachable(address, error)) from None
+                    raise self._limits.give_up(service, self._unreachable(address, error)) from None
                 continue
             except httpx.HTTPError:  # its text may quote a header, and so a token
                 trouble = "broke off its answer"
                 continue
             if not (trouble := _trouble(request, answer)):
                 return answer
-            if (wait := manners.asked_wait(answer.headers)) is not None:
-                self._manners.pause(service, wait)
+            if (wait := rate_limits.asked_wait(answer.headers)) is not None:
+                self._limits.pause(service, wait)
             elif address.host == ARXIV_HOST and answer.status in (406, 429, 503):
-                self._manners.back_off_arxiv(service, tries)
+                self._limits.back_off_arxiv(service, tries)
         raise FetchError(f"{shown(address)} {trouble}. Try again later.")
 
     def _stop_if_barred(self, answer: Answer) -> None:
         # On /src/ a 403 is how arXiv says that the authors withheld their source.
         if answer.status == 403 and answer.address.host == ARXIV_HOST and "/src/" not in answer.address.path:
             reason = "arXiv refused access (403), so this run asks it nothing more. Try again later."
-            raise self._manners.give_up(ARXIV_HOST, reason)
+            raise self._limits.give_up(ARXIV_HOST, reason)
 
     def _unreachable(self, address: httpx.URL, error: httpx.HTTPError) -> str:
         cause = "no answer in time" if isinstance(error, httpx.TimeoutException) else "no connection"
@@ -185,7 +185,7 @@ class Transport:
 def _trouble(request: Request, answer: Answer) -> str:
     """Why to ask again, if there is a reason."""
     status = answer.status
-    limited = status == 403 and manners.asked_wait(answer.headers) is not None
+    limited = status == 403 and rate_limits.asked_wait(answer.headers) is not None
     throttled = status == 406 and answer.address.host == ARXIV_HOST
     if status >= 500 or status in (408, 425, 429) or limited or throttled:
         return f"answered {status}"

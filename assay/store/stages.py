@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from pydantic import TypeAdapter
 from sqlmodel import col, delete, select
@@ -25,13 +25,17 @@ class Stage(Generic[Value]):
     name: str
     shape: type[Value]
 
+    @property
+    def adapter(self) -> TypeAdapter[Value]:
+        return _adapter(cast(Any, self.shape))
+
     def of(self, piece: str | int) -> "Stage[Value]":
         """For a stage that is mapped: the result of one section, shard or innovation."""
         return replace(self, name=f"{self.name}:{piece}")
 
 
 def put_stage(store: Store, run_id: str, stage: Stage[Value], value: Value) -> None:
-    text = _adapter(stage.shape).dump_json(value).decode()
+    text = stage.adapter.dump_json(value).decode()
     with store.write() as session:
         session.merge(StageRow(run_id=run_id, name=stage.name, value=text, digest=digest_of(text)))
 
@@ -39,8 +43,7 @@ def put_stage(store: Store, run_id: str, stage: Stage[Value], value: Value) -> N
 def get_stage(store: Store, run_id: str, stage: Stage[Value]) -> Value | None:
     with store.read() as session:
         row = session.get(StageRow, (run_id, stage.name))
-    value: Value | None = _adapter(stage.shape).validate_json(row.value) if row else None
-    return value
+    return stage.adapter.validate_json(row.value) if row else None
 
 
 def stage_digests(store: Store, run_id: str) -> dict[str, str]:

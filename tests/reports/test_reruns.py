@@ -81,7 +81,7 @@ def test_a_written_release_report_outlasts_a_rerun_without_a_key(web, store, out
 
 
 def test_a_source_that_is_down_does_not_cost_the_complete_report(web, out, monkeypatch):
-    monkeypatch.setattr("assay.sources.manners.BACKOFF", (0, 0, 0))
+    monkeypatch.setattr("assay.sources.rate_limits.BACKOFF", (0, 0, 0))
     complete = research(RELEASE, out, mode="deep")
     before = contents(complete.folder)
     web.fail("vllm", 500)

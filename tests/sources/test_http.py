@@ -15,10 +15,10 @@ from pydantic import SecretStr
 
 from assay.documents.papers import load_paper
 from assay.errors import FetchError, NotFoundError, UnreadableError, UsageError
-from assay.sources import addresses, arxiv, manners, transport
+from assay.sources import addresses, arxiv, rate_limits, transport
 from assay.sources.addresses import PrivateAddressError
 from assay.sources.http import Fetcher, is_json
-from assay.sources.manners import asked_wait
+from assay.sources.rate_limits import asked_wait
 from assay.store.tables import now
 from tests.support.web import PAPER, FakeWeb
 
@@ -271,8 +271,8 @@ def test_fetchers_that_share_a_store_share_arxivs_spacing(web, settings, store):
 
 
 def test_arxiv_gets_longer_pauses_and_then_its_catalogue_a_rest(web, settings, store, monkeypatch):
-    monkeypatch.setattr(manners, "BACKOFF", (0, 0, 0))
-    monkeypatch.setattr(manners, "REST", 1000)
+    monkeypatch.setattr(rate_limits, "BACKOFF", (0, 0, 0))
+    monkeypatch.setattr(rate_limits, "REST", 1000)
     settings.arxiv_interval = 0.1
     web.fail("api/query", 429)
     fetcher, began = Fetcher(settings, store), time.monotonic()
@@ -301,7 +301,7 @@ def test_an_empty_search_is_asked_again_and_a_full_one_is_not(web, fetcher):
 
 def test_the_hubs_whole_rate_window_is_waited_out(web, fetcher, monkeypatch):
     waits = []
-    monkeypatch.setattr(manners.time, "sleep", waits.append)
+    monkeypatch.setattr(rate_limits.time, "sleep", waits.append)
     web.serve("huggingface.co/a", "text")
     web.fail("huggingface", 429, times=1, headers={"RateLimit": '"api";r=0;t=300'})
     assert fetcher.get("https://huggingface.co/a").content == b"text"

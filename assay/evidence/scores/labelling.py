@@ -1,7 +1,7 @@
 """Asks the fast model to label tables, a batch at a call. Labels that fail a check leave their table to the rules."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from pydantic import BaseModel
@@ -12,6 +12,7 @@ from assay.evidence.scores.extraction import extract_scores
 from assay.evidence.scores.grounding import LabelError, TableReply, checked_labels
 from assay.evidence.scores.sheets import Sheet, sheets_in
 from assay.evidence.table_labels import TableLabels
+from assay.fallback import raise_unless_last_try
 from assay.llm.gateway import Gateway
 from assay.llm.messages import estimate_tokens
 from assay.llm.parallel import in_parallel
@@ -36,15 +37,13 @@ class Labelling(BaseModel):
     """By table, why the model's labels are not used."""
 
 
-def label_tables(
-    gateway: Gateway | None, dossier: Dossier, will_be_retried: Callable[[ModelError], bool] = lambda _: False
-) -> Labelling:
+def label_tables(gateway: Gateway | None, dossier: Dossier) -> Labelling:
     """A model's fault is raised only if it will be retried."""
     labelling = Labelling()
     if gateway is None:
         return labelling
     batches = list(_batches(sheets_in(dossier), min(BATCH_TOKENS, gateway.room("fast") - LABEL.tokens)))
-    answers = in_parallel(partial(_ask, gateway, dossier, will_be_retried), batches)
+    answers = in_parallel(partial(_ask, gateway, dossier), batches)
     for batch, replies in zip(batches, answers, strict=True):
         for number, sheet in enumerate(batch, 1):
             try:
@@ -88,16 +87,13 @@ def _batches(sheets: list[Sheet], most_tokens: int) -> Iterator[list[Sheet]]:
         yield batch
 
 
-def _ask(
-    gateway: Gateway, dossier: Dossier, will_be_retried: Callable[[ModelError], bool], batch: list[Sheet]
-) -> list[TableReply]:
+def _ask(gateway: Gateway, dossier: Dossier, batch: list[Sheet]) -> list[TableReply]:
     subject = f"Release: {dossier.model_id or 'none'}\nPredecessor: {dossier.predecessor_id or 'none'}"
     tables = "\n\n".join(f"Table {number}\n{_shown(sheet)}" for number, sheet in enumerate(batch, 1))
     try:
         return gateway.ask("fast", LABEL(subject=subject, tables=tables), Reply, purpose="label tables").tables
     except ModelError as error:
-        if will_be_retried(error):
-            raise
+        raise_unless_last_try(error)
         log.info("No labels for %s: %s", ", ".join(sheet.id for sheet in batch), error)
         return []
 

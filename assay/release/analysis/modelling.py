@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from assay.context import Context
 from assay.documents.model import Document, Passage, Section
+from assay.documents.text import decode
 from assay.evidence.dossier import Holding
 from assay.llm.parallel import in_parallel
 from assay.release.repos import Repo
@@ -53,7 +54,7 @@ def _holding(context: Context, codebase: Codebase, path: str) -> Holding:
         revision=codebase.revision,
     )
     alias = "-".join(["repo", *PurePosixPath(path).with_suffix("").parts]).replace(".", "-")
-    return Holding(alias=alias, role="code", source=source, document=_document(content.decode("utf-8", "replace")))
+    return Holding(alias=alias, role="code", source=source, document=_document(decode(content)))
 
 
 def _document(text: str) -> Document:

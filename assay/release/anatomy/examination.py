@@ -1,10 +1,10 @@
 """Examines a release and its predecessor. Only tensor headers and modelling code are fetched."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 from assay.context import Context
 from assay.errors import FetchError, ModelError, NotFoundError, UnreadableError
 from assay.evidence.dossier import Dossier
+from assay.fallback import raise_unless_last_try
+from assay.llm.parallel import in_parallel
 from assay.release.anatomy.findings import diff_evidence, ratio_evidence, specimen_evidence
 from assay.release.anatomy.model import Anatomy, Specimen
 from assay.release.anatomy.oddities import oddities_of
@@ -28,10 +28,8 @@ def examine(context: Context, scope: Scope, dossier: Dossier | None = None) -> A
     """
     new, old = scope.release, scope.predecessor
     repos = [new, old] if old else [new]
-    with ThreadPoolExecutor(len(repos)) as pool:
-        examined = list(
-            pool.map(lambda repo, name: _specimen(context, repo, name, repo is old, dossier), repos, _names(repos))
-        )
+    named = zip(repos, _names(repos), strict=True)
+    examined = in_parallel(lambda pair: _specimen(context, *pair, pair[0] is old, dossier), named)
     release, predecessor = examined[0][0], examined[1][0] if old else None
     oddities = oddities_of(release)
     evidence = [*specimen_evidence(release), *(item for _, item in oddities)]
@@ -95,6 +93,7 @@ def _specimen(
         if dossier and needs_plan(sizing, view) and (plan := ask_for_plan(context, repo, published, sizing, dossier)):
             sizing = size_model(repo.id, repo.config_values, published, plan)
     except ModelError as error:
+        raise_unless_last_try(error)
         gap = gap or f"A model could not be asked about the layers of {repo.id}. {error}"
     facts = summarise(view, sizing.layers) if repo.config_values else {}
     if facts and view.kind == "model":

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from assay.context import Context
+from assay.documents.text import decode
 from assay.errors import FetchError, NotFoundError, ReplyError, UnreadableError
 from assay.evidence.dossier import Dossier
 from assay.llm.messages import estimate_tokens
@@ -91,9 +92,9 @@ def _code(context: Context, repo: Repo) -> Iterator[tuple[str, str]]:
                 content = read_file(repo.folder / path)
             else:
                 content = hub.fetch_file(context.fetcher, repo.id, repo.revision, path).content
+            lines = decode(content).splitlines()
         except (FetchError, NotFoundError, UnreadableError):
             continue
-        lines = content.decode(errors="replace").splitlines()
         # An id for every line would take as much room as the code.
         for start in range(0, len(lines), LINES_TO_A_PLACE):
             kept = [line for line in lines[start : start + LINES_TO_A_PLACE] if line.strip()[:1] not in ("", "#")]

@@ -15,6 +15,7 @@ from assay.evidence.dossier import Role
 from assay.evidence.lookup import listing, selected
 from assay.evidence.model import Evidence
 from assay.evidence.report import Entry
+from assay.fallback import raise_unless_last_try
 from assay.llm.prompts import Prompt
 from assay.release.anatomy.wording import slug
 from assay.release.kinds.study import Study
@@ -105,7 +106,8 @@ def _pointed_at(study: Study, asked: list[Topic], places: list[Evidence]) -> dic
     )
     try:
         reply = gateway.ask("fast", messages, CardAnswers, purpose="find the card's facts")
-    except ModelError:
+    except ModelError as error:
+        raise_unless_last_try(error)
         return None
     found: dict[str, Entry] = {}
     for answer in reply.answers:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from pydantic import create_model
 
 from assay.errors import ModelError
+from assay.fallback import raise_unless_last_try
 from assay.llm.gateway import Gateway
 from assay.llm.prompts import Prompt
 from assay.release.lineage.mentions import Mentions
@@ -32,7 +33,8 @@ def model_choice(gateway: Gateway, release: Listed, ranked: Sequence[Candidate],
     )
     try:
         return str(gateway.ask("strong", messages, shape, purpose="choose the predecessor").model_dump()["predecessor"])
-    except ModelError:
+    except ModelError as error:
+        raise_unless_last_try(error)
         return None
 
 

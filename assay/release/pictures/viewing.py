@@ -1,6 +1,5 @@
 """Fetches the pictures that may hold scores, has them read, and puts what came of it into the dossier."""
 
-from collections.abc import Callable
 from posixpath import normpath
 from urllib.parse import unquote
 
@@ -12,6 +11,7 @@ from assay.documents.pictures import address_of, draw_picture, side_by_side
 from assay.errors import FetchError, ModelError, NotFoundError, UnreadableError
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.scores import extract_scores
+from assay.fallback import raise_unless_last_try
 from assay.llm.parallel import in_parallel
 from assay.release.pictures.choice import pictures_to_view
 from assay.release.pictures.transcripts import read_twice, seeing_tiers
@@ -44,9 +44,7 @@ class ViewedPictures(BaseModel):
         return seen.extended(scores=extract_scores(seen)) if any(one.table for one in self.pictures) else seen
 
 
-def view_pictures(
-    context: Context, repo: Repo, dossier: Dossier, will_be_retried: Callable[[ModelError], bool] = lambda _: False
-) -> ViewedPictures:
+def view_pictures(context: Context, repo: Repo, dossier: Dossier) -> ViewedPictures:
     """A picture that cannot be fetched or read is recorded as such, and never stops the run."""
     can_read = bool(context.gateway and seeing_tiers(context.gateway))
 
@@ -64,8 +62,7 @@ def view_pictures(
             try:
                 agreed = read_twice(context.gateway, png)
             except ModelError as error:
-                if will_be_retried(error):
-                    raise
+                raise_unless_last_try(error)
                 viewing.state, viewing.fault = "failed", str(error)
                 return viewed
             viewed.table, viewing.disputed = agreed.table, agreed.disputed

@@ -10,6 +10,7 @@ from assay.errors import FetchError, TransientError
 from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier
 from assay.evidence.lookup import selected
+from assay.fallback import raise_unless_last_try
 from assay.llm.parallel import meanwhile
 from assay.release.gathering import Gathered
 from assay.release.options import Mode
@@ -44,13 +45,12 @@ class Retriever:
         self._checkers: dict[frozenset[str], tuple[Dossier, Callable[[], Checker]]] = {}
         self._lock = threading.Lock()
 
-    def retrieve(self, name: str, will_be_retried: Callable[[TransientError], bool]) -> Brief:
+    def retrieve(self, name: str) -> Brief:
         """A transient fault is raised if it will be retried. If not, the brief is `failed` and keeps what it has."""
         cluster, brief = cluster_named(name), Brief(cluster=name, state="done")
 
         def failed(error: TransientError) -> None:
-            if will_be_retried(error):
-                raise error
+            raise_unless_last_try(error)
             brief.state, brief.error = "failed", f"{brief.error} {error}".strip()
 
         try:

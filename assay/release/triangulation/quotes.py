@@ -1,7 +1,7 @@
 """Scores that a release gives in sentences. A model or a rule points at the words, and code checks the binding."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from pydantic import BaseModel
 
@@ -12,6 +12,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Evidence, Score
 from assay.evidence.scores import Owners, canonical_benchmark, direction_of, find_benchmarks, parse_model, take_phrases
 from assay.evidence.scores.conditions import METRIC, setting_from, sole_phrases
+from assay.fallback import raise_unless_last_try
 from assay.llm.gateway import Gateway
 from assay.llm.messages import fitting
 from assay.llm.prompts import Prompt
@@ -60,9 +61,7 @@ class Quotes(BaseModel):
     found: list[Quote]
 
 
-def find_quotes(
-    dossier: Dossier, gateway: Gateway | None = None, will_be_retried: Callable[[ModelError], bool] = lambda _: False
-) -> Quotes:
+def find_quotes(dossier: Dossier, gateway: Gateway | None = None) -> Quotes:
     """This model's scores in the sentences of its own card and papers. If the model fails, those found by rule."""
     owners, passages = Owners(dossier, _tabled_names(dossier)), _passages(dossier)
     pointers: list[Pointer] = []
@@ -72,8 +71,7 @@ def find_quotes(
         try:
             pointers = gateway.ask("fast", asked, Pointers, purpose="read scores in sentences").scores
         except ModelError as error:
-            if will_be_retried(error):
-                raise
+            raise_unless_last_try(error)
     quotes: list[Quote | None] = []
     for pointer in (pointer for pointer in pointers if pointer.passage in passages):
         beside = [other.benchmark for other in pointers if other.passage == pointer.passage]

@@ -36,7 +36,7 @@ def service_of(address: httpx.URL) -> str:
     return CATALOGUE if host + address.path == CATALOGUE else host
 
 
-class Manners:
+class HostLimits:
     """What one run has learnt about services. Safe to share between threads."""
 
     def __init__(self, store: Store, arxiv_interval: float) -> None:
