@@ -6,12 +6,23 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from platformdirs import user_data_path
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, AnyHttpUrl, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from assay.errors import UsageError
 
 PaperForm = Literal["latex", "html", "pdf"]
+ADDRESSES = ("mirror", "hf_endpoint", "searxng_url", "fast_base_url", "strong_base_url", "library_url")
+
+
+def checked_address(address: str) -> str:
+    """The error does not repeat the address, which may hold a password."""
+    try:
+        if address and not (address.startswith(("http://", "https://")) and AnyHttpUrl(address)):
+            raise ValueError("it must start with http:// or https://")
+    except ValidationError:
+        raise ValueError("it has no valid host and port") from None
+    return address.rstrip("/")
 
 
 def _also(name: str, *usual: str) -> AliasChoices:
@@ -99,12 +110,10 @@ class Settings(BaseSettings):
     def _absolute(cls, folder: Path | None) -> Path | None:
         return folder and folder.expanduser().absolute()  # workers run in a temporary folder
 
-    @field_validator("mirror", "hf_endpoint", "searxng_url", "fast_base_url", "strong_base_url", "library_url")
+    @field_validator(*ADDRESSES)
     @classmethod
     def _address(cls, address: str | None) -> str | None:
-        if address and not address.startswith(("http://", "https://")):
-            raise ValueError("it must start with http:// or https://")
-        return address and address.rstrip("/")
+        return address and checked_address(address)
 
     @field_validator("paper_forms", mode="before")
     @classmethod
@@ -119,6 +128,10 @@ class Settings(BaseSettings):
     @property
     def reports_folder(self) -> Path:
         return self.reports or self.home / "reports"
+
+    def report_link(self, run_id: str) -> str | None:
+        """None unless a library is being served."""
+        return self.library_url and f"{self.library_url}/reports/{run_id}"
 
     @property
     def store_url(self) -> str:

@@ -1,14 +1,17 @@
 """The blocks, as the UI edits them. Each field is a setting of the same name; left empty, the environment's holds."""
 
+import logging
+import re
 from typing import Any, Literal
 
 from prefect.blocks.core import Block
 from pydantic import Field, SecretStr
 from pydantic.json_schema import SkipJsonSchema
 
-from assay.settings import Settings
+from assay.settings import ADDRESSES, Settings
 from blocks.overlay import BLOCK_NAME
 
+ADDRESS = r"^\s*(https?://\S+\s*)?$"
 # A form shows `float | None` as a choice of two types, and these as one box that may stay empty.
 Number = float | SkipJsonSchema[None]
 Count = int | SkipJsonSchema[None]
@@ -19,7 +22,8 @@ Security = Literal["tls", "starttls", "none"] | SkipJsonSchema[None]
 
 def _setting(name: str, default: Any = "") -> Any:
     described = Settings.model_fields[name].description
-    return Field(default, description=f"{described} Overrides ASSAY_{name.upper()}.".replace("`", ""))
+    pattern = ADDRESS if name in ADDRESSES else None
+    return Field(default, pattern=pattern, description=f"{described} Overrides ASSAY_{name.upper()}.".replace("`", ""))
 
 
 class ModelRouting(Block):
@@ -102,4 +106,8 @@ def register_blocks() -> None:
         except ValueError:  # there is none
             block = kind()
         assert isinstance(block, Block)
+        for name in ADDRESSES:
+            if not re.match(ADDRESS, getattr(block, name, None) or ""):  # saved before the server checked
+                logging.getLogger(__name__).warning("The %s of a block was no address, and has been emptied.", name)
+                setattr(block, name, "")
         block.save(BLOCK_NAME, overwrite=True)

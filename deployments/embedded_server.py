@@ -39,11 +39,13 @@ def main() -> None:
     from starlette.responses import HTMLResponse
     from starlette.routing import Route
 
+    from deployments.block_checks import CheckBlocks
     from deployments.busy_database import WaitWhileBusy
     from deployments.credential import SIGN_IN_PAGE, SIGN_IN_PATH
 
     app = create_app(ephemeral=not whole, final=True)
     app.add_middleware(WaitWhileBusy)
+    app.add_middleware(CheckBlocks)
     app.router.routes.insert(0, Route(SIGN_IN_PATH, lambda _: HTMLResponse(SIGN_IN_PAGE)))
     config = uvicorn.Config(
         app, log_level="warning" if whole else "critical", lifespan="on", timeout_graceful_shutdown=2

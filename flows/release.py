@@ -5,18 +5,18 @@ from typing import Any
 from prefect import flow
 from prefect.client.schemas.objects import State
 from prefect.futures import PrefectFuture
-from prefect.states import Completed
 
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
 from assay.release.run import ReleaseRun
 from flows.forms import Dollars, Texts
+from tasks.advice import advice_for_the_ui
 from tasks.critique import edit, refine, repair, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
 from tasks.package import package
 from tasks.pictures import read_pictures
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
-from tasks.runs import Limits, flow_run_id, recorded_run, short_of_done
+from tasks.runs import RETRY, Limits, RunHandle, ended, flow_run_id, recorded_run
 from tasks.runtime import output_folder, thread_pool
 from tasks.scope import scope
 from tasks.sentences import read_sentences
@@ -27,6 +27,7 @@ from tasks.write import compare_code, define_terms, write, writers_of
 
 
 @flow(name="research", flow_run_name="{model}", task_runner=thread_pool())
+@advice_for_the_ui()
 def research(
     model: str,
     out: str = "",
@@ -95,17 +96,16 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
             edit(run)
         for pending in side_work:
             pending.result()
-        return _final_state(mailed(run, package(run), options.email))
+        return _final_state(run, mailed(run, package(run), options.email))
 
 
-def _final_state(published: Published) -> State[Published]:
+def _final_state(run: RunHandle, published: Published) -> State[Published]:
     if published.state == "draft":
-        return short_of_done("Draft", f"A gate failed. The draft is in {published.folder}.", published)
+        return ended(run, "Draft", f"A gate failed. The draft is in {published.folder}.", published)
     if published.state == "partial":
         gaps = [f"without: {', '.join(published.failed_clusters)}"] if published.failed_clusters else []
         gaps += [f"but could not {loss}" for loss in published.losses]
-        message = f"Published {'; '.join(gaps)}. Retry redoes only that. {published.placement}"
-        return short_of_done("Partial", message.strip(), published)
+        return ended(run, "Partial", f"Published {'; '.join(gaps)}. {RETRY} {published.placement}", published)
     if published.mail_error:
-        return short_of_done("Unsent", f"Published, but not mailed. {published.mail_error}", published)
-    return Completed(message=f"Published in {published.folder}. {published.placement}".strip(), data=published)
+        return ended(run, "Unsent", f"Published, but not mailed. {published.mail_error}", published)
+    return ended(run, "Completed", f"Published in {published.folder}. {published.placement}", published)

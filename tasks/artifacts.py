@@ -51,19 +51,33 @@ def showing_progress(run_id: str, stages: Sequence[str]) -> Iterator[None]:
     move(100.0, "done")
 
 
-def show_results(store: Store, run_id: str) -> None:
-    if report := stored_report(store, run_id):
+def show_results(store: Store, run_id: str, link: str | None) -> None:
+    """`link` is the report's address in the library."""
+    report = stored_report(store, run_id)
+    link = link if report else None
+    if link:
+        get_run_logger().info("Report: %s", link)
+    if report:
         opening = _PICTURE.sub("", "".join(_CHAPTER.split(report.markdown)[:2]))
-        _create("summary", "markdown", f"{opening}\n\nThe whole report is in {inline(report.folder)}", report.subject)
+        _create(
+            "summary",
+            "markdown",
+            _linked(f"{opening}\n\nIts files are in {inline(report.folder)}", link),
+            report.subject,
+        )
         own = [score for score in report.details.get("scores", []) if score.get("own")][:MOST_SCORES]
         if own:
             columns = ("benchmark", "value", "setting", "evidence")
-            show_table("scores", report.subject, columns, [[score[name] for name in columns] for score in own])
+            show_table(
+                "scores", report.subject, columns, [[score[name] for name in columns] for score in own], link=link
+            )
     rows = [
         [model, usage.calls, usage.input_tokens, usage.output_tokens, _dollars(usage.cost_usd)]
         for model, usage in usage_by_model(store, run_id).items()
     ]
-    show_table("cost", f"Run {run_id}", ("model", "calls", "tokens in", "tokens out", "cost"), rows, "No model calls.")
+    show_table(
+        "cost", f"Run {run_id}", ("model", "calls", "tokens in", "tokens out", "cost"), rows, "No model calls.", link
+    )
 
 
 def show_page(key: str, page: Path) -> None:
@@ -71,16 +85,22 @@ def show_page(key: str, page: Path) -> None:
     _create(key, "markdown", _PICTURE.sub("", page.with_suffix(".md").read_text("utf-8")), str(page))
 
 
-def show_gates(subject: str, findings: Sequence[Finding]) -> None:
+def show_gates(subject: str, findings: Sequence[Finding], link: str | None) -> None:
     rows = [[f.gate, "waived" if f.waiver else f.level, f.section, f.message] for f in findings]
-    show_table("gates", subject, ("gate", "result", "section", "message"), rows, "Every gate passed.")
+    show_table("gates", subject, ("gate", "result", "section", "message"), rows, "Every gate passed.", link)
 
 
-def show_table(key: str, about: str, header: Sequence[str], rows: Sequence[Sequence[Any]], empty: str = "") -> None:
+def show_table(
+    key: str, about: str, header: Sequence[str], rows: Sequence[Sequence[Any]], empty: str = "", link: str | None = None
+) -> None:
     """As Markdown that is escaped here, because the cells hold the words of sources."""
     cells = [[inline("" if cell is None else str(cell), cell=True) for cell in row] for row in rows]
     lines = [f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *cells]]
-    _create(key, "markdown", "\n".join(lines) if rows else empty, about)
+    _create(key, "markdown", _linked("\n".join(lines) if rows else empty, link), about)
+
+
+def _linked(markdown: str, link: str | None) -> str:
+    return f"[Open the report](<{link}>)\n\n{markdown}" if link else markdown
 
 
 def _dollars(cost: float | None) -> str:

@@ -7,11 +7,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
+from prefect import get_run_logger
 from prefect.flow_runs import pause_flow_run, resume_flow_run
 from prefect.input import RunInput
 from prefect.runtime import deployment, flow_run
 
 from assay.deepdive.confirmation import Answer, Question
+from tasks.runtime import name_flow_run
 
 Ask = Callable[[Question], Answer | None]
 Form = TypeVar("Form", bound=RunInput)
@@ -49,9 +51,15 @@ def filled_in(form: type[Form], proposed: dict[str, Any]) -> Form | None:
     timer = threading.Timer(PATIENCE, carry_on)
     timer.daemon = True
     timer.start()
+    name = flow_run.name
+    name_flow_run(f"Needs your answer: {name}")
+    get_run_logger().warning(
+        "Press Resume to answer. Unanswered, it goes on as proposed in %d minutes.", PATIENCE // 60
+    )
     try:
         # Prefect skips a pause whose key the flow run has used before, so a Retry would take defaults for an answer.
         reply = pause_flow_run(wait_for_input=form, timeout=PATIENCE + GRACE, poll_interval=2, key=uuid.uuid4().hex)
     finally:
         timer.cancel()
+        name_flow_run(name)
     return None if unanswered.is_set() else reply

@@ -14,5 +14,6 @@ def package(handle: RunHandle) -> Published:
     with step(run, "package"):
         published = publish_run(run)
         finish(run, published.state)
-        show_gates(published.model_id, published.findings)
+        link = None if published.state == "draft" else run.context.settings.report_link(run.id)
+        show_gates(published.model_id, published.findings, link)
     return published

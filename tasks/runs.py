@@ -19,20 +19,28 @@ from pydantic import BaseModel
 
 from assay.context import Context, open_context
 from assay.errors import AssayError, BudgetError
+from assay.llm.estimate import estimate
 from assay.reports.index import write_index
 from assay.reports.run import Finished, Run
 from assay.sources.addresses import refuse_passwords
 from assay.store.liveness import beating
-from assay.store.runs import RunState, end_run, start_run
+from assay.store.reports import stored_report
+from assay.store.runs import RunState, end_run, find_run, run_id_of, start_run, stored_run
 from assay.store.stages import drop_stages
 from assay.store.tables import now
+from tasks.advice import in_ui_words
 from tasks.artifacts import show_results, showing_progress
 from tasks.progress import Step, announce
 from tasks.runtime import current_settings
+from tasks.tries import mark_mended, note_try
 
 Kind = TypeVar("Kind", bound=Run[Any])
 Ending = TypeVar("Ending", bound=Finished)
 Result = TypeVar("Result")
+
+RETRY = "Retry redoes only that."
+NO_MODEL = "There is no written analysis, because no model is configured. Set ASSAY_STRONG_MODEL and its key."
+NO_MODEL_WANTED = "There is no written analysis, because --no-llm was chosen."
 
 
 @dataclass(frozen=True)
@@ -86,8 +94,7 @@ def forget_opened() -> None:
 
 
 def flow_run_id() -> str:
-    """The run's id follows from Prefect's, so the UI's Retry resumes the same run."""
-    return uuid.UUID(flow_run.id).hex[-12:] if flow_run.id else uuid.uuid4().hex[-12:]
+    return run_id_of(uuid.UUID(flow_run.id) if flow_run.id else uuid.uuid4())
 
 
 def begin(run_id: str, kind: type[Run[Any]], subject: str, options: BaseModel, limits: Limits) -> RunHandle:
@@ -96,8 +103,11 @@ def begin(run_id: str, kind: type[Run[Any]], subject: str, options: BaseModel, l
     refuse_passwords(stored)
     handle = RunHandle(run_id, limits, now())
     store = _context(handle).store
+    before = stored_run(store, run_id)
     start_run(store, run_id, kind.kind, subject, stored, flow_run.id)
     drop_stages(store, run_id, keep=kind.kept)
+    if flow_run.id:
+        note_try(run_id, before and before.flow_run_id)
     return handle
 
 
@@ -110,6 +120,7 @@ def recorded_run(
         limits = replace(limits, fresh=False)
     handle = begin(run_id, kind, subject, options, limits)
     context = _context(handle)
+    link = context.settings.report_link(run_id)
     with closing(context.store) as store:
         try:
             with beating(store, run_id), showing_progress(run_id, kind.steps):
@@ -117,14 +128,18 @@ def recorded_run(
                 opened(handle, kind)  # before tasks race to
                 if context.gateway:
                     context.gateway.preflight()
+                if context.gateway and kind.usual_tokens:
+                    announce(Step(run_id, "estimate", "", "done", estimate(context.gateway, kind.usual_tokens)))
                 yield handle
+            if find_run(store, run_id).state == "completed":
+                mark_mended(run_id, link)
         except BaseException as error:
             cause = str(error) if isinstance(error, AssayError) else type(error).__name__
             end_run(store, run_id, _state_after(error), cause)
             raise
         finally:
             forget_opened()
-            show_results(store, run_id)
+            show_results(store, run_id, link)
     if out := getattr(options, "out", None):
         with suppress(OSError):  # the report is safe, and the next run writes the index again
             write_index(Path(out))
@@ -135,15 +150,22 @@ def finish(run: Run[Any], state: RunState) -> None:
     end_run(run.store, run.id, state)
 
 
-def final_state(finished: Ending) -> State[Ending]:
+def final_state(handle: RunHandle, finished: Ending) -> State[Ending]:
     if finished.gaps:
-        message = f"Published, but could not: {'; '.join(finished.gaps)}. {finished.placement}"
-        return short_of_done("Partial", message.strip(), finished)
-    return Completed(message=f"Published {finished.path}. {finished.placement}".strip(), data=finished)
+        news = f"Published, but could not: {'; '.join(finished.gaps)}. {RETRY} {finished.placement}"
+        return ended(handle, "Partial", news, finished)
+    return ended(handle, "Completed", f"Published {finished.path}. {finished.placement}", finished)
 
 
-def short_of_done(name: str, message: str, result: Result) -> State[Result]:
-    """A failed state, so that the UI offers Retry. A command reads its result; Prefect's runner would choke on one."""
+def ended(handle: RunHandle, name: str, news: str, result: Result) -> State[Result]:
+    """Any end but Completed is a failed state, so that the UI offers Retry."""
+    context = _context(handle)
+    link = context.settings.report_link(handle.id) if stored_report(context.store, handle.id) else None
+    why = "" if context.gateway else NO_MODEL if handle.limits.use_models else NO_MODEL_WANTED
+    message = " ".join(filter(None, [link and f"Report: {link}", in_ui_words(f"{why} {news}".strip())]))
+    if name == "Completed":
+        return Completed(message=message, data=result)
+    # A command reads the result. Prefect's runner would choke on one in a failed state.
     return Failed(name=name, message=message, data=None if deployment.id else result)
 
 

@@ -3,6 +3,7 @@
 from assay.errors import FetchError
 from assay.fallback import raise_unless_last_try
 from assay.release.folders import report_folder
+from assay.mail.smtp import checked_address
 from assay.release.options import ResearchOptions
 from assay.release.retrieval.retriever import Plan, plan_clusters
 from assay.release.run import ReleaseRun, options_to_retry
@@ -10,6 +11,7 @@ from assay.release.scope import mend_scope, pin_release, settle_scope
 from assay.release.stages import PLAN, SCOPE
 from assay.render.folder import check_writable
 from assay.sources.code import check_code
+from assay.store.mails import ask_again
 from assay.store.runs import drop_briefs, rename_run
 from tasks.runs import RunHandle, opened
 from tasks.runtime import opened_store, output_folder, stage_task
@@ -44,9 +46,11 @@ def scope(handle: RunHandle) -> Plan:
     return plan
 
 
-def stored_options(typed: str, budget: float | None) -> tuple[str, ResearchOptions]:
+def stored_options(typed: str, budget: float | None, email: str = "") -> tuple[str, ResearchOptions]:
     """A run's id, and the options with which to take it up again."""
     with opened_store() as store:
+        if email:
+            ask_again(store, options_to_retry(store, typed, budget)[0], checked_address(email))
         run_id, options = options_to_retry(store, typed, budget)
     # A run that the watcher queued has no folder until it first starts.
     return run_id, options.model_copy(update={"out": str(output_folder(options.out, served=True))})

@@ -9,6 +9,7 @@ from assay.errors import TransientError
 from assay.fallback import raise_unless_last_try, retried_when
 from assay.llm.losses import note_loss
 from assay.reports.run import Run
+from tasks.advice import advice_for_the_ui
 from tasks.progress import Step, StepState, announce
 from tasks.runtime import will_be_retried
 
@@ -40,7 +41,7 @@ def step(run: Run[Any], stage: str, name: str = "") -> Iterator[Outcome]:
     outcome = Outcome(run)
     announce(Step(run.id, stage, name))
     try:
-        with retried_when(will_be_retried):
+        with advice_for_the_ui(), retried_when(will_be_retried):
             yield outcome
     except Exception as error:
         retrying = will_be_retried(error)

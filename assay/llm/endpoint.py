@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from assay.errors import ModelAccessError, ModelError
 from assay.llm import provider
 from assay.llm.failures import FormatRefusedError, RateLimitError, UnreachableError
+from assay.llm.messages import with_cache_marks
 from assay.llm.questions import Request
 from assay.llm.rate_limits import RateLimiter
 from assay.llm.replies import Shape
@@ -48,6 +49,8 @@ class Endpoint:
             schema = sent_schema(shape, strict=enforced)
             # Many servers hold a reply to the schema without showing it to the model, so the prompt outlines it.
             messages = request.worded(None if enforced else schema)
+            if self.abilities.takes_cache_marks:
+                messages = with_cache_marks(messages, request.question.reused)
             schema = schema if enforced else without_descriptions(schema)
             with suppress(FormatRefusedError):
                 return provider.complete(self.route, self.abilities, messages, schema, self._timeout)

@@ -76,13 +76,14 @@ class Gateway:
         purpose: str,
         validate: Callable[[Shape], None] | None = None,
         ask_again: bool = False,
+        reused: Sequence[int] = (),
     ) -> Shape:
         """The model's reply as `shape`.
 
         `validate` may raise ValueError, whose message goes back to the model in the one re-ask. An earlier run's
         malformed replies never stand in the way of new ones. With `ask_again`, nor do those that `validate` rejects.
         """
-        question = Question(list(messages), shape, purpose, validate)
+        question = Question(list(messages), shape, purpose, validate, reused)
         identity = self._hash(tier, Request(question))
         self.journal.strike("loss", identity)  # this may be its task's retry
         while True:

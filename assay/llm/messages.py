@@ -2,9 +2,11 @@
 
 import base64
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import Any, Literal, TypedDict, TypeVar
 
 IMAGE_TOKENS = 1_600
+CACHE_MARK = {"cache_control": {"type": "ephemeral"}}  # Anthropic's spelling, which LiteLLM translates for OpenAI
 Item = TypeVar("Item")
 
 
@@ -41,6 +43,29 @@ def with_text(messages: Sequence[Message], text: str) -> list[Message]:
     content = messages[-1]["content"]
     longer = f"{content}\n\n{text}" if isinstance(content, str) else [*content, {"type": "text", "text": text}]
     return [*messages[:-1], {"role": "user", "content": longer}]
+
+
+def leading_text(messages: Sequence[Message]) -> str:
+    """Of the last message, up to its first picture."""
+    return str(_parts(messages[-1])[0].get("text", ""))
+
+
+def with_cache_marks(messages: Sequence[Message], reused: Sequence[int]) -> list[Message]:
+    """The same text, with what other requests will repeat marked for the provider's cache.
+
+    That is the system message, and the first user message up to each length in `reused`.
+    """
+    marked, ends = list(messages), [0, *reused]
+    first = next(number for number, message in enumerate(messages) if message["role"] == "user")
+    for number in range(first):
+        marked[number] = {"role": "system", "content": [part | CACHE_MARK for part in _parts(messages[number])]}
+    if reused:
+        opening, *others = _parts(messages[first])
+        parts: list[dict[str, Any]] = [{"type": "text", "text": opening["text"][a:b]} for a, b in pairwise(ends)]
+        parts[-2:] = [part | CACHE_MARK for part in parts[-2:]]  # one to read and one to write; four are allowed
+        rest = [{"type": "text", "text": text}] if (text := opening["text"][ends[-1] :]) else []
+        marked[first] = {"role": "user", "content": [*parts, *rest, *others]}
+    return marked
 
 
 def batches(items: Iterable[Item], tokens: int, text: Callable[[Item], str] = str) -> list[list[Item]]:

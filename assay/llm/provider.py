@@ -16,6 +16,7 @@ ASSUMED_WINDOW = 128_000
 LONGEST_REPLY = 24_000  # thinking counts towards it
 ASSUMED_CACHE_WRITE = 1.25  # what OpenAI and Anthropic charge, as a multiple of the input price
 SCHEMA_ENFORCERS = ("anthropic", "openai", "gemini")  # Ollama enforces one too, but never shows it to the model
+CACHE_MARK_TAKERS = ("anthropic", "openai")  # Gemini and DeepSeek cache a repeated opening unasked
 DECLINED = "content_filter"  # LiteLLM's finish reason for every provider's refusal
 SHORTEST_CUT = 1_024  # half the smallest window; a lower count is a server's way of leaving out what it had cached
 
@@ -36,6 +37,7 @@ class Abilities:
     sees_images: bool
     enforces_schema: bool
     """Whether the provider shows the model the schema and holds it to it, so that the prompt need not."""
+    takes_cache_marks: bool
     ollama: Ollama | None
 
     def cost(
@@ -99,6 +101,7 @@ def abilities_of(route: Route, tier: Tier) -> Abilities:
         cache_write=multiple("cache_creation_input_token_cost") if listed else ASSUMED_CACHE_WRITE,
         sees_images=bool(listed.get("supports_vision")) if route.sees_images is None else route.sees_images,
         enforces_schema=is_the_providers_own and bool(listed.get("supports_response_schema")),
+        takes_cache_marks=is_the_providers_own and provider in CACHE_MARK_TAKERS,
         ollama=ollama,
     )
 

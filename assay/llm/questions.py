@@ -1,7 +1,7 @@
 """A question to a model, and its wording in one request."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic
@@ -17,6 +17,8 @@ class Question(Generic[Shape]):
     shape: type[Shape]
     purpose: str
     validate: Callable[[Shape], None] | None
+    reused: Sequence[int] = ()
+    """The lengths, rising, of the openings of its user message that other requests have too."""
     attempt: int = 0
     """Part of the request's hash, so that asking again keeps the replies that failed."""
     asked_in_this_run: bool = False

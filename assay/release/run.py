@@ -5,6 +5,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
 from assay.evidence.prose import Draft
 from assay.evidence.scores import Labelling, with_labels
+from assay.llm.estimate import Tokens
 from assay.release import stages
 from assay.release.analysis.model import Analysis
 from assay.release.bundle import PAGE
@@ -29,6 +30,7 @@ from assay.store.stages import BRIEFS
 class ReleaseRun(Run[ResearchOptions]):
     kind, options_shape = "research", ResearchOptions
     steps = ("scope", "tables", "retrieve", "triangulate", "synthesize", "write", "critique", "refine", "package")
+    usual_tokens = (("fast", Tokens(72_000, 19_000)), ("strong", Tokens(203_000, 23_000)))
     kept = (stages.SCOPE, stages.PLAN)
 
     @derived
@@ -129,6 +131,6 @@ def options_to_retry(store: Store, typed: str, budget: float | None) -> tuple[st
     """What a fresh run fetched and paid for is its own, so its retry uses the memo."""
     run = runs.find_run(store, typed)
     if run.kind != ReleaseRun.kind:
-        raise UsageError(f"Run {run.id} has no clusters: run its `assay {run.kind}` command again to resume it.")
+        raise UsageError(f"Run {run.id} has no clusters: start the {run.kind} again to resume it.")
     options = ResearchOptions.model_validate(run.options)
     return run.id, options.model_copy(update={"fresh": False, "budget": budget or options.budget})

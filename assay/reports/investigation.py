@@ -13,7 +13,7 @@ from assay.errors import AssayError
 from assay.evidence.lookup import listing, shown
 from assay.evidence.model import Evidence
 from assay.llm.gateway import Gateway
-from assay.llm.messages import IMAGE_TOKENS, Message, estimate_tokens, fitting, with_image, with_text
+from assay.llm.messages import IMAGE_TOKENS, Message, estimate_tokens, fitting, leading_text, with_image, with_text
 from assay.llm.routing import Tier
 
 MOST_REQUESTS = 12
@@ -69,8 +69,10 @@ class Investigation:
 
     def ask(self, messages: Sequence[Message], shape: type[Reply], purpose: str) -> Reply:
         asked = with_text(messages, self._menu()) if self.rounds else list(messages)
+        reused: list[int] = []
         for left in range(self.rounds, 0, -1):
-            reply = self.gateway.ask(self.tier, asked, shape, purpose=purpose)
+            reused = sorted({*reused, len(leading_text(asked))})
+            reply = self.gateway.ask(self.tier, asked, shape, purpose=purpose, reused=reused)
             if not reply.look_ups:
                 return reply
             asked = self._with_results(asked, reply.look_ups, share=left)
@@ -78,7 +80,7 @@ class Investigation:
                 asked = with_text(asked, "No look-ups are left. Give your final answer now, with `look_ups` empty.")
                 break
             asked = with_text(asked, f"Rounds of look-ups left: {left - 1}.")
-        return self.gateway.ask(self.tier, asked, shape, purpose=purpose)
+        return self.gateway.ask(self.tier, asked, shape, purpose=purpose, reused=reused)
 
     def _menu(self) -> str:
         tools = "\n".join(f"- `{tool.name}`: {tool.help}" for tool in self.tools)

@@ -11,7 +11,9 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 from pydantic import BaseModel
 
 from assay.context import Context
+from assay.llm.estimate import Tokens
 from assay.llm.losses import Loss, by_cause, losses_in
+from assay.llm.routing import Tier
 from assay.store.calls import Usage
 from assay.store.journal import Journal
 from assay.store.runs import find_run
@@ -55,6 +57,8 @@ class Run(Generic[Options]):
     """In order, for the progress bar."""
     kept: ClassVar[tuple[Stage[Any], ...]] = ()
     """The stages that a retry starts from. The memo makes the others again."""
+    usual_tokens: ClassVar[tuple[tuple[Tier, Tokens], ...]] = ()
+    """What a full report has been measured to take, for the estimate."""
     options_shape: type[Options]
 
     def __init__(self, context: Context, run_id: str) -> None:

@@ -1,9 +1,11 @@
 """Runs, and the briefs of their clusters."""
 
+from contextlib import suppress
 from typing import Any, Literal, TypeVar
+from uuid import UUID
 
 from pydantic import BaseModel
-from sqlmodel import col, delete, select
+from sqlmodel import col, delete, or_, select
 
 from assay.errors import AssayError, UsageError
 from assay.store.database import Store
@@ -21,6 +23,16 @@ RunState = Literal["queued", "running", "completed", "partial", "draft", "stoppe
 
 class RunBusyError(AssayError):
     """Another process is working on the run."""
+
+
+def run_id_of(flow_run: UUID) -> str:
+    """A run's id follows from that of its first flow run, so the UI's Retry resumes the same run."""
+    return flow_run.hex[-12:]
+
+
+def stored_run(store: Store, run_id: str) -> RunRow | None:
+    with store.read() as session:
+        return session.get(RunRow, run_id)
 
 
 def start_run(
@@ -58,9 +70,12 @@ def stop_own_runs(store: Store, why: str) -> None:
 
 
 def find_run(store: Store, typed: str) -> RunRow:
-    """By id, or by the start of one."""
+    """By id, by the start of one, or by the id or the page of its flow run in Prefect."""
     with store.read() as session:
         matching = select(RunRow).where(col(RunRow.id).startswith(typed.strip().lower(), autoescape=True))
+        with suppress(ValueError):
+            flow_run = UUID(typed.strip().partition("?")[0].rpartition("/")[2])
+            matching = select(RunRow).where(or_(RunRow.flow_run_id == str(flow_run), RunRow.id == run_id_of(flow_run)))
         runs = session.exec(matching.limit(2)).all() if typed.strip() else []
     if len(runs) != 1:
         problem = "Several runs start with" if runs else "There is no run"

@@ -12,6 +12,7 @@ from assay.sources.addresses import refuse_passwords
 from assay.sources.model_ids import hub_ref
 from assay.store.history import recent_runs
 from assay.store.reports import stored_report
+from assay.store.runs import run_id_of
 from assay.watch.check import watch_statuses
 from deployments.watch_checks import ENDED
 from deployments.web.site import CurrentSite, OpenStore, page
@@ -65,7 +66,7 @@ def progress(flow_run: UUID, site: CurrentSite, store: OpenStore) -> Response:
         has_ended=run["state_type"] in ENDED,
         percent=bars[0]["data"] if bars else 0,
         stage=bars[0]["description"].rpartition(": ")[2] if bars else "",
-        report=stored_report(store, flow_run.hex[-12:]),
+        report=stored_report(store, run_id_of(flow_run)),
     )
 
 

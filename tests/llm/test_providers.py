@@ -74,8 +74,24 @@ def test_the_schema_is_printed_only_where_the_provider_does_not_enforce_it(accou
     server = account(name)
     assert ask(gateway()).value == 1
     (body,) = server.requests
-    assert ("properties" in json.dumps(body.get("messages") or body["contents"])) == (name not in ENFORCING)
+    assert ("type Reply" in json.dumps(body.get("messages") or body["contents"])) == (name not in ENFORCING)
     assert name != "openai" or body["response_format"]["json_schema"]["strict"]
+
+
+@pytest.mark.parametrize(
+    ("name", "mark"), [("anthropic", "cache_control"), ("openai", "prompt_cache_breakpoint"), ("gemini", None)]
+)
+def test_what_requests_share_is_marked_for_the_providers_cache(account, gateway, name, mark):
+    server = account(name)
+    asked = [{"role": "system", "content": "Count."}, {"role": "user", "content": "Evidence. Results. How many?"}]
+    gateway().ask("strong", asked, Answer, purpose="count", reused=[9, 18])
+    (body,) = server.requests
+    if mark is None:
+        assert "cache" not in json.dumps(body)
+        return
+    parts = [*body.get("system", []), *(part for message in body["messages"] for part in message["content"])]
+    assert [part["text"] for part in parts if mark in part] == ["Count.", "Evidence.", " Results."]
+    assert parts[-1]["text"].startswith(" How many?")
 
 
 def test_at_an_address_of_the_users_the_schema_stays_in_the_prompt(account, gateway, monkeypatch):
