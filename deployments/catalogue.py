@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
+
+import flows
 
 HOURLY = "17 * * * *"
 POOL = "assay"
@@ -21,7 +24,7 @@ class Offer:
         return getattr(import_module(module), name)
 
 
-OFFERS = [
+LISTED = [
     Offer("research", "flows.release.research", at_once=4),
     Offer("retry", "flows.retry.retry", at_once=4),
     Offer("deepdive", "flows.deepdive.deepdive", at_once=4),
@@ -32,3 +35,7 @@ OFFERS = [
     Offer("edit-watch", "flows.watch.edit_watch", at_once=1),
     Offer("research-watched", "flows.watch.research_watched", at_once=2),
 ]
+_KNOWN = {"forms", *(offer.entrypoint.split(".")[1] for offer in LISTED)}
+_ADDED = [module.name for module in iter_modules(flows.__path__) if module.name not in _KNOWN]
+OFFERS = [*LISTED, *(Offer(name, f"flows.{name}.{name}", at_once=4) for name in _ADDED)]
+"""Any other `flows/NAME.py` is offered under that name."""

@@ -1,16 +1,13 @@
 """Any source's bytes to a Document."""
 
-import hashlib
 from collections.abc import Callable
-from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 from assay.documents.model import Document
 from assay.errors import UnreadableError
 from assay.sources.source import Form, Source
 from assay.store.database import Store
-from assay.store.memo import derived, get_blob
+from assay.store.memo import code_version, derived, get_blob
 
 MAX_TEXT_BYTES = 20 * 2**20
 
@@ -44,15 +41,5 @@ def read_bytes(content: bytes, form: Form) -> Document:
 
 def read_document(store: Store, source: Source) -> Document:
     """Reads a stored source once for each version of the readers."""
-    key = ("document", readers_version(), source.form, source.sha256)
+    key = ("document", code_version("assay.documents"), source.form, source.sha256)
     return derived(store, key, Document, lambda: read_bytes(get_blob(store, source.sha256), source.form))
-
-
-@cache
-def readers_version() -> str:
-    """A hash of the readers' own files, so that any change to a reader takes effect on sources already read."""
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            digest.update(path.read_bytes())
-    return digest.hexdigest()

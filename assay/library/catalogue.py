@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import ColumnElement
@@ -19,7 +19,6 @@ from assay.store.catalogue import stored_dossier
 from assay.store.database import Store
 from assay.store.tables import CatalogueRow, ReportRow
 
-Kind = Literal["research", "deepdive", "xray"]
 NEWEST_FIRST = (col(CatalogueRow.written_at).desc(), col(CatalogueRow.folder))
 
 
@@ -28,7 +27,7 @@ class Filters(BaseModel):
 
     text: str = ""
     """Part of the subject or the title."""
-    kind: Kind | None = None
+    kind: str | None = None
     organisation: str = ""
     task: str = ""
     licence: str = ""

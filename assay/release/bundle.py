@@ -25,6 +25,7 @@ from assay.render.pdf import to_pdf
 from assay.render.stamps import stamped
 from assay.reports.publisher import Filing, Placement, Publication, amend, publish
 from assay.reports.record import Edition
+from assay.reports.rendering import rendered_once
 from assay.store.database import Store
 
 __all__ = ["REPORT", "Bundle", "export_bundle", "pdf_name", "read_bundle", "validate", "write_bundle"]
@@ -79,8 +80,12 @@ def write_bundle(
         **{f"brief_{safe_name(cluster)}.md": _encoded(brief) for cluster, brief in bundle.briefs.items()},
         **_sources(bundle),
         **picture_files(report),
-        **(_exports(bundle, report) if export else {}),
     }
+    if export and store:
+        files[_pdf_of(bundle)] = rendered_once(store, report, markdown, "pdf", lambda: to_pdf(report))
+        files[PAGE] = rendered_once(store, report, markdown, "html", lambda: _encoded(to_html(report)))
+    elif export:
+        files |= _exports(bundle, report)
     run = bundle.metadata.get("run", {})
     volatile = {METADATA, STATE, DOSSIER, _pdf_of(bundle)}
     publication = Publication(REPORT, files, Edition.of_release(run, draft=not export), no_llm, volatile)

@@ -3,6 +3,9 @@
 import hashlib
 import json
 from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel
@@ -17,6 +20,16 @@ Value = TypeVar("Value", bound=BaseModel)
 def fingerprint(*parts: object) -> str:
     """A stable hash of JSON-like values."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+
+
+@cache
+def code_version(package: str) -> str:
+    """A hash of the package's files. In a key, it makes any change to them take effect on what is stored."""
+    digest = hashlib.sha256()
+    for path in sorted(Path(str(files(package))).rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def put_blob(store: Store, content: bytes) -> str:

@@ -4,7 +4,7 @@ import pytest
 import yaml
 from prefect.utilities.schema_tools import validate
 
-from deployments.catalogue import OFFERS, POOL, Offer
+from deployments.catalogue import LISTED, OFFERS, POOL, Offer
 
 
 def test_prefect_yaml_deploys_what_serve_serves():
@@ -12,7 +12,7 @@ def test_prefect_yaml_deploys_what_serve_serves():
     assert {row["work_pool"]["name"] for row in listed} == {POOL}
     crons = [row.get("schedules", [{}])[0].get("cron") for row in listed]
     rows = zip(listed, crons, strict=True)
-    assert [Offer(row["name"], row["entrypoint"], row["concurrency_limit"], cron) for row, cron in rows] == OFFERS
+    assert [Offer(row["name"], row["entrypoint"], row["concurrency_limit"], cron) for row, cron in rows] == LISTED
 
 
 @pytest.mark.parametrize("offer", OFFERS, ids=lambda offer: offer.name)

@@ -19,7 +19,7 @@ def test_a_source_is_read_once_until_the_readers_change(store, monkeypatch):
     assert [(p.text, p.line) for p in read_document(store, source).passages] == [("One.", 1), ("Two.", 3)]
     read_document(store, source)
     assert len(calls) == 1
-    monkeypatch.setattr(reader, "readers_version", lambda: "mended")
+    monkeypatch.setattr(reader, "code_version", lambda _: "mended")
     read_document(store, source)
     assert len(calls) == 2
 

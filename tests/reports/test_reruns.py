@@ -8,8 +8,8 @@ import pytest
 from lxml import html
 
 from assay.context import Context
-from assay.deepdive.report.files import publish_dive
 from assay.release.bundle import REPORT, read_bundle
+from assay.reports.files import publish_dive
 from assay.reports.index import write_index
 from assay.reports.versions import earlier_versions
 from assay.sources.http import Fetcher
@@ -31,7 +31,7 @@ ages = pytest.mark.parametrize("age", [lambda _: None, forget_record], ids=["rec
 
 @pytest.fixture(autouse=True)
 def no_pdf(monkeypatch):
-    for module in ("release.bundle", "deepdive.report.files"):
+    for module in ("release.bundle", "reports.files"):
         monkeypatch.setattr(f"assay.{module}.to_pdf", lambda *_: b"%PDF-")
 
 
