@@ -107,7 +107,7 @@ def begin(run_id: str, kind: type[Run[Any]], subject: str, options: BaseModel, l
     start_run(store, run_id, kind.kind, subject, stored, flow_run.id)
     drop_stages(store, run_id, keep=kind.kept)
     if flow_run.id:
-        note_try(run_id, before and before.flow_run_id)
+        note_try(run_id, before.flow_run_id if before else None)
     return handle
 
 
