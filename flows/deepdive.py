@@ -7,14 +7,14 @@ from assay.deepdive.dive import Dive, DiveOptions
 from assay.reports.run import Finished
 from flows.forms import Dollars, Texts
 from tasks import deepdive as stages
-from tasks.advice import advice_for_the_ui
+from tasks.advice import advising_the_ui
 from tasks.deepdive_form import confirm
 from tasks.runs import Limits, final_state, flow_run_id, recorded_run
 from tasks.runtime import output_folder, thread_pool
 
 
 @flow(name="deepdive", flow_run_name="deepdive {paper} {code}", task_runner=thread_pool())
-@advice_for_the_ui()
+@advising_the_ui
 def deepdive(
     paper: str = "",
     code: str = "",

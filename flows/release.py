@@ -10,7 +10,7 @@ from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
 from assay.release.run import ReleaseRun
 from flows.forms import Dollars, Texts
-from tasks.advice import advice_for_the_ui
+from tasks.advice import advising_the_ui
 from tasks.critique import edit, refine, repair, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
 from tasks.package import package
@@ -27,7 +27,7 @@ from tasks.write import compare_code, define_terms, write, writers_of
 
 
 @flow(name="research", flow_run_name="{model}", task_runner=thread_pool())
-@advice_for_the_ui()
+@advising_the_ui
 def research(
     model: str,
     out: str = "",

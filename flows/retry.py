@@ -6,13 +6,13 @@ from prefect.client.schemas.objects import State
 from assay.release.packaging import Published
 from flows.forms import Dollars, Texts
 from flows.release import pipeline
-from tasks.advice import advice_for_the_ui
+from tasks.advice import advising_the_ui
 from tasks.runtime import name_flow_run, thread_pool
 from tasks.scope import stored_options
 
 
 @flow(name="retry", flow_run_name="retry {run}", task_runner=thread_pool())
-@advice_for_the_ui()
+@advising_the_ui
 def retry(run: str, clusters: Texts = (), budget: Dollars = None, email: str = "") -> State[Published]:
     """Redo clusters of an earlier research run, at the same revision and with the same options.
 

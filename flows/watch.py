@@ -12,7 +12,7 @@ from assay.release.packaging import Published
 from assay.store.runs import RunBusyError
 from assay.watch.editing import parse_changes, remove_watch
 from flows.release import pipeline
-from tasks.advice import advice_for_the_ui
+from tasks.advice import advising_the_ui
 from tasks.runtime import opened_store, thread_pool
 from tasks.scope import stored_options
 from tasks.watch import add_or_change, check, show_watches, still_queued, submit, tokens_granted
@@ -22,7 +22,7 @@ Clearable = Literal["tasks", "min_size", "max_size", "min_likes", "email", "out"
 
 
 @flow(name="watch")
-@advice_for_the_ui()
+@advising_the_ui
 def watch() -> State[None]:
     """Look for new releases under every watch, and start the research that they are owed."""
     for queued in check():
@@ -35,7 +35,7 @@ def watch() -> State[None]:
 
 
 @flow(name="research-watched", flow_run_name="{model}", task_runner=thread_pool())
-@advice_for_the_ui()
+@advising_the_ui
 def research_watched(run: str, model: str) -> State[Published]:
     """Research a release that the watcher queued. The watcher starts this; by hand, use research.
 
@@ -50,7 +50,7 @@ def research_watched(run: str, model: str) -> State[Published]:
 
 
 @flow(name="edit-watch", flow_run_name="watch {pattern}")
-@advice_for_the_ui()
+@advising_the_ui
 def edit_watch(
     pattern: str,
     remove: bool = False,

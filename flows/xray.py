@@ -11,13 +11,13 @@ from assay.xray.run import XrayOptions, XrayRun
 from assay.xray.subject import checked_request, is_topic
 from flows.forms import Dollars
 from tasks import xray as stages
-from tasks.advice import advice_for_the_ui
+from tasks.advice import advising_the_ui
 from tasks.runs import Limits, final_state, flow_run_id, recorded_run
 from tasks.runtime import output_folder, thread_pool
 
 
 @flow(name="xray", flow_run_name="xray {subject}", task_runner=thread_pool())
-@advice_for_the_ui()
+@advising_the_ui
 def xray(
     subject: str,
     form: Literal["html", "md"] = "html",

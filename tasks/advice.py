@@ -1,13 +1,18 @@
 """Errors are worded for the command line. In a run that the UI started, they name the UI's controls instead."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
+from typing import ParamSpec, TypeVar
 
 from prefect.runtime import deployment
 
 from assay.errors import AssayError
 from blocks.definitions import BLOCKS
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
 
 FIELDS = {
     "--budget": "budget",
@@ -44,9 +49,19 @@ def in_ui_words(advice: str) -> str:
 
 @contextmanager
 def advice_for_the_ui() -> Iterator[None]:
-    """Around a flow or a task, or as its decorator."""
     try:
         yield
     except AssayError as error:
         error.args = (in_ui_words(str(error)),)
         raise
+
+
+def advising_the_ui(flow: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
+    """A context manager used as a decorator could not be pickled, and a process pool pickles the flow."""
+
+    @wraps(flow)
+    def advised(*args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
+        with advice_for_the_ui():
+            return flow(*args, **kwargs)
+
+    return advised
