@@ -2,8 +2,8 @@
 
 from assay.errors import FetchError
 from assay.fallback import raise_unless_last_try
-from assay.release.folders import report_folder
 from assay.mail.smtp import checked_address
+from assay.release.folders import report_folder
 from assay.release.options import ResearchOptions
 from assay.release.retrieval.retriever import Plan, plan_clusters
 from assay.release.run import ReleaseRun, options_to_retry
