@@ -1,5 +1,6 @@
 """Answers a question from the store. A model looks things up and writes, and the editor checks and reviews it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
@@ -115,7 +116,11 @@ def answer_question(context: Context, question: str, models: Sequence[str] = ())
 def _best_matches(shelf: Shelf, question: str, named: list[Listing]) -> list[Evidence]:
     words = " ".join(question.replace('"', " ").split()[:MOST_TERMS])
     within = [item for listing in named for item in shelf.search_in(listing, words, max(2, HITS // len(named)))]
-    return within or shelf.search(words, HITS)
+    found = within or shelf.search(words, HITS)
+    # The report with the most matches is likeliest to be the one meant.
+    holders = {item.id: origin[0].run_id for item in found if (origin := shelf.origin(item.id))}
+    counts = Counter(holders.values())
+    return sorted(found, key=lambda item: -counts[holders[item.id]])
 
 
 def _accounts(shelf: Shelf, question: str, named: list[Listing]) -> list[Account]:
@@ -162,7 +167,7 @@ def _without_sentences(
     shelf: Shelf, question: str, outcome: Outcome, named: list[Listing], matches: list[Evidence]
 ) -> Answer:
     holders = [origin[0] for item in matches if (origin := shelf.origin(item.id))]
-    listings = named or sorted(holders, key=holders.count, reverse=True)[:1]
+    listings = named or holders[:1]
     sheets = [shelf.sheet(listing) for listing in listings if listing.kind == "research"]
     dossier = shelf.gathered(item.id for item in matches)
     return Answer(

@@ -143,7 +143,7 @@ def markdown_of(store: Store, listing: Listing) -> str:
 def metadata_of(store: Store, listing: Listing) -> dict[str, Any]:
     """For a release, its metadata.json as it was published."""
     with store.read() as session:
-        return session.exec(select(ReportRow.details).where(ReportRow.run_id == listing.run_id)).one()
+        return dict(session.exec(select(ReportRow.details).where(ReportRow.run_id == listing.run_id)).one())
 
 
 def dossier_of(store: Store, listing: Listing) -> Dossier | None:

@@ -24,6 +24,7 @@ def library_tools(shelf: Shelf) -> list[Tool]:
         "search_in": (_search_in, "the same within one report's sources. Write `model id; words`"),
         "scores": (_scores, "who printed which score, and in which cell. Write `model; benchmark`, or leave one empty"),
         "facts": (_facts, "all that code worked out about one model, by its id: sizes, config changes, score gains"),
+        "config": (_config, "the keys and values of one model's config, by the model's id"),
         "read": (_read, "evidence by its ids. A cell comes as its whole table"),
     }
     return [*(Tool(name, text, partial(run, shelf)) for name, (run, text) in helps.items()), calculator()]
@@ -75,6 +76,12 @@ def score_lines(shelf: Shelf, accounts: list[Account], most: int) -> list[str]:
 def _facts(shelf: Shelf, model: str) -> Found:
     listing = _report(shelf, model)
     return Found(evidence=[shelf.sheet(listing), *shelf.dossier(listing).computed])
+
+
+def _config(shelf: Shelf, model: str) -> Found:
+    listing = _report(shelf, model)
+    configs = shelf.dossier(listing).about(listing.subject, "config")
+    return Found(evidence=[item for holding in configs for item in holding.evidence()])
 
 
 def _read(shelf: Shelf, names: str) -> Found:

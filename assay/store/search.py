@@ -21,6 +21,8 @@ MOST_RANKED = 1000
 """Of more matches than this only the newest are ranked, so that a search does not slow down as the store grows."""
 MOST_TERMS = 40
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
+# Ranking favours short texts, which would put `sliding_window: null` before every passage on sliding windows.
+_FULLNESS = "CASE WHEN length(p.text) < 200 THEN length(p.text) / 200.0 ELSE 1 END"
 _SHELF = ":within IN ('', CASE WHEN p.owner LIKE 'report:%' THEN 'report' ELSE 'source' END)"
 
 
@@ -105,7 +107,7 @@ class _Index:
 
     def best(self, groups: list[list[str]], most: int) -> list[int]:
         statement = f"""WITH matching AS MATERIALIZED (
-                SELECT p.id, p.owner, {self._sql.cost} AS cost FROM {self._sql.matches} AND {_SHELF}
+                SELECT p.id, p.owner, {self._sql.cost} * {_FULLNESS} AS cost FROM {self._sql.matches} AND {_SHELF}
                 ORDER BY {self._sql.newest} LIMIT :ranked)
             SELECT id FROM (
                 SELECT id, cost, row_number() OVER (PARTITION BY owner ORDER BY cost, id) AS place FROM matching

@@ -12,6 +12,7 @@ from assay.drafts import check_draft
 from assay.errors import NotFoundError, UsageError
 from assay.evidence.dossier import Dossier
 from assay.evidence.inline import plain
+from assay.evidence.lookup import Lookup
 from assay.evidence.report import Grid, Notice, Report, claim_groups
 from assay.library import catalogue
 from assay.library.answer_page import excerpt
@@ -23,6 +24,7 @@ from deployments.commands.diff_view import anatomy_report, examined
 from deployments.commands.library import LEDGER_HEADER, REPORT_HEADER, ledger_rows, report_row
 from deployments.prefect_api import settings_without_a_flow
 
+LEADS = 2
 PAGE = 12_000  # characters
 Limit = Annotated[int, Field(ge=1, le=50)]
 
@@ -102,15 +104,16 @@ def verify(draft: str, model: str | None = None, sources: Sequence[str] = (), of
     """Check a draft's figures and names by code, and list the sentences that do not hold.
 
     `draft` is the text itself. Give the Hub `model` that it is about, or `sources` (files, URLs, arXiv ids), or both.
+    An `unsupported` sentence may be true. It comes with the nearest evidence, for you to judge.
     """
-    sentences, _ = check_draft(draft, model, sources, llm=False, settings=settings_without_a_flow())
-    counts = Counter(sentence.verdict for sentence in sentences)
-    failed = (
-        f"line {one.line}, {one.verdict}: {one.text}\n  {one.reason} {' '.join(one.evidence[:3])}"
-        for one in sentences
-        if not one.holds
-    )
-    return _paged("\n".join([", ".join(f"{count} {verdict}" for verdict, count in counts.items()), *failed]), offset)
+    sentences, dossier = check_draft(draft, model, sources, llm=False, settings=settings_without_a_flow())
+    counts, lookup = Counter(sentence.verdict for sentence in sentences), Lookup(dossier)
+    lines = [", ".join(f"{count} {verdict}" for verdict, count in counts.items())]
+    for one in (sentence for sentence in sentences if not sentence.holds):
+        places = [dossier.evidence[name] for name in one.evidence[:LEADS] if name in dossier.evidence]
+        lines += [f"line {one.line}, {one.verdict}: {one.text}", f"  {one.reason}"]
+        lines += [f"  [{item.id}] {excerpt(item.text)}" for item in places or lookup.search(one.text, limit=LEADS)]
+    return _paged("\n".join(lines), offset)
 
 
 @contextmanager

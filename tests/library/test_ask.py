@@ -80,10 +80,11 @@ def test_the_scores_that_a_question_names_need_no_look_up(ask):
 
 
 def test_look_ups_reach_every_report_unless_some_are_named(ask):
-    wanted = [("scores", "; MMLU"), ("search_in", f"{KITE}; trained"), ("list", "colour=red")]
+    wanted = [("scores", "; MMLU"), ("search_in", f"{KITE}; trained"), ("list", "colour=red"), ("config", KITE)]
     look_ups = {"look_ups": [{"tool": tool, "argument": argument} for tool, argument in wanted]}
     _, (_, everywhere) = ask(look_ups, {"answerable": False})
     assert f"70.3, printed by {KITE}" in everywhere and "9.1 trillion" in everywhere and "Write filters" in everywhere
+    assert "[kite-3-instruct_config.num_hidden_layers]" in everywhere
     _, (_, limited) = ask(look_ups, {"answerable": False}, models=[WREN])
     assert "74.2" in limited and "70.3" not in limited and "9.1 trillion" not in limited
 

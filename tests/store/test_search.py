@@ -36,6 +36,12 @@ def test_it_finds_reports_and_sources_and_no_one_source_fills_the_page(library):
     assert len(search(library, "tidal", most=2)) == 2
 
 
+def test_a_config_key_ranks_below_the_passages_that_explain_it(library):
+    config = keep_source(library, b"{}", url="https://example.org/config.json", form="config")
+    index_source(library, config.sha256, [Searchable("tidal_routing", "", "tidal routing: null")])
+    assert search(library, "tidal routing")[-1].locator == "tidal_routing"
+
+
 def test_a_phrase_must_stand_together(library):
     assert search(library, "routing layer") and not search(library, '"routing layer"')
 
