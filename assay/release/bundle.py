@@ -83,7 +83,7 @@ def write_bundle(
     }
     if export and store:
         files[_pdf_of(bundle)] = rendered_once(store, report, markdown, "pdf", lambda: to_pdf(report))
-        files[PAGE] = rendered_once(store, report, markdown, "html", lambda: _encoded(to_html(report)))
+        files[PAGE] = rendered_once(store, report, markdown, "html", lambda: _page(report))
     elif export:
         files |= _exports(bundle, report)
     run = bundle.metadata.get("run", {})
@@ -159,8 +159,11 @@ def _as_exported(bundle: Bundle, markdown: str, folder: Path) -> Report:
 
 def _exports(bundle: Bundle, report: Report) -> dict[str, bytes]:
     citations = Citations(report, bundle.edits.earlier if bundle.edits else None)
-    page = to_html(report, citations, index="../../index.html", adapts=True)
-    return {_pdf_of(bundle): to_pdf(report, citations), PAGE: _encoded(page)}
+    return {_pdf_of(bundle): to_pdf(report, citations), PAGE: _page(report, citations)}
+
+
+def _page(report: Report, citations: Citations | None = None) -> bytes:
+    return _encoded(to_html(report, citations, index="../../index.html", adapts=True))
 
 
 def _pdf_of(bundle: Bundle) -> str:

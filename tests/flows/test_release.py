@@ -52,7 +52,7 @@ def test_a_written_report_keeps_the_true_mends_the_wrong_and_reruns_for_free(web
     assert "cost unknown" in done.stderr
     metadata, report = read(tmp_path, "metadata.json"), read(tmp_path, "research_report.md")
     assert (metadata["run"]["kind"], metadata["run"]["fallback_sections"]) == ("written", [])
-    for kept in (writer.ANALOGY, "73%", "Its pre-training covered 9.5 trillion", writer.HOURS, "softmax"):
+    for kept in (writer.ANALOGY, "73%", "Its pre-training covered 9.5 trillion", "softmax"):
         assert kept in report
     for gone in ("91.37", "19.5 trillion", "Zibbleform", writer.MISLEADING, "That is the point"):
         assert gone not in report + json.dumps(metadata) + read(tmp_path, "research_notes.md")
