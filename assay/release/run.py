@@ -19,6 +19,7 @@ from assay.release.scope import Scope, core_dossier
 from assay.release.synthesis.notes import Notes
 from assay.release.writing.parts import Part, parts_for
 from assay.release.writing.supplies import Supplies
+from assay.release.writing.writer import writes_alone
 from assay.reports.identity import folder_for
 from assay.reports.marks import wishes_in
 from assay.reports.run import Run, derived
@@ -107,7 +108,10 @@ class ReleaseRun(Run[ResearchOptions]):
 
     @property
     def parts(self) -> dict[str, Part]:
-        return {part.key: part for part in parts_for(self.analysis, self.options.mode)} if self.context.gateway else {}
+        if not (gateway := self.context.gateway):
+            return {}
+        parts = parts_for(self.analysis, self.options.mode, one_writer=writes_alone(gateway))
+        return {part.key: part for part in parts}
 
     @property
     def supplies(self) -> Supplies:

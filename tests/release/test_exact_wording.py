@@ -52,7 +52,9 @@ def test_two_tables_of_a_card_with_no_value_in_common_measure_different_things()
 
 def test_a_follower_is_not_the_origin_of_a_technique():
     assert not originates(record("Lark: An Agent", "We propose a Routed Experts from Feedback mechanism."), ROUTING)
-    assert not bears_out(record("Automatic Routed Experts in Large Networks", "We develop automatic RE tuning."), ROUTING, 1)
+    assert not bears_out(
+        record("Automatic Routed Experts in Large Networks", "We develop automatic RE tuning."), ROUTING, 1
+    )
     assert bears_out(record("Routed Experts Make Networks Cheap", "It saves work."), ROUTING, 1)
 
 

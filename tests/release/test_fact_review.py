@@ -24,7 +24,7 @@ def reviewed(web, monkeypatch, tmp_path):
 
     def run(reviewer):
         def script(request):
-            return reviewer(request) if "rulings" in request.fields else writer.heron_writer(request)
+            return reviewer(request) if "cannot_tell" in request.fields else writer.heron_writer(request)
 
         with model.ScriptedModel(script) as scripted:
             scripted.configure(monkeypatch)
@@ -42,11 +42,9 @@ def statements(request):
 
 def rejecting(start, wrong=()):
     def reviewer(request):
-        def ruling(number, text):
-            verdict = "reject" if re.match(start, text) else "accept"
-            return {"statement": int(number), "verdict": verdict, "reason": REASON, "wrong": list(wrong)}
-
-        return {"rulings": [ruling(*statement) for statement in statements(request)]}
+        numbers = [int(number) for number, text in statements(request) if re.match(start, text)]
+        rejected = [{"statement": number, "reason": REASON, "wrong": list(wrong)} for number in numbers]
+        return writer.rulings(request) | {"rejected": rejected}
 
     return reviewer
 
@@ -115,7 +113,7 @@ def test_a_technique_that_is_rejected_as_new_is_not_listed_or_taught(reviewed):
 def test_a_skipped_row_is_not_an_accepted_row(reviewed):
     def skipping(request):
         skipped = [int(number) for number, text in statements(request) if text.startswith("Licence: ")]
-        return {"rulings": [r for r in writer.rulings(request)["rulings"] if r["statement"] not in skipped]}
+        return {"accepted": [number for number in writer.rulings(request)["accepted"] if number not in skipped]}
 
     _, report, _, audit = reviewed(skipping)
     assert "Computed by code and not reviewed: Licence." in report

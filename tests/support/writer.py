@@ -80,7 +80,7 @@ def review(request):
 
 def rulings(request):
     numbers = re.findall(r"^(\d+)\. ", request.prompt.partition("<statements>")[2], re.M)
-    return {"rulings": [{"statement": int(n), "verdict": "accept", "reason": "", "wrong": []} for n in numbers]}
+    return {"accepted": [int(number) for number in numbers]}
 
 
 def repairs(request):
@@ -119,7 +119,7 @@ STAGES = {
     "thesis": analysis,
     "sections": writing,
     "entries": glossary,
-    "rulings": rulings,
+    "cannot_tell": rulings,
     "stranded": review,
     "repairs": repairs,
     "changes": edit,

@@ -26,9 +26,9 @@ from assay.release.synthesis.techniques import Judged, judged_techniques, techni
 from assay.reports.investigation import Inquiring, Investigation, Tool
 from assay.reports.look_ups import figure_tool
 
-ROUNDS = 2
-# Each round pays for the whole prompt again, so these set about a third of what a run sends to the strong model.
-FIRST_TOKENS, MOST_TOKENS = 23_000, 40_000
+# A round sends the whole prompt again, so the room goes to a full briefing and not to more rounds.
+ROUNDS = 1
+FIRST_TOKENS, MOST_TOKENS = 47_000, 56_000
 FEWEST_TOKENS = 6_000  # in a small window, the briefing comes before room for look-ups
 SCHEMA_TOKENS = 900  # the reply's schema and the list of tools are larger than the gateway allows for
 MOST_POINTS, MOST_VERDICTS, MOST_FINDINGS = 4, 8, 20
@@ -86,7 +86,7 @@ def analyse(context: Context, editor: Editor, release: Release) -> Analysis:
     tools = AnalystTools(dossier, _code(context, release))
     rounds = 0 if release.mode is Mode.QUICK else ROUNDS
     room = min(MOST_TOKENS, gateway.room("strong") - SCHEMA_TOKENS)
-    first = room * FIRST_TOKENS // MOST_TOKENS if rounds else room
+    first = room * FIRST_TOKENS // MOST_TOKENS if rounds else min(room, FIRST_TOKENS)
     messages, given = briefing(dossier, release.measures, release.briefs, max(first, min(room, FEWEST_TOKENS)))
     offered, seen = [*_reading(context, editor), *tools.offered()], {item.id: item for item in given}
     try:

@@ -16,9 +16,13 @@ from assay.release.synthesis.techniques import candidate_lines
 
 PROMPT = Prompt("assay.release", "analyse", "binding", "subject", "contents", "candidates", "findings", "evidence")
 # Shares of the room. What one leaves unused goes to the sources' own text.
-CONTENTS, CANDIDATES, COMPUTED, TABLES, OPENINGS, FINDINGS = 0.06, 0.04, 0.18, 0.28, 0.12, 0.32
+CONTENTS, CANDIDATES, COMPUTED, TABLES, OPENINGS, FINDINGS = 0.04, 0.03, 0.14, 0.3, 0.08, 0.3
+OTHER_FINDINGS = 0.12  # kept for the readers of other sources, when the release's own come whole
+LONGEST_KEY = 400  # characters; a config's long lists of module names say little
 OPENING_PASSAGES, TELLING_SCORES, MOST_CITED = 8, 12, 4
 CAPTION_LENGTH, SHORTEST_OPENING = 130, 60  # characters; what is shorter is a link or a line of contents
+WHOLE = "The evidence holds the whole text of its card and of its own papers, as far as they could be read."
+IN_PART = "The evidence holds only a part of its card and papers."
 REPRINTED = 0.7  # the share of values that two tables have in common
 
 
@@ -27,26 +31,35 @@ def briefing(
 ) -> tuple[list[Message], list[Evidence]]:
     """The prompt, and the evidence that it holds."""
     room = tokens - PROMPT.tokens - estimate_tokens(BINDING)
-    own = [holding.alias for holding in dossier.about(dossier.model_id, "card", "paper", "page")]
-    items = [dossier.evidence[name] for alias in own for name in ids_in(dossier, alias)]
+    items = own_evidence(dossier)
     wanted = [
         *selected(dossier, _computed(dossier, measures), int(room * COMPUTED)),
         *selected(dossier, _tables(dossier, measures, items), int(room * TABLES)),
-        *selected(dossier, _openings(items, own), int(room * OPENINGS)),
+        *selected(dossier, _openings(items), int(room * OPENINGS)),
     ]
     texts = {
         "contents": "\n".join(fitting(_contents(dossier, items, wanted), int(room * CONTENTS))),
         "candidates": "\n".join(fitting(candidate_lines(measures), int(room * CANDIDATES))),
     }
     room -= estimate_tokens(" ".join(texts.values()))
-    names = [*(item.id for item in wanted), *ids_in(dossier, "config")]
-    everything = selected(dossier, [*names, *(item.id for item in items)], int(room * (1 - FINDINGS / 2)))
+    names = [item.id for item in [*wanted, *items]]
+    everything = selected(dossier, names, int(room * (1 - OTHER_FINDINGS)))
     # Sources that are short enough come whole, and then the readers' findings on them would only repeat them.
-    given = everything if {*items} <= {*everything} else wanted
+    is_whole = {*items} <= {*everything}
+    given = everything if is_whole else selected(dossier, names, int(room * (1 - FINDINGS)))
     texts["findings"] = _findings(briefs, {item.id for item in given}, room - estimate_tokens(listing(given)))
-    rest = [*(item.id for item in given), *names, *(item.id for item in items)]
-    evidence = selected(dossier, rest, room - estimate_tokens(texts["findings"]))
-    return PROMPT(binding=BINDING, subject=subject_line(dossier), evidence=listing(evidence), **texts), evidence
+    evidence = selected(dossier, [*(item.id for item in given), *names], room - estimate_tokens(texts["findings"]))
+    texts["contents"] = "\n".join(fitting(_contents(dossier, items, evidence), estimate_tokens(texts["contents"])))
+    subject = f"{subject_line(dossier)} {WHOLE if is_whole else IN_PART}"
+    return PROMPT(binding=BINDING, subject=subject, evidence=listing(evidence), **texts), evidence
+
+
+def own_evidence(dossier: Dossier) -> list[Evidence]:
+    """The release's config, card, papers and pages, in that order."""
+    keys = (dossier.evidence[name] for name in ids_in(dossier, "config"))
+    holdings = (holding for role in ("card", "paper", "page") for holding in dossier.about(dossier.model_id, role))
+    texts = (dossier.evidence[name] for holding in holdings for name in ids_in(dossier, holding.alias))
+    return [*(key for key in keys if len(key.text) <= LONGEST_KEY), *texts]
 
 
 def _computed(dossier: Dossier, measures: Measures) -> list[str]:
@@ -73,10 +86,10 @@ def _tables(dossier: Dossier, measures: Measures, items: list[Evidence]) -> list
     return kept
 
 
-def _openings(items: list[Evidence], aliases: list[str]) -> list[str]:
+def _openings(items: list[Evidence]) -> list[str]:
     """Where the makers put their headline claims. The sources take turns, so that each is heard."""
     prose = [item for item in items if item.kind == "passage" and len(item.text) >= SHORTEST_OPENING]
-    passages = [[item.id for item in prose if item.source == alias] for alias in aliases]
+    passages = [[item.id for item in prose if item.source == alias] for alias in dict.fromkeys(i.source for i in prose)]
     return [name for rank in range(OPENING_PASSAGES) for names in passages for name in names[rank : rank + 1]]
 
 
@@ -86,7 +99,7 @@ def _contents(dossier: Dossier, items: list[Evidence], given: list[Evidence]) ->
         f"Sections of {holding.alias}: {'; '.join(section.title for section in holding.document.sections)}"
         for holding in dossier.about(dossier.model_id, "paper")
     ]
-    exhibits = (item for item in items if item.kind in ("figure", "table") and item not in given)
+    exhibits = (item for item in items if item.kind == "figure" or (item.kind == "table" and item not in given))
     return [*lines, *(" ".join(shown(item).split())[:CAPTION_LENGTH] for item in exhibits)]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
-from typing import Literal
 
 from pydantic import BaseModel
 
@@ -24,21 +23,22 @@ from assay.release.fact_review.statements import grounds_of, statements_in
 from assay.release.retrieval.excerpts import words_of
 
 PROMPT = Prompt("assay.release", "review_facts", "subject", "evidence", "prose", "statements")
-MOST_TOKENS = 24_000
+MOST_TOKENS = 22_000
 # Shares of a call's room. The evidence has the rest.
 STATEMENTS_SHARE, PROSE_SHARE = 0.3, 0.15
 LEADS = 2  # passages looked up for each statement, in case code passed over one
 
 
-class Ruling(BaseModel):
+class Objection(BaseModel):
     statement: int
-    verdict: Literal["accept", "reject", "cannot tell"]
     reason: str
     wrong: list[str]
 
 
 class Rulings(BaseModel):
-    rulings: list[Ruling]
+    rejected: list[Objection] = []
+    cannot_tell: list[int] = []
+    accepted: list[int] = []
 
 
 def review_statements(editor: Editor, sections: Sequence[ReportSection]) -> FactReview:
@@ -71,21 +71,20 @@ def _review(editor: Editor, prose: list[Claim], room: int, statements: list[Stat
         reply = editor.gateway.ask("strong", messages, Rulings, purpose=f"review facts on {statements[0].subject}")
     except ReplyError as error:
         return [_without_verdict(statement, str(error)) for statement in statements]
-    # Of two rulings on one statement, a rejection stands.
-    rulings = {ruling.statement: ruling for ruling in sorted(reply.rulings, key=lambda r: r.verdict == "reject")}
-    return [_verdict(editor.dossier, s, rulings.get(number)) for number, s in enumerate(statements, 1)]
+    return [_verdict(editor.dossier, statement, number, reply) for number, statement in enumerate(statements, 1)]
 
 
-def _verdict(dossier: Dossier, statement: Statement, ruling: Ruling | None) -> Verdict:
-    if ruling is None:
-        return _without_verdict(statement, "The reviewer skipped it.")
-    if ruling.verdict == "accept":
+def _verdict(dossier: Dossier, statement: Statement, number: int, reply: Rulings) -> Verdict:
+    """Of two rulings on one statement, the less favourable stands."""
+    if objection := next((each for each in reply.rejected if each.statement == number), None):
+        grounds = grounds_of(statement.evidence, dossier)
+        wrong = [name for name in objection.wrong if name in grounds]
+        return Verdict(statement=statement, outcome="withheld", reason=objection.reason, wrong=wrong)
+    if number in reply.cannot_tell:
+        return _without_verdict(statement, "The reviewer could not tell.")
+    if number in reply.accepted:
         return Verdict(statement=statement, outcome="accepted")
-    if ruling.verdict == "cannot tell":
-        return _without_verdict(statement, f"The reviewer could not tell. {ruling.reason}".strip())
-    grounds = grounds_of(statement.evidence, dossier)
-    wrong = [name for name in ruling.wrong if name in grounds]
-    return Verdict(statement=statement, outcome="withheld", reason=ruling.reason, wrong=wrong)
+    return _without_verdict(statement, "The reviewer skipped it.")
 
 
 def _without_verdict(statement: Statement, why: str) -> Verdict:

@@ -9,9 +9,9 @@ from assay.release.options import Mode
 from assay.release.retrieval.briefs import Topic
 from assay.release.synthesis.notes import Technique
 
-Writer = Literal["techniques", "model", "results"]
+Writer = Literal["techniques", "model", "results", "report"]
 TAUGHT_WHEN_QUICK = 3
-ALL_WORDS = 4_000
+ALL_WORDS = 4_300
 """With the tables, that makes a body of about 6,000."""
 SPARE_WORDS, MOST_EXTRA_WORDS = 700, 280  # which the thesis shares out, and the most for one part
 MECHANISM_WORDS, TEXTBOOK_WORDS = 300, 100
@@ -71,10 +71,11 @@ BODY = (
         "training",
         "How it was trained",
         "model",
-        240,
+        320,
         "data, stages and compute",
         "The data, the stages in order with their sizes, the post-training, and the compute, with what changed from "
-        "the predecessor's recipe. A new technique gets a clause, even one that is a whole pipeline of stages.",
+        "the predecessor's recipe, and any failure or lesson that the makers report. A new technique gets a "
+        "clause, even one that is a whole pipeline of stages.",
         topics=("training",),
         searches=("training hardware GPU hours cluster cost",),
     ),
@@ -82,13 +83,14 @@ BODY = (
         "benchmarks",
         "Benchmark Analysis",
         "results",
-        400,
+        460,
         "wins and losses against rivals and the predecessor, noise, and the conditions of the scores",
         "Lead with the nearest rivals: the count of wins and losses, the sizes of the margins, and the kinds of task "
         "on which each side leads. Then which leads are within noise, what the settings or averages hide, and what "
-        "anyone independent found. A predecessor of a very different size gets one sentence. Interpret and do not "
-        "recite: tables give the record against each rival, each score against the nearest, and where the sources "
-        "disagree. Mention a disagreement only if it changes a ranking.",
+        "anyone independent found. Then what the makers' other tables of results add, such as those of a base model, "
+        "other languages or long inputs. A predecessor of a very different size gets one sentence. Interpret and do "
+        "not recite: tables give the record against each rival and each score against the nearest, so take your "
+        "counts from code's record. Code lists where the sources disagree: mention it only if it changes a ranking.",
         topics=("benchmarks",),
         searches=("evaluation setup settings baselines",),
         when_quick=True,
@@ -135,7 +137,7 @@ BODY = (
 )
 
 
-def parts_for(analysis: Analysis, mode: Mode) -> list[Part]:
+def parts_for(analysis: Analysis, mode: Mode, *, one_writer: bool = False) -> list[Part]:
     """In the report's order, each as long as the thesis makes it."""
     notes, quick = analysis.notes, mode is Mode.QUICK
     taught = [_teaching(technique) for technique in notes.new[: TAUGHT_WHEN_QUICK if quick else None]]
@@ -149,7 +151,8 @@ def parts_for(analysis: Analysis, mode: Mode) -> list[Part]:
     extra = {key: min(MOST_EXTRA_WORDS, SPARE_WORDS * share // (shares.total() or 1)) for key, share in shares.items()}
     words = [part.words + extra.get(part.key, 0) for part in parts]
     scale = min(1.0, (ALL_WORDS - SUMMARY.words) / sum(words))
-    return [SUMMARY, *(replace(p, words=int(n * scale) // 10 * 10) for p, n in zip(parts, words, strict=True))]
+    parts = [SUMMARY, *(replace(p, words=int(n * scale) // 10 * 10) for p, n in zip(parts, words, strict=True))]
+    return [replace(part, writer="report") for part in parts] if one_writer else parts
 
 
 def _teaching(technique: Technique) -> Part:

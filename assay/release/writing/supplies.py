@@ -11,6 +11,7 @@ from assay.evidence.lookup import listing, selected
 from assay.evidence.model import Evidence
 from assay.evidence.prose import Line, known_ids
 from assay.llm.messages import estimate_tokens, fitting
+from assay.release.analysis.briefing import own_evidence
 from assay.release.analysis.model import Analysis, Finding
 from assay.release.measuring import Measures
 from assay.release.retrieval.briefs import Fact
@@ -18,6 +19,7 @@ from assay.release.synthesis.notes import Technique
 from assay.release.writing.parts import SUMMARY, Part
 
 NOTES_SHARE, SMALL_NOTES_SHARE = 0.45, 0.2  # mechanisms and scores are better told from the sources themselves
+SOURCES_SHARE = 0.8
 HITS = 2
 PEER_SIZE = "total activated parameters"
 SCORES_FOR_SUMMARY, SCORES_FOR_BENCHMARKS = 6, 30
@@ -37,7 +39,9 @@ class Supplies:
     def analysis_for(self, parts: Sequence[Part], tokens: int) -> str:
         """The writer's own findings first, should there not be room for all. Only those need their marks."""
         keys = {part.key for part in parts}
-        own = [f for f in self.analysis.findings if f.kind == "thesis" or self._home(f).key in keys or SUMMARY in parts]
+        own = [
+            f for f in self.analysis.findings if f.kind == "thesis" or self._home(f).key in keys or SUMMARY.key in keys
+        ]
         lines = [
             *(f"{f.kind.capitalize()}, for {self._home(f).title}: {as_notes(f.lines)}" for f in own),
             *self._techniques(),
@@ -51,13 +55,22 @@ class Supplies:
         return "\n".join(f"- {line}" for line in fitting(lines, tokens))
 
     def material_for(self, parts: Sequence[Part], tokens: int) -> tuple[list[str], list[Evidence]]:
-        """Notes and evidence. Each part has room by its length, and leaves what it does not use to the next."""
+        """Notes and evidence. The release's own sources come whole if they fit, and then need no notes.
+
+        Of the rest, each part has room by its length, and leaves what it does not use to the next.
+        """
         dossier = self.editor.dossier
         notes: list[str] = []
-        names: list[str] = []
+        own = own_evidence(dossier)
+        size = estimate_tokens(listing(own))
+        names = [item.id for item in own] if size <= tokens * SOURCES_SHARE else []
+        whole, tokens = set(names), tokens - size * bool(names)
         for done, part in enumerate(parts):
             room = tokens * part.appetite // sum(later.appetite for later in parts[done:])
-            facts = [fact for fact in self._facts(part) if noted(fact.claim) not in notes]
+            facts = [
+                fact for fact in self._facts(part) if not whole.issuperset(map(dossier.whole, fact.claim.evidence))
+            ]
+            facts = [fact for fact in facts if noted(fact.claim) not in notes]
             share = SMALL_NOTES_SHARE if part.technique or part.key == "benchmarks" else NOTES_SHARE
             kept = fitting(facts, int(room * share), lambda fact: noted(fact.claim))
             lines = [noted(fact.claim) for fact in kept]
@@ -68,6 +81,9 @@ class Supplies:
             names += [item.id for item in items]
             tokens -= estimate_tokens("\n".join(lines) + listing(items))
         return notes, [item for item in dossier.evidence.values() if item.id in names]
+
+    def holds_sources(self, given: Sequence[Evidence]) -> bool:
+        return {*own_evidence(self.editor.dossier)} <= {*given}
 
     def _home(self, finding: Finding) -> Part:
         """A finding for a part that is not written goes to the nearest that is."""
@@ -126,7 +142,7 @@ class Supplies:
             return [*self.measures.main_tables()[:1], *_in_turns([tallies, scores, odd, cited, *found])]
         if part.key == "lineage":
             found = [self._peer_sizes()]
-        if part is SUMMARY:
+        if part.key == SUMMARY.key:
             return _in_turns([self.measures.telling_scores(SCORES_FOR_SUMMARY), computed])
         return _in_turns([*found, computed[0::2], computed[1::2], cited])
 

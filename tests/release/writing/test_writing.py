@@ -19,7 +19,7 @@ from assay.release.writing.editing import edit_whole
 from assay.release.writing.glossary import common_term, write_glossary
 from assay.release.writing.parts import parts_for
 from assay.release.writing.supplies import Supplies
-from assay.release.writing.writer import write_parts
+from assay.release.writing.writer import write_parts, writes_alone
 from tests.support import writer
 from tests.support.model import CutOff
 from tests.support.web import RELEASE
@@ -73,7 +73,7 @@ def test_words_follow_the_thesis_and_stay_within_the_whole():
         p.key: p.words for p in parts_for(Analysis(notes=Notes(techniques=techniques), findings=[thesis]), Mode.DEEP)
     }
     assert words["new-trick-b"] > 1.5 * words["new-trick-a"] > 4 * words["new-trick-c"]
-    assert 3_800 < sum(words.values()) <= 4_000
+    assert 4_100 < sum(words.values()) <= 4_300
 
 
 def test_every_writer_fits_a_small_window_however_long_the_notes(desk):
@@ -87,12 +87,13 @@ def test_every_writer_fits_a_small_window_however_long_the_notes(desk):
     assert max(estimate_tokens(request.prompt) for request in model.requests) < 8192
 
 
-def test_writers_are_given_the_licence_and_the_equation_and_may_look_up_more(desk):
+def test_writers_are_given_the_licence_and_the_equation_and_may_look_up_more(desk, monkeypatch):
     def script(request):
         if "<look_up>" in request.prompt:
             return writer.writing(request)
         return {"look_ups": [{"tool": "calculate", "argument": "37 * 41"}]}
 
+    monkeypatch.setattr("assay.release.writing.supplies.SOURCES_SHARE", 0)
     editor, model, measures = desk(script)
     supplies = supplies_of(editor, measures)
     for name in ("model", "techniques"):
@@ -108,7 +109,17 @@ def test_writers_are_told_what_the_reader_marked(desk):
     assert "The reader was lost on routing." in model.requests[0].prompt
 
 
-def test_parts_too_long_for_one_reply_are_written_one_by_one(desk):
+def test_one_writer_with_room_gets_the_whole_sources_and_the_summary_last(desk):
+    editor, model, measures = desk()
+    supplies = supplies_of(editor, measures)
+    assert writes_alone(editor.gateway) and not writes_alone(desk(strong_window=32_000)[0].gateway)
+    assert all(draft.lines() for draft in write_parts(supplies, supplies.outline, may_look_up=True))
+    (request,) = model.requests
+    assert "410,000" in request.prompt and "softmax" in request.prompt and "The tools:" not in request.prompt
+    assert writer.asked_for(request)[-1] == ("1", "Executive Summary")
+
+
+def test_parts_too_long_for_one_reply_are_halved(desk):
     editor, _, measures = desk(lambda r: CutOff('{"sections": [') if writer.asked_for(r)[1:] else writer.writing(r))
     supplies = supplies_of(editor, measures)
     drafts = write_parts(supplies, parts_of(supplies, "results"), may_look_up=False)
