@@ -124,11 +124,8 @@ def architecture_grid(anatomy: Anatomy) -> Grid | None:
             rows += _row(label, models, f"shape-{name}", _looked_up(texts), _no_aspect(name))
             rows[-1][-1].bold = len(models) == 2 and bool(models[1].change_from(models[0], name))
     notes = [f"Bold marks what differs from {models[0].name}."] if any(row[-1].bold for row in rows) else []
-    notes += [
-        f"{model.name}: only what standard config keys spell out is shown, so it may have parts that are not named."
-        for model in models
-        if not model.understood
-    ]
+    if partly := " and ".join(model.name for model in models if not model.understood):
+        notes.append(f"{partly}: only what standard config keys spell out is shown, so parts may be missing.")
     notes += [
         f"{model.name}: its layers were read by a model, and the count that follows was checked."
         for model in models
@@ -194,6 +191,8 @@ def parameters_grid(anatomy: Anatomy) -> Grid | None:
             _looked_up(texts),
             _no_component,
         )
+    if not rows:  # the first page gives the totals
+        return None
     rows += _row("Total", models, "parameters", lambda model: count_text(model.sizing.total or 0))
     rows += _row(
         "Active for each token", models, "active-parameters", lambda m: m.sizing.active and count_text(m.sizing.active)

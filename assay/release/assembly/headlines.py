@@ -45,6 +45,7 @@ class Headline:
     claim: Entry
     standing: Standing | Ruling
     basis: Entry
+    repeats_panel: bool = False
 
 
 def headlines(material: Material) -> list[Headline]:
@@ -54,8 +55,9 @@ def headlines(material: Material) -> list[Headline]:
 
 
 def headlines_grid(graded: list[Headline]) -> Grid | None:
-    rows = [[row.claim, Entry(text=row.standing, bold=row.standing in FAILING), row.basis] for row in graded]
     notes = [INFERRED] if any(row.standing in get_args(Ruling) for row in graded) else []
+    shown = [row for row in graded if not (notes and row.repeats_panel)]
+    rows = [[row.claim, Entry(text=row.standing, bold=row.standing in FAILING), row.basis] for row in shown]
     header = ["Claim", "Grade", "Basis"]
     return Grid(caption="The makers' headline claims", header=header, rows=rows, notes=notes) if rows else None
 
@@ -85,11 +87,12 @@ def _sizes(material: Material) -> Iterator[Headline]:
         if (statement := sizing.stated(what)) and statement.evidence:
             claim = Entry(text=f"{statement.printed} {unit}", evidence=[statement.evidence])
             if not found:
-                yield Headline(claim, "vendor only", Entry(text="The repo's files do not let code work it out"))
+                unknown = Entry(text="Code did not work it out from the repo's files")
+                yield Headline(claim, "vendor only", unknown, repeats_panel=True)
                 continue
             agrees = statement.allows(found)
             entry = Entry(text=f"{basis} {found:,}{'' if agrees else ', which differs'}", evidence=material.cited(name))
-            yield Headline(claim, "computed" if agrees else "vendor only", entry)
+            yield Headline(claim, "computed" if agrees else "vendor only", entry, repeats_panel=agrees)
 
 
 def _independent(material: Material) -> Iterator[Headline]:

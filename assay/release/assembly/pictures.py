@@ -23,7 +23,7 @@ _OUTCOMES = {
 
 def timeline_picture(material: Material) -> Picture | None:
     steps, release = material.scope.lineage.timeline, material.scope.release.id
-    if len(steps) < 2:
+    if len(steps) < (3 if material.prose("lineage") else 2):  # prose tells of two releases as well as a chart does
         return None
     roles = {
         "predecessor": _RELATIONS[material.scope.lineage.relation],

@@ -40,6 +40,7 @@ class Sections:
             found, material.dossier, stands_in=material.scope.lineage.relation != "predecessor"
         )
         self._shown = triangulation.covered_tables(found, material.dossier)  # so that no writer shows one again
+        self._unread: list[Block | None] = []  # notices on pictures, which wait for the end where tables give scores
 
     def summary(self) -> list[ReportSection]:
         gaps = _gaps(self._material.failed)
@@ -54,7 +55,9 @@ class Sections:
         new = material.notes.new
         planned = [technique for technique in new if technique.key in material.drafts]
         taught = planned or new
-        opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff"))]
+        diff = material.measures.anatomy.diff
+        is_telling = not material.written or bool(diff and (diff.identical or diff.same_architecture))
+        opening: list[Block | None] = [_paragraph(material.stated("calc.config-diff")) if is_telling else None]
         opening.append(new_grid(material) or Notice(text=f"{nothing_new(material)}."))
         details = [_section(technique.title, self._body(technique.key, technique), level=2) for technique in taught]
         return [_section("What's New in This Release", opening), *details]
@@ -71,7 +74,7 @@ class Sections:
         ]
         return [
             _section("Architecture Deep Dive", blocks, NOT_IDENTIFIED.format("account of the architecture")),
-            _section("Inherited techniques", [inherited_grid(self._material)], level=2),
+            *([] if self._material.prose("architecture") else [self._inherited()]),
             _section("How it was trained", self._body("training"), level=2),
             _section("What the code adds to the paper", self._material.code, level=2),
         ]
@@ -80,11 +83,12 @@ class Sections:
         material = self._material
         found = material.measures.triangulation
         opening: list[Block | None] = [*self._body("benchmarks"), text_scores_grid(found)]
-        opening += score_pictures(self._store, material.dossier, self._shown)
+        compared = any(section.blocks for section in self._scores.body)
+        for block in score_pictures(self._store, material.dossier, self._shown):
+            (self._unread if compared and isinstance(block, Notice) else opening).append(block)
         opening.append(self._main_figure(of_design=False))
         if whose := material.measures.profile.rows.get("Scores"):
             opening.insert(0, Notice(text=f"{whose.text}."))
-        compared = any(section.blocks for section in self._scores.body)
         absent = "The tables follow." if compared else NOT_IDENTIFIED.format("table of this model's scores")
         return [
             _section("Benchmark Analysis", opening, absent),
@@ -125,7 +129,7 @@ class Sections:
         return [
             _section("Limitations & Caveats", self._body("limitations"), NO_LIMITATIONS),
             _section("What does not add up", [odd], level=2),
-            _section("How far this report is verified", notices, level=2),
+            _section("How far this report is verified", [*notices, *self._unread], level=2),
         ]
 
     def appendix(self) -> list[ReportSection]:
@@ -133,12 +137,16 @@ class Sections:
         further = [_bullets([*measures.own_oddities[MOST_ODDITIES:], *measures.triangulation.rival_oddities])]
         parts = [
             _section("What changed in the config", [anatomy.diff_grid(measures.anatomy)], level=2),
+            *([self._inherited()] if self._material.prose("architecture") else []),
             *self._scores.appendix,
             _section(
                 "Further disagreements", [*further, *triangulation.conflict_grids(measures.triangulation)], level=2
             ),
         ]
         return [_section(APPENDIX, [], FOR_REFERENCE), *parts] if any(part.blocks for part in parts) else []
+
+    def _inherited(self) -> ReportSection:
+        return _section("Inherited techniques", [inherited_grid(self._material)], level=2)
 
     def _anatomy_to_tabulate(self) -> anatomy.Anatomy:
         """Without a predecessor whose column would only repeat this model's."""

@@ -8,7 +8,7 @@ from assay.release.synthesis.notes import Technique
 MOST_NAMED = 8
 # How the first page leads into the techniques of each basis.
 LEADS: dict[Basis, str] = {
-    "judged": "",
+    "judged": "From earlier work: ",
     "proposed": "The makers present as new: ",
     "announced": "The makers present as new: ",
     "configured": "In the makers' account and the config, and not in the config of {predecessor}: ",
@@ -16,7 +16,7 @@ LEADS: dict[Basis, str] = {
 }
 # None says "first in this family": only the predecessor's sources are read, and an earlier release may have had it.
 STANDINGS: dict[Basis, str] = {
-    "judged": "Judged new in this release",
+    "judged": "Adopted from earlier work",
     "proposed": "The makers present it as their own",
     "announced": "The makers present it as new",
     "configured": "The config shows it, and that of {predecessor} does not",
@@ -31,7 +31,8 @@ def new_entry(material: Material) -> Entry:
         return Entry(text=nothing_new(material))
     groups: dict[str, list[Technique]] = {}
     for technique in new:
-        groups.setdefault(_worded(LEADS, technique, material), []).append(technique)
+        lead = "Proposed with this release: " if _is_own(technique) else _worded(LEADS, technique, material)
+        groups.setdefault(lead, []).append(technique)
     text = ". ".join(lead + _titles(group, with_parts=len(new) < 3) for lead, group in groups.items())
     return Entry(text=text, evidence=[name for group in groups.values() for t in group for name in t.evidence[:1]])
 
@@ -79,14 +80,16 @@ def inherited_grid(material: Material) -> Grid | None:
 
 
 def standing_of(material: Material, technique: Technique) -> str:
-    if technique.basis == "judged" and technique.status == "invented":
-        return "Proposed with this release"
-    return _worded(STANDINGS, technique, material)
+    return "Proposed with this release" if _is_own(technique) else _worded(STANDINGS, technique, material)
+
+
+def _is_own(technique: Technique) -> bool:
+    return technique.basis == "judged" and technique.status == "invented"
 
 
 def _standing(material: Material, technique: Technique) -> Entry:
     text, evidence = standing_of(material, technique), technique.evidence[:1]
-    debts = {"from": material.paper_of(technique) if technique.status == "adopted" else None}
+    debts = {"see": material.paper_of(technique) if technique.status == "adopted" else None}
     debts |= {f"builds on {name.split(' (')[0]}, as in": material.origin_of(name) for name in technique.builds_on}
     for link, paper in debts.items():
         if paper:
