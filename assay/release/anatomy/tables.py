@@ -248,4 +248,5 @@ def _memory_notes(anatomy: Anatomy, *, cached: bool) -> list[str]:
             notes.append(f"{model.name}: the fixed state that some layers keep is not counted.")
         elif cached and model.sizing.gpus and not model.sizing.cache:
             notes.append(f"{model.name}: its GPU counts hold the weights alone.")
-    return notes + [f"{model.name}: {note}" for model in anatomy.specimens for note in model.sizing.notes]
+    weighed = (model for model in anatomy.specimens if model.sizing.weights)
+    return notes + [f"{model.name}: {note}" for model in weighed for note in model.sizing.notes]

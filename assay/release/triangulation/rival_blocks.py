@@ -51,7 +51,7 @@ def records_grid(found: Triangulation, rivals: list[Rival]) -> Grid | None:
     rows = [
         [
             Entry(text=rival_name(rival) + _pictured(rival)),
-            *(Entry(text=str(count), evidence=[rival.evidence]) for count in _counts(rival)),
+            *(Entry(text="–") if n is None else Entry(text=str(n), evidence=[rival.evidence]) for n in _counts(rival)),
             Entry(text=omissions(rival) or "–", evidence=[rival.evidence] * bool(rival.left_out)),
         ]
         for rival in rivals
@@ -82,8 +82,10 @@ def nearest_grid(found: Triangulation) -> Grid | None:
     return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes, evidence=[NEAREST]))
 
 
-def _counts(rival: Rival) -> list[int]:
-    return [rival.wins, rival.ties, rival.losses, rival.count("gain"), rival.count("loss"), rival.count("untested")]
+def _counts(rival: Rival) -> list[int | None]:
+    """Where noise was never tested, a count of none beyond it would read as a finding."""
+    beyond = [rival.count(way) if any(delta.margin for delta in rival.deltas) else None for way in ("gain", "loss")]
+    return [rival.wins, rival.ties, rival.losses, *beyond, rival.count("untested")]
 
 
 def _ranked(deltas: list[Delta]) -> list[Delta]:

@@ -14,6 +14,7 @@ TAUGHT_WHEN_QUICK = 3
 ALL_WORDS = 4_300
 """With the tables, that makes a body of about 6,000."""
 SPARE_WORDS, MOST_EXTRA_WORDS = 700, 280  # which the thesis shares out, and the most for one part
+MOST_STRETCH = 1.25  # where few techniques leave words over
 MECHANISM_WORDS, TEXTBOOK_WORDS = 300, 100
 
 
@@ -90,7 +91,9 @@ BODY = (
         "anyone independent found. Then what the makers' other tables of results add, such as those of a base model, "
         "other languages or long inputs. A predecessor of a very different size gets one sentence. Interpret and do "
         "not recite: tables give the record against each rival and each score against the nearest, so take your "
-        "counts from code's record. Code lists where the sources disagree: mention it only if it changes a ranking.",
+        "counts from code's record. Code lists where the sources disagree: mention it only if it changes a ranking. "
+        "If the makers publish no scores for this release, say in 150 words what they offer instead, and what that "
+        "can and cannot show.",
         topics=("benchmarks",),
         searches=("evaluation setup settings baselines",),
         when_quick=True,
@@ -104,7 +107,7 @@ BODY = (
         "Open with the advice: who should choose this model over which alternative, and who should not. Then what it "
         "takes to run: the hardware that the makers or a framework name, before any estimate of code's; the software "
         "and the settings that matter; and what an advertised result needs that a default set-up lacks. Then the "
-        "licence, and what it allows and requires. End with what to test first. A memory table follows your text.",
+        "licence, and what it allows and requires. End with what to test first.",
         topics=("deployment",),
         computed=("hub-licence", "hub-gated", "hub-task", "kind-", "file-", "weights", "gpus", "kv-", "context"),
         searches=("license commercial use", "GPUs hardware memory to serve", "recommended settings usage"),
@@ -150,7 +153,7 @@ def parts_for(analysis: Analysis, mode: Mode, *, one_writer: bool = False) -> li
     parts = [*taught, *body]
     extra = {key: min(MOST_EXTRA_WORDS, SPARE_WORDS * share // (shares.total() or 1)) for key, share in shares.items()}
     words = [part.words + extra.get(part.key, 0) for part in parts]
-    scale = min(1.0, (ALL_WORDS - SUMMARY.words) / sum(words))
+    scale = min(MOST_STRETCH, (ALL_WORDS - SUMMARY.words) / sum(words))
     parts = [SUMMARY, *(replace(p, words=int(n * scale) // 10 * 10) for p, n in zip(parts, words, strict=True))]
     return [replace(part, writer="report") for part in parts] if one_writer else parts
 

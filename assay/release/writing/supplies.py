@@ -19,7 +19,7 @@ from assay.release.synthesis.notes import Technique
 from assay.release.writing.parts import SUMMARY, Part
 
 NOTES_SHARE, SMALL_NOTES_SHARE = 0.45, 0.2  # mechanisms and scores are better told from the sources themselves
-SOURCES_SHARE = 0.8
+SOURCES_SHARE = 0.85
 HITS = 2
 PEER_SIZE = "total activated parameters"
 SCORES_FOR_SUMMARY, SCORES_FOR_BENCHMARKS = 6, 30
@@ -80,6 +80,7 @@ class Supplies:
             notes += lines
             names += [item.id for item in items]
             tokens -= estimate_tokens("\n".join(lines) + listing(items))
+        names += [item.id for item in selected(dossier, (item.id for item in own if item.id not in names), tokens)]
         return notes, [item for item in dossier.evidence.values() if item.id in names]
 
     def holds_sources(self, given: Sequence[Evidence]) -> bool:

@@ -19,9 +19,9 @@ from assay.release.writing.supplies import Supplies
 from assay.reports.investigation import Inquiring, Investigation
 
 PROMPT = Prompt("assay.release", "write", "rules", "subject", "outline", "analysis", "notes", "evidence", "tasks")
-FIRST_TOKENS, MOST_TOKENS = 52_000, 58_000
+FIRST_TOKENS, MOST_TOKENS = 53_000, 58_000
 REPLY_TOKENS = 24_000  # that a whole report needs, with its marks and the model's thinking
-TOKENS_A_WORD = 13  # of material, for each word to be written
+TOKENS_A_WORD = 13  # of material, for each word of a writer who has only some of the parts
 ANALYSIS_SHARE = 0.3
 
 
@@ -76,7 +76,9 @@ def _messages(supplies: Supplies, parts: Sequence[Part], tokens: int) -> tuple[l
     texts["tasks"] = f"{texts['tasks']}\n\n{supplies.wishes}".strip()
     room = tokens - PROMPT.tokens - estimate_tokens(" ".join(texts.values()))
     analysis = supplies.analysis_for(parts, int(room * ANALYSIS_SHARE))
-    room = min(room - estimate_tokens(analysis), TOKENS_A_WORD * sum(part.appetite for part in parts))
+    room -= estimate_tokens(analysis)
+    if len(parts) < len(supplies.outline):
+        room = min(room, TOKENS_A_WORD * sum(part.appetite for part in parts))
     notes, evidence = supplies.material_for(parts, room)
     listed = "\n".join(f"- {note}" for note in notes)
     subject = f"{subject_line(supplies.editor.dossier)} {WHOLE if supplies.holds_sources(evidence) else IN_PART}"
