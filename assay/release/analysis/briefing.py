@@ -47,7 +47,7 @@ def briefing(
     # Sources that are short enough come whole, and then the readers' findings on them would only repeat them.
     is_whole = {*items} <= {*everything}
     given = everything if is_whole else selected(dossier, names, int(room * (1 - FINDINGS)))
-    texts["findings"] = _findings(briefs, {item.id for item in given}, room - estimate_tokens(listing(given)))
+    texts["findings"] = _findings(dossier, briefs, {item.id for item in given}, room - estimate_tokens(listing(given)))
     evidence = selected(dossier, [*(item.id for item in given), *names], room - estimate_tokens(texts["findings"]))
     texts["contents"] = "\n".join(fitting(_contents(dossier, items, evidence), estimate_tokens(texts["contents"])))
     subject = f"{subject_line(dossier)} {WHOLE if is_whole else IN_PART}"
@@ -103,11 +103,11 @@ def _contents(dossier: Dossier, items: list[Evidence], given: list[Evidence]) ->
     return [*lines, *(" ".join(shown(item).split())[:CAPTION_LENGTH] for item in exhibits)]
 
 
-def _findings(briefs: Sequence[Brief], given: set[str], tokens: int) -> str:
+def _findings(dossier: Dossier, briefs: Sequence[Brief], given: set[str], tokens: int) -> str:
     """The weightiest that fit, with the readers taking turns. Abstracts of earlier work say least about a release."""
     ranks: dict[str, tuple[float, int]] = {}
     for brief in briefs:
-        facts = [fact for fact in brief.facts if not given.issuperset(fact.claim.evidence)]
+        facts = [fact for fact in brief.facts if not given.issuperset(map(dossier.whole, fact.claim.evidence))]
         for turn, fact in enumerate(facts):
             line = " ".join([fact.claim.text, *(f"[{name}]" for name in fact.claim.evidence[:MOST_CITED])])
             ranks.setdefault(line, (0 if brief.cluster == PRIOR_WORK else -fact.weight, turn))

@@ -13,9 +13,9 @@ Writer = Literal["techniques", "model", "results", "report"]
 TAUGHT_WHEN_QUICK = 3
 ALL_WORDS = 4_300
 """With the tables, that makes a body of about 6,000."""
-SPARE_WORDS, MOST_EXTRA_WORDS = 700, 280  # which the thesis shares out, and the most for one part
+SPARE_WORDS, MOST_EXTRA_WORDS = 900, 300  # which the thesis shares out, and the most for one part
 MOST_STRETCH = 1.25  # where few techniques leave words over
-MECHANISM_WORDS, TEXTBOOK_WORDS = 300, 100
+MECHANISM_WORDS, TEXTBOOK_WORDS = 240, 100
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,13 @@ BODY = (
         "architecture",
         "Architecture Deep Dive",
         "model",
-        330,
+        400,
         "the path through the model, the inherited techniques, and where the parameters and memory go",
         "Follow one input through the model, explaining the inherited components as they are met and saying which "
-        "release each comes from. New ones get a clause. Then what the sizes imply: where the parameters sit, and what "
-        "a long input costs beside the predecessor. A diagram and tables give the sizes, so do not recite them. If the "
+        "release each comes from. New ones get a clause. An inherited mechanism that the makers reworked, or sell this "
+        "release on, gets a paragraph: how it works, what changed, and what that buys. Then what the sizes imply: the "
+        "share of the parameters that the largest part holds, and what a long input costs beside the predecessor."
+        " A diagram and tables give the sizes, so do not recite them. If the "
         "config equals the predecessor's, say so first.",
         topics=("architecture",),
         computed=("kind-", "config-diff", "parameters", "active-", "shape-", "kv-", "ratio-", "prev-kv-per", "has-"),

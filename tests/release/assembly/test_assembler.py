@@ -62,9 +62,9 @@ def test_what_no_fallback_mends_is_left_as_an_unexported_draft(web, monkeypatch,
 
 def test_prose_that_outruns_thin_notes_gives_way_least_grounded_first(web, scripted_writer, tmp_path):
     def wordy(request):
-        if ("1", "Architecture Deep Dive") in writer.asked_for(request):
+        if number := {title: int(n) for n, title in writer.asked_for(request)}.get("Architecture Deep Dive"):
             paragraphs = [{"sentences": [writer.sentence(writer.ANALOGY, basis="explanation")] * 5}] * 30
-            return {"sections": [*writer.writing(request)["sections"][1:], {"number": 1, "paragraphs": paragraphs}]}
+            return {"sections": [*writer.writing(request)["sections"], {"number": number, "paragraphs": paragraphs}]}
         return writer.heron_writer(request)
 
     web.publish("lab/Wren-8B", "# Wren\n\nA small model.\n\n" + writer.TOKENS, CONFIG)

@@ -93,7 +93,8 @@ def test_writers_are_given_the_licence_and_the_equation_and_may_look_up_more(des
             return writer.writing(request)
         return {"look_ups": [{"tool": "calculate", "argument": "37 * 41"}]}
 
-    monkeypatch.setattr("assay.release.writing.supplies.SOURCES_SHARE", 0)
+    monkeypatch.setattr("assay.release.writing.supplies.own_evidence", lambda _: [])
+    monkeypatch.setattr(Supplies, "holds_sources", lambda *_: False)
     editor, model, measures = desk(script)
     supplies = supplies_of(editor, measures)
     for name in ("model", "techniques"):
