@@ -85,6 +85,7 @@ def check_draft(
         for warning in holding.document.warnings:
             log.warning("%s: %s", holding.source.title or holding.source.url, warning)
     rows = [pair for both in zip(text.paragraphs, checks, strict=True) for pair in zip(*both, strict=True)]
+    rows = [(sentence, check) for sentence, check in rows if not (sentence.is_heading and check.verdict == "unchecked")]
     rows += [(gap, Check(verdict="unsupported", reason="A part of the draft was not read.")) for gap in text.unread]
     return [_checked(*row) for row in rows], dossier
 

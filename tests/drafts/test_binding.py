@@ -70,3 +70,9 @@ def test_a_fact_with_no_figure_is_supported_by_its_citation(verify):
 def test_an_opinion_is_unchecked_but_a_comparison_is_no_opinion(verify):
     assert verify("This is a tidy design.", kind="opinion").verdict == "unchecked"
     assert verify("Avocet-7B beats Avocet-12B.", kind="opinion").verdict == "unsupported"
+
+
+def test_a_heading_gets_a_row_only_if_it_states_something(tmp_path):
+    (tmp_path / "notes.md").write_text("The warm-up lasts 1,200 steps.")
+    rows = assay.verify("# Notes\n\n## The warm-up lasts 900 steps", sources=[tmp_path / "notes.md"], llm=False)
+    assert [(row.line, row.holds) for row in rows] == [(3, False)]

@@ -73,7 +73,10 @@ def _names_benchmark(sentence: Sentence, score: Score) -> bool:
     outside = sentence.text
     for mention in reversed(sentence.benchmarks):  # `MMLU` is not named by `MMLU-Pro`
         outside = outside[: mention.start] + outside[mention.end :]
-    return has_phrase(outside, score.benchmark)
+    # `On SWE-bench it leads on Verified`: the suite, and the part of it elsewhere in the sentence.
+    whole = flatten(score.benchmark)
+    parts = [whole.removeprefix(f"{flatten(mention.name)} ") for mention in sentence.benchmarks]
+    return any(has_phrase(outside, name) for name in [whole, *parts])
 
 
 def _is_called(name: str, score: Score) -> bool:

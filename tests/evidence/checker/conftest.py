@@ -40,6 +40,7 @@ Code is at https://example.org/marsh/plover, and needs transformers 4.60.2. It r
 | HLE | 3.1 | 5.2 | 9.9 | 7.4 |
 | HLE (with tools) | 8.0 | 14.6 | 22.5 | 17.1 |
 | IFEval | 80.0 | 80.0 | 86.4 | 84.9 |
+| MMLU-Pro | 40.1 | 47.2 | 58.3 | 52.4 |
 """
 PAPER = """# Plover-2 report
 

@@ -10,6 +10,7 @@ import pytest
         "Plover-2-9B scores [[73.5|card.t2.r1]] on MMLU, against [[77.7|card.t2.r1]] for its nearest rival.",
         "Plover-2-9B solves about [[33%|card.t2.r3]] of AIME 2024 and [[26.7|card.t2.r4]] of the next year's.",
         "Its predecessor had [[80.0|card.t2.r7]] on IFEval.",
+        "As for MMLU, Plover-2-9B has [[47.2|card.t2.r8]] on the Pro edition.",
         "Osprey-3 leads Plover-2-9B on MMLU by [[4.2|= 77.7 - 73.5]] points.",
     ],
 )
@@ -25,6 +26,7 @@ def test_a_score_under_the_labels_that_the_sentence_names_is_supported(check, te
         ("Plover-2-9B scores [[81.2|card.t2.r1c4]] on MMLU.", "73.5"),
         ("Plover-2-9B scores [[33.3|card.t2.r3]] on AIME 2025.", "26.7"),
         ("Plover-2-9B scores [[74.5|card.t2.r1]] on MMLU.", "73.5"),
+        ("Plover-2-9B scores [[47.2|card.t2.r8]] on MMLU.", "73.5"),
     ],
 )
 def test_another_models_or_benchmarks_score_is_contradicted_with_the_right_one(check, text, right):
