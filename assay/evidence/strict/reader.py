@@ -83,6 +83,9 @@ class StrictReader:
         if any(word.is_name or word.term[0].isdigit() for word in said.words if word.term != "i"):
             return True
         wordings = [statement.wording for statement in self._sources.statements]
+        if any(resembles(said, each) for each in wordings):
+            return True
         # A denial needs fewer of a source's words to be about the same matter.
-        denied = said.terms - {NEGATION} if NEGATION in said.terms else frozenset()
-        return any(resembles(said, each) or len(denied & each.terms) >= max(2, len(denied) / 2) for each in wordings)
+        denied = said.terms - {NEGATION}
+        needed = 1 if len(denied) == 1 else max(2, len(denied) / 2)
+        return NEGATION in said.terms and any(len(denied & each.terms) >= needed for each in wordings)
