@@ -110,3 +110,15 @@ def test_the_report_says_what_it_is_and_cuts_the_code_from_the_file(run_dive):
     assert r"\mathrm{sigmoid}(W x)" in dive.markdown
     assert not [finding for finding in dive.findings if finding.kind == "discrepancy"]
     assert "as Figure 1 shows" in dive.figures[0].mentions[0].text
+
+
+@pytest.mark.parametrize("line", ["x = x - warm_steps", "flag('--eps')", "step = Variable(0, trainable=False)"])
+def test_a_line_that_only_looks_like_a_detail_is_left_alone(run_dive, line):
+    dive = run_dive(code={"m.py": f"def gated_token_mixer(x):\n    {line}\n    return gate * x.float()\n"})
+    assert [detail.line for detail in dive.details] == [3]
+
+
+@pytest.mark.parametrize(("value", "is_omitted"), [("3e-4", False), ("7e-4", True)])
+def test_a_rare_value_that_the_setup_prints_under_another_name_is_not_called_omitted(run_dive, value, is_omitted):
+    dive = run_dive(code={"m.py": f"def gated_token_mixer(x, eta={value}):\n    return gate * x\n"})
+    assert (("m.py", 1) in omitted(dive)) == is_omitted

@@ -105,3 +105,17 @@ def test_what_training_builds_is_found_under_other_names(run_dive):
     }
     located = run_dive(code=files, focus=["Gated Token Mixer", "Tern"]).code_map.innovations
     assert [found.main[0].symbol for found in located] == ["Cell", "Net"]
+
+
+def test_a_script_with_no_main_gives_its_settings(run_dive):
+    settings = "rate = 0.05\npatience = 7\nrounds = 90\ndecay = 0.3\n"
+    loop = "for _ in range(rounds):\n    GatedTokenMixer().backward()\n"
+    script = f"from tern.mixer import GatedTokenMixer\n{settings}{loop}"
+    dive = run_dive(code=tern.CODE | {"execute.py": script})
+    assert [link.value for link in Values(dive.study.repository, dive.code_map.setup).chain("patience")] == ["7"]
+
+
+def test_the_script_in_the_methods_own_folder_comes_before_a_baselines(open_dive):
+    script = "for batch in range(9):\n    batch.backward()\n"
+    dive = open_dive(code=tern.CODE | {"baseline/train.py": script, "tern/train.py": script})
+    assert dive.study.locator.training.entries[0] == "tern/train.py"

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from assay.deepdive.code.commands import LAUNCHERS, Command, commands_in
+from assay.deepdive.code.mentions import path_names
 from assay.deepdive.code.outline import Symbol
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.words import pattern, squeezed
 
 TRAINING = re.compile(r"\.backward\(|\.minimize\(|apply_gradients\(|value_and_grad\(|optim\w*\.[A-Z]\w+\(|optax\.\w+\(")
 TRAINER = re.compile(r"Trainer\w*\(|\.fit\(")
+SCRIPT = r"__main__|parse_args\(|^(for|while|with) "
+"""A script may have no `main`, and run its loop at the top level."""
 FORWARD = ("forward", "call", "__call__")
 MOST_CANDIDATES, MOST_ENTRIES, MOST_BUILT = 12, 3, 600
 NEARLY = 0.7
@@ -32,12 +35,13 @@ class Training:
         repository = self._repository
         if len(repository.programs) > LARGE_REPOSITORY:
             return []
-        scripts = {*repository.matching(r"__main__|parse_args\("), *self._launches} & {*repository.programs}
+        scripts = {*repository.matching(SCRIPT), *self._launches} & {*repository.programs}
 
         def rank(path: str) -> tuple[bool | int | str, ...]:
             launches = self._launches.get(path, [])
             return (
                 any(pattern("paths", kind).search(path) for kind in ("example", "evaluation")),
+                path_names(path).isdisjoint(self._names),  # its baselines may each have a folder like its own
                 not launches,
                 not pattern("paths", "main").search(path),
                 not any(self._naming(command) for command in launches),

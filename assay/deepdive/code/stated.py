@@ -13,6 +13,8 @@ from assay.evidence.quantities import find_quantities
 
 MOST_OF_A_NAME = 0.45
 """Of its words, weighed by their rarity in the paper."""
+RARE = 0.01
+"""A smaller value is seldom in the training setup by chance, though the paper may call it by a Greek letter."""
 NEAR = 60
 """Characters. A number further than this from a setting's words is about something else."""
 
@@ -37,7 +39,10 @@ def stating(paper: Paper, default: Default) -> list[Evidence]:
         return coverage(wanted, present) >= enough and prints(text, default.number)
 
     likely = (item for item in paper.parts if wanted.keys() & paper.stems[item.id].keys())
-    return [item for item in likely if any(map(gives, statements(item)))]
+    found = [item for item in likely if any(map(gives, statements(item)))]
+    if not found and default.number and 0 < default.number < RARE:
+        return [item for item in paper.setup if prints(item.text, default.number)]
+    return found
 
 
 def other_value(paper: Paper, default: Default) -> Mention | None:

@@ -24,7 +24,7 @@ CHOICE = re.compile(r"""(?P<group>[\w-]+)(?:=|: +)["']?(?P<name>[\w.-]+)""")
 def setup_spans(locator: Locator, locations: Sequence[Location], chosen: Sequence[Symbol] = ()) -> list[Span]:
     """Settings come first, each overriding those after it. `chosen` are a model's picks."""
     repository = locator.repository
-    files = list(dict.fromkeys([*locator.home, *(span.file for found in locations for span in found.main)]))
+    files = list(dict.fromkeys([*(span.file for found in locations for span in found.main), *locator.home]))
     picked = [symbol for symbol in chosen if sets_values(repository, symbol)]
     nearby = [link for symbol in picked or _settings(locator, files) for link in _inherited(repository, symbol)]
     settings = apart([*_of_the_run(locator), *nearby])[:MOST_SETTINGS]

@@ -65,7 +65,7 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
         absent and f"Not found in it: {'; '.join(absent)}.",
         f"The comparison found {counted(differing, 'discrepancy', 'discrepancies')} and {tally}."
         if study.has_model and (differing or not (study.gaps or rejected))
-        else f"The scan found {tally}.",
+        else f"The scan lists {counted(omitted, 'detail')} that a search did not find in the paper.",
         unmatched and f"Check {counted(unmatched, 'more detail')} against the paper, which may give something else.",
     ]
     blocks.append(Paragraph(claims=[Claim(text=text) for text in sentences if isinstance(text, str)]))

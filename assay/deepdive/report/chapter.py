@@ -36,7 +36,7 @@ FURTHER = "Further details"
 FLAGS = {
     "discrepancy": "**Differs from the paper.**",
     "unmatched": "**May differ from the paper.**",
-    "omitted": "**Not in the paper.**",
+    "omitted": "**Not found in the paper.**",
 }
 
 
