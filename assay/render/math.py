@@ -14,6 +14,8 @@ from assay.render.spelling import TOKEN, asked_for, character_of, respelled, sym
 
 SIZE, LONGEST = 20, 3000
 NOT_IN_FONT = "\ufffd"
+FACES = {"double-struck": "double", "monospace": "mono", "sans-serif": "sans"}
+"""MathML's names, and ziamath's."""
 ZIAMATH_LOCK = threading.Lock()
 
 GREEK = (
@@ -110,17 +112,31 @@ def glyphs_of(node: Any) -> str:
     from ziamath.styles import styledchr
 
     if not hasattr(node, "glyph"):
-        return "".join(map(glyphs_of, node.nodes))
+        hyphens = node.string.count("-") if node.mtag == "mtext" else 0  # they are drawn as rules
+        return "".join(map(glyphs_of, node.nodes)) + "-" * hyphens
     return "" if node.phantom else styledchr(node.char, node.style.mathvariant) if node.glyph.index else NOT_IN_FONT
 
 
 def _is_faithful(glyphs: str, latex: str) -> bool:
     """Every symbol is drawn, no command is drawn as text, and other letters only spell a name such as `\\log`."""
     tokens, asked, drawn = TOKEN.findall(latex), asked_for(latex), symbols_in(glyphs)
-    lost = asked - drawn - Counter({"−": latex.count("-")})  # a hyphen in text is drawn as a rule
     added = drawn - asked - symbols_in("".join(token for token in tokens if not character_of(token)))
     strays = Counter(glyphs) - Counter(map(character_of, tokens))
-    return not (lost or any(map(str.isalnum, added)) or any(strays[sign] for sign in ("\\", "$", "&", NOT_IN_FONT)))
+    return not (asked - drawn or any(map(str.isalnum, added)) or any(strays[sign] for sign in ("\\", "$", "&", NOT_IN_FONT)))
+
+
+def _mend(element: ElementTree.Element) -> None:
+    """Rewrites the MathML that the typesetter would pass over in silence."""
+    from ziamath.styles import MathVariant, styledstr
+
+    text, variant = element.text or "", element.get("mathvariant", "")
+    if element.tag in ("mo", "mi") and len(element):  # from \mathop and its kin
+        element.tag = "mrow"
+    elif element.tag in ("mo", "mi") and TOKEN.fullmatch(text):  # a delimiter after \big is left as its command
+        element.text = character_of(text) or text
+        element.tag = "mo" if text == "∼" else element.tag
+    if variant in FACES or (text.isdigit() and "bold" in variant):
+        element.text = styledstr(element.text or "", MathVariant(FACES.get(variant, "serif"), bold="bold" in variant))
 
 
 def _typeset(latex: str, display: bool) -> Drawing:
@@ -131,12 +147,8 @@ def _typeset(latex: str, display: bool) -> Drawing:
     config.svg2 = False
     config.precision = 2
     mathml = denamespace(ElementTree.fromstring(tex2mml(latex, inline=not display)))
-    for operator in [element for element in mathml.iter() if element.tag in ("mo", "mi")]:
-        if len(operator):  # from \mathop and its kin; the typesetter draws only an operator's own text
-            operator.tag = "mrow"
-        elif operator.text and TOKEN.fullmatch(operator.text):  # a delimiter after \big is left as its command
-            operator.text = character_of(operator.text) or operator.text
-            operator.tag = "mo" if operator.text == "∼" else operator.tag
+    for element in mathml.iter():
+        _mend(element)
     laid_out = Math(mathml, size=SIZE)
     root = laid_out.svgxml()
     _, top, width, height = map(float, root.attrib["viewBox"].split())

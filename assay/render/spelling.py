@@ -19,6 +19,7 @@ _REWRITES = [
     (r"\\operatorname\*", r"\\operatorname"),
     (r"\\arg(min|max)(?![A-Za-z])", r"\\operatorname{arg\1}"),
     (r"(\\[Bb]igg?[lrm]?)\s*\{(\\[A-Za-z]+|\\?.)\}", r"\1\2 "),
+    (r"(?<!\\)\\\|(?=\|)", r"\\Vert "),
     (r"\\sim(?![A-Za-z])", "∼"),
     (r"\\\\\s*(?=\\end\{|$)", ""),
 ]

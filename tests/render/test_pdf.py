@@ -97,6 +97,8 @@ def test_what_cannot_be_set_faithfully_is_refused(latex):
         (r"\mathop{\mathbb{E}}\limits_{x \sim p} f", "𝔼𝑥∼𝑝𝑓"),
         (r"\begin{small} \begin{cases} 1 & \text{if $x_t$} \\ 0 \end{cases} \end{small}", "{1if𝑥𝑡0"),
         (r"\Big\| a \bigr{]}", "‖𝑎]"),
+        (r"\mathbb E \mathbf{1} \mathbb{1} \text{a-b}", "𝔼𝟏𝟙a-b"),
+        (r"|\|a\||", "|‖𝑎‖|"),
         (r"\text{<a\_b>}", "<a_b>"),
     ],
 )
