@@ -122,7 +122,8 @@ def _is_faithful(glyphs: str, latex: str) -> bool:
     tokens, asked, drawn = TOKEN.findall(latex), asked_for(latex), symbols_in(glyphs)
     added = drawn - asked - symbols_in("".join(token for token in tokens if not character_of(token)))
     strays = Counter(glyphs) - Counter(map(character_of, tokens))
-    return not (asked - drawn or any(map(str.isalnum, added)) or any(strays[sign] for sign in ("\\", "$", "&", NOT_IN_FONT)))
+    is_garbled = any(strays[sign] for sign in ("\\", "$", "&", NOT_IN_FONT))
+    return not (asked - drawn or any(map(str.isalnum, added)) or is_garbled)
 
 
 def _mend(element: ElementTree.Element) -> None:

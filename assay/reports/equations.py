@@ -59,5 +59,5 @@ def is_copy_of(equation: Equation, tex: str) -> bool:
     if drawing is None:
         return False
     copied, printed = symbols_in(drawing.glyphs), symbols_in(equation.text)
-    # Tall bars and roots are drawn in pieces, which the text may lack.
-    return not any(sign not in "|√" for sign in (copied - printed) + (printed - copied))
+    # Tall bars, roots and rows of dots are printed in pieces, which the text may lack.
+    return not any(sign not in "|√⋯" for sign in (copied - printed) + (printed - copied))
