@@ -24,6 +24,7 @@ def pair_up(handle: RunHandle) -> Pairing:
     dive = opened(handle, Dive)
     with step(dive, "pair") as outcome:
         pairing = dive.pair()
+        _or_by_rule(dive, outcome, "copy equations", Dive.copy_equations)
         rename_run(dive.store, dive.id, dive.study.paper.title)
         edits = f"; honouring {', '.join(dive.honoured)}" if dive.honoured else ""
         outcome.detail = f"{dive.files.name} against {pairing.code.name}{edits}"

@@ -14,7 +14,7 @@ from assay.deepdive.model import CodeMap, Comparison, PaperClaims, Span, Specifi
 from assay.deepdive.study import Study
 from assay.evidence.model import Evidence
 from assay.evidence.prose import Sentence, claims_from, known_ids
-from assay.llm.messages import estimate_tokens, fitting
+from assay.llm.messages import estimate_tokens, fitting, with_text
 from assay.llm.prompts import Prompt
 from assay.reports.investigation import Inquiring
 
@@ -48,6 +48,7 @@ def compare(
     specification: Specification | None,
     code_map: CodeMap,
     details: Sequence[Detail],
+    wishes: str = "",
 ) -> Comparison:
     """For one innovation, or with no specification for what cuts across them. The result is not yet reviewed."""
     name = specification.innovation if specification else None
@@ -57,7 +58,7 @@ def compare(
     if not spans or not study.has_model:
         return Comparison()
     topic += f"\nWhere the paper and the code differ, the checklist follows the {claims.authority}."
-    room = opening_room(study, COMPARE, MOST_TOKENS) - estimate_tokens(topic)
+    room = opening_room(study, COMPARE, MOST_TOKENS) - estimate_tokens(topic + wishes)
     own = [detail for detail in details if detail.innovation == name and not detail.stated][:MOST_LEADS]
     leads = fitting(own, room // 12, _lead)
     listed = "\n".join(f"{number}. {_lead(detail)}" for number, detail in enumerate(leads, 1))
@@ -68,6 +69,7 @@ def compare(
     passages += study.paper.setup if specification else study.paper.recipe
     shown = study.paper.shown(passages, room - estimate_tokens(code + running + listed))
     messages = COMPARE(topic=topic, passages=shown, code=code, values=running, leads=listed)
+    messages = with_text(messages, wishes) if wishes else messages
     purpose = f"compare {name or SETUP}"
     reading = investigate(study, code_map, messages, Reading, purpose)
     if reading is None:

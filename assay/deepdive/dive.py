@@ -21,6 +21,8 @@ from assay.deepdive.specification import specify
 from assay.deepdive.stages import CLAIMS, CODE_MAP, FIGURES, FINDINGS, SPECIFICATIONS, Edits, StageFiles
 from assay.deepdive.study import Study
 from assay.deepdive.survey import find_innovations
+from assay.reports.equations import with_transcripts
+from assay.reports.marks import wishes_in
 from assay.reports.run import Run, derived
 from assay.store.stages import Stage
 
@@ -114,6 +116,10 @@ class Dive(Run[DiveOptions]):
     def findings(self) -> list[Finding]:
         return self.get(REFUTED).findings
 
+    @derived
+    def wishes(self) -> str:
+        return wishes_in(self.files.folder / f"{self.files.stem}.html")
+
     @property
     def names(self) -> list[str]:
         return [innovation.name for innovation in self.claims.innovations]
@@ -128,6 +134,11 @@ class Dive(Run[DiveOptions]):
         # Read now, so that a broken edit stops the run before anything is spent.
         self.put(EDITS, self.files.edits(self.study.repository))
         return pairing
+
+    def copy_equations(self) -> None:
+        if gateway := self.context.gateway:
+            paper = with_transcripts(gateway, self.store, self.pairing.paper)
+            self.put(PAIRED, self.pairing.model_copy(update={"paper": paper}))
 
     def read_owner(self) -> Pairing:
         return self.put(OWNED, with_owner(self.study, self.pairing))
@@ -147,7 +158,7 @@ class Dive(Run[DiveOptions]):
         self.files.write(CLAIMS, self.put(CHOSEN, answered(self.study.paper, self.claims, answer)), as_edited=True)
 
     def specify(self, name: str) -> Specified:
-        made, figure = specify(self.study, self.claims.innovations[self.names.index(name)])
+        made, figure = specify(self.study, self.claims.innovations[self.names.index(name)], self.wishes)
         if self.edits.figures is not None:
             figure = next((edit for edit in self.edits.figures if edit.innovation == name), None)
         edits = (edit for edit in self.edits.specifications or [] if edit.innovation == name)
@@ -180,7 +191,8 @@ class Dive(Run[DiveOptions]):
     def compare(self, name: str | None) -> Comparison:
         """One innovation, or with None what cuts across them."""
         specification = self.get(SPECIFIED.of(name)).specification if name else None
-        return self.put(_compared(name), compare(self.study, self.claims, specification, self.code_map, self.details))
+        comparison = compare(self.study, self.claims, specification, self.code_map, self.details, self.wishes)
+        return self.put(_compared(name), comparison)
 
     def refute(self) -> Refuted:
         trusted = self.edits.specifications is not None

@@ -11,7 +11,7 @@ from assay.deepdive.study import Study
 from assay.deepdive.words import prints, squeezed
 from assay.evidence.prose import Sentence, known_ids
 from assay.evidence.quantities import find_quantities
-from assay.llm.messages import IMAGE_TOKENS, estimate_tokens, with_image
+from assay.llm.messages import IMAGE_TOKENS, estimate_tokens, with_image, with_text
 from assay.llm.prompts import Prompt
 
 SPECIFY = Prompt("assay.deepdive", "specify", "name", "passages", "figure")
@@ -28,7 +28,7 @@ class Reading(BaseModel):
     figure: FigureReading | None = None
 
 
-def specify(study: Study, innovation: Innovation) -> tuple[Specification, FigureAnalysis | None]:
+def specify(study: Study, innovation: Innovation, wishes: str) -> tuple[Specification, FigureAnalysis | None]:
     paper = study.paper
     figure = described_figure(paper, innovation.name, shown) if (shown := figure_for(paper, innovation)) else None
     specification = Specification(
@@ -36,7 +36,7 @@ def specify(study: Study, innovation: Innovation) -> tuple[Specification, Figure
         equations=_copied(paper, _from_its_heading(paper, innovation)),
         figure=figure.figure if figure else None,
     )
-    reading = _read(study, innovation, figure) if study.has_model else None
+    reading = _read(study, innovation, figure, wishes) if study.has_model else None
     if reading is None:
         return specification, figure
     specification.mechanism = borne_out(study, reading.mechanism[:4])
@@ -53,15 +53,16 @@ def specify(study: Study, innovation: Innovation) -> tuple[Specification, Figure
     return specification, figure
 
 
-def _read(study: Study, innovation: Innovation, figure: FigureAnalysis | None) -> Reading | None:
+def _read(study: Study, innovation: Innovation, figure: FigureAnalysis | None, wishes: str) -> Reading | None:
     paper, gateway = study.paper, study.context.gateway
     picture = figure_picture(study, figure.figure) if figure and gateway and gateway.sees_images("fast") else None
     described = "\n".join([figure.caption, *(claim.text for claim in figure.mentions[:6])]) if figure else "None."
-    room = study.room("fast", SPECIFY, MOST_TOKENS) - estimate_tokens(described) - (IMAGE_TOKENS if picture else 0)
+    room = study.room("fast", SPECIFY, MOST_TOKENS) - estimate_tokens(described + wishes) - IMAGE_TOKENS * bool(picture)
     words = paper.vocabulary(innovation).keys()
     values = sorted(paper.setup, key=lambda item: -len(words & paper.stems[item.id].keys()))[:3]
     passages = paper.shown([*paper.defining(innovation), *values, *paper.search(innovation.name, 3)], room)
     messages = SPECIFY(name=innovation.name, passages=passages, figure=described)
+    messages = with_text(messages, wishes) if wishes else messages
     if figure and picture:
         messages, figure.seen = with_image(messages, picture), True
     return study.ask("fast", messages, Reading, f"specify {innovation.name}")

@@ -79,6 +79,7 @@ class StageFiles:
 
         self.folder = claim_folder(Identity(out / name, marks, recognises))
         self.name = self.folder.name
+        self.stem = f"deepdive_{self.name}"
 
     def edits(self, repository: Repository) -> Edits:
         edits = Edits(**{name: self.edited(stage) for name, stage in FILES.items()})

@@ -8,6 +8,8 @@ import pytest
 
 from assay.deepdive.figures import FigureReading, with_reading
 from assay.deepdive.report.assembly import build_report
+from assay.deepdive.report.files import publish_dive
+from assay.render.annotations import Annotation, with_changes
 from tests.support import tern
 from tests.support.model import ScriptedModel
 
@@ -258,3 +260,12 @@ def test_stated_values_and_steps_need_the_reviewers_verdict(replies, run_dive, a
         replies["stranded"] = {"accepted": []}
     markdown = run_dive().markdown
     assert ("warmup steps = 500" in markdown, "Multiply the blend" in markdown) == (accepts, accepts)
+
+
+def test_a_readers_marks_reach_the_next_runs_writers(replies, run_dive):
+    page = publish_dive(run_dive()).path.with_suffix(".html")
+    mark = Annotation(id="a", kind="lost", quote="Multiply the blend", created="2026-01-01T00:00:00Z")
+    page.write_bytes(with_changes(page.read_bytes(), [mark], []))
+    run_dive()
+    told = [request.fields for request in replies["model"].requests if "was lost here" in request.prompt]
+    assert all(any(field in fields for fields in told) for field in ("mechanism", "discrepancies"))

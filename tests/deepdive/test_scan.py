@@ -122,3 +122,8 @@ def test_a_line_that_only_looks_like_a_detail_is_left_alone(run_dive, line):
 def test_a_rare_value_that_the_setup_prints_under_another_name_is_not_called_omitted(run_dive, value, is_omitted):
     dive = run_dive(code={"m.py": f"def gated_token_mixer(x, eta={value}):\n    return gate * x\n"})
     assert (("m.py", 1) in omitted(dive)) == is_omitted
+
+
+def test_a_power_of_ten_in_the_paper_is_a_count(run_dive):
+    dive = run_dive(paper=tern.PAPER.replace("500 warmup", "$10^3$ warmup"))
+    assert ("tern/config.py", 8) in {(f.file, f.line) for f in dive.findings if f.kind == "unmatched"}

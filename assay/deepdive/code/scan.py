@@ -138,6 +138,7 @@ class _Scanner:
             value, is_default = setting.number, self._is_plain_default(chain)
             summary += f" (`{setting.value}` by default)" if is_default else f" (set to `{setting.value}`)"
         giving = [item for item in mentions if value is None or prints(item.text, value)]
+        other = self._other(detector, value) or (other_value(self.paper, setting) if setting else None)
         return Detail(
             innovation=None,
             file=file,
@@ -148,7 +149,7 @@ class _Scanner:
             kind=detector.says,
             stated=bool(giving),
             paper=self._nearest(giving or mentions, text),
-            other=None if giving else self._other(detector, value) or (setting and other_value(self.paper, setting)),
+            other=None if giving else other,
             related=(setting.span,) if setting else (),
         )
 

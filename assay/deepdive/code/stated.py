@@ -79,7 +79,7 @@ def statements(item: Evidence) -> list[str]:
 def _beside_numbers(text: str, like: float) -> Iterator[str]:
     """The words around each number that could stand for `like`: a count for a count, a fraction for a fraction."""
     for found in find_quantities(text):
-        is_count = found.value.is_integer() and not found.unit
-        fits = is_count if like > 1 and like.is_integer() else like in (0, 1) or not is_count
+        is_count = found.value % 1 == 0 and not found.unit
+        fits = is_count if like > 1 and like % 1 == 0 else like in (0, 1) or not is_count
         if fits and not found.is_year and not found.spelled:
             yield text[max(0, found.start - NEAR) : found.end + NEAR]

@@ -28,7 +28,7 @@ def publish_dive(dive: Dive) -> Finished:
     manuscript = Manuscript(
         Draft(report=report, dossier=dossier, checks=checks),
         subject=study.paper.title,
-        stem=f"deepdive_{dive.files.name}",
+        stem=dive.files.stem,
         audit=audit,
         is_written=study.has_model,
         gates=GATES,
