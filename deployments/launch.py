@@ -42,10 +42,10 @@ def launch(
     board.start()
     try:
         board.show(Step("", "start", detail="starting Prefect"))
-        with prefect_api(settings) as wait_for_server, listening(board.show):
+        with prefect_api(settings) as (is_temporary, wait_for_server), listening(board.show):
             gc.disable()  # imports make little garbage, and collecting slows them by a quarter
             run = load_flow(board)
-            if with_models:
+            if with_models and is_temporary:  # otherwise it is left until a call needs it
                 load_litellm()
             gc.freeze()
             gc.enable()

@@ -140,8 +140,8 @@ def settings_without_a_flow() -> Settings:
 
 
 @contextmanager
-def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
-    """Points Prefect at a server. Yields a function that waits for it, so that other work can fill the wait."""
+def prefect_api(settings: Settings) -> Iterator[tuple[bool, Callable[[], None]]]:
+    """Points Prefect at a server. Yields whether it is a temporary one, and a function that waits for it."""
     variables = running_server(settings)
     keep_loopback_off_proxies()
     for name, value in (NO_CALLS_HOME | QUIET_CONSOLE).items():
@@ -150,7 +150,7 @@ def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
         os.environ.update(variables)
         Path(os.environ.setdefault("PREFECT_HOME", str(prefect_home(settings)))).mkdir(parents=True, exist_ok=True)
         try:
-            yield lambda: None
+            yield False, lambda: None
         finally:
             flush_prefect()
         return
@@ -166,7 +166,7 @@ def prefect_api(settings: Settings) -> Iterator[Callable[[], None]]:
         address = f"http://127.0.0.1:{port}/api"
         os.environ["PREFECT_API_URL"] = address
         try:
-            yield lambda: wait_for(server, address, log)
+            yield True, lambda: wait_for(server, address, log)
         finally:
             flush_prefect()
 

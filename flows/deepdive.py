@@ -24,7 +24,7 @@ def deepdive(
     no_llm: bool = False,
     fresh: bool = False,
     budget: Dollars = None,
-) -> State[Finished]:
+) -> "State[Finished]":
     """Compare a paper with its code, and write the report.
 
     Args:

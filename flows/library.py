@@ -14,7 +14,7 @@ from tasks.runtime import current_settings, output_folder
 
 
 @flow(name="compare")
-def compare(models: Texts = (), out: str = "") -> State[None]:
+def compare(models: Texts = (), out: str = "") -> "State[None]":
     """Set models side by side: size, hardware, licence and scores. No language model is used.
 
     Args:
@@ -27,7 +27,7 @@ def compare(models: Texts = (), out: str = "") -> State[None]:
 
 
 @flow(name="digest")
-def digest(since: str = "7d", running: Texts = (), email: str = "", out: str = "") -> State[None]:
+def digest(since: str = "7d", running: Texts = (), email: str = "", out: str = "") -> "State[None]":
     """Sum up the releases researched lately, against the models that you run. Add a schedule to get it each week.
 
     Args:

@@ -13,7 +13,7 @@ from flows.forms import Dollars, Texts
 from tasks.advice import advising_the_ui
 from tasks.critique import edit, refine, repair, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
-from tasks.package import package
+from tasks.package import load_typesetter, package
 from tasks.pictures import read_pictures
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
 from tasks.runs import RETRY, Limits, RunHandle, ended, flow_run_id, recorded_run
@@ -39,7 +39,7 @@ def research(
     fresh: bool = False,
     budget: Dollars = None,
     email: str = "",
-) -> State[Published]:
+) -> "State[Published]":
     """Research a model release on Hugging Face, and write its report.
 
     Args:
@@ -82,10 +82,10 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
         sentences.result()
         triangulate(run)
         synthesize(run)
-        code = compare_code.submit(run)
+        code, typesetter = compare_code.submit(run), load_typesetter.submit()
         write.map(run, writers_of(run)).result()
         glossary = define_terms.submit(run)
-        side_work: list[PrefectFuture[Any]] = [glossary, code]
+        side_work: list[PrefectFuture[Any]] = [glossary, code, typesetter]
         if writers_of(run):
             review_claims(run)
             repair(run)

@@ -13,7 +13,7 @@ from tasks.scope import stored_options
 
 @flow(name="retry", flow_run_name="retry {run}", task_runner=thread_pool())
 @advising_the_ui
-def retry(run: str, clusters: Texts = (), budget: Dollars = None, email: str = "") -> State[Published]:
+def retry(run: str, clusters: Texts = (), budget: Dollars = None, email: str = "") -> "State[Published]":
     """Redo clusters of an earlier research run, at the same revision and with the same options.
 
     Args:

@@ -23,7 +23,7 @@ Clearable = Literal["tasks", "min_size", "max_size", "min_likes", "email", "out"
 
 @flow(name="watch")
 @advising_the_ui
-def watch() -> State[None]:
+def watch() -> "State[None]":
     """Look for new releases under every watch, and start the research that they are owed."""
     for queued in check():
         if deployment.id:
@@ -36,7 +36,7 @@ def watch() -> State[None]:
 
 @flow(name="research-watched", flow_run_name="{model}", task_runner=thread_pool())
 @advising_the_ui
-def research_watched(run: str, model: str) -> State[Published]:
+def research_watched(run: str, model: str) -> "State[Published]":
     """Research a release that the watcher queued. The watcher starts this; by hand, use research.
 
     Args:

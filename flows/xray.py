@@ -28,7 +28,7 @@ def xray(
     no_llm: bool = False,
     fresh: bool = False,
     budget: Dollars = None,
-) -> State[Explained]:
+) -> "State[Explained]":
     """Explain a paper or a topic the way it was worked out.
 
     Args:

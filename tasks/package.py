@@ -2,10 +2,17 @@
 
 from assay.release.packaging import Published, publish_run
 from assay.release.run import ReleaseRun
+from assay.render.pdf import has_pango
 from tasks.artifacts import show_gates
 from tasks.runs import RunHandle, finish, opened
 from tasks.runtime import stage_task
 from tasks.steps import step
+
+
+@stage_task("load-typesetter")
+def load_typesetter() -> bool:
+    """Its imports fill the wait for the writers, and are then not in the way of the finished report."""
+    return has_pango()
 
 
 @stage_task("package")

@@ -1,5 +1,6 @@
 """How a flow starts and ends a run, and how a task opens it in whichever process it finds itself."""
 
+import gc
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -38,6 +39,7 @@ Kind = TypeVar("Kind", bound=Run[Any])
 Ending = TypeVar("Ending", bound=Finished)
 Result = TypeVar("Result")
 
+SELDOM = (50_000, 20, 100)  # a run makes millions of objects and little garbage; collecting took a quarter of the PDF
 RETRY = "Retry redoes only that."
 NO_MODEL = "There is no written analysis, because no model is configured. Set ASSAY_STRONG_MODEL and its key."
 NO_MODEL_WANTED = "There is no written analysis, because --no-llm was chosen."
@@ -116,6 +118,7 @@ def recorded_run(
     run_id: str, kind: type[Run[Any]], subject: str, options: BaseModel, limits: Limits
 ) -> Iterator[RunHandle]:
     """Records a failure. The task that publishes records any other end, with `finish`."""
+    gc.set_threshold(*SELDOM)
     if flow_run.run_count > 1:  # the UI's Retry: what a fresh run fetched and paid for is its own
         limits = replace(limits, fresh=False)
     handle = begin(run_id, kind, subject, options, limits)

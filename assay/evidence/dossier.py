@@ -57,11 +57,14 @@ class Dossier(BaseModel):
     computed: list[Evidence] = []
     scores: list[Score] = []
     _index: dict[str, Evidence] | None = PrivateAttr(default=None)
+    _held: dict[str, list[Evidence]] = PrivateAttr(default_factory=dict)
+    """By alias. Listing a holding's evidence is slow, so an extended dossier starts from what is listed here."""
 
     @property
     def evidence(self) -> dict[str, Evidence]:
         if self._index is None:
-            held = [item for holding in self.holdings for item in holding.evidence()]
+            self._held = {h.alias: self._held.get(h.alias) or list(h.evidence()) for h in self.holdings}
+            held = [item for items in self._held.values() for item in items]
             self._index = {item.id: item for item in [*held, *self.computed]}
         return self._index
 
@@ -83,13 +86,15 @@ class Dossier(BaseModel):
         by_alias = {holding.alias: holding for holding in self.holdings}
         for holding in holdings:
             by_alias.setdefault(holding.alias, holding)
-        return Dossier(
+        larger = Dossier(
             model_id=self.model_id,
             predecessor_id=self.predecessor_id,
             holdings=list(by_alias.values()),
             computed=list({item.id: item for item in [*self.computed, *computed]}.values()),
             scores=list(dict.fromkeys([*self.scores, *scores])),
         )
+        larger._held = self._held
+        return larger
 
 
 def table_text(table: Table) -> str:

@@ -141,7 +141,7 @@ class Gateway:
         with self._lock:
             if tier not in self._endpoints:
                 route = self.routes[tier]
-                abilities = provider.abilities_of(route, tier)
+                abilities = provider.abilities_of(route, tier, self._store)
                 # Ollama queues calls, for all of its models, and those at the back would time out.
                 ollama = abilities.ollama
                 scope, most = (ollama.address, 1) if ollama else (route, self._settings.parallel_calls)

@@ -2,7 +2,10 @@
 
 import os
 from dataclasses import dataclass
+from importlib.metadata import version
 from typing import Any
+
+from pydantic import BaseModel
 
 from assay.errors import ModelAccessError
 from assay.llm.failures import explained, redacted
@@ -11,6 +14,8 @@ from assay.llm.routing import Route, Tier
 from assay.llm.schemas import Schema
 from assay.llm.self_hosted import Ollama, address_of, served_model
 from assay.offline import load_litellm
+from assay.store.database import Store
+from assay.store.memo import derived
 
 ASSUMED_WINDOW = 128_000
 LONGEST_REPLY = 24_000  # thinking counts towards it
@@ -62,16 +67,20 @@ class Completion:
     """Why the model declined, in the provider's words. Empty if it did not."""
 
 
-def abilities_of(route: Route, tier: Tier) -> Abilities:
+class _Entry(BaseModel):
+    """What LiteLLM knows of a model."""
+
+    name: str
+    provider: str
+    listed: dict[str, Any]
+
+
+def abilities_of(route: Route, tier: Tier, store: Store | None = None) -> Abilities:
     """What the user set, else LiteLLM's table, else what the endpoint says of itself."""
-    try:
-        name, provider, *_ = load_litellm().get_llm_provider(route.model, api_base=route.base_url)
-    except load_litellm().BadRequestError:
-        raise ModelAccessError(
-            f"LiteLLM cannot tell the provider of {route.model!r}. Set ASSAY_{tier.upper()}_MODEL to "
-            "provider/model, such as ollama_chat/NAME or hosted_vllm/NAME."
-        ) from None
-    listed = _listing(route.model, provider, name)
+    # LiteLLM takes seconds to import, and a run whose replies are all stored needs nothing else of it.
+    key = ("litellm", version("litellm"), route.model, route.base_url)
+    entry = derived(store, key, _Entry, lambda: _entry(route, tier)) if store else _entry(route, tier)
+    name, provider, listed = entry.name, entry.provider, entry.listed
     if "max_input_tokens" in listed:
         window, ollama = route.window or listed["max_input_tokens"], None
     else:
@@ -133,6 +142,17 @@ def complete(
             "ASSAY_STRONG_WINDOW to its context length, or give it a longer one (for Ollama, OLLAMA_CONTEXT_LENGTH)."
         )
     return done
+
+
+def _entry(route: Route, tier: Tier) -> _Entry:
+    try:
+        name, provider, *_ = load_litellm().get_llm_provider(route.model, api_base=route.base_url)
+    except load_litellm().BadRequestError:
+        raise ModelAccessError(
+            f"LiteLLM cannot tell the provider of {route.model!r}. Set ASSAY_{tier.upper()}_MODEL to "
+            "provider/model, such as ollama_chat/NAME or hosted_vllm/NAME."
+        ) from None
+    return _Entry(name=name, provider=provider, listed=_listing(route.model, provider, name))
 
 
 def _listing(model: str, provider: str, name: str) -> dict[str, Any]:
