@@ -31,7 +31,7 @@ from assay.store.stages import BRIEFS
 class ReleaseRun(Run[ResearchOptions]):
     kind, options_shape = "research", ResearchOptions
     steps = ("scope", "tables", "retrieve", "triangulate", "synthesize", "write", "critique", "refine", "package")
-    usual_tokens = (("fast", Tokens(72_000, 19_000)), ("strong", Tokens(203_000, 23_000)))
+    usual_tokens = (("fast", Tokens(54_000, 15_000)), ("strong", Tokens(207_000, 19_000)))
     kept = (stages.SCOPE, stages.PLAN)
 
     @derived
