@@ -8,8 +8,8 @@ import pytest
 from lxml import html
 
 from assay.context import Context
+from assay.deepdive.report.files import publish_dive
 from assay.release.bundle import REPORT, read_bundle
-from assay.reports.files import publish_dive
 from assay.reports.index import write_index
 from assay.reports.versions import earlier_versions
 from assay.sources.http import Fetcher
@@ -196,3 +196,17 @@ def test_a_deep_dive_stays_out_of_a_checkout_and_other_code_gets_another_folder(
     report = dive(tmp_path, code="Tern")
     assert report.parent.name.startswith("Tern-") and contents(tmp_path / "Tern") == checkout
     assert dive(tmp_path, code="Tern") == report != dive(tmp_path, code="fork")
+
+
+def test_a_rerun_with_nothing_new_renders_nothing_again(web, out, monkeypatch):
+    rendered = []
+    monkeypatch.setattr("assay.release.bundle.to_pdf", lambda report: rendered.append("pdf") or b"%PDF-")
+    monkeypatch.setattr("assay.release.bundle.to_html", lambda *_, **__: rendered.append("html") or "<html></html>")
+    for _ in range(2):
+        research(RELEASE, out, mode="quick")
+    assert rendered == ["pdf", "html"]
+
+    card, config = ((HERON / name).read_text("utf-8") for name in ("card-2.md", "config-2.json"))
+    web.publish(RELEASE, card.replace("68.9", "69.9"), config)
+    research(RELEASE, out, mode="quick")
+    assert rendered == ["pdf", "html"] * 2
