@@ -1,10 +1,7 @@
 """Release research: scope, retrieve, triangulate, synthesize, write, critique, refine, package."""
 
-from typing import Any
-
 from prefect import flow
 from prefect.client.schemas.objects import State
-from prefect.futures import PrefectFuture
 
 from assay.release.options import Mode, ResearchOptions
 from assay.release.packaging import Published
@@ -85,17 +82,18 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
         code, typesetter = compare_code.submit(run), load_typesetter.submit()
         write.map(run, writers_of(run)).result()
         glossary = define_terms.submit(run)
-        side_work: list[PrefectFuture[Any]] = [glossary, code, typesetter]
         if writers_of(run):
             review_claims(run)
+            facts = review_facts.submit(run, wait_for=[glossary, code], return_state=False)
             repair(run)
             gaps = review_completeness.submit(run)
             refine(run)
-            side_work.append(review_facts.submit(run, wait_for=[glossary, code], return_state=False))
             gaps.result()
+            facts.result()
             edit(run)
-        for pending in side_work:
-            pending.result()
+        glossary.result()
+        code.result()
+        typesetter.result()
         return _final_state(run, mailed(run, package(run), options.email))
 
 

@@ -7,7 +7,7 @@ from assay.evidence.exhibits import loose_pointers
 from assay.evidence.gates import lint_paragraph
 from assay.evidence.prose import Draft
 from assay.release.assembly.assembler import sections_of
-from assay.release.fact_review import FactReview, review_statements, unreviewed
+from assay.release.fact_review import FactReview, Withholding, review_statements, unreviewed
 from assay.release.options import Mode
 from assay.release.packaging import material_of
 from assay.release.run import ReleaseRun
@@ -69,8 +69,10 @@ def refine(handle: RunHandle) -> list[Draft]:
 
 @stage_task("edit")
 def edit(handle: RunHandle) -> list[Draft]:
+    """It follows the review of facts, to mend the prose where a withheld value took a sentence with it."""
     run = opened(handle, ReleaseRun)
-    refined = drafts = run.get(REFINED)
+    withholding = Withholding(run.get(FACT_REVIEW), run.dossier, run.notes.techniques)
+    refined = drafts = [run.editor.pruned(withholding.draft(draft)) for draft in run.get(REFINED)]
     if run.options.mode is not Mode.QUICK:
         gaps, lint = run.get(COMPLETION).gaps, partial(_lint, run)
         with step(run, "refine", "edit") as outcome:
@@ -82,10 +84,11 @@ def edit(handle: RunHandle) -> list[Draft]:
 
 @stage_task("review-facts")
 def review_facts(handle: RunHandle) -> FactReview:
-    """It follows the repairs, so that code's statements are set against prose that has passed its own review."""
+    """Code's statements are set against the prose that has passed its own review."""
     run = opened(handle, ReleaseRun)
     with step(run, "critique", "facts") as outcome:
-        sections = sections_of(run.store, material_of(run, REFINED), graded=[], rows=[])
+        passed = [run.editor.pruned(draft) for draft in run.get(REVIEWED)]
+        sections = sections_of(run.store, material_of(run, passed), graded=[], rows=[])
         review = outcome.attempt(
             "review the facts",
             lambda: review_statements(run.editor, sections),

@@ -24,6 +24,7 @@ SECTIONS = (
     "Lineage and Competitors",
     "Limitations & Caveats",
 )
+VERIFICATION = "How far this report is verified"
 # The fields of metadata.json, by the object that holds them.
 FIELDS = {
     "": "schema_version model_id organization model_family predecessor license modality architecture glossary novelty "

@@ -21,7 +21,6 @@ from assay.release.writing.completeness import Completion
 from assay.reports.identity import claim_folder
 from assay.store.calls import Usage, usage_of
 from assay.store.reports import notices_for
-from assay.store.stages import Stage
 
 
 class Published(BaseModel):
@@ -54,7 +53,8 @@ class Published(BaseModel):
 
 
 def publish_run(run: ReleaseRun) -> Published:
-    material, usage, gateway = material_of(run), usage_of(run.store, run.id), run.context.gateway
+    material = material_of(run, run.get(stages.EDITED) if run.parts else [])
+    usage, gateway = usage_of(run.store, run.id), run.context.gateway
     model_id = material.scope.release.id
     models = {str(tier): route.model for tier, route in gateway.routes.items()} if gateway else {}
     facts = RunFacts(id=run.id, calls=usage.calls, tokens=usage.tokens, cost_usd=usage.cost_usd, models=models)
@@ -85,11 +85,11 @@ def publish_run(run: ReleaseRun) -> Published:
     )
 
 
-def material_of(run: ReleaseRun, stage: Stage[list[Draft]] = stages.EDITED) -> Material:
+def material_of(run: ReleaseRun, written: list[Draft]) -> Material:
     late = run.get(stages.GLOSSARY_TRACED)
     code = run.get(stages.CODE)
     stand_ins = run.context.gateway.stand_ins() if run.context.gateway else []
-    prose = {draft.key: draft for draft in run.get(stage)} if run.parts else {}
+    prose = {draft.key: draft for draft in written}
     drafts = {key: prose[key] for key in run.parts}
     notes = run.notes.model_copy(update={"summaries": prose.get(run.notes.summaries.key, run.notes.summaries)})
     analysis = run.analysis.model_copy(update={"notes": notes, "reasons": prose.get(VERDICTS, run.analysis.reasons)})

@@ -40,10 +40,12 @@ def statements(request):
     return re.findall(r"^(\d+)\. (.*)", request.prompt.partition("<statements>")[2], re.M)
 
 
-def rejecting(start, wrong=()):
+def rejecting(start, wrong=(), reason=REASON, only_wording=False):
     def reviewer(request):
         numbers = [int(number) for number, text in statements(request) if re.match(start, text)]
-        rejected = [{"statement": number, "reason": REASON, "wrong": list(wrong)} for number in numbers]
+        rejected = [
+            {"statement": n, "reason": reason, "wrong": list(wrong), "only_wording": only_wording} for n in numbers
+        ]
         return writer.rulings(request) | {"rejected": rejected}
 
     return reviewer
@@ -80,9 +82,16 @@ def test_a_rejected_size_goes_with_all_that_was_computed_from_it(reviewed):
         assert values["calc.weights"] not in (published.folder / name).read_text("utf-8")
 
 
+def test_a_row_whose_wording_alone_is_at_fault_takes_no_value_with_it(reviewed):
+    _, report, metadata, audit = reviewed(rejecting("Size: |New: ", only_wording=True))
+    assert "**Size** |" not in report and "**Hardware**" in report and "### Tidal Window Attention" in report
+    assert metadata["parameters"]["total"] and not audit["withheld_values"]
+
+
 def test_a_rejected_row_of_the_architecture_takes_the_diagram_and_the_metadata_with_it(reviewed):
     published, report, metadata, _ = reviewed(rejecting("Architecture at a glance / Layers"))
     assert "| Layers |" not in report and "| Hidden size |" in report
+    assert "Withheld after review" in report.partition("How far this report is verified")[2]
     assert not (published.folder / "figures" / "architecture.svg").exists()
     assert metadata["architecture"]["layer_kinds"] is None and metadata["architecture"]["layers"] is None
     assert metadata["architecture"]["hidden_size"] and metadata["architecture"]["model_type"] == "llama"
@@ -125,3 +134,23 @@ def test_a_reviewer_that_is_down_leaves_a_partial_run_that_says_so(reviewed):
     assert published.state == "partial"
     assert "comparisons of scores were not reviewed" in report and "**Size**" in report
     assert {row["outcome"] for row in audit["computed_statements"]} == {"not reviewed"}
+
+
+def test_a_sentence_that_cites_a_withheld_value_is_gone_before_the_edit(web, monkeypatch, tmp_path):
+    cited = "Heron-2-8B-Instruct follows an earlier release."
+    edits = []
+
+    def script(request):
+        if "cannot_tell" in request.fields:
+            return rejecting("Follows: ", ["calc.lineage"])(request)
+        if "sections" in request.fields:
+            paragraph = [writer.sentence(writer.TOKENS, ["card.2"]), {"text": cited, "evidence": ["calc.lineage"]}]
+            return {"sections": [{"number": 1, "paragraphs": [{"sentences": paragraph}]}]}
+        edits.extend([request.prompt] * ("changes" in request.fields))
+        return writer.heron_writer(request)
+
+    with model.ScriptedModel(script) as scripted:
+        scripted.configure(monkeypatch)
+        research(RELEASE, tmp_path, mode="standard", formats=["md"])
+    assert any(cited in request.prompt for request in scripted.requests)
+    assert "pre-trained on" in edits[0].partition("<draft>")[2] and cited not in edits[0]

@@ -40,6 +40,8 @@ class Specimen(BaseModel, frozen=True):
 
     def lacks(self, aspect: str) -> bool:
         """Whether it is known not to have a part. Prediction modules and encoders can ship outside the config."""
+        if aspect == "experts" and self.sizing.basis == "config" and self.sizing.active == self.sizing.total:
+            return True  # its parameters add up without any
         return self.understood and aspect in ("indexer", "recurrent", "feed-forward", "experts", "streams")
 
     def change_from(self, old: "Specimen", aspect: str) -> str:

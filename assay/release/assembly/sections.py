@@ -15,6 +15,7 @@ from assay.release.assembly.pictures import main_figure, score_pictures, timelin
 from assay.release.assembly.quoting import Quoter
 from assay.release.assembly.score_sections import score_sections
 from assay.release.assembly.techniques import inherited_grid, new_grid, nothing_new
+from assay.release.gates import VERIFICATION
 from assay.release.retrieval.briefs import Brief
 from assay.release.synthesis.notes import Technique
 from assay.release.triangulation.prose import text_scores_grid
@@ -48,7 +49,9 @@ class Sections:
         if not self._material.scope.papers:
             gaps.append(Notice(text=NO_PAPER))
         news = [Notice(text=text) for text in self._material.notices]
-        return [_section("Executive Summary", [*news, panel(self._material), *gaps, *self._body("summary")])]
+        body = self._body("summary")
+        lede = 1 if self._material.prose("summary") else 0  # the thesis comes before the facts
+        return [_section("Executive Summary", [*news, *body[:lede], panel(self._material), *gaps, *body[lede:]])]
 
     def whats_new(self) -> list[ReportSection]:
         material = self._material
@@ -129,7 +132,7 @@ class Sections:
         return [
             _section("Limitations & Caveats", self._body("limitations"), NO_LIMITATIONS),
             _section("What does not add up", [odd], level=2),
-            _section("How far this report is verified", [*notices, *self._unread], level=2),
+            _section(VERIFICATION, [*notices, *self._unread], level=2),
         ]
 
     def appendix(self) -> list[ReportSection]:

@@ -4,6 +4,7 @@ from assay.evidence.report import Entry, Grid
 from assay.release.assembly.material import Material, opening_of, short_reference
 from assay.release.novelty.model import Basis
 from assay.release.synthesis.notes import Technique
+from assay.release.triangulation.wording import listed
 
 MOST_NAMED = 8
 # How the first page leads into the techniques of each basis.
@@ -89,12 +90,12 @@ def _is_own(technique: Technique) -> bool:
 
 def _standing(material: Material, technique: Technique) -> Entry:
     text, evidence = standing_of(material, technique), technique.evidence[:1]
-    debts = {"see": material.paper_of(technique) if technique.status == "adopted" else None}
-    debts |= {f"builds on {name.split(' (')[0]}, as in": material.origin_of(name) for name in technique.builds_on}
-    for link, paper in debts.items():
-        if paper:
-            return Entry(text=f"{text}; {link} {short_reference(paper)}", evidence=[*evidence, *opening_of(paper)])
-    return Entry(text=text, evidence=evidence)
+    if technique.status == "adopted" and (paper := material.paper_of(technique)):
+        return Entry(text=f"{text}; see {short_reference(paper)}", evidence=[*evidence, *opening_of(paper)])
+    debts = [name.split(" (")[0] for name in technique.builds_on if not technique.mention.fullmatch(name)]
+    papers = filter(None, map(material.origin_of, technique.builds_on))
+    text += f"; draws on {listed(debts)}" if debts else ""
+    return Entry(text=text, evidence=[*evidence, *(name for paper in papers for name in opening_of(paper))])
 
 
 def _worded(wordings: dict[Basis, str], technique: Technique, material: Material) -> str:

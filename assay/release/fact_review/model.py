@@ -27,6 +27,8 @@ class Verdict(BaseModel):
     """The model's own words, so they go in audit.json and never in the report."""
     wrong: list[str] = []
     """Ids of the values at fault, where the reviewer could tell which."""
+    only_wording: bool = False
+    """Its values are right, so the statement goes alone."""
 
 
 class FactReview(BaseModel):

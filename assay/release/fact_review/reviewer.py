@@ -33,6 +33,7 @@ class Objection(BaseModel):
     statement: int
     reason: str
     wrong: list[str]
+    only_wording: bool = False
 
 
 class Rulings(BaseModel):
@@ -79,7 +80,8 @@ def _verdict(dossier: Dossier, statement: Statement, number: int, reply: Rulings
     if objection := next((each for each in reply.rejected if each.statement == number), None):
         grounds = grounds_of(statement.evidence, dossier)
         wrong = [name for name in objection.wrong if name in grounds]
-        return Verdict(statement=statement, outcome="withheld", reason=objection.reason, wrong=wrong)
+        why, alone = objection.reason, objection.only_wording and not objection.wrong
+        return Verdict(statement=statement, outcome="withheld", reason=why, wrong=wrong, only_wording=alone)
     if number in reply.cannot_tell:
         return _without_verdict(statement, "The reviewer could not tell.")
     if number in reply.accepted:

@@ -10,6 +10,7 @@ from assay.release.fact_review.model import Form, Statement, Subject
 
 REVIEWED_SECTIONS = (
     "Executive Summary",
+    "What's New in This Release",
     ARCHITECTURE := "Architecture Deep Dive",
     "Against its rivals",
     "Against the predecessor",

@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from typing import Any
 
 from assay.evidence.dossier import Dossier
-from assay.evidence.model import Claim
-from assay.evidence.prose import AuditRow
+from assay.evidence.model import Check, Claim
+from assay.evidence.prose import AuditRow, Draft
 from assay.evidence.report import Block, Bullets, Grid, Notice, Paragraph, Picture, ReportSection, cited_by
 from assay.release.anatomy.outline import SUMMARY_FIELDS
 from assay.release.fact_review.model import FactReview, Statement, Verdict
 from assay.release.fact_review.statements import drawing_text, grounds_of, row_texts
+from assay.release.gates import VERIFICATION
 from assay.release.synthesis.notes import Notes, Technique
 from assay.release.triangulation.wording import listed
 
 EMPTIED = "What stood here was withheld after review."
+RESTS_ON_WITHHELD = "It rests on a statement that was withheld."
 MOST_NAMED = 6
 # The fields of metadata.json that restate a computed value, by how the value's id starts.
 FIELDS = {
@@ -43,7 +45,8 @@ class Withholding:
         # A passage or a key is not made wrong by being misread, so only readings are withheld.
         misread = self._scores | (at_fault & {item.id for item in dossier.computed})
         self._ids = {item.id for item in dossier.computed if not misread.isdisjoint(grounds_of([item.id], dossier))}
-        self._techniques = [technique for technique in techniques if self._is_miscalled(technique)]
+        techniques = list(techniques)
+        self._techniques = [t for verdict in self._rejected for t in _miscalled(verdict, techniques)]
 
     def dossier(self) -> Dossier:
         whole = self._dossier
@@ -56,16 +59,27 @@ class Withholding:
         )
 
     def sections(self, sections: Iterable[ReportSection]) -> list[ReportSection]:
-        """The reader is told under the panel."""
+        """The reader is told under the panel if a row of it is concerned, and else with how the report was verified."""
+        unaccepted = (verdict.statement for verdict in self._review.verdicts if verdict.outcome != "accepted")
+        in_panel = any(statement.form == "panel row" for statement in unaccepted)
         kept = []
         for section in sections:
             blocks: list[Block] = []
             for block in section.blocks:
                 blocks += filter(None, [self._block(block)])
-                blocks += self._notices() if isinstance(block, Grid) and block.layout == "facts" else []
+                blocks += self._notices() if in_panel and isinstance(block, Grid) and block.layout == "facts" else []
+            blocks += self._notices() if not in_panel and section.title == VERIFICATION else []
             emptied = section.blocks and not blocks and section.level == 1
             kept.append(section.model_copy(update={"blocks": [Notice(text=EMPTIED)] if emptied else blocks}))
         return kept
+
+    def draft(self, draft: Draft) -> Draft:
+        """With the sentences that cite a withheld value marked as failed, so that the edit can close the gaps."""
+        draft = draft.model_copy(deep=True)
+        for line in draft.lines():
+            if not self._ids.isdisjoint(line.claim.cited):
+                line.check = Check(verdict="unsupported", reason=RESTS_ON_WITHHELD, evidence=line.check.evidence)
+        return draft
 
     def notes(self, notes: Notes) -> Notes:
         """Without the techniques that are withheld, and their summaries."""
@@ -78,7 +92,7 @@ class Withholding:
     def audited(self, row: AuditRow) -> AuditRow:
         """A written sentence goes with the value that it cites, and with the technique that it teaches."""
         gone = not self._ids.isdisjoint(row.evidence) or any(row.section == t.key for t in self._techniques)
-        removed = {"outcome": "removed", "reason": "It rests on a statement that was withheld."}
+        removed = {"outcome": "removed", "reason": RESTS_ON_WITHHELD}
         return row.model_copy(update=removed) if gone and row.outcome == "published" else row
 
     def metadata(self, metadata: dict[str, Any]) -> dict[str, Any]:
@@ -113,12 +127,6 @@ class Withholding:
             texts.append(f"Computed by code and not reviewed: {_labels(unseen)}.")
         return [Notice(text=f"{' '.join(texts)} The file audit.json says why.", tone="warning")] if texts else []
 
-    def _is_miscalled(self, technique: Technique) -> bool:
-        """Whether the row that calls it new or inherited was rejected, and for its sake if the reviewer said why."""
-        cited = {*technique.evidence[:1], *technique.inherited_by[:1]}
-        naming = (verdict for verdict in self._rejected if technique.title in verdict.statement.text)
-        return any(not cited.isdisjoint(verdict.wrong or verdict.statement.evidence) for verdict in naming)
-
     def _at_fault(self, verdict: Verdict) -> list[str]:
         """The values that the reviewer pointed at, with the scores that they compare.
 
@@ -131,7 +139,8 @@ class Withholding:
         if suspects:
             inputs = [evidence[each] for name in suspects for each in evidence[name].inputs if each in evidence]
             return [*suspects, *(item.id for item in inputs if item.kind == "cell")]
-        if verdict.statement.form == "drawing":  # each part of it is also a row, which has a verdict of its own
+        # Each part of a drawing is also a row, which has a verdict of its own.
+        if verdict.only_wording or verdict.statement.form == "drawing":
             return []
         accepted = {name for statement in self._review.statements("accepted") for name in statement.evidence}
         suspects = [name for name in verdict.statement.evidence if name in evidence]
@@ -190,6 +199,18 @@ class Withholding:
         # A title goes with the last of the rows below it.
         rows = [row for row, below in zip(rows, [*rows[1:], []], strict=False) if len(row) > 1 or len(below) > 1]
         return grid.model_copy(update={"rows": rows}) if rows else None
+
+
+def _miscalled(verdict: Verdict, techniques: list[Technique]) -> list[Technique]:
+    """Of those that a rejected row calls new or inherited, the ones that the reviewer pointed at, or else all."""
+
+    def cites(names: list[str], technique: Technique) -> bool:
+        return not {*technique.evidence[:1], *technique.inherited_by[:1]}.isdisjoint(names)
+
+    named = [t for t in techniques if t.title in verdict.statement.text and cites(verdict.statement.evidence, t)]
+    if verdict.wrong or verdict.only_wording:
+        return [technique for technique in named if cites(verdict.wrong, technique)]
+    return [technique for technique in named if technique.mention.search(verdict.reason)] or named
 
 
 def _labels(statements: list[Statement]) -> str:

@@ -50,7 +50,7 @@ def rival_rows(found: Triangulation) -> list[list[Entry]]:
 def records_grid(found: Triangulation, rivals: list[Rival]) -> Grid | None:
     rows = [
         [
-            Entry(text=rival_name(rival) + _pictured(rival)),
+            Entry(text=rival_name(rival) + f", for {found.model}'s base model" * rival.of_base + _pictured(rival)),
             *(Entry(text="–") if n is None else Entry(text=str(n), evidence=[rival.evidence]) for n in _counts(rival)),
             Entry(text=omissions(rival) or "–", evidence=[rival.evidence] * bool(rival.left_out)),
         ]
@@ -60,7 +60,6 @@ def records_grid(found: Triangulation, rivals: list[Rival]) -> Grid | None:
         return None
     header = ["Against", "Wins", "Ties", "Losses", "Wins beyond noise", "Losses beyond noise", "Not tested", "Left out"]
     notes = ["The makers chose these rivals and benchmarks. Noise is not tested where a benchmark's size is unknown."]
-    notes += ["A base model is set against this model's own base form."] * any(rival.of_base for rival in rivals)
     caption = f"The record of {found.model} in the makers' tables"
     return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
 
@@ -89,8 +88,9 @@ def _counts(rival: Rival) -> list[int | None]:
 
 
 def _ranked(deltas: list[Delta]) -> list[Delta]:
-    """By the gap as a share of the score, since a rating and a percentage have no unit in common."""
-    return sorted(deltas, key=lambda delta: -delta.relative_gain)
+    """By the gap that is printed. A rating has no unit in common with a percentage, so with one, by its share."""
+    in_points = all(abs(score.value) <= 100 for delta in deltas for score in (delta.score, delta.against))
+    return sorted(deltas, key=lambda delta: -(delta.gain if in_points else delta.relative_gain))
 
 
 def _caveat(delta: Delta) -> str:

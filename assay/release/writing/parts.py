@@ -47,10 +47,10 @@ SUMMARY = Part(
     "results",
     260,
     "the thesis in brief",
-    "Three paragraphs that can be read alone, in plain words. A panel above them lists size, context, licence and "
-    "hardware. First, what this release is and how it stands against its nearest rival. Then the few changes that "
-    "account for it, each with what it buys in one figure, and how much is really new. Last, where the evidence is "
-    "narrower than the makers' claims, and who should choose the model over what.",
+    "Three paragraphs that can be read alone, in plain words. A panel after the first lists size, context, licence "
+    "and hardware. First, what this release is, the thesis, and how it stands against its nearest rival. Then the few "
+    "changes that account for it, each with what it buys in one figure, and how much is really new. Last, where the "
+    "evidence is narrower than the makers' claims, and who should choose the model over what.",
     computed=("kind-", "parameters", "active-parameters", "config-diff"),
     when_quick=True,
 )
