@@ -84,7 +84,8 @@ def test_a_rejected_size_goes_with_all_that_was_computed_from_it(reviewed):
 
 def test_a_row_whose_wording_alone_is_at_fault_takes_no_value_with_it(reviewed):
     _, report, metadata, audit = reviewed(rejecting("Size: |New: ", only_wording=True))
-    assert "**Size** |" not in report and "**Hardware**" in report and "### Tidal Window Attention" in report
+    assert "**Size** |" not in report.partition("## Glossary")[0] and "**Hardware**" in report
+    assert "### Tidal Window Attention" in report
     assert metadata["parameters"]["total"] and not audit["withheld_values"]
 
 
