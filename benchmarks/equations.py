@@ -1,8 +1,8 @@
 """Whether equations are set without loss.
 
 Sets every equation of the corpus's LaTeX and HTML papers with Assay, with ziamath alone and with MathJax, and counts
-the symbols that MathJax draws and the others do not. A symbol that is bold, double-struck or Fraktur must stay so.
-Each equation of a PDF must have a crop. Exits 1 if Assay lost a symbol without saying so, or a crop is missing.
+the symbols that they lose or add beside MathJax. A symbol that is bold, double-struck or Fraktur must stay so.
+Each equation of a PDF must have a crop. Exits 1 if Assay changed one without saying so, or a crop is missing.
 
     npm install --prefix /tmp/mathjax mathjax-full@3
     python benchmarks/equations.py --mathjax /tmp/mathjax [PAPER...]
@@ -37,21 +37,22 @@ const page = need("mathjax").mathjax.document("", { InputJax, OutputJax: new (ne
 console.log(JSON.stringify(JSON.parse(require("fs").readFileSync(0)).map((tex) => {
   const svg = adaptor.outerHTML(page.convert(tex, { display: true }));
   const codes = [...svg.matchAll(/data-c="(\\w+)"/g)].map((found) => parseInt(found[1], 16));
-  return svg.includes("merror") ? null : String.fromCodePoint(...codes);
+  const others = [...svg.matchAll(/([^>]*)<\\/text>/g)].map((found) => found[1]).join("");
+  return svg.includes("merror") ? null : String.fromCodePoint(...codes) + others;
 })));
 """
 FACES = ("BOLD", "DOUBLE-STRUCK", "FRAKTUR")
 # The two fonts choose different characters for one sign.
 ALIKE = {"-": "−", "∗": "*", "⋅": "·", "∣": "|", "‖": "||", "∥": "||", "∖": "\\", "≔": ":=", "…": "...", "⋯": "..."}
 ALIKE |= {"⟹": "⇒", "⟺": "⇔", "⟶": "→", "′": "'", "’": "'", "▽": "∇", "∙": "•", "∅": "⌀", "∼": "~"}
-ALIKE |= {"⟂": "⊥"}
+ALIKE |= {"⟂": "⊥", "⎡": "[", "⎤": "]", "⎛": "(", "⎞": ")", "⎧": "{", "⎫": "}", "⎷": "√"}  # a tall one, by one piece
 # They build accents and braces from different pieces, so those are not counted.
-PIECES = "^¯―‾_˙¨ˆ˜ˇ⏟⏞⎧⎨⎩⎪⎫⎬⎭⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎷"
+PIECES = "^¯―‾_˙¨ˆ˜ˇ⏟⏞⎨⎩⎪⎬⎭⎜⎝⎟⎠⎢⎣⎥⎦"
 
 
-def counted(glyphs: str) -> Counter[str]:
+def counted(glyphs: str | None) -> Counter[str]:
     found: Counter[str] = Counter()
-    for glyph in glyphs:
+    for glyph in glyphs or "":
         if glyph not in PIECES and unicodedata.category(glyph)[0] not in "CMZ":
             face = [face.lower() for face in FACES if glyph.isalnum() and face in unicodedata.name(glyph).split()]
             for letter in unicodedata.normalize("NFKC", glyph):
@@ -72,17 +73,20 @@ def by_ziamath(latex: str) -> str | None:
 
 
 def compare(name: str, setter: Callable[[str], str | None], wanted: list[tuple[str, str | None]], verbose: bool) -> int:
-    start, refused, losses = time.perf_counter(), 0, []
+    start, refused, changes = time.perf_counter(), 0, []
     for latex, reference in wanted:
         glyphs = setter(latex)
         refused += glyphs is None
-        lost = counted(reference) - counted(glyphs) if reference and glyphs is not None else Counter()
-        losses += [lost.total()] if lost else []
-        if verbose and (lost or glyphs is None):
-            print(f"  {dict(lost) or 'refused'}: {latex}")
+        theirs, ours = (counted(text if reference and glyphs is not None else "") for text in (reference, glyphs))
+        lost, added = theirs - ours, ours - theirs
+        changes += [(lost.total(), added.total())] if lost or added else []
+        if verbose and (lost or added or glyphs is None):
+            print(f"  {'refused' if glyphs is None else f'lost {dict(lost)}, added {dict(added)}'}: {latex}")
     each = (time.perf_counter() - start) / len(wanted)
-    print(f"{name}: {refused} refused, {sum(losses)} symbols silently lost in {len(losses)}, {each:.2f} s each")
-    return len(losses)
+    losses, additions = (sum(change[side] for change in changes) for side in (0, 1))
+    changed = f"{len(changes)} silently changed ({losses} symbols lost, {additions} added)"
+    print(f"{name}: {refused} refused, {changed}, {each:.2f} s each")
+    return len(changes)
 
 
 def main() -> int:
@@ -109,7 +113,7 @@ def main() -> int:
     start = time.perf_counter()
     printed = subprocess.check_output(["node", "-e", MATHJAX], input=json.dumps(sources).encode(), cwd=options.mathjax)
     references, each = json.loads(printed), (time.perf_counter() - start) / len(sources)
-    symbols = sum(counted(reference or "").total() for reference in references)
+    symbols = sum(counted(reference).total() for reference in references)
     print(f"MathJax: {references.count(None)} refused, {symbols} symbols drawn, {each:.2f} s each")
     wanted = list(zip(sources, references, strict=True))
     compare("ziamath alone", by_ziamath, wanted, verbose=False)

@@ -24,6 +24,7 @@ _REWRITES = [
     (r"\\\\\s*(?=\\end\{|$)", ""),
 ]
 _UNPRINTED = re.compile(r"\\begin\{array\}\s*\{[^{}]*\}|\\(?:begin|end)\{[^{}]*\}|\\(?:left|right|[Bb]igg?[lr]?)\s*\.")
+_GROUPING = str.maketrans({"{": "", "}": "", "~": " "})
 _ALIKE = str.maketrans({"-": "−", "∗": "*", "∣": "|", "‖": "||", "∥": "||", "∆": "Δ", "⋅": "·", "⩽": "≤", "⩾": "≥"})
 
 
@@ -57,9 +58,10 @@ def character_of(token: str) -> str:
 
 def _words(text: re.Match[str]) -> str:
     """The converter takes text as it stands, so math, escapes and angle brackets are moved out of it."""
-    parts = re.split(r"\$([^$]*)\$|(\\[_%&#,; ]|[<>])", text[2])
+    parts = re.split(r"\$([^$]*)\$|(\\[_%&#,; {}]|[<>])", text[2])
+    parts[::3] = [words.translate(_GROUPING) for words in parts[::3]]
     spelled = (
         "".join(part for part in (f"{text[1]}{{{words}}}" if words else "", math, sign and f"{{{sign}}}") if part)
         for words, math, sign in zip(parts[::3], [*parts[1::3], ""], [*parts[2::3], ""], strict=True)
     )
-    return text[0] if len(parts) == 1 else "{" + "".join(spelled) + "}"
+    return "{" + "".join(spelled) + "}"

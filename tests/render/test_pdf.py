@@ -99,6 +99,7 @@ def test_what_cannot_be_set_faithfully_is_refused(latex):
         (r"\Big\| a \bigr{]}", "‖𝑎]"),
         (r"\mathbb E \mathbf{1} \mathbb{1} \text{a-b}", "𝔼𝟏𝟙a-b"),
         (r"|\|a\||", "|‖𝑎‖|"),
+        (r"\text{by~{Thm} a}", "byThma"),
         (r"\text{<a\_b>}", "<a_b>"),
     ],
 )

@@ -88,5 +88,6 @@ def _box(page: Page, box: Box) -> Box:
     prose = [line.box for line in page.lines if line.box.shared_width(box) > 0 and not box.holds(line.box)]
     top = max((other.y1 for other in prose if other.y < box.y0), default=page.box.y0)
     bottom = min((other.y0 for other in prose if other.y > box.y1), default=page.box.y1)
-    above, below = (max(0, min(room - 1, 2 * PADDING)) for room in (box.y0 - top, bottom - box.y1))
+    # They hang down, so more room above would only show the tips of those in the line before, which look like accents.
+    above, below = max(0, min(box.y0 - top - 1, PADDING)), max(0, min(bottom - box.y1 - 1, 2 * PADDING))
     return Box(box.x0 - PADDING, box.y0 - above, box.x1 + PADDING, box.y1 + below)

@@ -164,11 +164,11 @@
     if (holder.matches(".scroll")) return holder.parentElement.classList.toggle("wide", holder.scrollWidth > holder.clientWidth + 1);
     const shrunk = [...holder.querySelectorAll(ART)].some((art) => art.getBoundingClientRect().width < 0.75 * fullWidth(art));
     holder.querySelector(".enlarge")?.remove();
-    if (!holder.clientWidth || !(shrunk || holder.closest(".beside"))) return;
+    if (!holder.clientWidth || !(shrunk || holder.matches(".beside"))) return;
     const button = Object.assign(document.createElement("button"), { className: "enlarge", ariaLabel: chinese ? "放大" : "Enlarge" });
     holder.appendChild(button).addEventListener("click", () => enlarge(holder));
   }
-  document.querySelectorAll("main :is(.art, .crop, .drawing, .frames, .scroll)").forEach((holder) => fitted.observe(holder));
+  document.querySelectorAll("main :is(.art, .crop, .beside, .drawing:not(.beside *), .frames, .scroll)").forEach((holder) => fitted.observe(holder));
   addEventListener("beforeprint", () => document.querySelectorAll("main details").forEach((part) => (part.open = true)));
 
   const links = [...contents.querySelectorAll("a")];

@@ -81,8 +81,8 @@ class _Page(ScreenBody):
             self._glossing.meanings = {
                 tex: meaning for b in section.blocks if isinstance(b, Symbols) for tex, meaning in b.meanings.items()
             }
-            first = next((block for block in section.blocks if isinstance(block, About) and block.concept), None)
-            title = self._heading(heading).replace("<h2", f"<h2{_about(first) if first else ''}", 1)
+            abouts = (_about(block) for block in section.blocks if isinstance(block, About) and block.concept)
+            title = self._heading(heading).replace("<h2", f"<h2{next(abouts, '')}", 1)
             body = "\n".join(map(self.block, section.blocks))
             if isinstance(section, Step):
                 steps.append(len(parts))
