@@ -50,4 +50,4 @@ def merged(*nearest_first: Label) -> Label:
     }  # fmt: skip
     tags = tuple(tag for label in nearest_first for tag in label.tags)
     headings = tuple(heading for label in nearest_first for heading in label.headings)
-    return Label.model_construct(**stated | {"tags": tags, "headings": headings})
+    return Label().model_copy(update=stated | {"tags": tags, "headings": headings})

@@ -96,7 +96,7 @@ def read_pdf_draft(content: bytes) -> DraftText:
             _letters(word) for row in table.header + table.rows for c in row for word in c.split()
         }
     with opened(content) as pdf:
-        blocks = [(page.number + 1, block[4]) for page in pdf for block in page.get_text("blocks")]
+        blocks = [(page.number + 1, block[4]) for page in pdf.pages() for block in page.get_text("blocks")]
     for page, block in blocks:
         lines = [line for line in block.splitlines() if _letters(line) not in read]
         lines = [line for line in lines if not set(map(_letters, line.split())) <= in_tables[page]]
