@@ -48,9 +48,9 @@ def specify(study: Study, innovation: Innovation, wishes: str) -> tuple[Specific
         if _is_printed(given.value, paper.evidence[cited].text) and admitted(study, given.name)
     ]
     specification.equations = _copied(paper, known_ids(paper.dossier, reading.equations)) or specification.equations
-    if figure and reading.figure:
-        figure = with_reading(study, innovation, figure, reading.figure)
-    return specification, figure
+    if not (figure and reading.figure):
+        return specification.model_copy(update={"figure": None}), None
+    return specification, with_reading(study, innovation, figure, reading.figure)
 
 
 def _read(study: Study, innovation: Innovation, figure: FigureAnalysis | None, wishes: str) -> Reading | None:

@@ -15,7 +15,7 @@ def open_dive(tmp_path):
     contexts = []
 
     def opened(code=tern.CODE, paper=tern.PAPER):
-        contexts.append(context := open_context(Settings(), run_id=(run_id := uuid.uuid4().hex)))
+        contexts.append(context := open_context(Settings(), run_id=(run_id := uuid.uuid4().hex[-12:])))
         tern.write_files(tmp_path, {"paper.tex": paper})
         root = tern.write_files(tmp_path / "code", code)
         return tern.paired(context, run_id, tmp_path / "paper.tex", root, tmp_path / "out")

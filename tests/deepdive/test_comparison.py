@@ -156,6 +156,11 @@ def test_only_printed_values_and_corroborated_fields_are_trusted(replies, run_di
     assert [field.confidence for field in read.fields] == ["MEDIUM", "LOW"]
 
 
+def test_a_figure_that_the_model_does_not_take_for_the_methods_is_left_out(replies, run_dive):
+    dive = run_dive()
+    assert (dive.figures, dive.specifications[0].figure) == ([], None)
+
+
 def test_a_rerun_asks_nothing(replies, run_dive):
     first, asked = run_dive().markdown, len(replies["model"].requests)
     assert (run_dive().markdown, len(replies["model"].requests)) == (first, asked)

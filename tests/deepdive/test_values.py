@@ -18,7 +18,10 @@ def main():
     parser.add_argument("--gate-decay", default=0.31)
     parser.add_argument("--drop-rate", default=0.15)
     parser.add_argument("--clip", default=4.0)
+    parser.add_argument("--rate", default=0.02)
     args = parser.parse_args()
+    args.rate = args.rate * args.clip
+    config.gate_decay = args.gate_decay
     args.drop_rate = 0.25
     if args.clip:
         args.drop_rate = 0.45
@@ -44,6 +47,7 @@ RUN = tern.CODE | {
         ("gate_decay", ["0.37", "0.31"]),
         ("drop_rate", ["0.25", "0.15"]),
         ("warmup_steps", ["2000"]),
+        ("rate", []),  # the script computes it
         ("clip", []),  # the environment decides it
         ("width", []),  # two sections of the config disagree
         ("nproc", []),  # the launcher's

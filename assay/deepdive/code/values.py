@@ -12,6 +12,8 @@ from assay.deepdive.model import Span
 
 MOST_CALLERS = 4
 """How far up the calls a parameter is followed."""
+COMPUTED = re.compile(r"\s*(?!self\.)\w+\.(?P<name>\w+)\s*[-+*/]?=(?!=)(?!\s*[\w.]*\b(?P=name)$)")
+"""A setting that is given an expression, and not just handed on under its own name."""
 BRANCHES = ("if ", "elif ", "else", "for ", "while ", "except", "case ")
 
 Chain = list[Default]
@@ -31,6 +33,9 @@ class Values:
             outline, named = repository.outline(span.file), dict[str, list[Default]]()
             for default in defaults_in(outline, span.line, span.end_line):
                 named.setdefault(default.name, []).append(default)
+            for computed in _computed(outline, span, named):
+                self._conditional.setdefault(computed.name, []).append(computed)
+                self._unsure |= {computed.name} - self._chains.keys()
             for name, found in named.items():
                 self._add(outline, name, found)
 
@@ -104,6 +109,13 @@ class Values:
                     found = self._repository.resolve(outline.path, name)
                     if found and found.holds(function):
                         yield outline, call
+
+
+def _computed(outline: Outline, span: Span, literal: dict[str, list[Default]]) -> Iterator[Default]:
+    for number, text in enumerate(outline.bare[span.line - 1 : span.end_line], span.line):
+        found = COMPUTED.match(text) if outline.suffix not in (*SETTINGS, *LAUNCHERS) else None
+        if found and all(default.line != number for default in literal.get(found["name"], [])):
+            yield Default(outline.path, number, found["name"], "$")
 
 
 def _parameters(outline: Outline, function: Symbol) -> list[str]:
