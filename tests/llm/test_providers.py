@@ -81,8 +81,10 @@ def test_the_schema_is_printed_only_where_the_provider_does_not_enforce_it(accou
 @pytest.mark.parametrize(
     ("name", "mark"), [("anthropic", "cache_control"), ("openai", "prompt_cache_breakpoint"), ("gemini", None)]
 )
-def test_what_requests_share_is_marked_for_the_providers_cache(account, gateway, name, mark):
+def test_what_requests_share_is_marked_for_the_providers_cache(account, gateway, monkeypatch, name, mark):
     server = account(name)
+    # LiteLLM sends OpenAI's marks only to OpenAI's own address.
+    monkeypatch.setattr("litellm.integrations.anthropic_cache_control_hook.targets_openai_api", lambda *_: True)
     asked = [{"role": "system", "content": "Count."}, {"role": "user", "content": "Evidence. Results. How many?"}]
     gateway().ask("strong", asked, Answer, purpose="count", reused=[9, 18])
     (body,) = server.requests
