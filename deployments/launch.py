@@ -49,7 +49,7 @@ def launch(
                 load_litellm()
             gc.freeze()
             gc.enable()
-            if meanwhile:
+            if meanwhile and is_temporary:
                 with suppress(TransientError):
                     meanwhile()
             wait_for_server()

@@ -79,7 +79,7 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
         sentences.result()
         triangulate(run)
         synthesize(run)
-        code, typesetter = compare_code.submit(run), load_typesetter.submit()
+        code, typesetter = compare_code.submit(run), load_typesetter.submit(run)
         write.map(run, writers_of(run)).result()
         glossary = define_terms.submit(run)
         if writers_of(run):

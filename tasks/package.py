@@ -10,9 +10,10 @@ from tasks.steps import step
 
 
 @stage_task("load-typesetter")
-def load_typesetter() -> bool:
-    """Its imports fill the wait for the writers, and are then not in the way of the finished report."""
-    return has_pango()
+def load_typesetter(handle: RunHandle) -> bool:
+    """Its imports fill the wait for the writers. A run that has had to ask nothing may have nothing to render."""
+    run = opened(handle, ReleaseRun)
+    return run.journal.has("answered") and has_pango()
 
 
 @stage_task("package")

@@ -161,14 +161,16 @@ def final_state(handle: RunHandle, finished: Ending) -> State[Ending]:
 
 
 def ended(handle: RunHandle, name: str, news: str, result: Result) -> State[Result]:
-    """Any end but Completed is a failed state, so that the UI offers Retry."""
+    """The final state, with the report's link, and why there is no analysis if there is none."""
     context = _context(handle)
     link = context.settings.report_link(handle.id) if stored_report(context.store, handle.id) else None
     why = "" if context.gateway else NO_MODEL if handle.limits.use_models else NO_MODEL_WANTED
     message = " ".join(filter(None, [link and f"Report: {link}", in_ui_words(f"{why} {news}".strip())]))
-    if name == "Completed":
-        return Completed(message=message, data=result)
-    # A command reads the result. Prefect's runner would choke on one in a failed state.
+    return Completed(message=message, data=result) if name == "Completed" else short_of_done(name, message, result)
+
+
+def short_of_done(name: str, message: str, result: Result) -> State[Result]:
+    """A failed state, so that the UI offers Retry. A command reads its result; Prefect's runner would choke on one."""
     return Failed(name=name, message=message, data=None if deployment.id else result)
 
 

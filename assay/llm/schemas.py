@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from copy import deepcopy
+from functools import cache
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,6 +14,11 @@ LIMITS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minItem
 
 def schema_of(shape: type[BaseModel]) -> Schema:
     """The JSON schema without the titles that Pydantic repeats for every field."""
+    return deepcopy(_declared(shape))
+
+
+@cache
+def _declared(shape: type[BaseModel]) -> Schema:
     schema = shape.model_json_schema()
     for node in nodes_of(schema):
         node.pop("title", None)

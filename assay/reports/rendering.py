@@ -1,12 +1,12 @@
 """A report is rendered once for each version of it and of the renderers."""
 
 from collections.abc import Callable
+from ctypes.util import find_library
 from importlib.metadata import version
 
 from pydantic import BaseModel
 
 from assay.evidence.report import Report
-from assay.render.pdf import has_pango
 from assay.store.database import Store
 from assay.store.memo import code_version, derived, get_blob, put_blob
 
@@ -21,5 +21,5 @@ def rendered_once(store: Store, report: Report, markdown: str, form: str, render
     """Revalidating a source moves its `fetched_at`. As far as that is printed, it is in `markdown` too."""
     content = report.model_dump_json(exclude={"sources": {"__all__": {"fetched_at"}}})
     renderers = code_version("assay.render"), code_version("assay.evidence"), [*map(version, LIBRARIES)]
-    key = ("rendered", form, form == "pdf" and has_pango(), renderers, content, markdown)
+    key = ("rendered", form, find_library("pango-1.0"), renderers, content, markdown)
     return get_blob(store, derived(store, key, Rendered, lambda: Rendered(sha256=put_blob(store, render()))).sha256)

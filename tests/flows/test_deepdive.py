@@ -73,13 +73,16 @@ def test_a_deployments_run_pauses_with_a_form(prefect_url, project, answered, ch
         run = api.post(f"/deployments/{deployment}/create_flow_run", json=body).json()["id"]
         with subprocess.Popen([sys.executable, "-c", AS_A_WORKER, run, "3600" if answered else "0"]) as worker:
             while answered and worker.poll() is None:
-                form = api.get(f"/flow_runs/{run}/input/paused-1-schema")
-                if form.is_success:
+                found = api.get(f"/flow_runs/{run}").json()
+                keys = found["state"]["state_details"]["run_input_keyset"]
+                if keys and (form := api.get(f"/flow_runs/{run}/input/{keys['schema']}")).is_success:
+                    assert found["name"].startswith("Needs your answer")
                     assert "Spectral Replay" in form.text
                     api.post(f"/flow_runs/{run}/resume", json={"run_input": {"innovations": [{"name": "GTM"}]}})
                     break
                 time.sleep(0.3)
-        assert api.get(f"/flow_runs/{run}").json()["state_name"] == "Completed"
+        ended = api.get(f"/flow_runs/{run}").json()
+        assert (ended["state_name"], ended["name"].startswith("deepdive")) == ("Completed", True)
 
     claims = json.loads((project / "Tern/paper_claims.json").read_text("utf-8"))
     assert (claims["chosen_by"], len(claims["innovations"])) == (chosen_by, count)
