@@ -115,9 +115,10 @@ class FigureCheck:
                 yield unsupported(f"“{figure.text}” is bound to nothing.")
 
     def _is_a_label(self, figure: Quantity) -> bool:
-        """`At batch size 32`, where a bound cell stands under that header; or a year that a cited place has."""
+        """`At batch size 32`, where that is a bound cell's header or setting; or a year that a cited place has."""
         bound = [place for binding in self.settled.values() for name in binding.places for place in self._one(name)]
         texts = [place.labels for place in bound] + [place.value for place in self._cited() if figure.is_year]
+        texts += [tag for score in self.bound_scores for tag in score.setting]
         return any(stands_in(text, figure.text) for text in texts)
 
     def _is_repeated(self, figure: Quantity) -> bool:

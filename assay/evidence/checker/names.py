@@ -25,6 +25,7 @@ INTRODUCED = re.compile(r"\b(?:called|named|dubbed|known as|introduces?|proposes
 ANALOGY = re.compile(r"\b(?:like an?|think of|imagine|picture|much as|as if|analog\w+)\b", re.IGNORECASE)
 ABOUT_LICENCE = re.compile(r"licen[cs]|released under|许可|协议", re.IGNORECASE)
 NEGATED = re.compile(r"\b(?:not|unlike|than|instead of|like|from)\b[^,;]{0,20}$", re.IGNORECASE)
+PREFIXES = ("un", "non", "pre", "re", "sub")  # the dictionary lacks most words that are made with them
 COMMON_NAMES = frozenset(VOCABULARY["common_names"].split())
 TECHNIQUE_HEADS = stems(VOCABULARY["technique_heads"])
 LICENCES = {name: re.compile(pattern) for name, pattern in VOCABULARY["licences"].items()}
@@ -97,6 +98,7 @@ class Names:
             or self._lexicon.has(word)
             or is_english(word)
             or is_english(stem(word))
+            or any(is_english(word.lower().removeprefix(prefix)) for prefix in PREFIXES)
             or self._lexicon.has_stem(word)
         )
 

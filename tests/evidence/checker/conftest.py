@@ -41,6 +41,13 @@ Code is at https://example.org/marsh/plover, and needs transformers 4.60.2. It r
 | HLE (with tools) | 8.0 | 14.6 | 22.5 | 17.1 |
 | IFEval | 80.0 | 80.0 | 86.4 | 84.9 |
 | MMLU-Pro | 40.1 | 47.2 | 58.3 | 52.4 |
+
+## Long context
+
+| Benchmark | Length | Plover-2-9B-Instruct | Osprey-3 |
+|---|---|---|---|
+| RULER | 32K | 93.1 | 90.4 |
+| RULER | 64K | 88.6 | 82.7 |
 """
 PAPER = """# Plover-2 report
 

@@ -70,3 +70,8 @@ def test_a_false_attribution_is_stopped(check, text):
 )
 def test_a_harmless_label_passes(checker, text):
     assert checker.check_label(text).publishable
+
+
+@pytest.mark.parametrize(("label", "holds"), [("Unmerged", True), ("Unquuxed", False)])
+def test_an_english_word_with_a_prefix_is_no_name(checker, label, holds):
+    assert checker.check_label(label).publishable == holds

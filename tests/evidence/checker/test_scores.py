@@ -37,3 +37,8 @@ def test_another_models_or_benchmarks_score_is_contradicted_with_the_right_one(c
 def test_of_two_equal_cells_the_named_models_is_meant(check):
     assert check("Plover-2-9B has [[80.0|card.t2.r7]] on IFEval.").evidence == ["card.t2.r7c3"]
     assert check("One has [[80.0|card.t2.r7]] on IFEval.").verdict == "unsupported"
+
+
+@pytest.mark.parametrize(("length", "holds"), [("32K", True), ("64K", False)])
+def test_a_figure_needs_no_mark_if_it_is_the_setting_of_a_bound_score(check, length, holds):
+    assert check(f"Plover-2-9B scores [[93.1|card.t3.r1c3]] on RULER at {length}.").publishable == holds
