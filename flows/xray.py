@@ -53,8 +53,8 @@ def xray(
             stages.read.map(run, shards).result()
         if plan := stages.outline(run):
             stages.write.map(run, range(len(plan.sections))).result()
-            beside = stages.review_claims.map(run, [Strand.LABELS, Strand.CAPTIONS])
+            beside = stages.review_claims.map(run, [Strand.PROSE, Strand.LABELS, Strand.CAPTIONS])
             stages.review_completeness(run)
-            stages.review_claims(run, Strand.PROSE)
+            stages.review_claims(run, Strand.ADDITIONS)
             beside.result()
         return final_state(run, stages.publish(run))

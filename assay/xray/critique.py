@@ -1,4 +1,4 @@
-"""Both reviewers read the whole explainer at once: first for what it leaves out, then sentence by sentence."""
+"""One reviewer reads the explainer for what it leaves out, and another judges it sentence by sentence."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
@@ -46,6 +46,7 @@ class Strand(StrEnum):
     LABELS = "labels"
     PROSE = "prose"
     CAPTIONS = "captions"
+    ADDITIONS = "additions"
 
 
 class Additions(BaseModel):
@@ -93,8 +94,8 @@ def find_additions(editor: Editor, prose: Slots, notes: Sequence[Claim], section
     return {Slot(key, "addition", number): p for number, (key, p) in enumerate(added) if key not in brief}
 
 
-def review_prose(editor: Editor, prose: Slots) -> Reviewed:
-    return _refined(editor, editor, Strand.PROSE, prose)
+def review_prose(editor: Editor, strand: Strand, prose: Slots) -> Reviewed:
+    return _refined(editor, editor, strand, prose)
 
 
 def review_captions(editor: Editor, sections: Sequence[Written]) -> Reviewed:

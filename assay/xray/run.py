@@ -106,8 +106,10 @@ class XrayRun(Run[XrayOptions]):
     def review(self, strand: Strand) -> Reviewed:
         match strand:
             case Strand.PROSE:
+                reviewed = critique.review_prose(self.editor, strand, self.prose)
+            case Strand.ADDITIONS:
                 additions = self.find(ADDITIONS) or critique.Additions()
-                reviewed = critique.review_prose(self.editor, self.prose | additions.slots)
+                reviewed = critique.review_prose(self.editor, strand, additions.slots)
             case Strand.CAPTIONS:
                 reviewed = critique.review_captions(self.editor, self.sections)
             case Strand.LABELS:
