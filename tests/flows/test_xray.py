@@ -39,7 +39,7 @@ def test_pasted_text_gives_a_reading_sheet_in_the_remembered_format(prefect_url,
     pasted = "Thin updates\r\n\r\n" + "We observe that thin updates are enough. " * 20
     done = subprocess.run([ASSAY, "xray", "-"], input=pasted, capture_output=True, text=True, cwd=tmp_path)
     assert "this is a reading sheet" in done.stderr
-    assert "| 20 |" in (tmp_path / "xray_Thin_updates/xray_Thin_updates.md").read_text("utf-8")
+    assert "Unreported: a search" in (tmp_path / "xray_Thin_updates/xray_Thin_updates.md").read_text("utf-8")
 
 
 def test_first_use_asks_its_questions_once_and_a_large_topic_is_confirmed(prefect_url, web, tmp_path):

@@ -167,7 +167,7 @@ def open_plover(folder, settings, store, gateway=None, reader=None, language="en
 
 
 def xray_of(context, subject, reader=None, language="en"):
-    run_id = context.gateway.run_id if context.gateway else uuid.uuid4().hex
+    run_id = context.gateway.run_id if context.gateway else uuid.uuid4().hex[:12]
     start_run(context.store, run_id, "xray", subject.title, {"subject": subject.title, "out": "", "language": language})
     run = XrayRun(context, run_id)
     run.put(SUBJECT, subject)
