@@ -45,9 +45,10 @@ def write_parts(supplies: Supplies, parts: Sequence[Part], *, may_look_up: bool)
     room = min(MOST_TOKENS, editor.gateway.room("strong"))
     messages, given = _messages(supplies, parts, room * FIRST_TOKENS // MOST_TOKENS)
     seen = {item.id: item for item in given}
-    rounds = int(may_look_up and not supplies.holds_sources(given))
+    is_alone = len(parts) == len(supplies.outline)  # then it has room for most, and a look-up would send it all again
+    rounds = int(may_look_up and not is_alone and not supplies.holds_sources(given))
     investigation = Investigation(editor.gateway, reading_tools(editor), rounds, most_tokens=room, seen=seen)
-    purpose = "write the report" if len(parts) == len(supplies.outline) else f"write {', '.join(p.key for p in parts)}"
+    purpose = "write the report" if is_alone else f"write {', '.join(p.key for p in parts)}"
     try:
         reply = investigation.ask(messages, WrittenSections, purpose)
     except ReplyError as error:
