@@ -59,8 +59,8 @@ def compare(
         return Comparison()
     topic += f"\nWhere the paper and the code differ, the checklist follows the {claims.authority}."
     room = opening_room(study, COMPARE, MOST_TOKENS) - estimate_tokens(topic + wishes)
-    own = [detail for detail in details if detail.innovation == name and not detail.stated][:MOST_LEADS]
-    leads = fitting(own, room // 12, _lead)
+    own = [detail for detail in details if detail.innovation == name and not detail.stated]
+    leads = fitting(own[:MOST_LEADS], room // 12, _lead)
     listed = "\n".join(f"{number}. {_lead(detail)}" for number, detail in enumerate(leads, 1))
     values = Values(study.repository, code_map.setup)
     code = numbered(study.repository, values, spans, int(room * CODE_SHARE))
@@ -78,7 +78,9 @@ def compare(
     if comparison.audit and not any(statement.at for statement in comparison.statements):
         # A reply that got no line right neither dismisses a lead nor clears the code.
         return Comparison(audit=comparison.audit, rejected=[name or SETUP])
-    comparison.dismissed = [(d.file, d.line) for number, d in enumerate(leads, 1) if number in reading.dismissed]
+    # A lead stays only if the model saw it and let it pass. Had one differed from the paper, it would be a discrepancy.
+    passed = [lead for number, lead in enumerate(leads, 1) if number not in reading.dismissed and not lead.other]
+    comparison.dismissed = [(detail.file, detail.line) for detail in own if detail not in passed]
     return comparison
 
 

@@ -6,7 +6,6 @@ from functools import partial
 from assay.deepdive.code.scan import Detail
 from assay.deepdive.model import CodeMap, Comparison, Finding, Location, PaperClaims, Specification, Statement
 from assay.deepdive.paper import Paper
-from assay.deepdive.words import repeats
 from assay.evidence.model import Claim
 
 MOST_DETAILS = 40
@@ -26,8 +25,7 @@ def paper_statements(
     for innovation, specification in zip(claims.innovations, specifications, strict=True):
         name, benefit = innovation.name, innovation.benefit
         written = [*specification.motivation, *specification.mechanism]
-        told = benefit and any(repeats(benefit.text, claim.text) for claim in written)
-        is_news = benefit and not told and not is_quoted(paper, benefit.text, benefit.evidence)
+        is_news = benefit and not specification.motivation and not is_quoted(paper, benefit.text, benefit.evidence)
         stated = partial(Statement, innovation=name, confidence="MEDIUM", reviewed=trusted)
         statements += [stated(kind="claim", claims=written)] if written else []
         statements += [stated(kind="claim", claims=[benefit], reviewed=False)] if benefit and is_news else []

@@ -168,7 +168,7 @@ class Statement(BaseModel):
 class Comparison(BaseModel):
     statements: list[Statement] = []
     dismissed: list[tuple[str, int]] = []
-    """Lines that the scan raised, and that the paper states after all or that do not matter."""
+    """Lines that the scan raised, and that a model dismissed or had no room to see."""
     audit: list[AuditRow] = []
     """What was removed, and why."""
     rejected: list[str] = []

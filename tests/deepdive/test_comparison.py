@@ -119,6 +119,15 @@ def test_a_dismissed_lead_is_dropped(replies, run_dive):
     assert "stabiliser" in categories
 
 
+def test_a_lead_that_the_model_did_not_see_or_did_not_find_to_differ_is_dropped(replies, run_dive, monkeypatch):
+    monkeypatch.setattr("assay.deepdive.comparison.MOST_LEADS", 2)
+    replies["discrepancies"] = {"discrepancies": [], "omitted": []}
+    scanned = [finding for finding in run_dive().findings if finding.found_by == "scan"]
+    shown = "\n".join(text for request in replies["model"].requests for _, text in numbered(request, "leads"))
+    assert {finding.kind for finding in scanned} == {"omitted"}
+    assert all(f"{finding.file}:{finding.line} " in shown for finding in scanned)
+
+
 def test_a_reply_that_gets_no_line_right_dismisses_nothing_and_clears_nothing(replies, run_dive):
     wrong = [XAVIER | {"quote": "imagined"}]
     replies["discrepancies"] = {"discrepancies": wrong, "omitted": [], "dismissed": list(range(1, 20))}

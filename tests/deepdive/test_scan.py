@@ -28,7 +28,7 @@ def test_notes_at_both_ends_of_a_long_function_are_listed(run_dive):
     markdown = run_dive(code=code).markdown
     assert "x = x.float()" in markdown
     assert "return x.clamp(0, 9)" in markdown
-    assert markdown.count("x = gate * x\n") < 60
+    assert markdown.count("x = gate * x\n") < 20
 
 
 def test_details_are_found_in_the_class_its_helpers_and_its_config(run_dive):

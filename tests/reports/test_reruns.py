@@ -158,7 +158,7 @@ def dive(context, tmp_path):
     def run(out, code="code", focus="Gated Token Mixer"):
         tern.write_files(tmp_path, {"paper.tex": tern.PAPER})
         root = tern.write_files(tmp_path / code, tern.CODE)
-        dive = tern.paired(context, uuid.uuid4().hex, tmp_path / "paper.tex", root, out)
+        dive = tern.paired(context, uuid.uuid4().hex[-12:], tmp_path / "paper.tex", root, out)
         dive.find_innovations([focus])
         dive.specify(dive.names[0])
         dive.locate()

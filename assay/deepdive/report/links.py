@@ -47,8 +47,8 @@ class Links:
         """Code that has no address on the web is linked to a copy of the line."""
         rows = []
         for text, (file, line) in sorted(self._unpublished.items(), key=lambda entry: entry[1]):
-            code = self._repository.outline(file).bare[line - 1].strip().replace("`", "'")[:LONGEST_LINE]
-            rows.append([Entry(text=f"**`{text}`**"), Entry(text=f"`{code}`" if code else "A comment or a blank line")])
+            code = self._repository.outline(file).lines[line - 1].strip().replace("`", "'")[:LONGEST_LINE]
+            rows.append([Entry(text=f"**`{text}`**"), Entry(text=f"`{code}`" if code else "A blank line")])
         grid = Grid(caption="Each line as it was read.", header=["Where", "Line"], rows=rows)
         return [ReportSection(title=LINES_NAMED, blocks=[grid])] if rows else []
 

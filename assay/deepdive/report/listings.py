@@ -14,7 +14,7 @@ from assay.evidence.report import Code
 
 LONGEST_LISTING = 42
 MOST_LISTINGS = 3
-MARGIN = 2
+MARGIN, AROUND_NOTES = 2, 7
 LONG_DOCSTRING = 6
 
 
@@ -75,7 +75,7 @@ def _around_notes(window: Span, noted: Collection[int], first: Span) -> Span:
 
 
 def _window(outline: Outline, span: Span, noted: Collection[int]) -> Span:
-    """Of a long function, the stretch with the most notes, and then the most code."""
+    """Of a long function, the stretch with the most notes, cut down to what is around them."""
     span = _after_docstring(outline, span, noted)
     if span.end_line - span.line < LONGEST_LISTING:
         return span
@@ -86,6 +86,8 @@ def _window(outline: Outline, span: Span, noted: Collection[int]) -> Span:
 
     first = max(range(span.line, span.end_line - LONGEST_LISTING + 2), key=worth)
     last = first + LONGEST_LISTING - 1
+    if held := [line for line in noted if first <= line <= last]:
+        first, last = max(first, min(held) - AROUND_NOTES), min(last, max(held) + AROUND_NOTES)
     written = [number for number in range(first, last + 1) if outline.bare[number - 1]] or [first, last]
     return span.model_copy(update={"line": written[0], "end_line": written[-1]})
 
