@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from assay.deepdive.model import Span
 from assay.deepdive.pairing import REPOSITORY, Pairing, is_at, offered_repositories
 from assay.deepdive.study import Study
 from assay.deepdive.words import squeezed
@@ -23,8 +24,8 @@ class Reading(BaseModel):
 
 def with_owner(study: Study, pairing: Pairing) -> Pairing:
     """The pairing as it is, unless its code's owner is unknown and the README plainly says."""
-    paper, readme = study.paper, study.repository.readme
-    if pairing.origin != "unknown" or not readme.strip() or not study.has_model:
+    paper, readme, file = study.paper, study.repository.readme, study.repository.readme_file
+    if pairing.origin != "unknown" or not (file and readme.strip()) or not study.has_model:
         return pairing
     messages = OWNER(
         title=paper.title,
@@ -41,7 +42,10 @@ def with_owner(study: Study, pairing: Pairing) -> Pairing:
         return pairing
     if reading.whose == "authors" and not _may_be_the_authors(study, pairing, paragraph):
         return pairing
-    return pairing.model_copy(update={"origin": reading.whose, "origin_reason": f"Its README says: “{quote}”"})
+    first = readme.partition(paragraph)[0].count("\n") + 1
+    lines = Span(file=file, line=first, end_line=first + paragraph.count("\n"))
+    reason = f"Its README says: “{quote}”"
+    return pairing.model_copy(update={"origin": reading.whose, "origin_reason": reason, "origin_lines": lines})
 
 
 def _may_be_the_authors(study: Study, pairing: Pairing, paragraph: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from pydantic import BaseModel
 
 from assay.deepdive.code.repository import Repository
-from assay.deepdive.model import Origin
+from assay.deepdive.model import Origin, Span
 from assay.deepdive.paper import Paper
 from assay.deepdive.words import squeezed
 from assay.documents.bibtex import bibtex_entries
@@ -33,6 +33,8 @@ class Pairing(BaseModel):
     code: Codebase
     origin: Origin
     origin_reason: str
+    origin_lines: Span | None = None
+    """The README's paragraph, if the reason quotes it."""
     mismatch: str = ""
     """How the code's date or version differs from the paper's, if it does."""
 

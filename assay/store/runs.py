@@ -75,7 +75,8 @@ def find_run(store: Store, typed: str) -> RunRow:
         matching = select(RunRow).where(col(RunRow.id).startswith(typed.strip().lower(), autoescape=True))
         with suppress(ValueError):
             flow_run = UUID(typed.strip().partition("?")[0].rpartition("/")[2])
-            matching = select(RunRow).where(or_(RunRow.flow_run_id == str(flow_run), RunRow.id == run_id_of(flow_run)))
+            ids = [typed, run_id_of(flow_run)]
+            matching = select(RunRow).where(or_(RunRow.flow_run_id == str(flow_run), col(RunRow.id).in_(ids)))
         runs = session.exec(matching.limit(2)).all() if typed.strip() else []
     if len(runs) != 1:
         problem = "Several runs start with" if runs else "There is no run"

@@ -1,6 +1,8 @@
 import pytest
 
+from assay.deepdive.dive import OWNED
 from assay.deepdive.ownership import with_owner
+from assay.deepdive.report.files import publish_dive
 from tests.support import tern
 from tests.support.model import ScriptedModel
 
@@ -36,3 +38,14 @@ def test_a_models_reading_of_the_readme_is_checked(open_dive, monkeypatch, sente
         pairing = with_owner(dive.study, dive.pairing)
     assert pairing.origin == expected
     assert (sentence in pairing.origin_reason) == (expected != "unknown")
+
+
+def test_the_readmes_sentence_is_cited_so_that_an_arxiv_id_in_it_passes_the_gates(open_dive, run_dive, monkeypatch):
+    sentence = "This is the official code of https://arxiv.org/abs/2401.01234."
+    dive = run_dive(code=with_readme(sentence))
+    with ScriptedModel(lambda _: {"whose": "authors", "quote": sentence}) as model:
+        model.configure(monkeypatch)
+        dive.put(OWNED, open_dive(code=with_readme(sentence)).read_owner())
+    (row,) = [line for line in publish_dive(dive).path.read_text("utf-8").splitlines() if "Whose code" in line]
+    assert "2401.01234" in row
+    assert row.endswith(" L3] |")

@@ -69,10 +69,14 @@ class Repository:
         return any(name in line for outline in read for line in outline.lines) or bool(self.containing(name))
 
     @cached_property
-    def readme(self) -> str:
+    def readme_file(self) -> str | None:
         """The top README, or an installed package's description."""
         found = [path for path in self.files if re.fullmatch(r"readme(\.\w+)?|[^/]+\.dist-info/metadata", path, re.I)]
-        return "\n".join(self.outline(found[0]).lines) if found else ""
+        return found[0] if found else None
+
+    @property
+    def readme(self) -> str:
+        return "\n".join(self.outline(self.readme_file).lines) if self.readme_file else ""
 
     def imported_by(self, path: str, names: Iterable[str] | None = None) -> list[str]:
         """The files of this repository that a file imports: all, or those behind some of its names."""

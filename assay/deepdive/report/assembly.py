@@ -26,7 +26,7 @@ def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
     told_in_full = [finding for finding in results.findings if finding.kind in FLAGS]
     wording = Wording(study, results.pairing.origin, told_in_full)
     chapters, claims = Chapters(wording, results), results.claims
-    sections = [_summary(wording, results), _setup(study, results)]
+    sections = [_summary(wording, results), _setup(wording, results)]
     innovations = zip(claims.innovations, results.specifications, results.code_map.innovations, strict=True)
     for number, parts in enumerate(innovations, 1):
         sections += chapters.chapter(number, *parts)
@@ -73,8 +73,8 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
     return ReportSection(title="TL;DR", blocks=blocks + wording.bullets(headlines, in_full=False))
 
 
-def _setup(study: Study, results: Results) -> ReportSection:
-    pairing, claims = results.pairing, results.claims
+def _setup(wording: Wording, results: Results) -> ReportSection:
+    study, pairing, claims = wording.study, results.pairing, results.claims
     source, code = pairing.paper.source, pairing.code
     version = [f"arXiv:{source.arxiv_id}" if source.arxiv_id else source.url.removeprefix("file:"), source.revision]
     edition = [
@@ -92,7 +92,9 @@ def _setup(study: Study, results: Results) -> ReportSection:
         "Edited files": ", ".join(f"`{name}`" for name in results.honoured),
         "Confidence": KEY,
     }
-    rows = [[Entry(text=label), Entry(text=value)] for label, value in facts.items() if value]
+    said = pairing.origin_lines
+    cited = {"Whose code": [wording.cited.cite(said.file, said.line, said.end_line)]} if said else {}
+    rows = [[Entry(text=key), Entry(text=text, evidence=cited.get(key, []))] for key, text in facts.items() if text]
     blocks: list[Block] = [Grid(header=["Item", "Value"], rows=rows, layout="facts")]
     if withdrawal := pairing.paper.source.withdrawal:
         blocks.append(Notice(text=withdrawal, tone="warning"))
