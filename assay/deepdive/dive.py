@@ -21,6 +21,7 @@ from assay.deepdive.specification import specify
 from assay.deepdive.stages import CLAIMS, CODE_MAP, FIGURES, FINDINGS, SPECIFICATIONS, Edits, StageFiles
 from assay.deepdive.study import Study
 from assay.deepdive.survey import find_innovations
+from assay.llm.estimate import Tokens
 from assay.reports.equations import with_transcripts
 from assay.reports.marks import wishes_in
 from assay.reports.run import Run, derived
@@ -70,6 +71,7 @@ REFUTED = Stage("refuted", Refuted)
 
 class Dive(Run[DiveOptions]):
     kind, options_shape = "deepdive", DiveOptions
+    usual_tokens = (("fast", Tokens(6_000, 1_000)), ("strong", Tokens(113_000, 5_000)))
     steps = ("pair", "innovations", "specify", "locate", "scan", "compare", "review", "publish")
 
     @derived

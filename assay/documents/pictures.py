@@ -9,7 +9,7 @@ from assay.sources.addresses import HUB_HOST
 from assay.sources.http import Fetcher
 from assay.sources.source import Source
 from assay.store.database import Store
-from assay.store.memo import get_blob
+from assay.store.memo import code_version, derived_bytes, get_blob
 
 DPI = 200
 LONGEST_SIDE = 1800
@@ -33,6 +33,13 @@ def draw_picture(store: Store, source: Source, part: Equation | Figure, fetcher:
     """As `picture_of`, but the error says why there is none."""
     if isinstance(part, Figure) and part.viewing and part.viewing.png:
         return get_blob(store, part.viewing.png)
+    if source.form not in ("pdf", "latex"):
+        return _drawn(store, source, part, fetcher)
+    key = ("picture", code_version("assay.documents"), source.sha256, part.model_dump())
+    return derived_bytes(store, key, lambda: _drawn(store, source, part, fetcher))
+
+
+def _drawn(store: Store, source: Source, part: Equation | Figure, fetcher: Fetcher | None) -> bytes:
     if source.form == "pdf" and part.page and part.box:
         from assay.documents.pdf import crop
 

@@ -4,17 +4,11 @@ from collections.abc import Callable
 from ctypes.util import find_library
 from importlib.metadata import version
 
-from pydantic import BaseModel
-
 from assay.evidence.report import Report
 from assay.store.database import Store
-from assay.store.memo import code_version, derived, get_blob, put_blob
+from assay.store.memo import code_version, derived_bytes
 
 LIBRARIES = ("weasyprint", "pymupdf", "ziamath", "pygments")
-
-
-class Rendered(BaseModel):
-    sha256: str
 
 
 def rendered_once(store: Store, report: Report, markdown: str, form: str, render: Callable[[], bytes]) -> bytes:
@@ -22,4 +16,4 @@ def rendered_once(store: Store, report: Report, markdown: str, form: str, render
     content = report.model_dump_json(exclude={"sources": {"__all__": {"fetched_at"}}})
     renderers = code_version("assay.render"), code_version("assay.evidence"), [*map(version, LIBRARIES)]
     key = ("rendered", form, find_library("pango-1.0"), renderers, content, markdown)
-    return get_blob(store, derived(store, key, Rendered, lambda: Rendered(sha256=put_blob(store, render()))).sha256)
+    return derived_bytes(store, key, render)

@@ -56,3 +56,11 @@ def derived(store: Store, key: tuple[object, ...], shape: type[Value], derive: C
     value = derive()
     store.add_if_new(MemoRow(key=name, value=value.model_dump_json()))
     return value
+
+
+class _Stored(BaseModel):
+    sha256: str
+
+
+def derived_bytes(store: Store, key: tuple[object, ...], derive: Callable[[], bytes]) -> bytes:
+    return get_blob(store, derived(store, key, _Stored, lambda: _Stored(sha256=put_blob(store, derive()))).sha256)

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from assay.evidence.editor import Editor
 from assay.evidence.model import Claim, Evidence
+from assay.llm.estimate import Tokens
 from assay.reports.investigation import Tool
 from assay.reports.look_ups import figure_tool, source_tools
 from assay.reports.run import Run, derived
@@ -47,6 +48,7 @@ class XrayRun(Run[XrayOptions]):
     """A stage whose model failed leaves no result, and the later ones do without it."""
 
     kind, options_shape = "xray", XrayOptions
+    usual_tokens = (("fast", Tokens(21_000, 6_000)), ("strong", Tokens(79_000, 12_000)))
     steps = ("divide", "gather", "read", "outline", "write", "review", "publish")
 
     @property
