@@ -6,6 +6,7 @@ from itertools import groupby
 from pydantic import BaseModel
 
 from assay.errors import TooLongError
+from assay.evidence.bindings import MarkedText
 from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
 from assay.evidence.excerpts import pieces
@@ -21,7 +22,7 @@ TOKENS_A_NOTE, FEWEST, MOST = 300, 12, 35
 
 
 class Note(BaseModel):
-    text: str
+    text: MarkedText
     evidence: list[str]
 
 

@@ -6,10 +6,11 @@ from functools import partial
 import pytest
 
 from assay.errors import AssayError
+from assay.evidence.editor import Editor
 from assay.evidence.model import Claim
 from assay.evidence.report import cited_by
 from assay.xray.critique import INSIGHT
-from assay.xray.notes import shards
+from assay.xray.notes import shards, take_notes
 from assay.xray.outline import Outlined, in_order
 from assay.xray.page.assembly import build_report
 from tests.support import plover
@@ -201,3 +202,11 @@ def test_a_step_through_whose_steps_the_reviewer_rejects_is_not_shown(explain, p
     text = publish(explain(script)[0], "md").read_text("utf-8")
     assert "Too many copies" in text
     assert "The paths meet" not in text
+
+
+def test_a_note_may_name_the_cell_of_a_value_that_its_table_repeats(subject, scripted):
+    subject.papers[0].document.tables[0].rows[0][3] = "3"
+    note = {"text": "Plover trains for [[3|paper.t1.r2c4]] hours.", "evidence": ["paper.t1"]}
+    gateway, _ = scripted(lambda _: {"notes": [note]})
+    notes = take_notes(Editor(gateway, subject.dossier), shards(subject.dossier, 9000)[0])
+    assert [claim.evidence[0] for claim in notes.claims] == ["paper.t1.r2c4"]

@@ -180,6 +180,7 @@ def draw_bars(spec: Bars, labels: Labels, dossier: Dossier) -> Drawing:
     chosen = [cells[bar.cell] for bar in spec.bars]
     heads = [[*cell.row_headers, *cell.column_headers] for cell in chosen]
     shared = [head for head in heads[0] if all(head in others for others in heads)]
+    subtitle = _plain([head for head in shared if not head[:1].isdigit()])  # a bare number says nothing alone
     names = [wrap(_plain([h for h in own if h not in shared]), 170, SIZE, most=3) for own in heads]
     values = [_measure(cell.text) for cell in chosen]
     left = 2 * EDGE + max((text_width(line, SIZE) for name in names for line in name), default=0)
@@ -187,9 +188,9 @@ def draw_bars(spec: Bars, labels: Labels, dossier: Dossier) -> Drawing:
     measure = labels.checked(spec.measure)
     are_close = CLOSE * max(values) < min(values) < max(values)
     scale = Scale(Axis(from_zero=not are_close, ticks=() if are_close else [0]), values, left, left + span)
-    canvas, top = Canvas(measure, WIDTH), 44.0 if shared else 28.0
+    canvas, top = Canvas(measure, WIDTH), 44.0 if subtitle else 28.0
     canvas.text(EDGE, 12, measure, size=SIZE, bold=True)
-    canvas.text(EDGE, 29, _plain(shared), size=SIZE, tone="muted")
+    canvas.text(EDGE, 29, subtitle, size=SIZE, tone="muted")
     for bar, cell, name, value in zip(spec.bars, chosen, names, values, strict=True):
         height = 12 + 15 * max(1, len(name))
         for row, line in enumerate(name):
