@@ -63,7 +63,9 @@ def _spelled(tex: str) -> str:
     return "".join(f" {token}" for token in _TEX_TOKEN.findall(_WORDS_IN_TEX.sub("", tex)))
 
 
-def _about(block: About) -> str:
+def _about(block: object) -> str:
+    if not isinstance(block, About):
+        return ""
     return "".join(f' data-{name}="{literal(getattr(block, name))}"' for name in About.model_fields)
 
 
@@ -81,7 +83,7 @@ class _Page(ScreenBody):
             self._glossing.meanings = {
                 tex: meaning for b in section.blocks if isinstance(b, Symbols) for tex, meaning in b.meanings.items()
             }
-            abouts = (_about(block) for block in section.blocks if isinstance(block, About) and block.concept)
+            abouts = filter(None, map(_about, section.blocks))
             title = self._heading(heading).replace("<h2", f"<h2{next(abouts, '')}", 1)
             body = "\n".join(map(self.block, section.blocks))
             if isinstance(section, Step):
