@@ -126,6 +126,8 @@ def xray(context, tmp_path, out):
 @ages
 def test_two_untitled_papers_get_two_folders_and_a_revised_one_keeps_its_own(xray, age):
     first = xray("a/paper.md", ["gated", "thin", "wide"])
+    if age is forget_record:  # the reading sheets of that time quoted the paper's claims
+        append(first, "We show that gated layers train faster than plain ones in our runs.")
     age(first.parent)
     assert xray("b/paper.md", ["sparse", "thin", "wide"]).parent != first.parent
     assert xray("moved/paper.md", ["gated", "thin", "wide", "shared"]) == first
