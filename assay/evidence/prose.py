@@ -128,6 +128,11 @@ def known_ids(dossier: Dossier, names: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(bare) if name in dossier.evidence]
 
 
+def ids_in(text: str) -> list[str]:
+    """All that may be an evidence id."""
+    return re.findall(_ID, text)
+
+
 def claims_from(dossier: Dossier, sentences: Iterable[Sentence]) -> list[Claim]:
     """One claim a sentence. Ids typed into the text join the citations, and ids that name nothing are dropped."""
     claims = []
@@ -136,7 +141,7 @@ def claims_from(dossier: Dossier, sentences: Iterable[Sentence]) -> list[Claim]:
         text = sentence.text
         for found in typed:
             text = text.replace(found[0], "", 1)
-        names = [*sentence.evidence, *(name for found in typed for name in re.findall(_ID, found[1]))]
+        names = [*sentence.evidence, *(name for found in typed for name in ids_in(found[1]))]
         evidence = known_ids(dossier, names)
         text, figures = read_marks(" ".join(text.split()))
         grade, start = "explanation" if sentence.basis == "absent" else sentence.basis, 0

@@ -16,7 +16,7 @@ from assay.evidence.checker.scores import described
 from assay.evidence.dossier import Dossier
 from assay.evidence.lookup import Lookup, listing, selected, shown
 from assay.evidence.model import Check
-from assay.evidence.prose import BINDING, Line, known_ids, subject_line
+from assay.evidence.prose import BINDING, Line, ids_in, known_ids, subject_line
 from assay.llm.gateway import Gateway
 from assay.llm.messages import batches, estimate_tokens
 from assay.llm.parallel import in_parallel
@@ -82,8 +82,9 @@ class Reviewer:
         in_parallel(lambda group: self._ask(_Round(group, is_last=in_one_round), purpose), groups)
 
     def relevant(self, lines: Sequence[Line]) -> list[str]:
-        """What the lines cite, then what code found or a search finds for those that need it."""
+        """What the lines cite, what code or the reviewer pointed at, then what a search finds for those in need."""
         names = [name for line in lines for name in [*line.claim.cited, *line.check.evidence]]
+        names += [name for line in lines if line.review == "rejected" for name in ids_in(line.check.reason)]
         for line in lines:
             if line.is_absence or not line.check.publishable:
                 names += self._search(line.claim.text, SEARCH_HITS if line.is_absence else LEADS)

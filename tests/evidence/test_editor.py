@@ -163,3 +163,9 @@ def test_a_look_up_takes_any_text_as_words(dossier):
     lookup = Lookup(dossier)
     assert lookup.search('frozen" OR NEAR(tower* ^2.5')[0].id == "card.2"
     assert lookup.search("frozen", within=["paper"]) == lookup.search("?!") == []
+
+
+def test_the_repair_is_shown_what_the_reviewer_points_at(scripted, dossier):
+    gateway, model = scripted(reviewer(rejected=[{"sentence": 1, "reason": "See card.t1.r1c3."}]))
+    edited(gateway, dossier, paragraph("Nobody measured anything."))
+    assert "[card.t1]" in model.requests[-1].prompt.partition("<evidence>")[2].partition("</evidence>")[0]

@@ -13,6 +13,8 @@ from assay.evidence.checker.verdicts import contradicted, doubted, excerpt, supp
 from assay.evidence.model import BoundFigure, Check, Claim, Score
 from assay.evidence.quantities import Quantity
 
+LARGEST_UNREMARKED = 2  # `one` and `two` are in every other sentence, so a doubt on each would be noise
+
 
 @dataclass
 class FigureCheck:
@@ -54,9 +56,11 @@ class FigureCheck:
             printing = [pair for pair in printing if stands_in(pair[0].value, binding.text)] or printing
         if len(printing) > 1:
             cells = [place.id for place, _ in printing[:6]]
-            self.findings.append(
-                unsupported(f"Several cells print {binding.text}: {', '.join(cells)}. Name one.", *cells)
-            )
+            several = f"{binding.text} in several cells: {', '.join(cells)}"
+            if any(self.scores.at(place.id) for place, _ in printing):
+                self.findings.append(unsupported(f"[{binding.place}] prints {several}. Name one.", *cells))
+            else:  # a setting often holds for every column, and then the table is its place
+                self._settle(binding, figures, self.places.table_of(printing[0][0]), Match(doubt=f"prints {several}"))
         elif printing:
             self._settle(binding, figures, *printing[0])
         elif self.places.is_cell(candidates[0]) and any(_find_all(binding, figures, c.labels) for c in candidates):
@@ -109,6 +113,8 @@ class FigureCheck:
             code = next((m[1] for m in CODE.finditer(self.claim.text) if m.start() < figure.start < m.end()), "")
             if copied := next((place for place in cited if code and stands_in(place.value, code)), None):
                 yield supported(f"`{code}` is in [{copied.id}].", copied.id)
+            elif self.sentence.is_everyday(figure) and not figure.unit and figure.value <= LARGEST_UNREMARKED:
+                continue
             elif self._is_a_label(figure) or self.sentence.is_everyday(figure) or self._is_repeated(figure):
                 yield doubted(f"“{figure.text}” is bound to nothing.")
             else:

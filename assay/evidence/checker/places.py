@@ -89,6 +89,8 @@ def find_figure(figure: Quantity, text: str, quote: str = "") -> Match | None:
         return Match(_words_around(text, same))
     if stands_in(text, "-" * (figure.value < 0) + figure.text):
         return Match()
+    if any(stands_in(text, figure.text + ending) for ending in ("st", "nd", "rd", "th")):
+        return Match(doubt=f"prints {figure.text} as an ordinal")
     for other in printed:
         # The unit or magnitude is often in a header or a caption, which only a reader can weigh.
         if _is_bare(other) and not _is_bare(figure) and figure.bare().admits(abs(other.value)):

@@ -74,6 +74,12 @@ vram_minimum_gb: 22
 |---|---|---|
 | Batch size 32 | 1.26 | -4.7 |
 
+| Setting | Run A | Run B |
+|---|---|---|
+| Warm-up steps | 500 | 500 |
+
+We probe the 37th layer.
+
 The new tokenizer produces fewer tokens on source code than the old tokenizer.
 """
 REFERENCES = [

@@ -77,7 +77,7 @@ def test_an_illustration_is_free_and_what_follows_from_it_is_recomputed(check):
     assert check("Say it scores [[99|suppose]] on MMLU.").verdict == "unsupported"
 
 
-@pytest.mark.parametrize("text", ["Two ideas matter.", "A gate lies between 0 and 1.", "It costs $2d$, in 16 bits."])
+@pytest.mark.parametrize("text", ["Three ideas matter.", "It takes half as long.", "It costs $2d$, in 16 bits."])
 def test_everyday_numbers_need_no_binding_but_the_reviewer_is_told(check, text):
     found = check(text)
     assert (found.verdict, bool(found.doubts)) == ("unchecked", True)
@@ -102,3 +102,18 @@ def test_marks_are_read_and_written_alike(marked):
     text, figures = read_marks(marked)
     assert "|config" not in text
     assert with_marks(Claim(text=text, figures=figures)) == marked
+
+
+def test_a_setting_that_several_cells_print_is_bound_to_their_table(check):
+    found = check("Both runs warm up for [[500|paper.t2]] steps.")
+    assert (found.verdict, found.evidence) == ("supported", ["paper.t2"])
+    assert "paper.t2.r1c2, paper.t2.r1c3" in found.doubts[0]
+
+
+@pytest.mark.parametrize(("layer", "holds"), [("37", True), ("7", False)])
+def test_an_ordinal_prints_its_number(check, at, layer, holds):
+    assert check(f"They probe layer [[{layer}|{at('37th')}]].").publishable == holds
+
+
+def test_only_a_count_above_two_is_pointed_out_to_the_reviewer(check):
+    assert check("One gate, between 0 and 1, has two jobs and five parts.").doubts == ["“five” is bound to nothing."]
