@@ -85,7 +85,9 @@ class CitedCode:
             )
             for order, (span, owner) in enumerate(zip(cited, owners, strict=True))
         ]
-        document = Document(sections=list(sections.values()), passages=passages)
+        # The cited lines call a library by its alias, and a sentence may call it by its name.
+        imports = {"imports": sorted(set(outline.imports.values()))}
+        document = Document(sections=list(sections.values()), passages=passages, front_matter=imports)
         source = keep_source(
             self._study.context.store,
             codebase.read(file),
