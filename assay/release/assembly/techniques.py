@@ -31,7 +31,7 @@ def new_entry(material: Material) -> Entry:
     if not new:
         return Entry(text=nothing_new(material))
     groups: dict[str, list[Technique]] = {}
-    for technique in new:
+    for technique in sorted(new, key=lambda technique: not _is_own(technique)):
         lead = "Proposed with this release: " if _is_own(technique) else _worded(LEADS, technique, material)
         groups.setdefault(lead, []).append(technique)
     text = ". ".join(lead + _titles(group, with_parts=len(new) < 3) for lead, group in groups.items())
@@ -92,7 +92,8 @@ def _standing(material: Material, technique: Technique) -> Entry:
     text, evidence = standing_of(material, technique), technique.evidence[:1]
     if technique.status == "adopted" and (paper := material.paper_of(technique)):
         return Entry(text=f"{text}; see {short_reference(paper)}", evidence=[*evidence, *opening_of(paper)])
-    debts = [name.split(" (")[0] for name in technique.builds_on if not technique.mention.fullmatch(name)]
+    works = (name.split(" (")[0] for name in technique.builds_on)
+    debts = [work for work in works if work.casefold() not in technique.title.casefold()]
     papers = filter(None, map(material.origin_of, technique.builds_on))
     text += f"; draws on {listed(debts)}" if debts else ""
     return Entry(text=text, evidence=[*evidence, *(name for paper in papers for name in opening_of(paper))])
