@@ -63,7 +63,7 @@ def _architecture(sheet: DataSheet) -> str:
 FACTS: dict[str, Callable[[DataSheet], str]] = {
     "Repo created": lambda sheet: str(sheet.released or ""),
     "Task": lambda sheet: sheet.modality or "",
-    "Licence": lambda sheet: sheet.license or "",
+    "Licence": lambda sheet: sheet.licence_text,
     "Parameters": _parameters,
     "Architecture": _architecture,
     "Context": _context,

@@ -45,7 +45,7 @@ def comparison_csv(comparison: Comparison) -> str:
         "memory bytes": [model.memory_bytes for model in models],
         "context in the config": [model.context.config for model in models],
         "context as advertised": [model.context.advertised for model in models],
-        "licence": [model.license for model in models],
+        "licence": [model.licence_text or None for model in models],
         "architecture": [(model.architecture or {}).get("model_type") for model in models],
     }
     rows: list[list[Cell]] = [[name, "", "", "", *cells, *[""] * len(models)] for name, cells in facts.items()]

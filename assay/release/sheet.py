@@ -42,6 +42,8 @@ class DataSheet(BaseModel):
 
     id: str
     license: str | None = None
+    license_statement: str | None = None
+    """The card's sentence on the licence, where the Hub names none."""
     modality: str | None = None
     released: date | None = None
     """When its repo was created."""
@@ -60,6 +62,10 @@ class DataSheet(BaseModel):
     @property
     def name(self) -> str:
         return self.id.rpartition("/")[2]
+
+    @property
+    def licence_text(self) -> str:
+        return f"“{self.license_statement}”" if self.license_statement else self.license or ""
 
     def as_metadata(self) -> dict[str, Any]:
         """The fields that metadata.json has from nowhere else."""

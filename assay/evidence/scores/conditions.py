@@ -162,4 +162,6 @@ def _conditions(benchmark: str, tags: Setting, metric: str) -> Conditions:
 
 def _qualifier_key(tag: str) -> str:
     """Headers get abbreviated, so words count by their first letters: `Retr.` is `Retrieval`."""
-    return "".join(word if word.isdigit() else word[:4] for word in re.findall(r"\d+|[^\W\d_]+|[Δ→*†‡§¶]", tag.lower()))
+    return "".join(
+        word if word.isdigit() else word[:4] for word in re.findall(r"\d+|[^\W\d_]+|[Δ→*†‡§¶+]", tag.lower())
+    )

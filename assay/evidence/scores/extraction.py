@@ -3,13 +3,14 @@
 from collections import defaultdict
 from typing import Literal
 
+from assay.documents.marks import marks_in
 from assay.evidence.dossier import Dossier
 from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.scores.cells import LabelledValue, labelled_values
 from assay.evidence.scores.conditions import METRIC, conditions_of
 from assay.evidence.scores.labels import BRACKET
-from assay.evidence.scores.layout import BUDGET, labels_by_rule
+from assay.evidence.scores.layout import BUDGET, labels_by_rule, result_cells
 from assay.evidence.scores.names import parse_model
 from assay.evidence.scores.owners import Owner, Owners
 from assay.evidence.scores.sheets import Sheet, sheets_in
@@ -17,6 +18,8 @@ from assay.evidence.table_labels import Label
 
 # If more of a table's values than this clash, its labels miss something that may hold for the others too.
 MOST_CLASHING = 0.25
+# If rules read less of a table than this, what they did read is no fair sample of it.
+LEAST_READ = 0.5
 
 
 def extract_scores(dossier: Dossier) -> list[Score]:
@@ -41,6 +44,9 @@ def table_of(score: Score) -> str:
 def _checked_values(sheet: Sheet) -> list[LabelledValue]:
     labels = sheet.holding.table_labels.get(sheet.key) or labels_by_rule(sheet)
     values, clashing = labelled_values(sheet, labels)
+    by_rule = values and sheet.key not in sheet.holding.table_labels
+    if by_rule and len({(value.row, value.column) for value in values}) < LEAST_READ * len(result_cells(sheet)):
+        return []
     return [] if len(clashing) > MOST_CLASHING * (len(values) + len(clashing)) else values
 
 
@@ -75,6 +81,8 @@ def _is_remarked(name: str) -> bool:
 
 def _score(sheet: Sheet, found: LabelledValue, whose: Owner | Literal["experiment"]) -> Score:
     label, value = found.label, found.value
+    titles = [*sheet.table.rows[found.row][: sheet.table.header_columns], *sheet.table.column_headers(found.column)]
+    marks = [*value.marks, *(mark for title in titles for mark in marks_in(title))]
     return Score(
         benchmark=label.benchmark,
         printed_as=label.printed_as,
@@ -88,7 +96,7 @@ def _score(sheet: Sheet, found: LabelledValue, whose: Owner | Literal["experimen
         evidence=f"{sheet.id}.r{found.row + 1}c{found.column + 1}",
         higher_is_better=label.higher_is_better,
         read_from="picture" if sheet.table.figure else "table",
-        note=" ".join(dict.fromkeys(sheet.footnotes[mark] for mark in value.marks if mark in sheet.footnotes)),
+        note=" ".join(dict.fromkeys(sheet.footnotes[mark] for mark in marks if mark in sheet.footnotes)),
     )
 
 

@@ -268,7 +268,7 @@ def _with_parts(found: dict[Place, Label], axis: str, index: int) -> Label:
         raise LabelError("a cell's parts are not all labelled")
     # The words that list the parts are no setting of any one of them.
     listed = {name_key(part.printed_as) for part in parts.values()} - {""}
-    unparted = tuple(tag for tag in label.tags if not SEPARATOR.search(tag) and name_key(tag) not in listed)
+    unparted = tuple(t for t in label.tags if not SEPARATOR.search(t) and not any(key in name_key(t) for key in listed))
     return label.model_copy(update={"parts": tuple(parts[n] for n in sorted(parts)), "tags": unparted})
 
 

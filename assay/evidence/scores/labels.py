@@ -139,7 +139,7 @@ def _continues(known: str, rest: str) -> bool:
     if known.count("(") > known.count(")") or known.endswith(")"):
         return False
     stem = take_metric(take_phrases(re.split(r"[(\[]", rest)[0])[1])[1].rstrip()
-    return bool(re.match(r"[-_]\w", SPLIT.sub("", LENGTH.sub("", stem))))
+    return bool(re.match(r"[-_]\w|\+", SPLIT.sub("", LENGTH.sub("", stem))))
 
 
 def _trim(text: str) -> str:

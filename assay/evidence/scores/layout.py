@@ -51,11 +51,11 @@ def labels_by_rule(sheet: Sheet) -> TableLabels:
     return TableLabels(rows=rows, columns=columns, whole=merged(whole, measure_around(sheet, lines)))
 
 
-def has_results(sheet: Sheet) -> bool:
-    """Whether any figure stands outside the rows and columns that describe a model or a run."""
-    layout = Layout(sheet)
-    rows = (row for row in sheet.table.rows if not any(map(is_specification, row[:1])))
-    return any(read_values(row[column]) for row in rows for column in layout.values)
+def result_cells(sheet: Sheet) -> set[tuple[int, int]]:
+    """Row and column of the figures outside the lines that describe a model or a run."""
+    columns, rows = Layout(sheet).values, enumerate(sheet.table.rows)
+    results = ((index, row) for index, row in rows if not any(map(is_specification, row[:2])))
+    return {(index, column) for index, row in results for column in columns if read_values(row[column])}
 
 
 def measure_around(sheet: Sheet, lines: list[Label]) -> Label:
@@ -106,11 +106,13 @@ class Layout:
     def _measure_rows(self, labels: int) -> dict[int, Label]:
         rows = [(index, group, row) for index, group, row in self.rows(labels) if not is_specification(row[labels])]
         whole = self._whole([row[labels] for _, _, row in rows])
+        # A benchmark's name over rows that are benchmarks themselves is a row that lost its figures, and no title.
+        stray = {g for _, g, row in rows if _is_benchmark(g) and _is_other_benchmark(row[labels], g)}
         return {
             index: _measure(
                 [row[labels], *self.details(row, labels)],
                 whole,
-                [group, *(row[c] for c in self.texts if c < labels)],
+                ["" if group in stray else group, *(row[c] for c in self.texts if c < labels)],
                 [row[column] for column in self.values],
             )
             for index, group, row in rows
@@ -262,6 +264,11 @@ def _unwrapped(headers: list[str]) -> list[str]:
         ):
             return [*headers[:at], name, *headers[at + 2 :]]
     return headers
+
+
+def _is_other_benchmark(text: str, title: str) -> bool:
+    name = read_benchmark(text).name
+    return is_proper_name(name) and name != read_benchmark(title).name
 
 
 def _is_benchmark(text: str) -> bool:

@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from assay.evidence.model import Claim, Evidence
+from assay.evidence.model import Claim, Evidence, Score
 from assay.evidence.quantities import Quantity, find_quantities
 from assay.evidence.report import Entry, Grid
-from assay.evidence.scores import benchmark_named, find_benchmarks, table_of
+from assay.evidence.scores import find_benchmarks
 from assay.release.analysis.model import VERDICTS, Ruling
 from assay.release.assembly.material import Material
+from assay.release.relatives import is_on_a_relative, names_release
 from assay.release.retrieval.briefs import Fact
 from assay.release.retrieval.excerpts import best_of, quotable
-from assay.sources.model_names import parse_name
+from assay.release.triangulation.wording import titled
 
-Standing = Literal["computed", "independently confirmed", "vendor only", "not checked", "no evidence given"]
-FAILING = ("no evidence given", "overstated")
+Standing = Literal["computed", "independently confirmed", "vendor only", "not checked"]
 INFERRED = "The grades of quoted claims are this report's inferences from the published figures. Nothing was rerun."
 MOST_BOASTS = 6
 OPENING_PASSAGES = 5
@@ -24,8 +24,6 @@ WIDEST_SHORTFALL = 2.0
 """In points: how far a leaderboard may fall short of a score that it confirms."""
 LONGEST_BOAST = 330
 _OPENING = re.compile(r"abstract|introduction|overview|highlight|features|介绍", re.I)
-_REPORT = re.compile(r"arxiv|paper|report|blog|\.pdf", re.I)
-_RECAP = re.compile(r"conclusion|summary", re.I)
 _ON_SCORES = re.compile(
     r"outperform|surpass|state.of.the.art|comparable|on par|competitive|superior|rivals?|\bbest\b|leading|超越|优于",
     re.I,
@@ -33,8 +31,6 @@ _ON_SCORES = re.compile(
 _ON_COST = re.compile(
     r"faster|speed-?up|\breduc|\bonly\b|cheaper|efficiency|throughput|\bsav(?:es?|ing)\b|\bcosts?\b", re.I
 )
-_SHOWS_COST = re.compile(r"cost|speed|latency|throughput|efficien|FLOPs|memory|\btime\b", re.I)
-_NAME = re.compile(r"\b[A-Z][A-Za-z]*[A-Z\d]\w*")
 _NO_BOAST = re.compile(
     r"et al|\brecent|\bexisting|\bprior\b|\btraditional|\bhowever\b|\bfuture\b|\bresearch\b|[^.。!]$", re.I
 )
@@ -57,7 +53,7 @@ def headlines(material: Material) -> list[Headline]:
 def headlines_grid(graded: list[Headline]) -> Grid | None:
     notes = [INFERRED] if any(row.standing in get_args(Ruling) for row in graded) else []
     shown = [row for row in graded if not (notes and row.repeats_panel)]
-    rows = [[row.claim, Entry(text=row.standing, bold=row.standing in FAILING), row.basis] for row in shown]
+    rows = [[row.claim, Entry(text=row.standing, bold=row.standing == "overstated"), row.basis] for row in shown]
     header = ["Claim", "Grade", "Basis"]
     return Grid(caption="The makers' headline claims", header=header, rows=rows, notes=notes) if rows else None
 
@@ -123,52 +119,24 @@ def _boasts(material: Material) -> Iterator[Headline]:
         for text in quotable(item)
         if (_ON_SCORES.search(text) or (_ON_COST.search(text) and (_figures(text) or _names_new(material, text))))
         and not _NO_BOAST.search(text)
-        and (item.source == "card" or _is_on_the_release(material, text))
+        and _is_on_the_release(material, text, item)
         and len(text) < LONGEST_BOAST
     ]
     for claim in (fact.claim for fact in best_of(facts, MOST_BOASTS)):
         said = Entry(text=f"“{claim.text}”", evidence=claim.evidence)
-        if support := _support(own, claim.text, material.name):
-            yield Headline(said, "vendor only", Entry(text=f"Their own {_called(support)}", evidence=[support.id]))
-        elif table := _table_for(material, claim.text):
-            basis = f"Their own {_called(table)}"
-            if not find_benchmarks(claim.text):
-                basis = f"Their own scores, such as those in their {_called(table)}. Code did not match it to one"
-            yield Headline(said, "vendor only", Entry(text=basis, evidence=[table.id]))
-        elif elsewhere := _unexamined(material):
-            yield Headline(said, "not checked", elsewhere)
+        if score := _bound_score(material, claim.text):
+            basis = Entry(text=f"Their table gives {score.printed_value} on {titled(score)}", evidence=[score.evidence])
+            yield Headline(said, "vendor only", basis)
         else:
-            yield Headline(said, "no evidence given", Entry(text="The makers give no table, picture or report for it"))
+            yield Headline(said, "not checked", Entry(text="Code cannot tell what it rests on"))
 
 
-def _is_on_the_release(material: Material, sentence: str) -> bool:
-    """A paper opens by describing its field, so only a sentence that names its own work makes a claim."""
-    family = parse_name(material.name).family.partition("-")[0]
-    words = set(sentence.lower().split())
-    return family in sentence.lower() or bool(words & {"we", "our"}) or _names_new(material, sentence)
-
-
-def _called(support: Evidence) -> str:
-    label = support.place.split(", ")[0]
-    if support.kind == "passage":
-        return "account"
-    return label if label.startswith(("Table", "Fig")) else "picture" if label == "Picture" else support.kind
-
-
-def _unexamined(material: Material) -> Entry | None:
-    """Where the evidence may be, although code did not find it. None only if there is no such place."""
-    dossier, scope = material.dossier, material.scope
-    holdings = dossier.about(dossier.model_id, "card", "paper")
-    viewings = [figure.viewing for holding in holdings for figure in holding.document.figures]
-    if any(not viewing or viewing.state != "read" or viewing.disputed for viewing in viewings):
-        return Entry(text="Code could not match it to a table or passage, and not every picture was read")
-    linked = (f"{link.text} {link.url}" for holding in holdings for link in holding.document.links)
-    if "papers" in scope.failures or (not scope.papers and any(map(_REPORT.search, linked))):
-        return Entry(text="Code could not match it to a table or passage, and did not read every report or post")
-    other = scope.papers or any(holding.document.tables or holding.document.warnings for holding in holdings)
-    if other or dossier.about(dossier.model_id, "page") or material.failed:
-        return Entry(text="Code could not match it to a table or passage")
-    return None
+def _is_on_the_release(material: Material, sentence: str, passage: Evidence) -> bool:
+    """A paper opens by describing its field, and a card may advertise a relative, so a claim must name its subject."""
+    if is_on_a_relative([sentence, *reversed(passage.context.split(" > ")[1:])], material.name):
+        return False
+    first_person = {"we", "our"} & set(sentence.lower().split())
+    return names_release(sentence, material.name) or bool(first_person) or _names_new(material, sentence)
 
 
 def _opens(item: Evidence) -> bool:
@@ -187,46 +155,9 @@ def _figures(text: str) -> list[Quantity]:
     return [quantity for quantity in find_quantities(text) if not quantity.spelled and not quantity.is_year]
 
 
-def _support(own: list[Evidence], sentence: str, model: str) -> Evidence | None:
-    """Where the makers back a claim up. Saying it again in the conclusion is no backing."""
-    later = [item for item in own if item.kind in ("table", "figure")]
-    later += [item for item in own if item.kind == "passage" and not _opens(item) and not _RECAP.search(item.context)]
-    on_scores = _ON_SCORES.search(sentence) or find_benchmarks(sentence)
-    figures = [figure for figure in _figures(sentence) if figure.unit or figure.value > 100 or "." in figure.text]
-    shared = {item.id: _printed(figures, item.text) for item in later if figures}
-    best = max(later, key=lambda item: shared.get(item.id, 0), default=None)
-    if best and figures and shared[best.id] * 2 >= len(figures) and (best.kind == "table" or not on_scores):
-        return best
-    if on_scores or figures:
-        return None
-    # With no figure to look for, a table or chart of costs counts if its caption is about the same thing.
-    subject = set(_NAME.findall(sentence[1:])) - set(_NAME.findall(model))
-    exhibits = [item for item in later if item.kind != "passage" and _SHOWS_COST.search(item.text[:200])]
-    about = (item for item in exhibits if subject & set(_NAME.findall(item.text[:200])))
-    passages = (item for item in later if subject & set(_NAME.findall(item.text)) and _ON_COST.search(item.text))
-    return next(about, None) or next(passages, None)
-
-
-def _table_for(material: Material, sentence: str) -> Evidence | None:
-    """A table that scores the model which the sentence is about, on a benchmark that it names, if it names any."""
-    if not (_ON_SCORES.search(sentence) or find_benchmarks(sentence)):
-        return None
-    published = [score for score in material.measures.triangulation.published if score.read_from != "text"]
-    siblings = [score.model for score in published if score.whose == "sibling" and score.model in sentence]
-    sibling = max(siblings, key=len, default=None)
+def _bound_score(material: Material, sentence: str) -> Score | None:
+    """Where a claim's one benchmark and its one decimal figure are those of a cell that scores this model."""
     named = {mention.name for mention in find_benchmarks(sentence)}
-    tables = [
-        table_of(score)
-        for score in published
-        if (score.model == sibling if sibling else score.whose == "own")
-        and (not named or named & {score.benchmark, benchmark_named(score.benchmark).part_of})
-    ]
-    main = [table for table in material.measures.main_tables() if table in tables]
-    return material.dossier.evidence[(main or tables)[0]] if tables else None
-
-
-def _printed(figures: list[Quantity], text: str) -> int:
-    """How many of the figures the text holds. A table gives its units in its head, so values alone are compared."""
-    printed = find_quantities(text)
-    forms = [[figure, *find_quantities(figure.text.split()[0])] for figure in figures]
-    return sum(any(form.admits(other.value) for form in same for other in printed) for same in forms)
+    figures = {figure.value for figure in _figures(sentence) if "." in figure.text}
+    tabled = (score for score in material.measures.triangulation.published if score.read_from == "table")
+    return next((s for s in tabled if s.whose == "own" and named == {s.benchmark} and figures == {s.value}), None)

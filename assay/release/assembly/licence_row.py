@@ -36,6 +36,12 @@ def licence_entry(material: Material) -> Entry:
     return Entry(text="Not identified")
 
 
+def licence_statement(material: Material) -> str | None:
+    """The card's own words, where the Hub's tag names no licence."""
+    untagged = material.scope.release.licence in (None, *_NO_NAME)
+    return next((text for _, text in _sentences(material) if untagged), None)
+
+
 def _sentences(material: Material) -> list[tuple[str, str]]:
     """Those on the weights first. Outside a section on the licence, a sentence may be a data set's or a tool's."""
     name = material.name.lower()

@@ -8,6 +8,7 @@ from assay.evidence.dossier import Holding
 from assay.evidence.exhibits import quotation
 from assay.evidence.inline import plain
 from assay.release.assembly.headlines import Headline
+from assay.release.assembly.licence_row import licence_statement
 from assay.release.assembly.material import Material
 from assay.release.assembly.techniques import standing_of
 from assay.release.assembly.terms import Term
@@ -16,7 +17,7 @@ from assay.release.synthesis.notes import Technique
 
 SCHEMA_VERSION = 1
 _MAKERS_WORD = ("vendor only", "holds", "holds only if")
-_UNVERIFIED = ("not checked", "no evidence given", "overstated", "cannot be told")
+_UNVERIFIED = ("not checked", "overstated", "cannot be told")
 _ESTIMATES = ("calc.weights", "calc.kv-per-token", "calc.gpus")
 
 
@@ -41,6 +42,7 @@ def metadata_of(
         "model_family": release.family or None,
         "predecessor": scope.predecessor.id if scope.predecessor else None,
         "license": release.licence,
+        "license_statement": licence_statement(material),
         "modality": release.pipeline_tag,
         "architecture": anatomy.release.architecture,
         "glossary": {

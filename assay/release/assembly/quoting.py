@@ -1,16 +1,19 @@
 """The sources' own sentences, for an evidence report and for a section whose prose could not be verified."""
 
 import math
-import re
 from itertools import groupby, pairwise
 
+from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Holding
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Notice, Quotation
+from assay.evidence.scores import find_benchmarks
+from assay.evidence.scores.conditions import METRIC
 from assay.release.assembly.material import Material
+from assay.release.relatives import is_on_a_relative, names_release
 from assay.release.retrieval.briefs import Fact, Topic
 from assay.release.retrieval.clusters import PRIOR_WORK
-from assay.release.retrieval.excerpts import OPENING, best_of, quotable
+from assay.release.retrieval.excerpts import OPENING, SHORTEST, best_of, quotable
 from assay.release.synthesis.notes import Technique
 
 # For each part: its topics, and how many sentences it quotes.
@@ -23,7 +26,6 @@ QUOTED: dict[str, tuple[tuple[Topic, ...], int]] = {
     "limitations": (("limitations",), 8),
 }
 QUOTES_A_TECHNIQUE = 3
-SIZED_NAME = re.compile(r"[a-z][\w.-]*-a?\d[\d.]*[bm]\b")
 LONGEST_SIGNPOST = 18  # words
 FIRST_SENTENCES, SUMMARY_SENTENCES = 2, 6
 
@@ -47,6 +49,8 @@ class Quoter:
         if key == "lineage":  # a peer's praise of itself says nothing of this release
             subject = self._material.dossier.predecessor_id
             facts = [fact for fact in facts if subject and self._holding(fact).subject == subject]
+        if key == "architecture" and self._material.measures.profile.is_copy:  # its card speaks of the quantiser
+            facts = [fact for fact in facts if self._holding(fact).role != "card"]
         return self._quoted(best_of(facts, most, self._said))
 
     def technique(self, technique: Technique) -> list[Block]:
@@ -54,38 +58,47 @@ class Quoter:
         evidence = self._material.dossier.evidence
         facts = [
             Fact(claim=Claim(text=sentence, evidence=[name]), topic="architecture")
-            for number, name in enumerate(technique.evidence)
-            for sentence in self._telling_of(technique, quotable(evidence[name]), must_name=number > 0)
+            for name in technique.evidence
+            for sentence in self._telling_of(technique, quotable(evidence[name]))
         ]
         chosen = best_of(facts, QUOTES_A_TECHNIQUE, self._taught)
         self._taught += [fact.claim.text for fact in chosen]
         return self._quoted(chosen)
 
     @staticmethod
-    def _telling_of(technique: Technique, sentences: list[str], *, must_name: bool) -> list[str]:
+    def _telling_of(technique: Technique, sentences: list[str]) -> list[str]:
         """The first sentence that names it, and the one after."""
         first = next((n for n, sentence in enumerate(sentences) if technique.mention.search(sentence)), None)
-        if first is None:
-            return [] if must_name else sentences[:2]
-        return sentences[first : first + 2]
+        return [] if first is None else sentences[first : first + 2]
 
     def _quoted(self, facts: list[Fact]) -> list[Block]:
-        self._said += [fact.claim.text for fact in facts]
         blocks: list[Block] = []
         for origin, run in groupby(facts, key=self._origin):
             blocks += [Notice(text=f"Quoted from “{origin}”:")] if origin else []
             for name, passage in groupby(run, key=lambda fact: fact.claim.evidence[0]):
-                blocks.append(Quotation(text=self._joined(name, [f.claim.text for f in passage]), evidence=name))
+                told = [text for fact in passage for text in (*self._lead(fact), fact.claim.text)]
+                self._said += told
+                blocks.append(Quotation(text=self._joined(name, list(dict.fromkeys(told))), evidence=name))
         return blocks
 
     def _origin(self, fact: Fact) -> str:
-        """What a reader must be told of where words stand: that they are another's, or deep in a paper, where
-        "our model" may be a component or an experiment."""
+        """What a reader must be told of where words stand: that they are another's, or the heading over them."""
         dossier, holding = self._material.dossier, self._holding(fact)
         if holding.subject != dossier.model_id:
             return holding.source.title or holding.source.link
         context = dossier.evidence[fact.claim.evidence[0]].context
-        return context if holding.role == "paper" and not OPENING.search(context) else ""
+        headings = context.split(" > ")
+        if holding.role == "card" and names_release(headings[0], self._material.name):
+            headings = headings[1:]
+        return " > ".join(headings) if headings and not OPENING.search(headings[-1]) else ""
+
+    def _lead(self, fact: Fact) -> list[str]:
+        """What gives a sentence its subject: the one before it, and on a card the one that opens its passage."""
+        sentences = split_sentences(self._material.dossier.evidence[fact.claim.evidence[0]].text)
+        before = sentences[: sentences.index(fact.claim.text)] if fact.claim.text in sentences else []
+        if names_release(" ".join(fact.claim.text.split()[:3]), self._material.name):
+            return []
+        return list(dict.fromkeys([*before[: self._holding(fact).role == "card"], *before[-1:]]))
 
     def _holding(self, fact: Fact) -> Holding:
         dossier = self._material.dossier
@@ -94,7 +107,9 @@ class Quoter:
         return holding
 
     def _is_wanted(self, fact: Fact) -> bool:
-        return not self._is_navigation(fact) and not self._is_on_a_sibling(fact)
+        prose = quotable(self._material.dossier.evidence[fact.claim.evidence[0]])
+        has_lead = all(text in prose or len(text.split()) < SHORTEST for text in self._lead(fact))
+        return has_lead and not (self._is_navigation(fact) or self._may_be_anothers(fact))
 
     def _is_navigation(self, fact: Fact) -> bool:
         """A short sentence around a link is there for the link, unless the link is only the model's name."""
@@ -102,18 +117,18 @@ class Quoter:
         labels = (link.text for link in self._holding(fact).document.links if link.text not in self._material.name)
         return len(text.split()) <= LONGEST_SIGNPOST and any(len(label) > 3 and label in text for label in labels)
 
-    def _is_on_a_sibling(self, fact: Fact) -> bool:
-        """Whether the sentence, or else its heading, names models of the family, and none is this one."""
-        dossier, name = self._material.dossier, self._material.name.casefold()
-        if self._holding(fact).subject != dossier.model_id:
+    def _may_be_anothers(self, fact: Fact) -> bool:
+        dossier, name, text = self._material.dossier, self._material.name, fact.claim.text
+        holding = self._holding(fact)
+        if holding.subject != dossier.model_id:
             return False
-        headings = dossier.evidence[fact.claim.evidence[0]].context.split(" > ")[1:]
-        for text in (fact.claim.text, *reversed(headings)):
-            if kin := [found for found in SIZED_NAME.findall(text.casefold()) if found[:3] == name[:3]]:
-                return not any(name.startswith(found) or found.startswith(name) for found in kin)
-        # One page may serve several versions, each under a heading that is just its name.
-        versions = [title for title in map(str.casefold, headings) if " " not in title and title[:3] == name[:3]]
-        return any(not f"{name}-".startswith(f"{version}-") for version in versions[-1:])
+        around = [text, *reversed(self._lead(fact))]
+        # A family's cards are copied from one another, and a score with no subject may have been left unchanged.
+        scored = holding.role == "card" and "." in text[:-1] and (METRIC.search(text) or find_benchmarks(text))
+        if scored and not any(names_release(words, name) for words in around):
+            return True
+        headings = dossier.evidence[fact.claim.evidence[0]].context.split(" > ")[holding.role == "card" :]
+        return is_on_a_relative([*around, *reversed(headings)], name, sized_only=holding.role == "paper")
 
     def _opening(self) -> list[Fact]:
         """How the source begins; then the most telling sentences of its opening sections."""

@@ -38,6 +38,9 @@ def describe_copy(study: Study) -> None:
         study.profile.omitted += ["New", "Inherited"]  # whatever its card presents as new is the original's
     if any(parse_id(score.evidence).alias == "card" for score in study.dossier.scores):
         study.profile.rows["Scores"] = Entry(text=SCORES)
+    weights, cells = study.anatomy.release.sizing.weights, (c for table in study.card.tables for c in table.cells())
+    if weights and not weights.measured and any(cell.text.endswith(tuple(UNITS)) for cell in cells):
+        study.profile.omitted.append("Hardware")  # its card gives the files' sizes, and an estimate may gainsay them
     if study.scope.predecessor is None:
         study.profile.omitted.append("Follows")
 

@@ -19,6 +19,7 @@ from assay.fallback import raise_unless_last_try
 from assay.llm.prompts import Prompt
 from assay.release.anatomy.wording import slug
 from assay.release.kinds.study import Study
+from assay.release.relatives import is_on_a_relative
 
 HARDWARE, WARNING = "Card on hardware", "Card's warning"
 LONGEST_QUOTE = 320
@@ -171,6 +172,8 @@ def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | No
     if not names(text, study.repo.name):
         # A copy's card repeats the original's, whose needs are not the copy's.
         if item.kind == "cell" or (topic.label == HARDWARE and study.profile.is_copy):
+            return None
+        if is_on_a_relative([text, *reversed(item.context.split(" > ")[1:])], study.repo.name):
             return None
         sized = _SIZED_NAME.findall(text) or _SIZED_NAME.findall(item.context)
         if sized and not any(f"-{name}-".lower() in f"-{study.repo.name}-".lower().replace("_", "-") for name in sized):

@@ -56,6 +56,8 @@ def coined_names(text: str) -> Iterator[str]:
     yield from (match[1] for match in PROPOSING_GLOSSED.finditer(text) if is_technique(match[1]))
     for cue in [*COINING.finditer(text), *NAMING.finditer(text)]:
         name, end = _noun_phrase(text, cue.end())
+        if NAMING.match(text[end:].lstrip(", ")):  # "a new router, called X" is X, which its own cue finds
+            continue
         second = APPOSITIVE.match(text, end)
         other = _noun_phrase(text, second.end())[0] if second else ""
         if not (ARTEFACT.search(name) or ARTEFACT.search(other)):

@@ -37,7 +37,6 @@ from assay.store.memo import get_blob
 
 MOST_PAPERS = 3
 MOST_PDFS_OPENED = 4
-MOST_NAMED = 3
 OPENING_PASSAGES = 10
 _SAFETY_REPORT = re.compile(r"system[-_ ]?card|safety", re.I)
 
@@ -81,10 +80,7 @@ class PaperHunt:
         elif self._repo.privacy and not self._known_of:
             self.notes.append(f"No report of {self._repo.id} was identified among its files or its arXiv ids.")
         elif not self._known_of:
-            note = f"No paper that was looked at could be identified as the report of {self._repo.id}."
-            if linked := [f"arXiv {lead.target}" for lead in self._leads if lead.on_arxiv][:MOST_NAMED]:
-                note += f" It may be among those that its card cites, such as {', '.join(linked)}."
-            self.notes.append(note)
+            self.notes.append(f"No paper that was looked at could be identified as the report of {self._repo.id}.")
         return self
 
     def _attempt(self, place: Callable[[], None]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from assay.release.configs.layers import Layer, all_known
+from assay.release.configs.unread import is_of_kind, named, unread_keys
 from assay.release.configs.view import ConfigView, whole_number
 from assay.release.sizing.cache import cache_from_layers, keeps_cache
 from assay.release.sizing.checkpoint import count_from_tensors
@@ -62,6 +63,10 @@ def size_model(
     generates = False if published.task in SCORING_TASKS else keeps_cache(view)
     cache: Cache | None = None
     try:
+        doubts = [key for key in unread_keys(view) if not is_of_kind(key, "feed_forward")]
+        if generates and doubts and not (view.traits or stored or count):
+            # Nothing shows that it is built as usual, and a layer may hold several attention blocks.
+            raise UnknownShapeError(f"its architecture is not known, and no formula covers {named(doubts)}")
         cache = cache_from_layers(view, layers, stored) if generates else None
     except UnknownShapeError as reason:
         cache = plan.cache if plan else None
@@ -170,6 +175,9 @@ def _with_memory(sizing: Sizing, view: ConfigView, published: Published) -> Sizi
     precision = released_format(sizing.model_id, view, published.files)
     stored_format = count.stored_format if count else None
     weights = measured_weights(published.tensors, published.files, total, stored_format or precision)
+    # The size in a name is a class of model, and a card that repeats it has not counted either.
+    if not count and any(s.what == "total" and s.value == total and not s.evidence for s in sizing.statements):
+        total = None
     if total and not weights:
         weights = estimated_weights(total, count, view, precision)
     context = min(assumptions()["context"], sizing.context or assumptions()["context"]) if sizing.cache else None

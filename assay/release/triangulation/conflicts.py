@@ -119,7 +119,8 @@ def _overlap(tables: tuple[str, str], pairs: list[Pair]) -> Overlap:
         if (wide >= MISMATCH_CELLS and wide * 2 > shared) or (wide and nothing_alike):
             overlap.mismatches.append(Mismatch(model=model, tables=tables, shared=shared, differing=len(apart)))
         else:
-            overlap.differing += apart
+            # Only tables that agree somewhere are known to report the same runs.
+            (overlap.differing if agreeing else overlap.unsettled).extend(apart)
     return overlap
 
 

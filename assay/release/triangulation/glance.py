@@ -50,6 +50,7 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
         slight = not found.mismatches and all(conflict.last_digit for conflict in found.conflicts)
         if slight and agreement.agreeing < agreement.shared:
             text += "; the rest of those differ in the last digit"
+        text += f". {agreement.unsettled:,} more differ, perhaps in another setting" * bool(agreement.unsettled)
         rows.append(_fact("Card and paper", text, [AGREEMENT]))
     return rows
 

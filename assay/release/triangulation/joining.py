@@ -2,7 +2,7 @@
 
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.model import Score
-from assay.evidence.scores import extract_scores
+from assay.evidence.scores import extract_scores, table_of
 from assay.release.triangulation.across import unlike_of
 from assay.release.triangulation.comparisons import (
     deltas_beside,
@@ -20,7 +20,7 @@ from assay.release.triangulation.prose import misquotes_in, scores_only_in_text
 from assay.release.triangulation.quotes import Quotes, find_quotes
 from assay.release.triangulation.rivals import rivals_of
 from assay.release.triangulation.statements import Statements
-from assay.release.triangulation.tables import in_main_text, sibling_table, unread_tables
+from assay.release.triangulation.tables import in_main_text, sibling_table, unread_cells, unread_tables
 
 
 def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation:
@@ -39,6 +39,8 @@ def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation
     overlaps = overlaps_of(published)
     cards = dossier.about(dossier.model_id, "card")
     interim = interim_scores(dossier, published)
+    main, unread = in_main_text(published, dossier), unread_tables(dossier, published)
+    passed_over = unread_cells(dossier, published, {*unread, *(table_of(s) for s in main if s.whose == "own")})
     found = Triangulation(
         model=_short(dossier.model_id),
         predecessor=_short(dossier.predecessor_id),
@@ -51,11 +53,11 @@ def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation
         requotes=requotes_of(dossier, published, scores),
         dropped=dropped_from(dossier, published, by_predecessor),
         deltas=deltas_of(published, by_predecessor),
-        rivals=rivals_of(in_main_text(published, dossier)),
+        rivals=rivals_of(main, passed_over),
         interim=interim[0].model if interim else "",
         interim_deltas=deltas_beside(published, interim),
         sibling_table=sibling_table(published, dossier),
-        unread=unread_tables(dossier, published),
+        unread=unread,
         independent=independent_of(published, scores),
         places={
             table: place for holding in dossier.holdings for table, place in _places(dossier, holding, scores).items()

@@ -29,6 +29,7 @@ def rival_rows(found: Triangulation) -> list[list[Entry]]:
     nearest, *others = (rival for rival in found.rivals if rival.of_base == found.rivals[0].of_base)
     text = f"{rival_name(nearest)}: {record(nearest)} for {found.model}{' as a base model' * nearest.of_base}"
     text += f" in the makers' tables{shared_mode(nearest.deltas)}{_pictured(nearest)}. {noise_of(nearest)}"
+    text += f". Left out: {omissions(nearest)}" * bool(nearest.left_out)
     ranked, tested = _ranked(nearest.deltas), any(delta.margin for delta in nearest.deltas)
     ends = {
         "Furthest ahead": [delta for delta in ranked if delta.gain > 0][:NAMED_EACH_WAY],
@@ -36,11 +37,11 @@ def rival_rows(found: Triangulation) -> list[list[Entry]]:
     }
     for title, deltas in ends.items():
         changes = [said + _caveat(delta) * tested for delta, said in zip(deltas, named_changes(deltas), strict=True)]
-        text += f". {title}: {'; '.join(changes)}" * bool(deltas)
+        text += f". {title}, for the size of the score: {'; '.join(changes)}" * bool(deltas)
     evidence = [nearest.evidence, *(delta.evidence for deltas in ends.values() for delta in deltas)]
     rows = [[Entry(text="Nearest rival"), Entry(text=text, evidence=evidence)]]
     if named := others[:MOST_ON_FIRST_PAGE]:
-        text = "; ".join(f"{rival_name(r)} {r.wins}–{r.ties}–{r.losses}{_pictured(r)}" for r in named)
+        text = "; ".join(f"{rival_name(r)} {r.wins}–{r.ties}–{r.losses}{_caveats(r)}" for r in named)
         text += f"; and {len(others) - len(named)} more" * (len(others) > len(named))
         entry = Entry(text=f"Wins–ties–losses against {text}", evidence=[rival.evidence for rival in named])
         rows.append([Entry(text="Other rivals"), entry])
@@ -60,6 +61,7 @@ def records_grid(found: Triangulation, rivals: list[Rival]) -> Grid | None:
         return None
     header = ["Against", "Wins", "Ties", "Losses", "Wins beyond noise", "Losses beyond noise", "Not tested", "Left out"]
     notes = ["The makers chose these rivals and benchmarks. Noise is not tested where a benchmark's size is unknown."]
+    notes += ["No record is given for a name with no version or size, or where over a quarter had to be left out."]
     caption = f"The record of {found.model} in the makers' tables"
     return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
 
@@ -95,6 +97,10 @@ def _ranked(deltas: list[Delta]) -> list[Delta]:
 
 def _caveat(delta: Delta) -> str:
     return {"within noise": " (within noise)", "untested": " (noise not tested)"}.get(delta.verdict, "")
+
+
+def _caveats(rival: Rival) -> str:
+    return _pictured(rival) + f" ({sum(rival.left_out.values())} left out)" * bool(rival.left_out)
 
 
 def _pictured(rival: Rival) -> str:

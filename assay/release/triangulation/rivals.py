@@ -11,18 +11,35 @@ from assay.release.triangulation.statements import without_subscores
 
 # A rival that shares less than this of what the best-covered one shares could be near on a few easy benchmarks alone.
 LEAST_COVERAGE = 0.5
+# With more of the results than this left out, a record may tell the opposite of the tables.
+MOST_LEFT_OUT = 0.25
 
 
-def rivals_of(tabled: list[Score]) -> list[Rival]:
-    """The nearest first, and base models after post-trained ones. Siblings and ablations are no rivals."""
+def rivals_of(tabled: list[Score], unread: list[list[str]]) -> list[Rival]:
+    """The nearest first, and base models after post-trained ones. Siblings and ablations are no rivals.
+
+    `unread` holds the names around each figure that gave no score.
+    """
     own: dict[tuple[str, str], list[Score]] = defaultdict(list)
     for score in tabled:
         if score.whose == "own":
             own[table_of(score), score.benchmark].append(score)
     beside = [s for s in tabled if s.whose == "baseline" and (table_of(s), s.benchmark) in own]
-    rivals = [rival for scores in _by_model(beside) if (rival := _record(scores, own)).deltas]
+    records = (_record(scores, own, unread) for scores in _by_model(beside) if _is_one_model(scores[0].model))
+    rivals = [rival for rival in records if _is_fair(rival)]
     widest = {rival.of_base: len(rival.deltas) for rival in sorted(rivals, key=lambda rival: len(rival.deltas))}
     return sorted(rivals, key=lambda r: (r.of_base, len(r.deltas) < LEAST_COVERAGE * widest[r.of_base], r.distance))
+
+
+def _is_one_model(printed: str) -> bool:
+    """With no version or size, a name may stand for the best of several, for people, or for chance."""
+    name = parse_model(printed)
+    return bool(name.words) and any(word[0].isdigit() for word in (*name.words, *name.sizes))
+
+
+def _is_fair(rival: Rival) -> bool:
+    missing = sum(count for cause, count in rival.left_out.items() if cause != "overlap")
+    return bool(rival.deltas) and missing <= MOST_LEFT_OUT * (missing + len(rival.deltas))
 
 
 def _by_model(scores: list[Score]) -> list[list[Score]]:
@@ -43,8 +60,9 @@ def _same_rival(first: Score, second: Score) -> bool:
     return named_alike and is_base(first) == is_base(second)
 
 
-def _record(theirs: list[Score], own: dict[tuple[str, str], list[Score]]) -> Rival:
+def _record(theirs: list[Score], own: dict[tuple[str, str], list[Score]], unread: list[list[str]]) -> Rival:
     left_out: Counter[Omission] = Counter()
+    left_out["unread"] = sum(any(same_model(name, theirs[0].model) for name in names) for names in unread)
     compared = []
     paired = {s: compare(ours, s) for s in theirs if (ours := _counterpart(s, own[table_of(s), s.benchmark]))}
     for copies in _by_result(theirs, paired):

@@ -110,7 +110,7 @@ class Statements:
             rival.evidence = self._record(rival).id
         for nearest in rivals[:1]:
             text = (
-                f"Of the other makers' models in the tables of {self.found.model}, the nearest is "
+                f"Of the rivals with a record in the tables of {self.found.model}, the nearest is "
                 f"{rival_name(nearest)}: their scores differ by {nearest.distance:.1%} on average."
             )
             self._add(NEAREST, text, [nearest.evidence], "mean of each gap as a share of the larger score")

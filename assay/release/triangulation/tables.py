@@ -10,7 +10,7 @@ from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
 from assay.evidence.report import Grid
 from assay.evidence.scores import Owners, table_of
-from assay.evidence.scores.layout import has_results
+from assay.evidence.scores.layout import result_cells
 from assay.evidence.scores.sheets import sheets_in
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.reproduction import reproduced
@@ -60,8 +60,20 @@ def unread_tables(dossier: Dossier, published: list[Score]) -> list[str]:
             continue
         named = any(is_family(cell) for row in [*table.header, *(row[:2] for row in table.rows)] for cell in row)
         if sheet.around.about_results and not sheet.around.experiment and (named or holding.role == "card"):
-            unread += [sheet.id] * has_results(sheet)
+            unread += [sheet.id] * bool(result_cells(sheet))
     return list(dict.fromkeys(unread))
+
+
+def unread_cells(dossier: Dossier, published: list[Score], tables: set[str]) -> list[list[str]]:
+    """For each figure of these tables that gave no score, the names that stand beside and above it."""
+    read = {score.evidence for score in published}
+    return [
+        [*filter(None, sheet.table.rows[row][:column]), " ".join(sheet.table.column_headers(column))]
+        for sheet in sheets_in(dossier)
+        if sheet.id in tables
+        for row, column in result_cells(sheet)
+        if f"{sheet.id}.r{row + 1}c{column + 1}" not in read
+    ]
 
 
 def sibling_table(published: list[Score], dossier: Dossier) -> str:

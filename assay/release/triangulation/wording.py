@@ -20,6 +20,7 @@ OMISSIONS: dict[Omission, str] = {
     "setting": "not in the same setting",
     "direction": "of unknown direction",
     "disputed": "on which the sources disagree",
+    "unread": "in cells that were not read",
     "overlap": "overlapping with others",
 }
 
