@@ -85,7 +85,7 @@ def test_what_was_not_found_is_not_said_to_be_absent(web, tmp_path, no_typesetti
     published = research("finchworks/Quill-8B", tmp_path, mode="quick", no_llm=True)
     text = (published.folder / "research_report.md").read_text("utf-8")
     assert "among the repos that were looked at. Its sources may still name an earlier model." in text
-    assert "It may be among those that its card cites, such as arXiv 2201.90010." in text
+    assert "could be identified as the report of finchworks/Quill-8B." in text and "2201.90010" not in text
     assert "No config was read" in text
 
 

@@ -27,6 +27,7 @@ QUOTED: dict[str, tuple[tuple[Topic, ...], int]] = {
 }
 QUOTES_A_TECHNIQUE = 3
 LONGEST_SIGNPOST = 18  # words
+INTRODUCTION = "the introduction"
 FIRST_SENTENCES, SUMMARY_SENTENCES = 2, 6
 
 
@@ -65,16 +66,18 @@ class Quoter:
         self._taught += [fact.claim.text for fact in chosen]
         return self._quoted(chosen)
 
-    @staticmethod
-    def _telling_of(technique: Technique, sentences: list[str]) -> list[str]:
-        """The first sentence that names it, and the one after."""
-        first = next((n for n, sentence in enumerate(sentences) if technique.mention.search(sentence)), None)
-        return [] if first is None else sentences[first : first + 2]
+    def _telling_of(self, technique: Technique, sentences: list[str]) -> list[str]:
+        """The first sentence that names it, and the one after, unless that goes on to another technique."""
+        first = next((n for n, sentence in enumerate(sentences) if technique.mention.search(sentence)), len(sentences))
+        others = [other.mention for other in self._material.notes.new if other.name != technique.name]
+        after = [text for text in sentences[first + 1 : first + 2] if not any(o.search(text) for o in others)]
+        return [*sentences[first : first + 1], *after]
 
     def _quoted(self, facts: list[Fact]) -> list[Block]:
         blocks: list[Block] = []
         for origin, run in groupby(facts, key=self._origin):
-            blocks += [Notice(text=f"Quoted from “{origin}”:")] if origin else []
+            if blocks or not OPENING.search(origin.split(" > ")[-1]):
+                blocks.append(Notice(text=f"Quoted from {origin if origin == INTRODUCTION else f'“{origin}”'}:"))
             for name, passage in groupby(run, key=lambda fact: fact.claim.evidence[0]):
                 told = [text for fact in passage for text in (*self._lead(fact), fact.claim.text)]
                 self._said += told
@@ -87,18 +90,20 @@ class Quoter:
         if holding.subject != dossier.model_id:
             return holding.source.title or holding.source.link
         context = dossier.evidence[fact.claim.evidence[0]].context
-        headings = context.split(" > ")
-        if holding.role == "card" and names_release(headings[0], self._material.name):
-            headings = headings[1:]
-        return " > ".join(headings) if headings and not OPENING.search(headings[-1]) else ""
+        title, _, headings = context.partition(" > ")
+        if holding.role == "card" and names_release(title, self._material.name):
+            context = headings
+        return context or INTRODUCTION
 
     def _lead(self, fact: Fact) -> list[str]:
         """What gives a sentence its subject: the one before it, and on a card the one that opens its passage."""
-        sentences = split_sentences(self._material.dossier.evidence[fact.claim.evidence[0]].text)
-        before = sentences[: sentences.index(fact.claim.text)] if fact.claim.text in sentences else []
-        if names_release(" ".join(fact.claim.text.split()[:3]), self._material.name):
+        item, on_card = self._material.dossier.evidence[fact.claim.evidence[0]], self._holding(fact).role == "card"
+        sentences, text = split_sentences(item.text), fact.claim.text
+        stands_alone = names_release(" ".join(text.split()[:3]), self._material.name)
+        if stands_alone or text not in sentences or (not on_card and OPENING.search(item.context)):
             return []
-        return list(dict.fromkeys([*before[: self._holding(fact).role == "card"], *before[-1:]]))
+        before = sentences[: sentences.index(text)]
+        return list(dict.fromkeys([*before[:on_card], *before[-1:]]))
 
     def _holding(self, fact: Fact) -> Holding:
         dossier = self._material.dossier

@@ -35,9 +35,10 @@ def rival_rows(found: Triangulation) -> list[list[Entry]]:
         "Furthest ahead": [delta for delta in ranked if delta.gain > 0][:NAMED_EACH_WAY],
         "Furthest behind": [delta for delta in reversed(ranked) if delta.gain < 0][:NAMED_EACH_WAY],
     }
+    measure = "" if _in_points(nearest.deltas) else ", as a share of the score"
     for title, deltas in ends.items():
         changes = [said + _caveat(delta) * tested for delta, said in zip(deltas, named_changes(deltas), strict=True)]
-        text += f". {title}, for the size of the score: {'; '.join(changes)}" * bool(deltas)
+        text += f". {title}{measure}: {'; '.join(changes)}" * bool(deltas)
     evidence = [nearest.evidence, *(delta.evidence for deltas in ends.values() for delta in deltas)]
     rows = [[Entry(text="Nearest rival"), Entry(text=text, evidence=evidence)]]
     if named := others[:MOST_ON_FIRST_PAGE]:
@@ -91,8 +92,12 @@ def _counts(rival: Rival) -> list[int | None]:
 
 def _ranked(deltas: list[Delta]) -> list[Delta]:
     """By the gap that is printed. A rating has no unit in common with a percentage, so with one, by its share."""
-    in_points = all(abs(score.value) <= 100 for delta in deltas for score in (delta.score, delta.against))
+    in_points = _in_points(deltas)
     return sorted(deltas, key=lambda delta: -(delta.gain if in_points else delta.relative_gain))
+
+
+def _in_points(deltas: list[Delta]) -> bool:
+    return all(abs(score.value) <= 100 for delta in deltas for score in (delta.score, delta.against))
 
 
 def _caveat(delta: Delta) -> str:

@@ -4,7 +4,7 @@ from tests.support.dossiers import table
 from tests.support.stages import research
 
 MODEL = "larkspur/Wren-2-8B"
-CLAIM = "Wren-2-8B achieves state-of-the-art performance on MMLU among open models."
+CLAIM = "Wren-2-8B achieves a state-of-the-art 80.3 on MMLU among open models."
 
 
 @pytest.fixture(autouse=True)
@@ -22,14 +22,13 @@ def grade(web, folder, card, words, config=None):
 @pytest.mark.parametrize(
     ("rest", "standing"),
     [
-        ("", "no evidence given"),
-        ("![](chart.png)", "not checked"),
-        ("See [our post](https://larkspur.example/blog/wren) for more.", "not checked"),
+        ("", "not checked"),
         (table("Benchmark|Wren-2-8B|Tern", "GSM8K|80.3|70.1"), "not checked"),
+        (table("Benchmark|Wren-2-8B|Wren-2-3B", "MMLU|81.9|80.3"), "not checked"),
         (table("Benchmark|Wren-2-8B|Tern", "MMLU|80.3|70.1"), "vendor only"),
     ],
 )
-def test_a_claim_has_no_evidence_only_if_all_was_read(web, tmp_path, rest, standing):
+def test_a_table_is_a_claims_basis_only_if_it_gives_this_model_that_figure(web, tmp_path, rest, standing):
     assert grade(web, tmp_path, f"{CLAIM}\n\n## Evaluation\n\n{rest}", "state-of-the-art") == standing
 
 

@@ -136,11 +136,16 @@ def test_gguf_metadata_gives_its_total_and_nothing_of_its_architectures_defaults
 
 
 def test_modules_left_unquantised_stay_at_16_bits():
-    quantised = {"quant_method": "awq", "bits": 4, "modules_to_not_convert": ["model.layers.*.self_attn"]}
+    quantised = {"quant_method": "mxfp4", "modules_to_not_convert": ["model.layers.*.self_attn"]}
     blocks = 2 * 3 * 64 * 128
     assert (
-        sized(DENSE | {"quantization_config": quantised}).weights.size == blocks * 4.5 / 8 + (DENSE_TOTAL - blocks) * 2
+        sized(DENSE | {"quantization_config": quantised}).weights.size == blocks * 4.25 / 8 + (DENSE_TOTAL - blocks) * 2
     )
+
+
+def test_weights_are_not_estimated_in_a_format_whose_bits_vary():
+    sizing = sized(DENSE | {"quantization_config": {"quant_method": "gptq", "bits": 4, "group_size": -1}})
+    assert (sizing.total, sizing.weights, sizing.gpus) == (DENSE_TOTAL, None, [])
 
 
 @pytest.mark.parametrize(("gigabytes", "count"), [(72, 1), (73, 2), (200, 4), (600, 16)])

@@ -133,3 +133,16 @@ def test_layers_and_cache_are_unknown_where_the_count_belies_the_usual_layers():
     assert sized(config, statements=stating(DENSE_TOTAL)).cache.per_token == 2 * LAYER
     doubled = sized(config, statements=stating(2 * DENSE_TOTAL))
     assert (doubled.cache, {layer.mixer for layer in doubled.layers}) == (None, {"unknown"})
+
+
+def test_an_unconfirmed_architecture_with_unread_keys_has_no_cache():
+    config = SPARSE | {"model_type": "wren", "architectures": ["WrenForCausalLM"]}
+    assert sized(config).cache
+    assert sized(config | {"zero_expert_num": 4}).cache is None
+
+
+def test_no_memory_is_worked_out_from_the_size_in_a_name():
+    named = Statement(what="total", value=7 * 10**9, printed="7B", step=10**9, evidence=None)
+    repeated = sized(None, statements=[*stating(7 * 10**9), named])
+    assert (repeated.total, repeated.weights_by_precision) == (7 * 10**9, {})
+    assert sized(None, statements=[*stating(83 * 10**8), named]).weights_by_precision["BF16"] == 166 * 10**8

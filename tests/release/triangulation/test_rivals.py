@@ -11,6 +11,7 @@ from tests.support.dossiers import dossier_of, table
 HEADER = "Benchmark|Wren-2-8B|Wren-2-70B|Wren-1-8B|Heron-9B|Tern-8B"
 ROWS = ["MMLU|72.0|80.0|60.0|50.0|70.0", "GPQA-Diamond|50.0|60.0|40.0|30.0|52.0", "DROP|80.0|85.0|70.0|60.0|81.0"]
 CARD = table(HEADER, *ROWS, "GSM8K|90.0|95.0|80.0|70.0|90.0")
+WON = ["MMLU|72.0|70.0", "GSM8K|90.0|80.0", "BBH|60.0|50.0"]
 
 
 def records(card):
@@ -38,8 +39,28 @@ def test_a_lower_error_rate_wins_and_an_unknown_direction_is_left_out():
 
 
 def test_a_result_printed_twice_counts_once_and_not_at_all_if_the_copies_name_different_winners():
-    first, second = (table("Benchmark|Wren-2-8B|Tern-8B", "MMLU|72.0|70.0", f"DROP|{v}|81.0") for v in (80.0, 82.0))
-    assert records(f"{first}\n\n## Again\n\n{second}") == {"Tern-8B": (1, 0, 0, {"disputed": 1})}
+    first, second = (table("Benchmark|Wren-2-8B|Tern-8B", *WON, f"DROP|{v}|81.0") for v in (80.0, 82.0))
+    assert records(f"{first}\n\n## Again\n\n{second}") == {"Tern-8B": (3, 0, 0, {"disputed": 1})}
+
+
+def test_a_name_with_no_version_or_size_is_no_rival():
+    assert list(records(table("Benchmark|Wren-2-8B|Others|Tern 2", *(f"{row}|40.0" for row in WON)))) == ["Tern 2"]
+
+
+def test_a_record_counts_the_cells_that_were_not_read_and_is_withheld_if_they_are_many():
+    header, unread = "Benchmark|Wren-2-8B|Tern-8B", ["DROP|1.0/2.0|3.0/4.0", "MATH|1.5/2.5|3.5/4.5"]
+    card = table(header, *WON, unread[0])
+    assert records(card) == {"Tern-8B": (3, 0, 0, {"unread": 1})}
+    assert "Left out: 1 in cells that were not read" in first_page_rows(triangulate(dossier_of(card=card)))[0][1].text
+    assert records(table(header, *WON, *unread)) == {}
+
+
+def test_a_ranking_that_is_not_by_the_printed_gap_says_so():
+    card = table("Benchmark|Wren-2-8B|Tern-8B", "MMLU|72.0|60.0", "Codeforces (Rating)|2000|1950")
+    assert (
+        "Furthest ahead, as a share of the score: MMLU"
+        in first_page_rows(triangulate(dossier_of(card=card)))[0][1].text
+    )
 
 
 def test_a_rival_meets_the_column_in_its_own_mode_and_no_other():

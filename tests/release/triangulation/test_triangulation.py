@@ -72,9 +72,12 @@ def test_disagreements_name_both_places_and_last_digits_stand_apart():
     ],
 )
 def test_another_setting_model_or_rounding_is_no_conflict(model, label, value):
-    card = table("Benchmark|Wren-2-8B", "HLE|8.4")
+    card = table("Benchmark|Wren-2-8B", "HLE|8.4", "MMLU|72.0")
     assert len(triangulate(dossier_of(card=card, paper=card.replace("8.4", "15.0"))).conflicts) == 1
-    assert triangulate(dossier_of(card=card, paper=table(f"Benchmark|{model}", f"{label}|{value}"))).conflicts == []
+    assert (
+        triangulate(dossier_of(card=card, paper=table(f"Benchmark|{model}", f"{label}|{value}", "MMLU|72.0"))).conflicts
+        == []
+    )
 
 
 def test_tables_that_differ_throughout_are_one_oddity():

@@ -1,0 +1,126 @@
+"""With no model, code says less where a subject, a setting or a size is in doubt."""
+
+import json
+
+import pytest
+
+from assay.evidence.scores import extract_scores
+from assay.evidence.scores.grounding import Place, _with_parts
+from assay.evidence.table_labels import Label
+from assay.release.novelty import find_techniques
+from assay.release.relatives import is_on_a_relative
+from assay.release.sheet import DataSheet
+from assay.release.triangulation import triangulate
+from tests.support.checkpoints import DENSE
+from tests.support.dossiers import dossier_of, table
+from tests.support.stages import research
+
+HEADER = "Benchmark|Wren-2-8B|Tern-9B"
+CARD = """# WrenSpeech
+
+WrenSpeech2 is a state-of-the-art system that does all of this and more.
+
+WrenSpeech-Lite scores a WER of 3.1 on the usual test sets.
+
+Accuracy: Reaches a WER of 2.7, outperforming all other models.
+
+## Recommended temperature
+
+Models of this kind need a low temperature. We have seen much better results in the range of 0.05 to 0.1.
+
+## Docker (WrenSpeechOCR only)
+
+For production serving, we also provide an image that reaches 6,000 tokens a second on 1 GPU.
+
+## Limitations
+
+- WrenSpeech-Lite supports audio input up to 30s. The behavior for longer input is currently unknown.
+- WrenSpeech-Full supports audio input up to 60s. Input longer than 60s may cause hallucination issues.
+
+## License
+
+All our open-weight models are licensed under Apache 2.0.
+"""
+
+
+@pytest.fixture
+def publish(web, tmp_path, monkeypatch):
+    monkeypatch.setattr("assay.release.bundle.to_pdf", lambda *_: b"%PDF-")
+
+    def run(model, *contents, **info):
+        web.publish(model, *contents, **info)
+        folder = research(model, tmp_path, no_llm=True).folder
+        sheet = DataSheet.from_metadata(json.loads((folder / "metadata.json").read_text("utf-8")))
+        return (folder / "research_report.md").read_text("utf-8"), sheet
+
+    return run
+
+
+def test_a_card_is_quoted_only_on_this_release_and_with_its_subject(publish):
+    text, sheet = publish("larkspur/WrenSpeech-Full", CARD)
+    assert "Quoted from “Recommended temperature”:" in text
+    assert "need a low temperature. We have seen much better results" in text
+    assert "up to 60s. Input longer than 60s may cause" in text
+    assert [words for words in ("WrenSpeech2", "WER of", "6,000", "longer input") if words in text] == []
+    assert (sheet.license, sheet.licence_text) == (None, "“All our open-weight models are licensed under Apache 2.0.”")
+
+
+def test_a_copy_whose_card_gives_sizes_has_no_estimated_fit(publish):
+    config = DENSE | {"quantization_config": {"quant_method": "fp8"}}
+    card, base = "# Wren\n\n", {"base_model": "larkspur/Wren", "base_model_relation": "quantized"}
+    assert "fits on" in publish("packer/Wren-FP8", card, config, cardData=base)[0]
+    text, sheet = publish("boxer/Wren-FP8", card + table("Branch|Size", "main|16.94 GB"), config, cardData=base)
+    assert "fits on" not in text and "GPUs needed" not in text and not sheet.gpus
+
+
+@pytest.mark.parametrize(
+    ("texts", "relative"),
+    [
+        (["Wren 2 is fast."], False),
+        (["Wren 2 OCR is fast."], True),
+        (["It is fast.", "Wren-2-70B"], True),
+        (["Wren-2-8B is faster than Wren-1-8B.", "Wren-2-70B"], False),
+    ],
+)
+def test_the_first_name_in_a_sentence_or_heading_is_its_subject(texts, relative):
+    assert is_on_a_relative(texts, "Wren-2-8B-Instruct") == relative
+
+
+def test_a_technique_is_listed_by_its_name_and_not_again_by_its_description():
+    paper = "# Wren\n\n## Introduction\n\nWe present a novel positional embedding algorithm, termed TideRoPE."
+    assert [found.name for found in find_techniques(dossier_of(paper=paper)) if found.is_new] == ["TideRoPE"]
+
+
+def test_a_note_on_a_rows_name_may_be_why_two_tables_differ():
+    card = table(HEADER, "MMLU|72.0|68.2", "GSM8K|88.7|75.0")
+    paper = table(HEADER, "MMLU|72.0|68.2", "GSM8K†|85.4|71.0")
+    assert triangulate(dossier_of(card=card, paper=paper.replace("†", ""))).conflicts
+    assert not triangulate(dossier_of(card=card, paper=f"{paper}† The questions were spoken.")).conflicts
+
+
+def test_tables_that_agree_nowhere_are_not_known_to_disagree():
+    card, paper = (table("Benchmark|Wren-2-8B", f"GSM8K|{value}") for value in (88.7, 85.4))
+    found = triangulate(dossier_of(card=card, paper=paper))
+    assert (found.conflicts, found.agreement.unsettled) == ([], 1)
+
+
+def test_a_table_that_rules_mostly_cannot_read_is_listed_as_unread():
+    card = "## Results\n\n" + table(HEADER, "MMLU|72.0|68.2", "DROP|1.0/2.0|3.0/4.0", "MATH|1.5/2.5|3.5/4.5")
+    found = triangulate(dossier_of(card=card))
+    assert (found.published, found.unread) == ([], ["card.t1"])
+
+
+def test_a_benchmark_that_lost_its_figures_does_not_title_the_rows_below():
+    rows = ["LibriSpeech||", "GigaSpeech|8.45|9.37", "Fleurs-en|3.35|2.94"]
+    scores = extract_scores(dossier_of(card="## Results\n\n" + table(HEADER, *rows)))
+    assert {(score.benchmark, score.setting) for score in scores} == {("GigaSpeech", ()), ("Fleurs-en", ())}
+
+
+def test_a_plus_makes_another_benchmark():
+    scores = extract_scores(dossier_of(card=table(HEADER, "RefCOCO val|90.5|90.6", "RefCOCO+ val|85.4|88.2")))
+    assert len({score.benchmark for score in scores}) == 2
+
+
+def test_the_names_of_a_cells_benchmarks_are_no_subset_of_one():
+    parts = {Place("r", 0, n): Label(benchmark=name, printed_as=name) for n, name in ((1, "MMLU"), (2, "BBH"))}
+    assert _with_parts({Place("r", 0, 0): Label(tags=("MMLU BBH", "5-shot")), **parts}, "r", 0).tags == ("5-shot",)
