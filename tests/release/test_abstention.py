@@ -124,3 +124,15 @@ def test_a_plus_makes_another_benchmark():
 def test_the_names_of_a_cells_benchmarks_are_no_subset_of_one():
     parts = {Place("r", 0, n): Label(benchmark=name, printed_as=name) for n, name in ((1, "MMLU"), (2, "BBH"))}
     assert _with_parts({Place("r", 0, 0): Label(tags=("MMLU BBH", "5-shot")), **parts}, "r", 0).tags == ("5-shot",)
+
+
+def test_a_headers_mode_does_not_hold_where_a_note_gives_another():
+    card = table("Benchmark|Wren-2-8B (Thinking)", "MMLU|72.0", "SWE-bench Verified|60.0")
+    scores = extract_scores(dossier_of(card=f"{card}The SWE-bench series was run in non-thinking mode."))
+    assert [score.setting for score in scores] == [("thinking",), ()]
+
+
+def test_a_record_says_how_many_of_its_scores_have_a_footnote():
+    card = table(HEADER, "MMLU|72.0|68.2†", "GSM8K|88.7|75.0") + "† It may have failed to follow the prompt."
+    said = {item.id: item.text for item in triangulate(dossier_of(card=card)).evidence}
+    assert "2 wins, 0 ties and 0 losses (1 with a footnote in the source)" in said["calc.record-tern-9b"]

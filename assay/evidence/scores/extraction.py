@@ -1,14 +1,16 @@
 """From the tables of cards and papers to scores."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Literal
 
 from assay.documents.marks import marks_in
 from assay.evidence.dossier import Dossier
 from assay.evidence.ids import parse_id
 from assay.evidence.model import Score
+from assay.evidence.scores.benchmarks import find_benchmarks, name_key
 from assay.evidence.scores.cells import LabelledValue, labelled_values
-from assay.evidence.scores.conditions import METRIC, conditions_of
+from assay.evidence.scores.conditions import METRIC, conditions_of, facet_of, take_phrases
 from assay.evidence.scores.labels import BRACKET
 from assay.evidence.scores.layout import BUDGET, labels_by_rule, result_cells
 from assay.evidence.scores.names import parse_model
@@ -47,7 +49,30 @@ def _checked_values(sheet: Sheet) -> list[LabelledValue]:
     by_rule = values and sheet.key not in sheet.holding.table_labels
     if by_rule and len({(value.row, value.column) for value in values}) < LEAST_READ * len(result_cells(sheet)):
         return []
-    return [] if len(clashing) > MOST_CLASHING * (len(values) + len(clashing)) else values
+    return [] if len(clashing) > MOST_CLASHING * (len(values) + len(clashing)) else _as_noted(sheet, values)
+
+
+def _as_noted(sheet: Sheet, values: list[LabelledValue]) -> list[LabelledValue]:
+    """A header's mode is dropped for a benchmark that the text under the table names beside the other mode."""
+    modes = {tag for value in values for tag in value.label.tags if facet_of(tag) == "mode"}
+    if len(modes) != 1 or sheet.table.label:
+        return values
+    table = sheet.table
+    notes = [p.text for p in sheet.holding.document.passages if p.section == table.section and p.order > table.order]
+    excepted = tuple(
+        name_key(mention.name)
+        for text in [*table.notes, *notes]
+        if any(facet_of(tag) == "mode" and tag not in modes for tag in take_phrases(text)[0])
+        for mention in find_benchmarks(text)
+    )
+
+    def without_mode(label: Label) -> Label:
+        return label.model_copy(update={"tags": tuple(t for t in label.tags if facet_of(t) not in ("mode", "effort"))})
+
+    return [
+        replace(v, label=without_mode(v.label)) if name_key(v.label.benchmark).startswith(excepted) else v
+        for v in values
+    ]
 
 
 def _whose_in(labels: set[Label], owners: Owners) -> dict[tuple[str, str | None], Owner | Literal["experiment"]]:

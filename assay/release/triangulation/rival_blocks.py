@@ -63,6 +63,8 @@ def records_grid(found: Triangulation, rivals: list[Rival]) -> Grid | None:
     header = ["Against", "Wins", "Ties", "Losses", "Wins beyond noise", "Losses beyond noise", "Not tested", "Left out"]
     notes = ["The makers chose these rivals and benchmarks. Noise is not tested where a benchmark's size is unknown."]
     notes += ["No record is given for a name with no version or size, or where over a quarter had to be left out."]
+    noted = dict.fromkeys(s.note for rival in rivals for d in rival.deltas for s in (d.score, d.against) if s.note)
+    notes += [f"On some of these scores, the source notes: {note}" for note in noted]
     caption = f"The record of {found.model} in the makers' tables"
     return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
 

@@ -65,7 +65,9 @@ def rival_name(rival: Rival) -> str:
 
 
 def record(rival: Rival) -> str:
-    return f"{plural(rival.wins, 'win')}, {plural(rival.ties, 'tie')} and {_losses(rival.losses)}"
+    noted = sum(bool(delta.score.note or delta.against.note) for delta in rival.deltas)
+    text = f"{plural(rival.wins, 'win')}, {plural(rival.ties, 'tie')} and {_losses(rival.losses)}"
+    return text + f" ({noted} with a footnote in the source)" * bool(noted)
 
 
 def noise_of(rival: Rival) -> str:
