@@ -123,6 +123,7 @@ STAGES = {
     "stranded": review,
     "repairs": repairs,
     "changes": edit,
+    "predecessor": lambda request: {"predecessor": request.properties["predecessor"]["enum"][0]},
     "findings": gaps,
     "scores": lambda _: {"scores": []},
     "tables": lambda _: {"tables": []},
