@@ -98,7 +98,7 @@ NOT_FIGURES = re.compile(
     r"https?://\S+|\b\d{4}\.\d{4,5}(?:v\d+)?\b|\b\d{4}[-/.]\d\d?[-/.]\d\d?\b|(?<![\w=:] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]"
     r"|(?<=[a-zA-Z)] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<!\w)\(\d\)(?= \w)"
     r"|(?<=\bany )one\b|(?<=\d[BM] )one\b|\b[Zz]ero(?=-(?!shot)[a-z])"
-    r"|\([01]\d-[0-3]\d\)|\b2\d/\d\d?[~∼–-]2\d/\d\d?\b|\b2\d[01]\d[–-]2\d[01]\d\b"  # dates of snapshots
+    r"|\([01]\d-[0-3]\d\)|\b2\d/\d\d?[~∼–-]2\d/\d\d?\b|\b2\d[01]\d[–-]2\d[01]\d\b|(?<= )0\d{3}\b"  # dates of snapshots
 )
 RANGE = re.compile(r"\s?(?:[-–~]|to|and|or)\s?")
 RATIO = re.compile(r":1(?![.,]?\d)|-to-(?:1|one)\b|(?<=[a-z]) to one\b")

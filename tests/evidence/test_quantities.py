@@ -70,3 +70,7 @@ def test_a_range_shares_its_unit():
         (85, "percent"),
         (90, "percent"),
     ]
+
+
+def test_a_snapshots_date_after_a_name_is_no_figure():
+    assert [figure.text for figure in find_quantities("Wren-V3 0324 scores 0.0324 on 1024.")] == ["0.0324", "1024"]
