@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from assay.release.configs.layers import Layer, all_known
-from assay.release.configs.unread import is_of_kind, named, unread_keys
+from assay.release.configs.unread import named, unread_keys
 from assay.release.configs.view import ConfigView, whole_number
+from assay.release.configs.vocabulary import meaning_of
 from assay.release.sizing.cache import cache_from_layers, keeps_cache
 from assay.release.sizing.checkpoint import count_from_tensors
 from assay.release.sizing.formulas import belies_usual_layers, count_as_usual_decoder, count_from_config
@@ -63,9 +64,9 @@ def size_model(
     generates = False if published.task in SCORING_TASKS else keeps_cache(view)
     cache: Cache | None = None
     try:
-        doubts = [key for key in unread_keys(view) if not is_of_kind(key, "feed_forward")]
+        doubts = [key for key in unread_keys(view) if meaning_of(key.rpartition(".")[2]).group == "experts"]
         if generates and doubts and not (view.traits or stored or count):
-            # Nothing shows that it is built as usual, and a layer may hold several attention blocks.
+            # A new way of routing may span several attention blocks in what the config calls one layer.
             raise UnknownShapeError(f"its architecture is not known, and no formula covers {named(doubts)}")
         cache = cache_from_layers(view, layers, stored) if generates else None
     except UnknownShapeError as reason:
