@@ -1,6 +1,6 @@
 """Adding, changing and removing watches."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from sqlmodel import col, delete
@@ -19,7 +19,12 @@ SHORTEST_SEARCH = 3
 
 def parse_changes(**typed: Any) -> dict[str, Any]:
     """A rule's fields from what was typed for them. None leaves a field as it is, and an empty text clears it."""
-    parsers = {"tasks": _parse_tasks, "min_size": parse_size, "max_size": parse_size, "email": str.strip}
+    parsers: dict[str, Callable[[Any], object]] = {
+        "tasks": _parse_tasks,
+        "min_size": parse_size,
+        "max_size": parse_size,
+        "email": str.strip,
+    }
     given = {name: value for name, value in typed.items() if value is not None}
     return {name: parsers[name](value) if name in parsers else value for name, value in given.items()}
 

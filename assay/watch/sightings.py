@@ -9,6 +9,7 @@ sibling, `due`, or `taken` by a run.
 
 import re
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -117,7 +118,7 @@ def _judge(fetcher: Fetcher, rule: Rule, key: str, listed: Listed, at: datetime)
     name = parse_name(listed.id)
 
     def sighting(state: str, detail: str = "", size: float | None = name.size) -> SightingRow:
-        where = {"key": key, "model_id": listed.id, "hub_id": listed.hub_id, "watch": rule.key}
+        where: dict[str, Any] = {"key": key, "model_id": listed.id, "hub_id": listed.hub_id, "watch": rule.key}
         return SightingRow(**where, state=state, detail=detail, size=size, seen_at=at)
 
     if listed.is_copy or _quantises_own(listed):
