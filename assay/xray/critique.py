@@ -12,7 +12,7 @@ from assay.evidence.editor import Editor
 from assay.evidence.model import Claim, computed
 from assay.evidence.prose import AuditRow, Draft, DraftParagraph, Sentence, WrittenParagraph
 from assay.llm.prompts import Prompt
-from assay.xray.notes import Reading, checked_notes
+from assay.xray.notes import PaperNotes, checked_notes
 from assay.xray.outline import Plan
 from assay.xray.writing import Written
 
@@ -82,7 +82,7 @@ def find_additions(editor: Editor, prose: Slots, notes: Sequence[Claim], section
     ]
     papers = {holding.alias for holding in editor.dossier.holdings if holding.role == "paper"}
     try:
-        reading = ask_for_gaps(editor, GAPS, Reading, drafts, papers, notes, notes)
+        reading = ask_for_gaps(editor, GAPS, PaperNotes, drafts, papers, notes, notes)
         gaps = checked_notes(editor, reading, "completeness").claims[:MOST_GAPS] if reading else []
         if not gaps:
             return {}

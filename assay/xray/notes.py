@@ -26,7 +26,7 @@ class Note(BaseModel):
     evidence: list[str]
 
 
-class Reading(BaseModel):
+class PaperNotes(BaseModel):
     notes: list[Note]
 
 
@@ -52,7 +52,7 @@ def take_notes(editor: Editor, shard: Sequence[Evidence]) -> Notes:
     most = min(MOST, max(FEWEST, estimate_tokens(evidence) // TOKENS_A_NOTE))
     messages = READ(title=paper.source.title if paper else "", most=most, evidence=evidence)
     try:
-        reading = editor.gateway.ask("fast", messages, Reading, purpose=f"read from {shard[0].id}")
+        reading = editor.gateway.ask("fast", messages, PaperNotes, purpose=f"read from {shard[0].id}")
     except TooLongError:
         if len(shard) == 1:
             raise
@@ -61,7 +61,7 @@ def take_notes(editor: Editor, shard: Sequence[Evidence]) -> Notes:
     return checked_notes(editor, reading, "notes")
 
 
-def checked_notes(editor: Editor, reading: Reading, key: str) -> Notes:
+def checked_notes(editor: Editor, reading: PaperNotes, key: str) -> Notes:
     alone = [WrittenParagraph(sentences=[Sentence(text=note.text, evidence=note.evidence)]) for note in reading.notes]
     draft = editor.draft(key, alone, bind_cited=True)
     claims = [line.published() for line in draft.lines() if line.check.publishable]
