@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
-from assay.deepdive.code.listing import deciding_lines, setting_lines
+from assay.deepdive.code.listing import LONGEST_LINE, deciding_lines, setting_lines
 from assay.deepdive.code.values import Values
 from assay.deepdive.model import Origin, Span
 from assay.deepdive.study import Study
@@ -18,6 +18,7 @@ from assay.sources.source import Tier, keep_source
 
 TIERS: dict[Origin, Tier] = {"authors": 1, "third party": 5, "unknown": 6}
 CONTEXT_LINES = 30
+FEW_USES = 12
 
 
 class CitedCode:
@@ -28,12 +29,24 @@ class CitedCode:
         self.spans: dict[str, Span] = {}
         """By evidence id."""
         self._aliases: dict[str, str] = {}
+        self._searches: dict[str, dict[str, str]] = {}
 
     def cite(self, file: str, line: int, end_line: int | None = None) -> str:
         span = Span(file=file, line=line, end_line=end_line or line)
         name = f"{self._alias(file)}.{_locator(span)}"
         self.spans[name] = span
         return name
+
+    def search(self, file: str, name: str) -> str | None:
+        """All the lines that hold a rare name, as evidence among a cited file's. They show that nothing calls it."""
+        repository = self._study.repository
+        outlines = [repository.outline(path) for path in repository.containing(name)[: FEW_USES + 1]]
+        hits = [f"{o.path}: {line.strip()[:LONGEST_LINE]}" for o in outlines for line in o.lines if name in line]
+        if not hits or max(len(hits), len(outlines)) > FEW_USES:
+            return None
+        lead = f"A search of the whole repository for `{name}` finds these lines and no others:"
+        self._searches.setdefault(file, {})[f"uses-{name}"] = "\n".join([lead, *hits])
+        return f"{self._alias(file)}.uses-{name}"
 
     def holdings(self) -> list[Holding]:
         spans = sorted(self.spans.values(), key=lambda span: (span.file, span.line, span.end_line))
@@ -85,6 +98,7 @@ class CitedCode:
             )
             for order, (span, owner) in enumerate(zip(cited, owners, strict=True))
         ]
+        passages += [Passage(id=name, kind="code", text=text) for name, text in self._searches.get(file, {}).items()]
         # The cited lines call a library by its alias, and a sentence may call it by its name.
         imports = {"imports": sorted(set(outline.imports.values()))}
         document = Document(sections=list(sections.values()), passages=passages, front_matter=imports)

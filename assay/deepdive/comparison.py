@@ -8,7 +8,7 @@ from assay.deepdive.code.listing import numbered
 from assay.deepdive.code.reach import span_of
 from assay.deepdive.code.scan import Detail
 from assay.deepdive.code.values import Values
-from assay.deepdive.grounding import Difference, Remark, grounded_difference, grounded_remark, invented, removal
+from assay.deepdive.grounding import Difference, Remark, admit, grounded_difference, grounded_remark, invented
 from assay.deepdive.looking import investigate, opening_room
 from assay.deepdive.model import CodeMap, Comparison, PaperClaims, Span, Specification, Statement
 from assay.deepdive.study import Study
@@ -66,7 +66,7 @@ def compare(
     code = numbered(study.repository, values, spans, int(room * CODE_SHARE))
     running = "\n".join(fitting(_running(values), room // 12))
     passages += [study.paper.evidence[near] for detail in leads for near in detail.finding().paper]
-    passages += study.paper.setup if specification else study.paper.recipe
+    passages = [*study.paper.drawn, *passages, *(study.paper.setup if specification else study.paper.recipe)]
     shown = study.paper.shown(passages, room - estimate_tokens(code + running + listed))
     messages = COMPARE(topic=topic, passages=shown, code=code, values=running, leads=listed)
     messages = with_text(messages, wishes) if wishes else messages
@@ -74,7 +74,9 @@ def compare(
     reading = investigate(study, code_map, messages, Reading, purpose)
     if reading is None:
         return Comparison()
-    comparison = _grounded(study, name, reading)
+    comparison = Comparison()
+    for statement, problem in _statements(study, name, reading):
+        admit(statement, problem, comparison)
     if comparison.audit and not any(statement.at for statement in comparison.statements):
         # A reply that got no line right neither dismisses a lead nor clears the code.
         return Comparison(audit=comparison.audit, rejected=[name or SETUP])
@@ -106,8 +108,7 @@ def _focused(
     spans = [span for found in code_map.innovations if found.innovation == name for span in found.spans]
     spans.sort(key=lambda span: span.role not in ("main", "variant"))
     cited = [*(e.evidence for e in specification.equations), *(h.evidence for h in specification.hyperparameters)]
-    words = paper.vocabulary(innovation).keys()
-    setup = sorted(paper.setup, key=lambda item: -len(words & paper.stems[item.id].keys()))[:4]
+    setup = paper.setup_of(innovation)[:4]
     passages = [*(paper.evidence[n] for n in known_ids(paper.dossier, cited)), *paper.defining(innovation), *setup]
     values = [f"{given.name}: {given.value}" for given in specification.hyperparameters]
     others = ", ".join(found.name for found in claims.innovations if found.name != name)
@@ -132,16 +133,6 @@ def _rest(study: Study, claims: PaperClaims, code_map: CodeMap) -> tuple[str, li
     passages = [*(item for items in sections for item in items[:2]), *paper.setup]
     passages += [item for items in sections for item in items[2:8]]
     return CROSS_CUTTING.format(names=", ".join(found.name for found in claims.innovations)), passages, spans
-
-
-def _grounded(study: Study, name: str | None, reading: Reading) -> Comparison:
-    comparison = Comparison()
-    for statement, problem in _statements(study, name, reading):
-        if problem:
-            comparison.audit.append(removal(statement, problem))
-        elif statement.claims:
-            comparison.statements.append(statement)
-    return comparison
 
 
 def _statements(study: Study, name: str | None, reading: Reading) -> Iterator[tuple[Statement, str]]:

@@ -16,7 +16,7 @@ from assay.deepdive.model import CodeMap, Comparison, FigureAnalysis, Finding, P
 from assay.deepdive.ownership import with_owner
 from assay.deepdive.pairing import Pairing, pair
 from assay.deepdive.refutation import reviewed
-from assay.deepdive.report import Results
+from assay.deepdive.report.results import Results
 from assay.deepdive.specification import specify
 from assay.deepdive.stages import CLAIMS, CODE_MAP, FIGURES, FINDINGS, SPECIFICATIONS, Edits, StageFiles
 from assay.deepdive.study import Study

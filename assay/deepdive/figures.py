@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Final
 
 from pydantic import BaseModel
 
@@ -11,15 +11,14 @@ from assay.deepdive.grounding import admitted
 from assay.deepdive.model import Confidence, FigureAnalysis, FigureField, Innovation, Span
 from assay.deepdive.paper import Paper, sentences_of
 from assay.deepdive.study import Study
-from assay.deepdive.words import prose_stems, stems
+from assay.deepdive.words import pattern, prose_stems, stems
 from assay.documents.model import Figure
 from assay.documents.pictures import picture_of
 from assay.evidence.model import Claim
 
 MOST_FIELDS = 12
 LONGEST_FIELD = 120
-DIAGRAM = re.compile(r"architecture|overview|illustrat|framework|pipeline|diagram|schematic|consists|\bour\b", re.I)
-PLOT = re.compile(r"\bvs\.?\b|versus|accuracy|curves?\b|win rates?|benchmark|performance|results", re.I)
+KINDS: Final = ("component", "connection", "shape")
 
 
 class FigureReading(BaseModel):
@@ -36,7 +35,8 @@ def figure_for(paper: Paper, innovation: Innovation) -> Figure | None:
     def aptness(figure: Figure) -> float:
         named = any(name and name <= set(stems(figure.caption)) for name in names)
         near = any(_reference(figure).search(item.text) for item in defining if item.kind == "passage")
-        return named + near + 0.5 * bool(DIAGRAM.search(figure.caption)) - 1.5 * bool(PLOT.search(figure.caption))
+        is_diagram, is_plot = (bool(pattern("captions", kind).search(figure.caption)) for kind in ("diagram", "plot"))
+        return named + near + 0.5 * is_diagram - 1.5 * is_plot
 
     best = max(paper.document.figures, key=aptness, default=None)
     return best if best and aptness(best) >= 1.5 else None
@@ -61,13 +61,8 @@ def with_reading(
     paper = study.paper
     texts = [figure.figure, *(item.id for item in paper.defining(innovation))]
     texts += [name for claim in figure.mentions for name in claim.evidence]
-    labels: dict[Literal["component", "connection", "shape"], list[str]] = {
-        "component": reading.components,
-        "connection": reading.connections,
-        "shape": reading.shapes,
-    }
     fields = []
-    for kind, written in labels.items():
+    for kind, written in zip(KINDS, (reading.components, reading.connections, reading.shapes), strict=True):
         for label in written[:MOST_FIELDS]:
             if len(label) <= LONGEST_FIELD and (admitted(study, label) or _is_in_code(study, label)):
                 wanted = set(prose_stems(label))

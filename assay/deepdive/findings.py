@@ -1,7 +1,9 @@
 """All that was found, as one list with the most important first."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import count
 
 from assay.deepdive.code.scan import Detail
 from assay.deepdive.model import CodeMap, Comparison, Finding, Location, PaperClaims, Specification, Statement
@@ -44,6 +46,7 @@ def gather(claims: PaperClaims, code_map: CodeMap, details: Sequence[Detail], co
     differing.sort(key=lambda finding: (finding.confidence != "HIGH", CAUSES.index(finding.cause)))
     settled = {(finding.file, finding.line) for finding in judged} | set(comparison.dismissed)
     left = [d for d in details if not d.stated and d.weight >= SLIGHTEST and (d.file, d.line) not in settled]
+    pictured = [finding for finding in judged if finding.kind == "unmatched"]
     omitted = _in_turns(finding for finding in judged if finding.kind == "omitted")
     omitted += [detail.finding() for detail in left if not detail.other][: max(0, MOST_DETAILS - len(judged))]
     unmatched = [detail.finding() for detail in left if detail.other][:MOST_UNMATCHED]
@@ -52,23 +55,19 @@ def gather(claims: PaperClaims, code_map: CodeMap, details: Sequence[Detail], co
     missing += [_missing(at, claims, None) for at in code_map.others if not at.spans and at.confidence != "LOW"]
     located = [finding for found in code_map.innovations for finding in _located(found, found.innovation)]
     located += [finding for found in code_map.others if found.confidence != "LOW" for finding in _located(found, None)]
-    return [*differing, *missing, *unmatched, *omitted, *located]
+    return [*differing, *missing, *pictured, *unmatched, *omitted, *located]
 
 
 def _in_turns(findings: Iterable[Finding]) -> list[Finding]:
     """Each comparison ranks its own, so the first of each come before the second of any."""
-    turns: dict[str | None, int] = {}
-    ranked = []
-    for finding in findings:
-        turns[finding.innovation] = turns.get(finding.innovation, 0) + 1
-        ranked.append((turns[finding.innovation], finding))
-    return [finding for _, finding in sorted(ranked, key=lambda entry: entry[0])]
+    turns: defaultdict[str | None, Iterator[int]] = defaultdict(count)
+    return sorted(findings, key=lambda finding: next(turns[finding.innovation]))
 
 
 def _judged(statement: Statement, details: Sequence[Detail]) -> Finding:
     at = statement.at
     return Finding(
-        kind="discrepancy" if statement.kind == "discrepancy" else "omitted",
+        kind="discrepancy" if statement.kind == "discrepancy" else "unmatched" if statement.paper_quote else "omitted",
         file=at.file if at else None,
         line=at.line if at else None,
         end_line=at.end_line if at else None,

@@ -6,9 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from assay.deepdive.model import Cause, Span, Statement
+from assay.deepdive.model import Cause, Comparison, Span, Statement
 from assay.deepdive.study import Study
 from assay.deepdive.words import squeezed
+from assay.documents.sentences import split_sentences
 from assay.evidence.inline import spans as marked_spans
 from assay.evidence.model import Claim
 from assay.evidence.prose import AuditRow, Line, Sentence, claims_from, known_ids
@@ -81,12 +82,22 @@ def grounded_remark(
         confidence="MEDIUM" if kind == "step" and cited else "HIGH",  # such a step may depart from the code
         paper=cited,
     )
+    figures = [name for name in cited if study.paper.evidence[name].kind == "figure"]
+    if kind == "omitted" and figures:  # code cannot check a picture, so the reader is sent to it
+        statement.paper, statement.paper_quote = figures, split_sentences(study.paper.evidence[figures[0]].text)[0]
     return statement, invented(study, statement.text) if statement.at else ASTRAY
 
 
 def removal(statement: Statement, reason: str, outcome: Literal["removed", "rewritten"] = "removed") -> AuditRow:
     section = statement.innovation or ""
     return AuditRow(section=section, text=statement.text, verdict="unsupported", reason=reason, outcome=outcome)
+
+
+def admit(statement: Statement, problem: str, comparison: Comparison) -> None:
+    if problem:
+        comparison.audit.append(removal(statement, problem))
+    elif statement.claims:
+        comparison.statements.append(statement)
 
 
 def _related(study: Study, pointing: Pointing) -> list[Span]:

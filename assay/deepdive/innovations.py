@@ -2,12 +2,12 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from assay.deepdive.model import Innovation, PaperClaims
-from assay.deepdive.paper import Paper, sentences_of
+from assay.deepdive.paper import COINED, Paper, sentences_of
 from assay.deepdive.words import COINAGE, coverage, pattern, phrase, prose_stems, squeezed, stems
-from assay.documents.model import Section
 from assay.evidence.model import Claim
 
 DEEPEST = 3
@@ -16,6 +16,11 @@ MOST_TERMS = 8
 CLAIMING = re.compile(
     r"\b(?:we (?:\w+ )?(?:propose|introduce|present|design|develop|pioneer)|novel|our (?:method|approach))", re.I
 )
+TERM = re.compile(
+    r"^(?P<heading>[A-Z][\w -]{5,50})[.:]$"
+    r"|\b(?:propos|introduc|design|develop|employ|perform)(?:e|es|s|ed|ing)? (?:an? |the )?(?:novel )?(?=([\w -]+))"
+)
+"""A run-in heading, or the words after a verb that brings a thing in."""
 BENEFIT = re.compile(
     r"\b(?:reduc|improv|allow|enabl|avoid|achiev|outperform|without|efficien|faster|better|simpl)", re.I
 )
@@ -25,38 +30,50 @@ VERSIONED = re.compile(r"[- ][A-Za-z]?\d")
 
 
 def by_rule(paper: Paper) -> list[Innovation]:
-    """The named method, then the method's sections, by how much the paper makes of each."""
+    """The named method, then the method's sections and the terms in them, by how much the paper makes of each."""
     headline = {stem for item in paper.abstract for stem in paper.stems[item.id]}
-    claims = [
-        set(prose_stems(s)) for s, _ in sentences_of([*paper.abstract, *paper.introduction]) if CLAIMING.search(s)
-    ]
-    shown = [item for item in paper.parts if item.kind == "figure"][:2]
-    shown += [item for item in paper.parts if item.kind == "table" and re.search("ablat|variation", item.text, re.I)]
+    opening = sentences_of([*paper.abstract, *paper.introduction])
+    claims = [set(prose_stems(sentence)) for sentence, _ in opening if CLAIMING.search(sentence)]
+    shown = paper.drawn + paper.ablations
 
-    def prominence(section: Section) -> float:
-        title = dict.fromkeys(prose_stems(section.title), 1.0)
-        announced = _is_announced(paper, section.title.partition(": ")[0])
-        own = [item for item in paper.within([section.id]) if announced or paper.section_of(item) == section.id]
-        equations = sum(item.kind == "equation" for item in own)
+    def prominence(name: str, section: str) -> float:
+        title, announced = dict.fromkeys(prose_stems(name), 1.0), _is_announced(paper, name)
+        parts = paper.own_parts(Innovation(name=name, sections=[section]))
+        own = [item for item in parts if announced or paper.section_of(item) == section]
         return (
             coverage(title, headline)
             + max((coverage(title, claim) for claim in claims), default=0)
             + max((coverage(title, paper.stems[item.id]) for item in shown), default=0)
-            + min(2, math.log2(1 + equations))
+            + min(2, math.log2(1 + sum(item.kind == "equation" for item in own)))
             + any(CLAIMING.search(item.text) for item in own)
             + announced
-            - 2 * bool(pattern("sections", "routine").search(section.title))
+            - 2 * bool(pattern("sections", "routine").search(name))
             - 2 * (not own)
             - 1.5 * (len(title) < 2 and not announced)
         )
 
-    titled = [section for section in paper.methods if not pattern("sections", "generic").match(section.title)]
-    titles = [(s.title.partition(": ")[0], [s.id]) for s in sorted(titled, key=lambda section: -prominence(section))]
+    titles = [(section.title.partition(": ")[0], section.id) for section in paper.methods]
+    topics = [topic for topic in [*titles, *_terms(paper)] if not pattern("sections", "generic").match(topic[0])]
     found = [described(paper, paper.names[-1])] if paper.names and not _names_a_model(paper) else []
-    for title, sections in titles:
-        if not any(is_named(title, known) or _only_holds(paper, title, sections, known) for known in found):
-            found.append(described(paper, title, sections))
-    return found[:MOST_CANDIDATES] or [described(paper, paper.names[-1] if paper.names else paper.title)]
+    for title, section in sorted(dict.fromkeys(topics), key=lambda topic: -prominence(*topic)):
+        if len(found) < MOST_CANDIDATES and not any(_repeats(paper, title, section, known) for known in found):
+            found.append(described(paper, title, [section]))
+    return found or [described(paper, paper.names[-1] if paper.names else paper.title)]
+
+
+def _terms(paper: Paper) -> Iterator[tuple[str, str]]:
+    """What has an equation but no section: a run-in heading, or a term that the abstract or a diagram has too."""
+    parts = paper.within(section.id for section in paper.methods)
+    headlines = " ".join(item.text for item in [*paper.abstract, *paper.drawn]).lower()
+    for sentence, item in sentences_of([*paper.abstract, *paper.introduction, *parts]):
+        for heading, following in TERM.findall(sentence):
+            name = " ".join(words := list(takewhile(stems, (heading or following).split())))
+            is_term = item.text.startswith(heading) and name == heading if heading else name.lower() in headlines
+            is_new = not any({*stems(name)} <= {*stems(section.title)} for section in paper.methods)
+            if is_term and is_new and 2 <= len(words) <= 4 and not pattern("sections", "generic").match(words[-1]):
+                leading = (use for use, after in pairwise(parts) if after.kind == "equation" and use.kind == "passage")
+                if use := next((use for use in leading if name.lower() in use.text.lower()), None):
+                    yield name[0].upper() + name[1:], paper.section_of(use)
 
 
 def described(paper: Paper, title: str, sections: Sequence[str] = ()) -> Innovation:
@@ -65,6 +82,7 @@ def described(paper: Paper, title: str, sections: Sequence[str] = ()) -> Innovat
     aliases = [*BRACKETED.findall(title), *_other_names(paper, name)]
     innovation = Innovation(name=name, aliases=[alias for alias in dict.fromkeys(aliases) if alias != name])
     innovation.sections = list(sections) or _sections_for(paper, innovation)
+    innovation.aliases += [word for word in _coined_for(paper, innovation) if not is_named(word, innovation)][:1]
     innovation.benefit = _benefit(paper, innovation)
     terms = [name, *innovation.aliases, *_acronyms(paper, innovation), *_keywords(paper, innovation)]
     innovation.terms = list(dict.fromkeys(terms))[:MOST_TERMS]
@@ -94,10 +112,17 @@ def _names_a_model(paper: Paper) -> bool:
     return "technical report" in paper.title.lower() or any(map(VERSIONED.search, paper.names))
 
 
-def _only_holds(paper: Paper, title: str, sections: Sequence[str], known: Innovation) -> bool:
-    """Whether a section stands above a known innovation's, and its title adds nothing to that one's name."""
-    above = {section.id for own in known.sections for section in paper.trail(own)}
-    return bool(above.intersection(sections)) and set(stems(title)) <= set(stems(known.name))
+def _repeats(paper: Paper, title: str, section: str, known: Innovation) -> bool:
+    """Whether it is a known innovation, or stands above that one's section and adds nothing to its name."""
+    is_above = any(above.id == section for own in known.sections for above in paper.trail(own))
+    return is_named(title, known) or (is_above and set(stems(title)) <= set(stems(known.name)))
+
+
+def _coined_for(paper: Paper, innovation: Innovation) -> list[str]:
+    """As in "we design a gated mixer named Blend"."""
+    sentences = (text for text, _ in sentences_of(paper.within(innovation.sections)))
+    found = (match for text in sentences for match in COINED.finditer(text))
+    return [m["name"] for m in found if speaks_of(m.string[: m.start()].rstrip()[-len(innovation.name) :], innovation)]
 
 
 def _is_announced(paper: Paper, title: str) -> bool:

@@ -25,6 +25,7 @@ class Choice(BaseModel):
     topic: str
     main: list[str]
     parts: list[str] = []
+    is_mechanism: bool = True
 
 
 class Choices(BaseModel):
@@ -92,8 +93,10 @@ def _resolved(study: Study, addresses: Iterable[str]) -> list[Symbol]:
 
 
 def _as_chosen(study: Study, topic: Innovation, choice: Choice, candidates: Sequence[Candidate]) -> Location | None:
-    if not choice.main:
-        return Location(innovation=topic.name, confidence="MEDIUM")
+    if not choice.main:  # a list of settings, or a result, is not something that code could lack
+        sections = [section for section in study.paper.document.sections if section.id in topic.sections]
+        is_recipe = sections and all(s.appendix and study.paper.is_about(s, "setup") for s in sections)
+        return Location(innovation=topic.name, confidence="MEDIUM" if choice.is_mechanism and not is_recipe else "LOW")
     if main := _resolved(study, choice.main)[: MOST["main"]]:
         spans = surroundings(study.locator, main, _resolved(study, choice.parts)[:MOST_PARTS], candidates)
         return Location(innovation=topic.name, spans=spans)

@@ -122,7 +122,7 @@ class CodeMap(Editable):
 
 class Finding(Editable):
     kind: Literal["implementation", "omitted", "discrepancy", "unmatched", "missing"]
-    """`unmatched`: the scan found the paper giving something else, and no model has said whether the two conflict."""
+    """`unmatched`: the paper's words or a picture seem to give something else, and no check has borne that out."""
     innovation: str | None = None
     """None for what cuts across the innovations."""
     file: str | None = None

@@ -10,6 +10,7 @@ from assay.deepdive.paper import Paper
 from assay.deepdive.words import squeezed
 from assay.documents.bibtex import bibtex_entries
 from assay.documents.papers import load_paper
+from assay.documents.pictures import with_lettering
 from assay.errors import AssayError, NotFoundError, UsageError
 from assay.evidence.dossier import Holding
 from assay.sources.arxiv import arxiv_ids_in
@@ -49,6 +50,8 @@ def pair(fetcher: Fetcher, paper: str | None, code: str | None) -> Pairing:
         raise UsageError("Give a paper, --code, or both.")
     holding = Holding(alias=source.arxiv_id or "paper", role="paper", source=source, document=document)
     read = Paper(holding)
+    drawn = [figure for figure in document.figures if read.id_of(figure.id) in read.diagrams]
+    holding = holding.model_copy(update={"document": with_lettering(fetcher.store, source, document, drawn)})
     # With no --code, the user asks for the repository that the paper cites by its address.
     codebase = codebase or _first_that_opens(
         fetcher.unrestricted, offered_repositories(read) or _listed_repositories(fetcher, read)

@@ -9,6 +9,7 @@ from functools import cached_property
 from assay.deepdive.model import Innovation
 from assay.deepdive.words import WORD, pattern, prose_stems, rarities, squeezed, stems
 from assay.documents.model import Section
+from assay.documents.pictures import LETTERING
 from assay.documents.sentences import split_sentences
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.lookup import Lookup, listing, selected
@@ -16,6 +17,7 @@ from assay.evidence.model import Evidence
 
 VOCABULARY = 30
 RECURRING = 3
+MOST_DIAGRAMS = 2
 COINED = re.compile(
     r"(?:\b[Ww]e (?:\w+ )?(?:propose|present|introduce|call|name|develop)|\bcalled|\bdubbed|\bnamed|\btermed)\b"
     r"[^.]{0,80}?(?<![\w-])(?P<name>[A-Z][\w-]*(?:[ -][A-Z][\w-]*)*)"
@@ -71,9 +73,12 @@ class Paper:
 
     @cached_property
     def methods(self) -> list[Section]:
-        """The sections that describe the method."""
+        """The sections that describe the method. Below one of them, an equation counts for more than a title."""
         body = [section for section in self.document.sections if not section.appendix]
         own = [section for section in body if not self.is_about(section, "background", "results", "setup")]
+        defining = {self.section_of(item) for item in self.parts if item.kind == "equation"}
+        below = [s for s in body if s.parent in {above.id for above in own} and not self.is_about(s, "background")]
+        own = [section for section in body if section in own or (section in below and section.id in defining)]
         closing = (s for s in body if s.parent is None and pattern("sections", "closing").search(s.title))
         end = next(map(body.index, closing), len(body))
         return [section for section in own if body.index(section) < end] or own
@@ -84,6 +89,23 @@ class Paper:
         titled = [s.id for s in self.document.sections if pattern("sections", "setup").search(s.title)]
         tables = [item for item in self.parts if item.kind == "table" and re.search("hyper-?param", item.text, re.I)]
         return self.in_order([*self.within(titled), *tables])
+
+    @cached_property
+    def ablations(self) -> list[Evidence]:
+        return [item for item in self.parts if item.kind == "table" and re.search("ablat|variation", item.text, re.I)]
+
+    @cached_property
+    def diagrams(self) -> list[str]:
+        """The ids of the figures that draw the method, those in its sections first."""
+        methods = {section.id for section in self.methods}
+        drawn = [f for f in self.document.figures if pattern("captions", "diagram").search(f.caption)]
+        drawn.sort(key=lambda figure: figure.section not in methods)
+        return [self.id_of(f.id) for f in drawn if not pattern("captions", "plot").search(f.caption)][:MOST_DIAGRAMS]
+
+    @cached_property
+    def drawn(self) -> list[Evidence]:
+        """The diagrams' captions, and the words printed in them."""
+        return [item for item in self.parts if item.id.removesuffix(LETTERING) in self.diagrams]
 
     @cached_property
     def recipe(self) -> list[Evidence]:
@@ -132,12 +154,16 @@ class Paper:
     def vocabulary(self, innovation: Innovation) -> dict[str, float]:
         """The stems that mark an innovation out from the rest of the paper, with their weights."""
         counts: Counter[str] = Counter()
-        for item in self._own_parts(innovation):
+        for item in self.own_parts(innovation):
             counts.update(self.stems[item.id] if item.kind != "table" else ())
         weights = {stem: math.log(1 + count) * math.sqrt(self.rarity[stem]) for stem, count in counts.items()}
         return dict(sorted(weights.items(), key=lambda entry: (-entry[1], entry[0]))[:VOCABULARY])
 
-    def _own_parts(self, innovation: Innovation) -> list[Evidence]:
+    def setup_of(self, innovation: Innovation) -> list[Evidence]:
+        words = self.vocabulary(innovation).keys()
+        return sorted(self.setup, key=lambda item: -len(words & self.stems[item.id].keys()))
+
+    def own_parts(self, innovation: Innovation) -> list[Evidence]:
         """Of a section that is about several things, the passages that name this one, and their equations."""
         parts = self.defining(innovation)
         names = list(filter(None, (set(stems(name)) for name in [innovation.name, *innovation.aliases])))

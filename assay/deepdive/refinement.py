@@ -49,6 +49,8 @@ def _bound(study: Study, cited: CitedCode, values: Values, statement: Statement)
             line = study.repository.outline(statement.at.file).text(statement.at.line, statement.at.end_line)
             shown = [*statement.lines, around(study, statement.at), *setting_lines(values, f"{claim.text} {line}")]
             names = [*claim.evidence, *statement.paper, *(cited.cite(s.file, s.line, s.end_line) for s in shown)]
+            if statement.kind in ("discrepancy", "omitted"):
+                names += filter(None, (cited.search(statement.at.file, name) for name in identifiers_in(claim.text)))
             claim = claim.model_copy(update={"evidence": list(dict.fromkeys(names))})
         claims.append(claim)
     return claims

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from assay.deepdive.cited import around
 from assay.deepdive.code.listing import numbered
 from assay.deepdive.code.values import Values
-from assay.deepdive.grounding import Difference, Remark, grounded_difference, grounded_remark, invented, removal
+from assay.deepdive.grounding import Difference, Remark, admit, grounded_difference, grounded_remark, invented, removal
 from assay.deepdive.looking import investigate, opening_room
 from assay.deepdive.model import Cause, CodeMap, Comparison, Statement
 from assay.deepdive.refinement import refined
@@ -77,13 +77,11 @@ def _without_repeats(statements: Sequence[Statement]) -> list[Statement]:
     kept: list[Statement] = []
     for statement in sorted(statements, key=lambda statement: statement.kind != "discrepancy"):
         there = [other for other in kept if other.at == statement.at and other.kind in FINDING_KINDS]
-        if statement.kind not in FINDING_KINDS or all(_is_another(statement, other) for other in there):
+        topic = statement.innovation, statement.kind
+        is_another = all((other.innovation, other.kind) == topic and other.text != statement.text for other in there)
+        if statement.kind not in FINDING_KINDS or is_another:
             kept.append(statement)
     return kept
-
-
-def _is_another(one: Statement, other: Statement) -> bool:
-    return (one.innovation, one.kind) == (other.innovation, other.kind) and one.text != other.text
 
 
 def _tried(study: Study, findings: Sequence[Statement], code_map: CodeMap) -> Comparison:
@@ -100,7 +98,7 @@ def _apply(study: Study, finding: Statement, number: int, reply: Rulings, result
     ruling = next((ruling for ruling in reply.rulings if ruling.finding == number), None)
     if amended := _amended(study, finding, number, reply):
         result.audit.append(removal(finding, "The second look amended it.", "rewritten"))
-        _add(*amended, result)
+        admit(*amended, result)
     elif ruling is None:
         result.audit.append(removal(finding, "No reviewer ruled on it."))
     elif ruling.verdict == "stands":
@@ -113,16 +111,9 @@ def _apply(study: Study, finding: Statement, number: int, reply: Rulings, result
         result.audit.append(removal(finding, f"{ruling.verdict}: {ruling.reason}"))
         if ruling.verdict == "cannot tell":
             question = _question(study, finding, ruling.reason)
-            _add(question, invented(study, question.text), result)
+            admit(question, invented(study, question.text), result)
         elif ruling.verdict == "refuted" and finding.at:  # a repeat is true, so the scan may keep it
             result.dismissed.append((finding.at.file, finding.at.line))
-
-
-def _add(statement: Statement, problem: str, result: Comparison) -> None:
-    if problem:
-        result.audit.append(removal(statement, problem))
-    elif statement.claims:
-        result.statements.append(statement)
 
 
 def _amended(study: Study, finding: Statement, number: int, reply: Rulings) -> tuple[Statement, str] | None:
@@ -154,7 +145,7 @@ def _ask(study: Study, findings: Sequence[Statement], code_map: CodeMap, room: i
         span for role in ("main", "settings", "caller") for span in [*located, *code_map.setup] if span.role == role
     ]
     code = numbered(study.repository, Values(study.repository, code_map.setup), spans, int(room * CODE_SHARE))
-    passages = [paper.evidence[name] for finding in findings for name in finding.paper]
+    passages = [paper.evidence[name] for finding in findings for name in finding.paper] + paper.drawn
     hits = [paper.search(finding.text, 4) for finding in findings]
     passages += [found[rank] for rank in range(4) for found in hits if rank < len(found)]
     passages += paper.recipe

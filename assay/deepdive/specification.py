@@ -58,8 +58,7 @@ def _read(study: Study, innovation: Innovation, figure: FigureAnalysis | None, w
     picture = figure_picture(study, figure.figure) if figure and gateway and gateway.sees_images("fast") else None
     described = "\n".join([figure.caption, *(claim.text for claim in figure.mentions[:6])]) if figure else "None."
     room = study.room("fast", SPECIFY, MOST_TOKENS) - estimate_tokens(described + wishes) - IMAGE_TOKENS * bool(picture)
-    words = paper.vocabulary(innovation).keys()
-    values = sorted(paper.setup, key=lambda item: -len(words & paper.stems[item.id].keys()))[:3]
+    values = paper.setup_of(innovation)[:3]
     passages = paper.shown([*paper.defining(innovation), *values, *paper.search(innovation.name, 3)], room)
     messages = SPECIFY(name=innovation.name, passages=passages, figure=described)
     messages = with_text(messages, wishes) if wishes else messages

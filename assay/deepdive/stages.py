@@ -100,16 +100,12 @@ class StageFiles:
             first = error.errors()[0]
             message = "no such field" if first["type"] == "extra_forbidden" else first["msg"]
             problem = ": ".join(filter(None, [".".join(map(str, first["loc"])), message]))
-            raise UnreadableError(
-                f"{path} is not valid ({problem}). Mend it, or delete it to have it made again."
-            ) from None
+            raise _to_mend(f"{path} is not valid ({problem})") from None
         # The file's own JSON counts too, since an earlier version of Assay wrote other fields.
         if _record_in(self.folder).get(stage.file) in (_hash(stage, value), fingerprint(json.loads(text))):
             return None
         if stray := next((name for name in _ids_in(stage.shape.dump_python(value)) if name not in self._ids), None):
-            raise UnreadableError(
-                f"{path}: the paper has no part {stray!r}. Mend it, or delete it to have it made again."
-            )
+            raise _to_mend(f"{path}: the paper has no part {stray!r}")
         return value
 
     def write(self, stage: StageFile[Value], value: Value, *, as_edited: bool = False) -> None:
@@ -135,23 +131,18 @@ class StageFiles:
         return contents | {RECORD: self._record(hashes)}
 
     def _check_lines(self, file: str, repository: Repository, places: Iterable[Span | Finding]) -> None:
-        for place in places:
-            if place.file is None:
-                continue
-            if place.file not in repository:
-                problem = f"{place.file} is not a source file of {repository.codebase.name}"
-            elif (
-                not (place.line or 1)
-                <= (place.end_line or place.line or 1)
-                <= len(repository.outline(place.file).lines)
-            ):
-                problem = f"{place.file} has no lines {place.line} to {place.end_line}"
-            else:
-                continue
-            raise UnreadableError(f"{self.folder / file}: {problem}. Mend it, or delete it to have it made again.")
+        for place, name in ((place, place.file) for place in places if place.file is not None):
+            if name not in repository:
+                raise _to_mend(f"{self.folder / file}: {name} is not a source file of {repository.codebase.name}")
+            if not (place.line or 1) <= (place.end_line or place.line or 1) <= len(repository.outline(name).lines):
+                raise _to_mend(f"{self.folder / file}: {name} has no lines {place.line} to {place.end_line}")
 
     def _record(self, hashes: dict[str, str]) -> bytes:
         return json.dumps(_record_in(self.folder) | {"paper": self._paper} | hashes, indent=1).encode()
+
+
+def _to_mend(problem: str) -> UnreadableError:
+    return UnreadableError(f"{problem}. Mend it, or delete it to have it made again.")
 
 
 def _record_in(folder: Path) -> dict[str, str]:

@@ -55,7 +55,8 @@ def code_findings(context: Context, paper: Holding, code: str | Codebase, focus:
     hearts = {(found.innovation, found.spans[0].line) for found in code_map.innovations if found.spans}
     findings = [f for f in findings if f.kind != "implementation" or (f.innovation, f.line) in hearts]
     wording = Wording(study)
-    how = "compared with" if any(f.found_by == "model" for f in findings) else "scanned by rule for details absent from"
+    is_read = any(finding.found_by == "model" for finding in findings)
+    how = "compared with" if is_read else "scanned for details that a search did not find in"
     blocks: list[Block] = [
         Notice(text=f"The code of {codebase.name} was {how} “{study.paper.title}”. `assay deepdive` goes deeper."),
         *wording.bullets([f for kind, most in MOST.items() for f in [f for f in findings if f.kind == kind][:most]]),

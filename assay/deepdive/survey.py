@@ -65,9 +65,8 @@ def _telling(paper: Paper) -> list[Evidence]:
     """Where a paper announces what is new."""
     openings = [item for section in paper.methods for item in paper.within([section.id])[:1]]
     figures = [item for item in paper.parts if item.kind == "figure"][:3]
-    ablations = [item for item in paper.parts if item.kind == "table" and re.search("ablat|variation", item.text, re.I)]
     method = paper.within(section.id for section in paper.methods)
-    return [*paper.abstract, *reversed(paper.introduction), *openings, *figures, *ablations[:2], *method]
+    return [*paper.abstract, *reversed(paper.introduction), *openings, *figures, *paper.ablations[:2], *method]
 
 
 def _is_own_words(paper: Paper, name: str) -> bool:

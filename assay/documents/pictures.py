@@ -1,9 +1,11 @@
 """A figure's picture as a PNG, whatever form its source came in."""
 
 import io
+from collections.abc import Iterable
+from contextlib import suppress
 from urllib.parse import urldefrag, urljoin, urlsplit
 
-from assay.documents.model import Equation, Figure
+from assay.documents.model import Document, Equation, Figure, Passage
 from assay.errors import FetchError, NotFoundError, UnreadableError
 from assay.sources.addresses import HUB_HOST
 from assay.sources.http import Fetcher
@@ -18,6 +20,8 @@ MOST_PIXELS = 80_000_000
 MOST_PANELS = 4
 GAP = 12
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF")
+LETTERING = "-text"
+"""After a figure's id, the id of the passage that holds the words printed in it."""
 NO_PICTURE = "The file is no picture that can be drawn."
 
 
@@ -55,6 +59,29 @@ def _drawn(store: Store, source: Source, part: Equation | Figure, fetcher: Fetch
         raise NotFoundError("The source gives no address for it that can be fetched.")
     fetch = fetcher.about(source).get
     return side_by_side([fetch(url, immutable=bool(source.arxiv_id), limit=LARGEST_IMAGE).content for url in addresses])
+
+
+def with_lettering(store: Store, source: Source, document: Document, figures: Iterable[Figure]) -> Document:
+    """With a passage for the words printed in each of some figures, so that they can be searched and cited."""
+    passages = list(document.passages)
+    for figure in figures:
+        with suppress(NotFoundError, UnreadableError):
+            if words := _lettering(store, source, figure):
+                place = figure.model_dump(include={"section", "order", "page", "line", "file"})
+                text = f"Printed in {figure.label or 'a figure'}: {'; '.join(dict.fromkeys(words))}"
+                passages.append(Passage(id=figure.id + LETTERING, text=text, **place))
+    return document.model_copy(update={"passages": passages})
+
+
+def _lettering(store: Store, source: Source, figure: Figure) -> list[str]:
+    from assay.documents.latex.archive import open_archive
+    from assay.documents.pdf.extract import lines_within
+
+    if source.form == "pdf" and figure.page and figure.box:
+        return lines_within(get_blob(store, source.sha256), figure.page, figure.box)
+    files = open_archive(get_blob(store, source.sha256)).files if source.form == "latex" and figure.images else {}
+    panels = (files.get(name, b"") for name in figure.images[:MOST_PANELS])
+    return [line for panel in panels if panel.startswith(b"%PDF-") for line in lines_within(panel, 1)]
 
 
 def address_of(source: Source, name: str) -> str:

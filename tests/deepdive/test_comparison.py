@@ -4,6 +4,7 @@ import copy
 import re
 from pathlib import Path
 
+import pymupdf
 import pytest
 
 from assay.deepdive.figures import FigureReading, with_reading
@@ -283,3 +284,46 @@ def test_a_readers_marks_reach_the_next_runs_writers(replies, run_dive):
     run_dive()
     told = [request.fields for request in replies["model"].requests if "was lost here" in request.prompt]
     assert all(any(field in fields for fields in told) for field in ("mechanism", "discrepancies"))
+
+
+@pytest.mark.parametrize("sees", [True, False])
+def test_both_looks_are_shown_the_diagram(replies, run_dive, monkeypatch, tmp_path, sees):
+    monkeypatch.setenv("ASSAY_STRONG_SEES_IMAGES", str(sees))
+    with pymupdf.open() as drawing:
+        drawing.new_page(width=200, height=90).insert_text((20, 40), "Swish (36)")
+        drawing.save(tmp_path / "mixer.pdf")
+    dive = run_dive(paper=tern.PAPER.replace("\\caption{Overview", "\\includegraphics{mixer.pdf}\\caption{Overview"))
+    assert dive.study.paper.matching(["Printed in Figure 1: Swish"])
+    for field in ("discrepancies", "rulings"):
+        request = next(request for request in replies["model"].requests if field in request.fields)
+        assert "Swish (36)" in request.prompt
+        assert ("image_url" in str(request.body)) == sees
+
+
+def test_what_a_picture_contradicts_is_not_called_omitted(replies, run_dive):
+    replies["discrepancies"]["omitted"][0]["evidence"] = ["paper.f1"]
+    dive = run_dive()
+    (found,) = [finding for finding in dive.findings if finding.summary == EPSILON["text"]]
+    assert (found.kind, found.paper) == ("unmatched", ["paper.f1"])
+    assert "Overview of the Gated Token Mixer" in dive.markdown.partition("To check against the paper")[2]
+
+
+def test_the_reviewer_sees_the_search_behind_never_called(replies, run_dive):
+    replies["discrepancies"]["omitted"][0]["text"] = "The helper `spare_gate` is never called."
+    dive = run_dive(code=tern.CODE | {"tern/spare.py": "def spare_gate(x):\n    return x\n"})
+    reviews = "".join(request.prompt for request in replies["model"].requests if "stranded" in request.fields)
+    assert re.search(r"`spare_gate` finds these lines and no others:\s+tern/spare.py: def spare_gate", reviews)
+    assert "is never called" in publish_dive(dive).path.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "is_mechanism", "is_missing"),
+    [("Spectral Replay", True, True), ("Spectral Replay", False, False), ("Hyperparameters", True, False)],
+)
+def test_only_a_mechanism_can_be_missing(replies, run_dive, name, is_mechanism, is_missing):
+    sections = ["s7"] if name == "Hyperparameters" else []
+    replies["entries"]["entries"].append({"name": name, "is_innovation": False, "sections": sections, "terms": []})
+    replies["choices"]["choices"].append({"topic": name, "main": [], "is_mechanism": is_mechanism})
+    dive = run_dive(focus=[])
+    assert name in [other.name for other in dive.claims.others]
+    assert any(f.kind == "missing" and name in f.summary for f in dive.findings) == is_missing

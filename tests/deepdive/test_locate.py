@@ -85,3 +85,45 @@ def test_a_notebook_whose_cells_are_single_strings_is_read(run_dive, indent):
 def test_files_with_no_code_in_them_are_an_error_not_a_finding(open_dive, content):
     with pytest.raises(UnreadableError, match="holds no source code"):
         open_dive(code={"model.py": content})
+
+
+EQUATION = "\n\\begin{equation}\nz = \\mathrm{clip}(u)\n\\end{equation}\n"
+
+
+def with_method(text, abstract=""):
+    paper = tern.PAPER.replace("\\section{Experiments}", f"{text}\n\\section{{Experiments}}")
+    return paper.replace("\\end{abstract}", f"{abstract}\\end{{abstract}}")
+
+
+@pytest.mark.parametrize(
+    ("text", "abstract", "name"),
+    [
+        ("\\subsection{Slow Key Regularization}\nKeys decay:", "", "Slow Key Regularization"),
+        ("\n\\textbf{Slow key decay.} Each key is shrunk:", "", "Slow key decay"),
+        ("\nEach key passes a slow decay cell:", "We design a slow decay cell for keys.", "Slow decay cell"),
+    ],
+)
+def test_a_mechanism_is_named_by_a_subheading_a_run_in_heading_or_a_term(open_dive, text, abstract, name):
+    def names(paper):
+        return [found.name for found in by_rule(open_dive(paper=paper).study.paper)]
+
+    assert name in names(with_method(text + EQUATION, abstract))
+    assert name not in names(with_method(text, abstract))
+
+
+def test_the_name_that_a_section_coins_is_an_alias(open_dive):
+    paper = with_method(f"\\subsection{{Slow Key Decay}}\nWe use a slow key decay named Ebb,{EQUATION}")
+    aliases = {found.name: found.aliases for found in by_rule(open_dive(paper=paper).study.paper)}
+    assert aliases["Slow Key Decay"] == ["Ebb"]
+
+
+def test_the_place_is_the_method_that_does_the_work_unless_the_class_is_a_layer(run_dive):
+    code = "class Agent:\n    def save(self):\n        pass\n\n" + LAYER.partition("\n")[2].replace("forward", "learn")
+    assert [span.symbol for span in run_dive(code={"agent.py": code}).code_map.innovations[0].main] == ["Agent.learn"]
+
+
+def test_long_code_that_lacks_a_topics_name_is_not_its_place(run_dive):
+    code = "def run(q):\n" + "    reservoir = fft(q) * frequencies[epochs]\n" * 110
+    assert not run_dive(focus=["Spectral Replay"], code={"run.py": code}).code_map.innovations[0].spans
+    short = "\n".join(code.splitlines()[:5])
+    assert run_dive(focus=["Spectral Replay"], code={"run.py": short}).code_map.innovations[0].spans

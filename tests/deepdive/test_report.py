@@ -11,6 +11,7 @@ from assay.deepdive.report.files import publish_dive
 from assay.deepdive.report.links import LINES_NAMED
 from assay.errors import AssayError
 from assay.render.html import to_html
+from tests.support import tern
 
 
 def finding(summary, kind="discrepancy"):
@@ -78,3 +79,18 @@ def test_a_published_line_links_to_its_permalink(run_dive):
     report = build_report(dive.study, dive.results())[0]
     assert report.links["mixer.py:18"] == "https://github.com/a/b/blob/f00/tern/mixer.py#L18"
     assert LINES_NAMED not in [section.title for section in report.sections]
+
+
+def test_each_place_is_a_link_in_the_markdown_too(run_dive):
+    markdown = run_dive().markdown
+    linked = re.findall(r"\[`[^`]+`\]\(#([\w-]+)\)", markdown)
+    assert {name.partition("-")[0] for name in linked} == {"line", "finding"}
+    assert all(markdown.count(f'<a id="{name}">') == 1 for name in linked)
+    assert not re.search(r"(?<!\[)(?<!</a>)`[\w/]+\.py:\d+`", markdown)
+
+
+def test_a_scan_says_what_it_did_not_find_and_never_that_it_is_not_there(run_dive):
+    markdown = run_dive(code={"tern/mixer.py": tern.CODE["tern/mixer.py"]}).markdown
+    assert "Details not found in the paper's text" in markdown
+    assert "None was traced" in markdown
+    assert not re.search("omit|No settings|does not say|without giving", markdown)

@@ -119,7 +119,7 @@ class Locator:
         vocabulary = self.paper.vocabulary(innovation)
         outlines = [self.repository.outline(path) for path in self._files(innovation, vocabulary)]
         symbols = [s for outline in outlines for s in outline.symbols if not s.short_name.startswith("__")]
-        rarity = rarities([self._bag(symbol) for symbol in symbols])
+        rarity = rarities([self.bag(symbol) for symbol in symbols])
         wanted = {stem: weight * math.sqrt(rarity.get(stem, 0.5)) for stem, weight in vocabulary.items()}
         calls = sum((self._calls(outline.path) for outline in outlines), Counter[str]())
         found = [self._weigh(s, innovation, wanted, calls[s.name]) for s in symbols]
@@ -154,14 +154,14 @@ class Locator:
             self._called[path] = Counter(CALL.findall("\n".join(self.repository.outline(path).bare)))
         return self._called[path]
 
-    def _bag(self, symbol: Symbol) -> Counter[str]:
+    def bag(self, symbol: Symbol) -> Counter[str]:
         if symbol not in self._bags:
             text = self.repository.outline(symbol.file).text(symbol.line, symbol.end_line)
             self._bags[symbol] = Counter(stems(text))
         return self._bags[symbol]
 
     def _weigh(self, symbol: Symbol, innovation: Innovation, wanted: Mapping[str, float], calls: int) -> Candidate:
-        outline, bag = self.repository.outline(symbol.file), self._bag(symbol)
+        outline, bag = self.repository.outline(symbol.file), self.bag(symbol)
         titles = [innovation.name, *innovation.aliases]
         by_name = max(self._name_match(symbol, title) for title in titles)
         by_term = max((self._name_match(symbol, term) for term in innovation.terms), default=0)

@@ -9,7 +9,7 @@ from assay.deepdive.code.locate import Candidate, Locator
 from assay.deepdive.code.outline import Symbol
 from assay.deepdive.code.repository import Repository
 from assay.deepdive.model import Location, Role, Span
-from assay.deepdive.words import stems
+from assay.deepdive.words import coverage, stems
 
 MOST = {"main": 3, "variant": 3, "part": 10, "caller": 3}
 LARGEST_SPAN = 400
@@ -35,6 +35,8 @@ def symbol_of(repository: Repository, span: Span) -> Symbol:
 
 def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate]) -> Location:
     found = [c for c in candidates[:3] if c.score >= POSSIBLE and _is_found(locator, name, c, candidates)]
+    if found and _is_by_chance(locator, name, found[0].symbol):
+        found = [c for c in found if c.named]
     if not found:
         return Location(innovation=name, confidence="LOW")
     best = next((c for c in found if c.named and c.score >= CLOSE * found[0].score), found[0])
@@ -43,7 +45,7 @@ def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate])
     best = next((c for c in owners if c.score >= CLOSE * best.score), best)
     close = (c.symbol for c in candidates if c.score >= CLOSE * best.score)
     rivals = [symbol for symbol in close if symbol.file == best.symbol.file]
-    main = apart(_with_its_class(locator.repository, symbol) for symbol in [best.symbol, *rivals])
+    main = apart(_unit(locator.repository, symbol, candidates) for symbol in [best.symbol, *rivals])
     main = apart([*_completions(locator.repository, best.symbol), *main])
     main = apart([*_originals(best, candidates, name), *main])
     main.sort(key=lambda symbol: not PLAIN_LAYER.fullmatch(symbol.name))
@@ -52,6 +54,13 @@ def locate_by_rule(locator: Locator, name: str, candidates: Sequence[Candidate])
         main = apart([model, *main])  # the method is an architecture, under a name that the code does not use
     spans = surroundings(locator, main[: MOST["main"]], [], candidates)
     return Location(innovation=name, spans=spans, confidence="HIGH" if best.named else "LOW")
+
+
+def _is_by_chance(locator: Locator, name: str, symbol: Symbol) -> bool:
+    """Long code has some of any topic's vocabulary, so it must have the words of this one's name."""
+    is_long = symbol.size > SHORT_CLASS / 2 and symbol not in locator.training.layers and not locator.is_library
+    is_silent = coverage(dict.fromkeys(stems(name), 1.0), locator.bag(symbol)) < 0.5
+    return is_long and is_silent and not locator.paper.is_called(name)
 
 
 def _is_found(locator: Locator, name: str, one: Candidate, candidates: Sequence[Candidate]) -> bool:
@@ -110,9 +119,15 @@ def _originals(best: Candidate, candidates: Sequence[Candidate], title: str) -> 
     ][:1]
 
 
-def _with_its_class(repository: Repository, symbol: Symbol) -> Symbol:
-    owner = repository.outline(symbol.file).named(symbol.name.rpartition(".")[0])
-    return owner if owner and owner.size <= SHORT_CLASS else symbol
+def _unit(repository: Repository, symbol: Symbol, candidates: Sequence[Candidate]) -> Symbol:
+    """A layer, or a class that bears the name, is read whole. In any other class one method does the work."""
+    outline = repository.outline(symbol.file)
+    owner = outline.named(symbol.name.rpartition(".")[0]) or symbol
+    is_layer = any(outline.named(f"{owner.name}.{method}") for method in FORWARD)
+    if is_layer or any(c.named for c in candidates if c.symbol == owner):
+        return owner if owner.size <= SHORT_CLASS else symbol
+    best = next((c.symbol for c in candidates if c.symbol.kind == "method" and symbol.holds(c.symbol)), symbol)
+    return best if symbol.kind != "class" or best.size * 4 > symbol.size else symbol
 
 
 def _completions(repository: Repository, symbol: Symbol) -> list[Symbol]:

@@ -1,4 +1,4 @@
-"""The scan for hidden details. Before one is called omitted, the whole paper is searched for it."""
+"""The scan for hidden details. The whole text of the paper is searched for each."""
 
 import re
 from collections import Counter
@@ -60,7 +60,7 @@ class Detail:
     """The other lines that the summary takes a value from."""
 
     def finding(self) -> Finding:
-        nearly = " The paper touches on this without giving it." if self.paper and not self.other else ""
+        nearly = " The paper touches on this." if self.paper and not self.other else ""
         return Finding(
             kind="unmatched" if self.other else "omitted",
             innovation=self.innovation,

@@ -3,7 +3,7 @@
 from assay.deepdive.model import Finding
 from assay.deepdive.report.chapter import FLAGS, FURTHER, Chapters
 from assay.deepdive.report.results import Results
-from assay.deepdive.report.wording import Wording, counted, marked, split
+from assay.deepdive.report.wording import Wording, counted, heading_of, marked, split
 from assay.deepdive.study import Study
 from assay.deepdive.words import repeats
 from assay.evidence.dossier import Dossier
@@ -14,8 +14,8 @@ from assay.render.citations import with_evidence
 HEADLINES = 5
 CROSS_CUTTING_DETAILS = 8
 SCAN_ONLY = (
-    "This is a scan, not a model's analysis. It gives the located code and what rules found in it; a detail is called "
-    "omitted if a search of the whole paper did not find it. Equations were not compared with code."
+    "This is a scan, not a model's analysis. It lists details that a search of the paper's text did not find: the "
+    "paper may still give one in a picture or in other words. Equations were not compared with code."
 )
 KEY = "HIGH: seen in code. MEDIUM: the paper's text and equations agree. LOW: from a figure, or from unclear code."
 ORIGINS = {"authors": "The authors'.", "third party": "A third party's.", "unknown": "Unknown."}
@@ -38,7 +38,7 @@ def build_report(study: Study, results: Results) -> tuple[Report, Dossier]:
     code = results.pairing.code
     report = Report(
         title=f"{'Deep dive' if study.has_model else 'Code scan'}: {study.paper.title}",
-        subtitle=f"What the code of {code.name} does that the paper does not say",
+        subtitle=f"The code of {code.name}, read against the paper",
         sections=sections,
         links=wording.links.addresses,
     )
@@ -59,13 +59,13 @@ def _summary(wording: Wording, results: Results) -> ReportSection:
     absent = [found.innovation for found in results.code_map.innovations if not found.spans]
     differing, omitted = (len({f.summary for f in findings if f.kind == kind}) for kind in ("discrepancy", "omitted"))
     unmatched = len({finding.summary for finding in findings if finding.kind == "unmatched"})
-    tally = counted(omitted, "detail") + " that the paper omits"
+    tally = counted(omitted, "detail") + " not found in the paper"
     sentences = [
         located and f"Located in the code: {'; '.join(located)}.",
         absent and f"Not found in it: {'; '.join(absent)}.",
         f"The comparison found {counted(differing, 'discrepancy', 'discrepancies')} and {tally}."
         if study.has_model and (differing or not (study.gaps or rejected))
-        else f"The scan lists {counted(omitted, 'detail')} that a search did not find in the paper.",
+        else f"The scan lists {counted(omitted, 'detail')} that a search did not find in the paper's text.",
         unmatched and f"Check {counted(unmatched, 'more detail')} against the paper, which may give something else.",
     ]
     blocks.append(Paragraph(claims=[Claim(text=text) for text in sentences if isinstance(text, str)]))
@@ -113,8 +113,8 @@ def _cross_cutting(wording: Wording, results: Results, omitted: list[Finding]) -
             block for found in results.found("discrepancy", None) for block in wording.discrepancy(found)
         ],
         "To check against the paper": wording.unmatched([f for f in results.findings if f.kind == "unmatched"]),
-        "Details the paper omits": wording.bullets(omitted),
-        "Not in this code": wording.bullets(results.found("missing", None)),
+        heading_of(omitted): wording.bullets(omitted),
+        "Not found in this code": wording.bullets(results.found("missing", None)),
         "Reproduction checklist": [Bullets(items=steps)] if steps else [],
     }
     sections = [ReportSection(title=title, level=2, blocks=blocks) for title, blocks in parts.items() if blocks]
@@ -124,7 +124,7 @@ def _cross_cutting(wording: Wording, results: Results, omitted: list[Finding]) -
 def _further(wording: Wording, findings: list[Finding]) -> list[ReportSection]:
     blocks = [block for found in findings if found.kind == "discrepancy" for block in wording.discrepancy(found)]
     if omitted := [found for found in findings if found.kind != "discrepancy"]:
-        blocks.append(wording.table(omitted, "Further details that the paper omits."))
+        blocks.append(wording.table(omitted, f"{heading_of(omitted)}."))
     return [ReportSection(title=FURTHER, blocks=blocks)] if blocks else []
 
 
@@ -139,6 +139,6 @@ def _questions(wording: Wording, results: Results) -> ReportSection:
             text = f"Is `{found.spans[0].symbol}` really {found.innovation}? If not, correct `code_map.json`."
             items.append([Claim(text=marked(text, "LOW"))])
     if not any(span.role == "settings" for span in results.code_map.setup):
-        text = "Which hyperparameters did the experiments use? No settings for a training run were found in this code."
+        text = "Which settings does a training run use? None was traced. Name their lines in `code_map.json`."
         items.append([Claim(text=marked(text, "LOW"))])
     return ReportSection(title="Open questions", blocks=[Bullets(items=items) if items else Notice(text="None.")])

@@ -11,7 +11,7 @@ from assay.deepdive.refutation import REVIEW
 from assay.deepdive.report.links import Links
 from assay.deepdive.report.listings import MOST_LISTINGS, excerpts, listing
 from assay.deepdive.report.results import Results
-from assay.deepdive.report.wording import Wording, grouped, marked, split
+from assay.deepdive.report.wording import Wording, grouped, heading_of, marked, split
 from assay.documents.sentences import split_sentences
 from assay.evidence.exhibits import exhibit, quotation
 from assay.evidence.model import Claim
@@ -36,7 +36,7 @@ FURTHER = "Further details"
 FLAGS = {
     "discrepancy": "**Differs from the paper.**",
     "unmatched": "**May differ from the paper.**",
-    "omitted": "**Not found in the paper.**",
+    "omitted": "**Not found in the paper's text.**",
 }
 
 
@@ -170,7 +170,7 @@ class Chapters:
         def parts() -> dict[str, list[Block]]:
             told = self._discrepancies(name, differing, kept["differing"]) if located or differing else []
             return {
-                "Details the paper omits": wording.bullets(split(omitted, kept["omitted"])[0]),
+                heading_of(omitted): wording.bullets(split(omitted, kept["omitted"])[0]),
                 "Discrepancies": told,
                 "Reproduction checklist": [Bullets(items=steps[: kept["steps"]])] if steps else [],
             }

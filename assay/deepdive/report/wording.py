@@ -13,8 +13,8 @@ from assay.evidence.report import Block, Bullets, Entry, Formula, Grid, Notice, 
 
 MOST_PASSAGES = 3
 UNMATCHED = (
-    "A search did not find these in the paper, but did find it giving something else in like words. Each may be a "
-    "discrepancy, or the paper may be speaking of another thing: read the quotation."
+    "The paper seems to give something else for these, in like words or in a figure. Each may be a discrepancy, or "
+    "the paper may be speaking of another thing: read the place that is quoted."
 )
 
 
@@ -31,6 +31,12 @@ def marked_claim(claim: Claim, confidence: Confidence) -> Claim:
 
 def counted(count: int, one: str, many: str = "") -> str:
     return f"{count or 'no'} {one if count == 1 else many or one + 's'}"
+
+
+def heading_of(omitted: Sequence[Finding]) -> str:
+    """A search cannot tell that the paper omits a thing. Only a reader can."""
+    is_searched = any(finding.found_by == "scan" for finding in omitted)
+    return "Details not found in the paper's text" if is_searched else "Details the paper omits"
 
 
 def grouped(findings: Sequence[Finding]) -> list[list[Finding]]:

@@ -36,6 +36,16 @@ def extract(content: bytes) -> Extract:
         )
 
 
+def lines_within(content: bytes, page: int, box: tuple[float, float, float, float] | None = None) -> list[str]:
+    """The visible upright text of a page, or of a box on it."""
+    with opened(content) as pdf:
+        lines = _page(pdf[page - 1], page).lines
+    inside = (
+        line for line in lines if not box or (box[0] <= line.box.x0 <= box[2] and box[1] <= line.box.y0 <= box[3])
+    )
+    return [line.text for line in inside]
+
+
 def _page(sheet: "pymupdf.Page", number: int) -> Page:
     import pymupdf
 

@@ -1,9 +1,12 @@
 """Text as Markdown in which only our own marks are live. No more is escaped than must be, so it reads well raw."""
 
 import re
+from collections.abc import Mapping
 from itertools import groupby
+from urllib.parse import quote
 
 from assay.evidence.inline import Span, printable, spans
+from assay.render.bibliography import safe_link
 
 LIVE = re.compile(r"[\\`*\[\]$]|<(?![\s\d=])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<! )~")
 BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[>|]|#+(?:\s|$)|[-+](?:\s|$)|[-=][-=\s]*$))")
@@ -12,11 +15,14 @@ LIVE_IN_MATH = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(:\[])")
 NOT_MATH = re.compile(r"\\(?:href|url|includegraphics|html\w*|style|class|cssId|require|unicode)\b|://|www\.|@|`")
 
 
-def inline(text: str, *, cell: bool = False, bold: bool = False) -> str:
-    """With `bold`, all of it is bold."""
+def inline(text: str, *, cell: bool = False, bold: bool = False, links: Mapping[str, str] | None = None) -> str:
+    """With `bold`, all of it is bold. `links` are a report's, by the text in backticks."""
     parts = []
     for strong, group in groupby(spans(text), key=lambda span: span.bold or bold):
-        written = "".join(_span(span, cell) for span in group)
+        written = ""
+        for span in group:
+            address = links.get(span.text, "") if links and span.kind == "code" else ""
+            written = _linked(written, span, cell, address) if address else written + _span(span, cell)
         parts.append(f"**{written}**" if strong else written)
     return "".join(parts).replace("|", r"\|") if cell else "".join(parts)
 
@@ -30,6 +36,14 @@ def fence(text: str, language: str) -> str:
     ticks = "`" * max(3, _longest_ticks(text) + 1)
     body = "\n".join(re.split(r"\r\n?|\n", printable(text).rstrip()))
     return f"{ticks}{re.sub(r'[^A-Za-z0-9+#-]', '', language)}\n{body}\n{ticks}"
+
+
+def _linked(before: str, span: Span, cell: bool, address: str) -> str:
+    anchor = f"#{quote(address[1:], safe='')}" if address.startswith("#") else ""
+    if anchor and span.bold:  # bold marks the place that the others link to
+        return f'{before}<a id="{anchor[1:]}"></a>{_span(span, cell)}'
+    before = f"{before[:-1]}\\!" if before.endswith("!") else before  # or the link would be an image
+    return f"{before}[{_span(span, cell)}]({anchor or safe_link(address)})"
 
 
 def _span(span: Span, cell: bool) -> str:

@@ -1,6 +1,6 @@
 """Report tree to GitHub-flavoured Markdown."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Code, Formula, Grid, Notice, Paragraph, Picture, Quotation, Report
@@ -17,7 +17,7 @@ NOTE = "*Note:*"
 
 
 def to_markdown(report: Report, writer: "Writer | None" = None) -> str:
-    writer = writer or Writer(Citations(report))
+    writer = writer or Writer(Citations(report), report.links)
     parts = [heading(report.title, 1), line(inline(report.subtitle)), line(inline(report.byline))]
     parts += map(stamp, report.stamps)
     for section in report.sections:
@@ -46,8 +46,8 @@ def reference_line(reference: Reference) -> str:
 
 
 class Writer:
-    def __init__(self, citations: Citations) -> None:
-        self.citations = citations
+    def __init__(self, citations: Citations, links: Mapping[str, str] | None = None) -> None:
+        self.citations, self._links = citations, links
         self._number = Numbering()
 
     def block(self, block: Block) -> str:
@@ -97,7 +97,7 @@ class Writer:
         parts = []
         for claim, places, mark in zip(claims, self.citations.sentences(claims), self.grades(claims), strict=True):
             grade = f" *({mark})*" if mark else ""
-            parts.append(f"{inline(claim.text)}{marker(places)}{grade}")
+            parts.append(f"{inline(claim.text, links=self._links)}{marker(places)}{grade}")
         return line(" ".join(parts).strip())
 
     def _grid(self, grid: Grid) -> str:
@@ -108,7 +108,7 @@ class Writer:
             titled = grids.is_group(grid, row) or grid.layout == "facts"
             rows.append(
                 [
-                    inline(entry.text, cell=True, bold=entry.bold or (titled and not column))
+                    inline(entry.text, cell=True, bold=entry.bold or (titled and not column), links=self._links)
                     + marker(marks.cells.get((number, column), []))
                     for column, entry in enumerate(row)
                 ]
@@ -130,7 +130,7 @@ class Writer:
         link = f" [Source]({safe_link(code.link)})" if safe_link(code.link) else ""
         start = f" From line {code.first_line}." if code.first_line and str(code.first_line) not in code.caption else ""
         caption = _caption(self._number("Listing"), code.caption, self._marker(code.evidence)) + start + link
-        notes = [[str(number), *_cells([note])] for number, note in sorted(code.annotations.items())]
+        notes = [[str(n), inline(note, cell=True, links=self._links)] for n, note in sorted(code.annotations.items())]
         parts = [caption, fence(code.text, code.language), _table(["Line", "Note"], notes) if notes else ""]
         return "\n\n".join(filter(None, [*parts, *map(self.block, code.beside)]))
 
