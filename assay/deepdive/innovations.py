@@ -17,7 +17,7 @@ CLAIMING = re.compile(
     r"\b(?:we (?:\w+ )?(?:propose|introduce|present|design|develop|pioneer)|novel|our (?:method|approach))", re.I
 )
 TERM = re.compile(
-    r"^(?P<heading>[A-Z][\w -]{5,50})[.:]$"
+    r"^([A-Z][\w-]+(?: [\w-]+){1,3})[.:]$"
     r"|\b(?:propos|introduc|design|develop|employ|perform)(?:e|es|s|ed|ing)? (?:an? |the )?(?:novel )?(?=([\w -]+))"
 )
 """A run-in heading, or the words after a verb that brings a thing in."""
@@ -79,7 +79,7 @@ def _terms(paper: Paper) -> Iterator[tuple[str, str]]:
 def described(paper: Paper, title: str, sections: Sequence[str] = ()) -> Innovation:
     """An innovation from its name alone, as a user or a section's title gives it."""
     name = BRACKETED.sub("", title).strip() or title
-    aliases = [*BRACKETED.findall(title), *_other_names(paper, name)]
+    aliases = [*BRACKETED.findall(title), *(paper.names if paper.is_called(name) else [paper.other_name(name) or name])]
     innovation = Innovation(name=name, aliases=[alias for alias in dict.fromkeys(aliases) if alias != name])
     innovation.sections = list(sections) or _sections_for(paper, innovation)
     innovation.aliases += [word for word in _coined_for(paper, innovation) if not is_named(word, innovation)][:1]
@@ -138,12 +138,6 @@ def _acronyms(paper: Paper, innovation: Innovation) -> list[str]:
     opening = " ".join(item.text for item in paper.within(innovation.sections)[:1])
     found = COINAGE.findall(innovation.name) or ([] if innovation.aliases else DEFINED.findall(opening)[:1])
     return [word for word in found if word not in " ".join(paper.names)]
-
-
-def _other_names(paper: Paper, name: str) -> list[str]:
-    if paper.is_called(name):
-        return paper.names
-    return [other] if (other := paper.other_name(name)) else []
 
 
 def _sections_for(paper: Paper, innovation: Innovation) -> list[str]:

@@ -14,11 +14,12 @@ def open_dive(tmp_path):
     """Opens a dive on Tern, or on other code or another paper, with whatever model is configured by then."""
     contexts = []
 
-    def opened(code=tern.CODE, paper=tern.PAPER):
+    def opened(code=tern.CODE, paper=tern.PAPER, pictures=None):
         contexts.append(context := open_context(Settings(), run_id=(run_id := uuid.uuid4().hex[-12:])))
         tern.write_files(tmp_path, {"paper.tex": paper})
+        folder = pictures and tern.write_files(tmp_path / "source", {"paper.tex": paper, **pictures})
         root = tern.write_files(tmp_path / "code", code)
-        return tern.paired(context, run_id, tmp_path / "paper.tex", root, tmp_path / "out")
+        return tern.paired(context, run_id, folder or tmp_path / "paper.tex", root, tmp_path / "out")
 
     yield opened
     for context in contexts:

@@ -287,12 +287,13 @@ def test_a_readers_marks_reach_the_next_runs_writers(replies, run_dive):
 
 
 @pytest.mark.parametrize("sees", [True, False])
-def test_both_looks_are_shown_the_diagram(replies, run_dive, monkeypatch, tmp_path, sees):
+def test_both_looks_are_shown_the_diagram(replies, run_dive, monkeypatch, sees):
     monkeypatch.setenv("ASSAY_STRONG_SEES_IMAGES", str(sees))
     with pymupdf.open() as drawing:
         drawing.new_page(width=200, height=90).insert_text((20, 40), "Swish (36)")
-        drawing.save(tmp_path / "mixer.pdf")
-    dive = run_dive(paper=tern.PAPER.replace("\\caption{Overview", "\\includegraphics{mixer.pdf}\\caption{Overview"))
+        pictures = {"mixer.pdf": drawing.tobytes()}
+    paper = tern.PAPER.replace("\\caption{Overview", "\\includegraphics{mixer.pdf}\\caption{Overview")
+    dive = run_dive(paper=paper, pictures=pictures)
     assert dive.study.paper.matching(["Printed in Figure 1: Swish"])
     for field in ("discrepancies", "rulings"):
         request = next(request for request in replies["model"].requests if field in request.fields)
