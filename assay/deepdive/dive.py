@@ -107,6 +107,10 @@ class Dive(Run[DiveOptions]):
         return self.get(SCANNED).details
 
     @derived
+    def figures(self) -> list[FigureAnalysis]:
+        return self.get(SCANNED).figures
+
+    @derived
     def review(self) -> Comparison:
         return self.get(REFUTED).review
 
@@ -206,7 +210,7 @@ class Dive(Run[DiveOptions]):
             pairing=self.find(OWNED) or self.pairing,
             claims=self.claims,
             specifications=self.specifications,
-            figures=self.get(SCANNED).figures,
+            figures=self.figures,
             code_map=self.code_map,
             details=self.details,
             review=self.review,
