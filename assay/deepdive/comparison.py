@@ -33,7 +33,7 @@ CROSS_CUTTING = (
 )
 
 
-class Reading(Inquiring):
+class ComparisonReply(Inquiring):
     discrepancies: list[Difference]
     omitted: list[Remark]
     dismissed: list[int] = Field([])
@@ -71,7 +71,7 @@ def compare(
     messages = COMPARE(topic=topic, passages=shown, code=code, values=running, leads=listed)
     messages = with_text(messages, wishes) if wishes else messages
     purpose = f"compare {name or SETUP}"
-    reading = investigate(study, code_map, messages, Reading, purpose)
+    reading = investigate(study, code_map, messages, ComparisonReply, purpose)
     if reading is None:
         return Comparison()
     comparison = Comparison()
@@ -135,7 +135,7 @@ def _rest(study: Study, claims: PaperClaims, code_map: CodeMap) -> tuple[str, li
     return CROSS_CUTTING.format(names=", ".join(found.name for found in claims.innovations)), passages, spans
 
 
-def _statements(study: Study, name: str | None, reading: Reading) -> Iterator[tuple[Statement, str]]:
+def _statements(study: Study, name: str | None, reading: ComparisonReply) -> Iterator[tuple[Statement, str]]:
     """Each with what is wrong with it, if anything."""
     yield from (grounded_difference(study, name, difference) for difference in reading.discrepancies)
     yield from (grounded_remark(study, name, "omitted", remark) for remark in reading.omitted[:10])

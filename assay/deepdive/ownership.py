@@ -17,7 +17,7 @@ MOST_TOKENS = 2_500
 SHORTEST_QUOTE, LONGEST_QUOTE = 12, 300
 
 
-class Reading(BaseModel):
+class OwnerReply(BaseModel):
     whose: Literal["authors", "third party", "cannot tell"]
     quote: str = Field(description="The README's sentence that says so, copied exactly. Empty if you cannot tell.")
 
@@ -33,7 +33,7 @@ def with_owner(study: Study, pairing: Pairing) -> Pairing:
         address=pairing.code.url or pairing.code.name,
         readme="\n".join(fitting(readme.splitlines(), study.room("strong", OWNER, MOST_TOKENS))),
     )
-    reading = study.ask("strong", messages, Reading, PURPOSE)
+    reading = study.ask("strong", messages, OwnerReply, PURPOSE)
     if reading is None or reading.whose == "cannot tell":
         return pairing
     quote = " ".join(reading.quote.split())

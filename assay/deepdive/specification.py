@@ -20,7 +20,7 @@ MOST_EQUATIONS = 3
 HEADING_SLACK = 6
 
 
-class Reading(BaseModel):
+class SpecificationReply(BaseModel):
     mechanism: list[Sentence]
     motivation: Sentence
     hyperparameters: list[Hyperparameter] = []
@@ -53,7 +53,9 @@ def specify(study: Study, innovation: Innovation, wishes: str) -> tuple[Specific
     return specification, with_reading(study, innovation, figure, reading.figure)
 
 
-def _read(study: Study, innovation: Innovation, figure: FigureAnalysis | None, wishes: str) -> Reading | None:
+def _read(
+    study: Study, innovation: Innovation, figure: FigureAnalysis | None, wishes: str
+) -> SpecificationReply | None:
     paper, gateway = study.paper, study.context.gateway
     picture = figure_picture(study, figure.figure) if figure and gateway and gateway.sees_images("fast") else None
     described = "\n".join([figure.caption, *(claim.text for claim in figure.mentions[:6])]) if figure else "None."
@@ -64,7 +66,7 @@ def _read(study: Study, innovation: Innovation, figure: FigureAnalysis | None, w
     messages = with_text(messages, wishes) if wishes else messages
     if figure and picture:
         messages, figure.seen = with_image(messages, picture), True
-    return study.ask("fast", messages, Reading, f"specify {innovation.name}")
+    return study.ask("fast", messages, SpecificationReply, f"specify {innovation.name}")
 
 
 def _from_its_heading(paper: Paper, innovation: Innovation) -> list[str]:

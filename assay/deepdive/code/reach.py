@@ -127,7 +127,7 @@ def _unit(repository: Repository, symbol: Symbol, candidates: Sequence[Candidate
     if is_layer or any(c.named for c in candidates if c.symbol == owner):
         return owner if owner.size <= SHORT_CLASS else symbol
     best = next((c.symbol for c in candidates if c.symbol.kind == "method" and symbol.holds(c.symbol)), symbol)
-    return best if symbol.kind != "class" or best.size * 4 > symbol.size else symbol
+    return best if symbol.kind != "class" or symbol.size < min(best.size * 4, LARGEST_SPAN) else symbol
 
 
 def _completions(repository: Repository, symbol: Symbol) -> list[Symbol]:
