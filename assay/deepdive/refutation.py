@@ -19,9 +19,9 @@ from assay.deepdive.study import Study
 from assay.evidence.bindings import with_marks
 from assay.evidence.prose import Sentence, claims_from
 from assay.llm.messages import batches, estimate_tokens
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.reports.investigation import Inquiring
+from assay.threads import in_parallel
 
 REFUTE = Prompt("assay.deepdive", "refute", "passages", "code", "findings")
 REVIEW = "review the findings"

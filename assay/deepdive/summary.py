@@ -18,10 +18,10 @@ from assay.deepdive.study import Study
 from assay.evidence.dossier import Holding
 from assay.evidence.model import Check
 from assay.evidence.report import Block, Notice, claim_groups
-from assay.llm.parallel import in_parallel
 from assay.reports.gating import published_verdicts
 from assay.sources.code import open_code
 from assay.sources.codebase import Codebase
+from assay.threads import in_parallel
 
 MOST = {"implementation": 3, "missing": 3, "discrepancy": 4, "omitted": 6}
 MOST_UNMATCHED = 2

@@ -20,10 +20,10 @@ from assay.evidence.model import BoundFigure, Check, Claim
 from assay.evidence.prose import BINDING, Draft, DraftParagraph, Line, known_ids, subject_line
 from assay.llm.gateway import Gateway
 from assay.llm.messages import estimate_tokens
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.reports.investigation import Inquiring, Investigation
 from assay.reports.look_ups import source_tools
+from assay.threads import in_parallel
 
 log = logging.getLogger(__name__)
 

@@ -26,8 +26,8 @@ from assay.evidence.prose import (
 from assay.evidence.review import Reviewer
 from assay.llm.gateway import Gateway
 from assay.llm.messages import batches, estimate_tokens
-from assay.llm.parallel import in_parallel, meanwhile
 from assay.llm.prompts import Prompt
+from assay.threads import in_parallel, meanwhile
 
 REPAIR = Prompt("assay.evidence", "repair", "rules", "subject", "evidence", "paragraphs")
 REPAIR_TOKENS = 22_000

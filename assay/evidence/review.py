@@ -19,8 +19,8 @@ from assay.evidence.model import Check
 from assay.evidence.prose import BINDING, Line, ids_in, known_ids, subject_line
 from assay.llm.gateway import Gateway
 from assay.llm.messages import batches, estimate_tokens
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
+from assay.threads import in_parallel
 
 PROMPT = Prompt("assay.evidence", "review", "binding", "subject", "evidence", "draft")
 BATCH_TOKENS = 30_000

@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from assay.context import Context
 from assay.errors import AssayError
 from assay.evidence.model import Evidence, computed
-from assay.llm.parallel import in_parallel
 from assay.release.anatomy.wording import changes_text, slug
 from assay.release.configs import diff_configs, techniques_in
 from assay.release.repos import Repo, pin_repo
 from assay.release.scope import Scope
 from assay.sources.model_ids import ModelRef
+from assay.threads import in_parallel
 
 MOST_GENERATIONS = 6
 

@@ -11,7 +11,6 @@ from assay.documents.config import parse_config
 from assay.documents.model import Document
 from assay.documents.reader import read_document
 from assay.errors import NotFoundError, UnreadableError
-from assay.llm.parallel import in_parallel
 from assay.sources import hub
 from assay.sources.addresses import HUB
 from assay.sources.http import Fetcher
@@ -21,6 +20,7 @@ from assay.sources.model_names import parse_name, printed_family
 from assay.sources.privacy import Private
 from assay.sources.source import Form, Source, keep_source
 from assay.store.database import Store
+from assay.threads import in_parallel
 
 PIPELINE_INDEXES = ("model_index.json", "modular_model_index.json")
 MODEL_CONFIGS = ("config.json", "params.json")

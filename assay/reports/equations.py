@@ -7,12 +7,12 @@ from assay.documents.pictures import picture_of
 from assay.evidence.dossier import Holding
 from assay.llm.gateway import Gateway
 from assay.llm.messages import IMAGE_TOKENS, with_image, with_text
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.llm.routing import Tier
 from assay.render.math import draw
 from assay.render.spelling import symbols_in
 from assay.store.database import Store
+from assay.threads import in_parallel
 
 PROMPT = Prompt("assay.reports", "transcribe")
 TIERS: tuple[Tier, ...] = ("fast", "strong")

@@ -7,7 +7,6 @@ import tarfile
 import tempfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path, PurePosixPath
@@ -21,6 +20,7 @@ from assay.sources.codebase import LARGEST_FILE, WANTED, Codebase
 from assay.sources.http import Fetcher, RefusedError, is_json
 from assay.sources.privacy import Private
 from assay.store.memo import fingerprint
+from assay.threads import in_parallel
 
 LARGEST_CODEBASE = 500 * 2**20
 MOST_SINGLE_FILES = 1500
@@ -200,8 +200,10 @@ def _github_files(fetcher: Fetcher, remote: Remote, commit: str) -> Files:
     if tree.get("truncated") or len(paths) > MOST_SINGLE_FILES:
         raise UnreadableError(f"{remote.path} is too large to fetch file by file. Clone it and give its folder.")
     raw = f"https://raw.githubusercontent.com/{remote.path}/{commit}"
-    with ThreadPoolExecutor(8) as pool:
-        return list(pool.map(lambda path: (path, fetcher.get(f"{raw}/{quote(path)}", immutable=True).content), paths))
+    files = in_parallel(
+        lambda path: fetcher.get(f"{raw}/{quote(path)}", immutable=True), paths, most=8, all_or_none=True
+    )
+    return [(path, file.content) for path, file in zip(paths, files, strict=True)]
 
 
 def _members(archive: bytes, depth: int) -> Iterator[tuple[str, bytes]]:

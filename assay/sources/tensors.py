@@ -4,7 +4,6 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Collection
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 
 from pydantic import BaseModel
@@ -13,6 +12,7 @@ from assay.errors import UnreadableError
 from assay.sources.http import Fetcher
 from assay.sources.hub import fetch_file
 from assay.store.memo import derived
+from assay.threads import in_parallel
 
 VERSION = 1
 FIRST_READ = 2**16
@@ -70,11 +70,8 @@ def _checkpoint(read: Read, files: Collection[str]) -> list[Tensors]:
     pipeline = "model_index.json" in files or "modular_model_index.json" in files
     folders = sorted({name.split("/")[0] + "/" for name in files if "/" in name}) if pipeline else [""]
     shards = [(folder, shard) for folder in folders for shard in _shards(read, files, folder)]
-    pool = ThreadPoolExecutor(PARALLEL_SHARDS)
-    try:
-        tally = sum(pool.map(lambda shard: _header(read, *shard), shards), Counter[Tensors]())
-    finally:
-        pool.shutdown(cancel_futures=True)  # after one shard fails, the rest are of no use
+    headers = in_parallel(lambda shard: _header(read, *shard), shards, most=PARALLEL_SHARDS, all_or_none=True)
+    tally = sum(headers, Counter[Tensors]())
     return [tensors.model_copy(update={"copies": copies}) for tensors, copies in tally.items()]
 
 

@@ -6,9 +6,9 @@ import pytest
 from pydantic import BaseModel, Field
 
 from assay.errors import BudgetError, ModelAccessError, ModelError, ReplyError, TooLongError, UsageError
-from assay.llm.parallel import in_parallel
 from assay.llm.routing import routes_from
 from assay.settings import Settings
+from assay.threads import in_parallel
 from tests.support.model import CutOff, Fault, ScriptedModel
 
 

@@ -4,7 +4,7 @@ import pytest
 from pydantic import BaseModel
 
 from assay.errors import ModelAccessError
-from assay.llm.parallel import in_parallel
+from assay.threads import in_parallel
 from tests.support.providers import Ollama, Reply
 
 LONG = "word " * 8000  # more than Ollama's default context

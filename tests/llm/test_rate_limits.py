@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from assay.errors import ModelError
 from assay.llm import rate_limits
 from assay.llm.failures import RateLimitError, TimedOutError
-from assay.llm.parallel import in_parallel
 from assay.llm.rate_limits import RateLimiter
+from assay.threads import in_parallel
 from tests.support.providers import Raw, Reply
 
 

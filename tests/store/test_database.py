@@ -2,11 +2,11 @@ import pytest
 from sqlalchemy import text
 
 from assay.errors import AssayError, UsageError
-from assay.llm.parallel import in_parallel
 from assay.settings import load_settings
 from assay.store.database import Store
 from assay.store.memo import get_blob, put_blob
 from assay.store.tables import PaceRow
+from assay.threads import in_parallel
 
 
 def test_no_update_is_lost_between_threads(store):

@@ -15,8 +15,8 @@ from assay.evidence.table_labels import TableLabels
 from assay.fallback import raise_unless_last_try
 from assay.llm.gateway import Gateway
 from assay.llm.messages import estimate_tokens
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
+from assay.threads import in_parallel
 
 log = logging.getLogger(__name__)
 

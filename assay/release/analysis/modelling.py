@@ -8,7 +8,6 @@ from assay.context import Context
 from assay.documents.model import Document, Passage, Section
 from assay.documents.text import decode
 from assay.evidence.dossier import Holding
-from assay.llm.parallel import in_parallel
 from assay.release.repos import Repo
 from assay.sources import hub
 from assay.sources.addresses import HUB
@@ -16,6 +15,7 @@ from assay.sources.code import codebase_of
 from assay.sources.codebase import Codebase
 from assay.sources.local import read_file
 from assay.sources.source import keep_source
+from assay.threads import in_parallel
 
 MOST_FILES = 8
 _MODELLING_FILE = re.compile(r"(?:^|/)(?:modell?ing[\w-]*|model|configuration[\w-]*)\.py$")

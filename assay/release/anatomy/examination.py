@@ -4,7 +4,6 @@ from assay.context import Context
 from assay.errors import FetchError, ModelError, NotFoundError, UnreadableError
 from assay.evidence.dossier import Dossier
 from assay.fallback import raise_unless_last_try
-from assay.llm.parallel import in_parallel
 from assay.release.anatomy.findings import diff_evidence, ratio_evidence, specimen_evidence
 from assay.release.anatomy.model import Anatomy, Specimen
 from assay.release.anatomy.oddities import oddities_of
@@ -19,6 +18,7 @@ from assay.release.scope import Scope
 from assay.release.sizing import Published, size_model, statements_about
 from assay.release.sizing.weights import released_format
 from assay.sources.tensors import Tensors, folder_tensors, hub_tensors
+from assay.threads import in_parallel
 
 
 def examine(context: Context, scope: Scope, dossier: Dossier | None = None) -> Anatomy:

@@ -16,11 +16,11 @@ from assay.evidence.model import Claim
 from assay.evidence.prose import subject_line
 from assay.evidence.report import ReportSection, claim_groups
 from assay.llm.messages import batches, estimate_tokens, fitting
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.release.fact_review.model import FactReview, Statement, Verdict
 from assay.release.fact_review.statements import grounds_of, statements_in
 from assay.release.retrieval.excerpts import words_of
+from assay.threads import in_parallel
 
 PROMPT = Prompt("assay.release", "review_facts", "subject", "evidence", "prose", "statements")
 MOST_TOKENS = 22_000

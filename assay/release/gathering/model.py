@@ -9,10 +9,10 @@ from assay.documents.reader import read_document
 from assay.errors import FetchError, NotFoundError, TransientError, UnreadableError
 from assay.evidence.dossier import Holding, Role
 from assay.evidence.model import Score
-from assay.llm.parallel import in_parallel
 from assay.sources.http import Fetched, Fetcher
 from assay.sources.privacy import WithheldError
 from assay.sources.source import Form
+from assay.threads import in_parallel
 
 LARGEST_PAGE = 10 * 2**20
 

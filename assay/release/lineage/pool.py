@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from assay.documents.model import Document
 from assay.errors import NotFoundError
-from assay.llm.parallel import in_parallel
 from assay.release.lineage.kinship import Member, members, order, related
 from assay.release.lineage.mentions import Mentions
 from assay.release.lineage.ranking import continues
@@ -15,6 +14,7 @@ from assay.sources.http import Fetcher
 from assay.sources.hub import Listed
 from assay.sources.model_ids import LOCAL, linked_model
 from assay.sources.model_names import parse_name
+from assay.threads import in_parallel
 
 MOST_LOOKUPS = 6
 

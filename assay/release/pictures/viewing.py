@@ -12,12 +12,12 @@ from assay.errors import FetchError, ModelError, NotFoundError, UnreadableError
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.scores import extract_scores
 from assay.fallback import raise_unless_last_try
-from assay.llm.parallel import in_parallel
 from assay.release.pictures.choice import pictures_to_view
 from assay.release.pictures.transcripts import read_twice, seeing_tiers
 from assay.release.repos import Repo
 from assay.sources.local import read_file
 from assay.store.memo import put_blob
+from assay.threads import in_parallel
 
 READ_FROM_PICTURE = "A model read these values from a picture, twice. Only those on which both readings agree are kept."
 

@@ -14,10 +14,10 @@ from assay.evidence.model import Evidence
 from assay.evidence.prose import AuditRow, Line, Sentence, audit_row, claims_from, subject_line
 from assay.llm.gateway import Gateway
 from assay.llm.messages import batches, estimate_tokens
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.release.retrieval.briefs import Brief, Fact, Topic
 from assay.release.retrieval.excerpts import closest_sentence
+from assay.threads import in_parallel
 
 PROMPT = Prompt("assay.release", "read", "subject", "focus", "most", "evidence")
 CALL_TOKENS = 16_000  # small models read closely only so far

@@ -11,7 +11,6 @@ from assay.evidence.checker import Checker
 from assay.evidence.dossier import Dossier
 from assay.evidence.lookup import selected
 from assay.fallback import raise_unless_last_try
-from assay.llm.parallel import meanwhile
 from assay.release.gathering import Gathered
 from assay.release.options import Mode
 from assay.release.retrieval.briefs import ENOUGH_SOURCES, Brief
@@ -20,6 +19,7 @@ from assay.release.retrieval.excerpts import excerpts_of
 from assay.release.retrieval.reading import read_into
 from assay.release.retrieval.shards import Shards, shard_reports
 from assay.release.scope import Scope
+from assay.threads import meanwhile
 
 MOST_EXCERPTS = 45
 

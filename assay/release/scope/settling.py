@@ -1,7 +1,6 @@
 """Settles the scope: pins the release, then seeks its papers and its predecessor side by side."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from assay.context import Context
 from assay.documents.model import Document
@@ -17,6 +16,7 @@ from assay.release.repos import Repo, pin_repo
 from assay.release.scope.model import Scope, Step
 from assay.sources.model_ids import ModelRef, parse_model_ref
 from assay.sources.source import Source
+from assay.threads import meanwhile
 
 
 def pin_release(context: Context, typed: str, *, has_paper: bool = False) -> Repo:
@@ -62,15 +62,16 @@ def _settle(context: Context, scope: Scope, steps: set[Step], with_papers: bool)
             scope.failures[step] = str(error)
 
     def papers_when_found() -> list[Document]:
-        papers.result()
+        wait_for_papers()
         return [read_document(context.store, source) for source in scope.papers]
 
     if "papers" in steps and scope.predecessor is None:
         steps.add("predecessor")  # a paper may name the predecessor that nothing else did
-    with ThreadPoolExecutor(1) as pool:
-        papers = pool.submit(attempt, "papers", lambda: _find_papers(context, scope))
+    wait_for_papers = meanwhile(lambda: attempt("papers", lambda: _find_papers(context, scope)))
+    try:
         attempt("predecessor", lambda: _find_predecessor(context, scope, papers_when_found, with_papers))
-        papers.result()
+    finally:
+        wait_for_papers()
     _part_shared_papers(scope)
     scope.failures, scope.step_notes = dict(sorted(scope.failures.items())), dict(sorted(scope.step_notes.items()))
     return scope

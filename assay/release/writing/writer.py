@@ -10,13 +10,13 @@ from assay.evidence.model import Evidence
 from assay.evidence.prose import RULES, Draft, WrittenParagraph, subject_line
 from assay.llm.gateway import Gateway
 from assay.llm.messages import Message, estimate_tokens
-from assay.llm.parallel import in_parallel
 from assay.llm.prompts import Prompt
 from assay.release.analysis.briefing import IN_PART, WHOLE
 from assay.release.analysis.tools import reading_tools
 from assay.release.writing.parts import SUMMARY, Part
 from assay.release.writing.supplies import Supplies
 from assay.reports.investigation import Inquiring, Investigation
+from assay.threads import in_parallel
 
 PROMPT = Prompt("assay.release", "write", "rules", "subject", "outline", "analysis", "notes", "evidence", "tasks")
 FIRST_TOKENS, MOST_TOKENS = 53_000, 58_000
