@@ -8,12 +8,14 @@ from assay.evidence.model import Setting
 from assay.evidence.scores.benchmarks import benchmark_named
 from assay.evidence.scores.conditions import facet_of, metric_kind, setting_from, sole_phrases
 from assay.evidence.scores.directions import direction_of, metric_direction
-from assay.evidence.scores.labels import SPLIT, Value, read_values
+from assay.evidence.scores.labels import SPLIT, Value, is_average, read_values
 from assay.evidence.scores.sheets import Sheet
 from assay.evidence.table_labels import Label, TableLabels, merged
 
 # Above any rating, and below the counts of tokens and samples that data tables hold.
 LARGEST_SCORE = 10_000
+# Above this, a figure with no metric may as well be an accuracy as an error rate.
+LIKELY_ERROR_RATE = 50
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class LabelledValue:
 
 def labelled_values(sheet: Sheet, labels: TableLabels) -> tuple[list[LabelledValue], list[LabelledValue]]:
     """One model has one value for a benchmark, metric and setting. Returns those that keep to that, and the rest."""
-    values = list(_values(sheet, labels))
+    values = _with_group_averages(list(_values(sheet, labels)))
     clashing = _clashing(values)
     values = [_under_headings(value) if value.identity in clashing else value for value in values]
     clashing = _clashing(values)
@@ -57,6 +59,23 @@ def _values(sheet: Sheet, labels: TableLabels) -> Iterator[LabelledValue]:
                 label = merged(Label(tags=tuple(sole_phrases(value.aside))), part, *lines, labels.whole)
                 if label.model and label.benchmark:
                     yield LabelledValue(row, column, value, label, value.number in bold)
+
+
+def _with_group_averages(values: list[LabelledValue]) -> list[LabelledValue]:
+    """An average under a title that covers several benchmarks is no score on the one that shares the title's name."""
+    covered = defaultdict(set)
+    for value in values:
+        for heading in value.label.headings:
+            covered[benchmark_named(heading).name].add(value.label.benchmark)
+
+    def relabelled(label: Label) -> Label:
+        average = next(filter(is_average, label.tags), None)
+        if average is None or len(covered[label.benchmark]) < 2:
+            return label
+        tags = (label.printed_as, *(tag for tag in label.tags if tag not in (average, label.printed_as)))
+        return label.model_copy(update={"benchmark": average, "printed_as": average, "tags": tags})
+
+    return [replace(value, label=relabelled(value.label)) for value in values]
 
 
 def _part(value: Value, values: tuple[Value, ...], lines: list[Label], whole: Label) -> Label | None:
@@ -99,6 +118,8 @@ def _directed(values: list[LabelledValue]) -> list[LabelledValue]:
         by_bold = _bold_direction(rivals) if marks_best else None
         for value in rivals:
             direction = _direction(value.label)
+            if direction is False and not value.label.metric and value.label.higher_is_better is None:
+                direction = None if min(rival.value.number for rival in rivals) > LIKELY_ERROR_RATE else False
             if direction is None and several_win and value.label.higher_is_better is None:
                 direction = by_bold if len(rivals) > 2 else None
             elif by_bold is not None and by_bold != direction:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assay.documents.marks import split_marks
-from assay.evidence.scores.benchmarks import find_benchmarks, is_proper_name, name_key
+from assay.evidence.scores.benchmarks import benchmark_named, find_benchmarks, is_proper_name, name_key
 from assay.evidence.scores.conditions import METRIC, facet_of, sole_phrases
 from assay.evidence.scores.directions import metric_direction, stated_direction
 from assay.evidence.scores.labels import BRACKET, clean_label, is_average, read_benchmark, read_details
@@ -31,8 +31,7 @@ def measure_label(text: str, whole: str = "", groups: Sequence[str] = ()) -> Lab
     read, printed = read_benchmark(text), clean_label(text)
     name, tags = read.name, read.tags
     # A benchmark that titles a group of rows is what those rows are parts of.
-    titles = (group for group in groups if read_benchmark(group).known or (" " not in group and is_proper_name(group)))
-    whole = whole or ("" if is_proper_name(name) else next(titles, ""))
+    whole = whole or ("" if is_proper_name(name) else next(filter(_names_a_benchmark, groups), ""))
     if whole and name != read_benchmark(whole).name:
         tags = () if METRIC.fullmatch(printed) else (printed,)
         name, printed = read_benchmark(whole).name, clean_label(whole)
@@ -47,6 +46,14 @@ def measure_label(text: str, whole: str = "", groups: Sequence[str] = ()) -> Lab
         may_name_metric=bool(whole) and any(ACRONYM_OR_UNIT.search(tag) for tag in tags if not facet_of(tag)),
         headings=tuple(f"note {mark}" for mark in split_marks(text)[1]),
     )
+
+
+def _names_a_benchmark(group: str) -> bool:
+    """`Math` is a category, though MATH is a benchmark."""
+    read = read_benchmark(group)
+    if read.known:
+        return not benchmark_named(read.name).ordinary_word or bool(find_benchmarks(group))
+    return " " not in group and is_proper_name(group)
 
 
 def detail_label(text: str) -> Label:

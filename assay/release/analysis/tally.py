@@ -65,9 +65,11 @@ def tally(dossier: Dossier, request: str) -> Evidence:
     against = ("the best of " if rivals[1:] else "") + ", ".join(labels[rival] for rival in rivals)
     scope = f"{len(margins)} {'chosen ' * bool(only)}{'rows' if by_column else 'columns'} that have both figures"
     table = dossier.evidence[name].place.split(", ")[0] or "the table"
+    passed_over = _passed_over(dossier, name, subject, {margin.ours.cell.id for margin in margins})
+    rest = f" Not counted: {', '.join(passed_over)}." if passed_over and not only else ""
     return computed(
         "-".join(["tally", *re.findall(r"[a-z0-9]+", asked[0].lower())]),
-        f"In {table}, {labels[subject]} against {against}, over {scope}: {_counts(margins)}.",
+        f"In {table}, {labels[subject]} against {against}, over {scope}: {_counts(margins)}.{rest}",
         formula="count of the differences by sign",
         inputs=tuple(f"{name.rpartition('.')[0]}.{v.cell.id}" for m in margins for v in (m.ours, m.theirs)),
     )
@@ -86,6 +88,17 @@ def _values(dossier: Dossier, name: str) -> list[_Value]:
         for cell in table.cells()
         if len(figures := find_quantities(f" {cell.text.partition('±')[0]}")) == 1
         and (not directions or f"{alias}.{cell.id}" in directions)
+    ]
+
+
+def _passed_over(dossier: Dossier, name: str, subject: str, counted: set[str]) -> list[str]:
+    """The lines in which the subject has a figure that was not compared."""
+    alias, locator, _ = parse_id(name)
+    tables = (t for held in dossier.holdings if held.alias == alias for t in held.document.tables if t.id == locator)
+    return [
+        " ".join(cell.row_headers[-2:] if subject.startswith("c") else cell.column_headers)
+        for cell in next(tables).cells()
+        if subject in (f"r{cell.row}", f"c{cell.column}") and cell.id not in counted and find_quantities(cell.text)
     ]
 
 

@@ -21,6 +21,7 @@ from assay.release.triangulation.quotes import Quotes, find_quotes
 from assay.release.triangulation.rivals import rivals_of
 from assay.release.triangulation.statements import Statements
 from assay.release.triangulation.tables import in_main_text, sibling_table, unread_cells, unread_tables
+from assay.sources.hub import stated_models
 
 
 def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation:
@@ -38,6 +39,7 @@ def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation
     by_predecessor = printed_by(dossier, dossier.predecessor_id, scores)
     overlaps = overlaps_of(published)
     cards = dossier.about(dossier.model_id, "card")
+    bases = [base for card in cards for base in stated_models(card.document.front_matter.get("base_model"))]
     interim = interim_scores(dossier, published)
     main, unread = in_main_text(published, dossier), unread_tables(dossier, published)
     passed_over = unread_cells(dossier, published, {*unread, *(table_of(s) for s in main if s.whose == "own")})
@@ -53,7 +55,7 @@ def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation
         requotes=requotes_of(dossier, published, scores),
         dropped=dropped_from(dossier, published, by_predecessor),
         deltas=deltas_of(published, by_predecessor),
-        rivals=rivals_of(main, passed_over),
+        rivals=rivals_of(main, passed_over, bases),
         interim=interim[0].model if interim else "",
         interim_deltas=deltas_beside(published, interim),
         sibling_table=sibling_table(published, dossier),

@@ -131,6 +131,8 @@ class Rival(BaseModel):
     deltas: list[Delta]
     """Those that are counted: measured alike, of known direction, and each result once."""
     left_out: dict[Omission, int] = {}
+    nearest: bool = False
+    """Whether it is known to be the nearest rival. Coming first does not make it so."""
     evidence: str = ""
     """The id of the computed sentence that states the record."""
 
@@ -185,7 +187,7 @@ class Triangulation(BaseModel):
     distant_predecessor: bool = False
     """Whether it is so much smaller or larger that the deltas say little of what is new."""
     rivals: list[Rival] = []
-    """The nearest first."""
+    """The one that the report leads with comes first."""
     unmatched: list[Score] = []
     """This model's scores, one a benchmark, that have no comparison with the predecessor."""
     unread: list[str] = []

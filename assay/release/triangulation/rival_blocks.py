@@ -27,7 +27,8 @@ def rival_rows(found: Triangulation) -> list[list[Entry]]:
     if not found.rivals:
         return []
     nearest, *others = (rival for rival in found.rivals if rival.of_base == found.rivals[0].of_base)
-    text = f"{rival_name(nearest)}: {record(nearest)} for {found.model}{' as a base model' * nearest.of_base}"
+    text = f"{rival_name(nearest)}: " * nearest.nearest
+    text += f"{record(nearest)} for {found.model}{' as a base model' * nearest.of_base}"
     text += f" in the makers' tables{shared_mode(nearest.deltas)}{_pictured(nearest)}. {noise_of(nearest)}"
     text += f". Left out: {omissions(nearest)}" * bool(nearest.left_out)
     ranked, tested = _ranked(nearest.deltas), any(delta.margin for delta in nearest.deltas)
@@ -40,7 +41,8 @@ def rival_rows(found: Triangulation) -> list[list[Entry]]:
         changes = [said + _caveat(delta) * tested for delta, said in zip(deltas, named_changes(deltas), strict=True)]
         text += f". {title}{measure}: {'; '.join(changes)}" * bool(deltas)
     evidence = [nearest.evidence, *(delta.evidence for deltas in ends.values() for delta in deltas)]
-    rows = [[Entry(text="Nearest rival"), Entry(text=text, evidence=evidence)]]
+    label = "Nearest rival" if nearest.nearest else f"Against {rival_name(nearest)}"
+    rows = [[Entry(text=label), Entry(text=text, evidence=evidence)]]
     if named := others[:MOST_ON_FIRST_PAGE]:
         text = "; ".join(f"{rival_name(r)} {r.wins}–{r.ties}–{r.losses}{_caveats(r)}" for r in named)
         text += f"; and {len(others) - len(named)} more" * (len(others) > len(named))
@@ -80,10 +82,12 @@ def nearest_grid(found: Triangulation) -> Grid | None:
         [Entry(text=titled(d.score)), score_cell(d.score), score_cell(d.against), *gap_cells(d, real="beyond noise")]
         for d in shown
     ]
-    notes = [NEAREST_RULE, *noise_notes(shown), *source_notes(shown)]
-    caption = f"{found.model} against its nearest rival" + " (the two ends of the range)" * (len(shown) < len(ranked))
+    notes = [*[NEAREST_RULE] * nearest.nearest, *noise_notes(shown), *source_notes(shown)]
+    caption = f"{found.model} against {'its nearest rival' if nearest.nearest else rival_name(nearest)}"
+    caption += " (the two ends of the range)" * (len(shown) < len(ranked))
     header = ["Benchmark", found.model, rival_name(nearest), "Difference", "95% interval", "Reading"]
-    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes, evidence=[NEAREST]))
+    evidence = [NEAREST if nearest.nearest else nearest.evidence]
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes, evidence=evidence))
 
 
 def _counts(rival: Rival) -> list[int | None]:

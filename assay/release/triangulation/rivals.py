@@ -1,9 +1,12 @@
 """This model's record against each other maker's model that stands beside it in the release's tables."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 from assay.evidence.model import Score
 from assay.evidence.scores import alike, conditions_of, is_average, parse_model, same_model, table_of
+from assay.evidence.scores.benchmarks import name_key
+from assay.evidence.scores.names import same_brand
 from assay.release.triangulation.comparisons import is_base, side_by_side
 from assay.release.triangulation.model import Delta, Omission, Rival
 from assay.release.triangulation.noise import compare
@@ -13,28 +16,49 @@ from assay.release.triangulation.statements import without_subscores
 LEAST_COVERAGE = 0.5
 # With more of the results than this left out, a record may tell the opposite of the tables.
 MOST_LEFT_OUT = 0.25
+# A rival is plainly the nearest on this many scores, with every other model this many times as far off.
+FEWEST_FOR_NEAREST, PLAINLY_FURTHER = 3, 1.5
+# Two spellings are one model if they share this many figures.
+FEWEST_SAME_FIGURES = 2
 
 
-def rivals_of(tabled: list[Score], unread: list[list[str]]) -> list[Rival]:
-    """The nearest first, and base models after post-trained ones. Siblings and ablations are no rivals.
+def rivals_of(tabled: list[Score], unread: list[list[str]], bases: Sequence[str] = ()) -> list[Rival]:
+    """The closest first, and base models after post-trained ones. Siblings and ablations are no rivals.
 
-    `unread` holds the names around each figure that gave no score.
+    `unread` holds the names around each figure that gave no score. `bases` are the models that this one is made from.
     """
+    # A chart often redraws a table's results in another unit.
+    printed = {name_key(score.benchmark) for score in tabled if score.whose == "own" and score.read_from == "table"}
+    tabled = [score for score in tabled if score.read_from == "table" or name_key(score.benchmark) not in printed]
     own: dict[tuple[str, str], list[Score]] = defaultdict(list)
     for score in tabled:
         if score.whose == "own":
             own[table_of(score), score.benchmark].append(score)
     beside = [s for s in tabled if s.whose == "baseline" and (table_of(s), s.benchmark) in own]
-    records = (_record(scores, own, unread) for scores in _by_model(beside) if _is_one_model(scores[0].model))
-    rivals = [rival for rival in records if _is_fair(rival)]
+    records = [_record(scores, own, unread) for scores in _respelled(_by_model(beside))]
+    rivals = [rival for rival in records if _is_one_model(rival.name) and _is_fair(rival)]
     widest = {rival.of_base: len(rival.deltas) for rival in sorted(rivals, key=lambda rival: len(rival.deltas))}
-    return sorted(rivals, key=lambda r: (r.of_base, len(r.deltas) < LEAST_COVERAGE * widest[r.of_base], r.distance))
+    rivals.sort(key=lambda r: (r.of_base, len(r.deltas) < LEAST_COVERAGE * widest[r.of_base], r.distance))
+    for first in rivals[:1]:
+        first.nearest = _is_plainly_nearest(first, records) and not any(same_model(first.name, b) for b in bases)
+    return rivals
+
+
+def _is_plainly_nearest(first: Rival, records: list[Rival]) -> bool:
+    """Against every other model in the tables, even one whose record is withheld."""
+    others = [other for other in records if other is not first]
+    if not others or not all(other.deltas for other in others) or len(first.deltas) < FEWEST_FOR_NEAREST:
+        return False
+    return all(
+        len(other.deltas) <= len(first.deltas) and other.distance > PLAINLY_FURTHER * first.distance
+        for other in others
+        if other.of_base == first.of_base
+    )
 
 
 def _is_one_model(printed: str) -> bool:
     """With no version or size, a name may stand for the best of several, for people, or for chance."""
-    name = parse_model(printed)
-    return bool(name.words) and any(word[0].isdigit() for word in (*name.words, *name.sizes))
+    return bool(parse_model(printed).words) and any(map(str.isdigit, printed))
 
 
 def _is_fair(rival: Rival) -> bool:
@@ -52,6 +76,26 @@ def _by_model(scores: list[Score]) -> list[list[Score]]:
     return groups
 
 
+def _respelled(groups: list[list[Score]]) -> list[list[Score]]:
+    """Joins names of one brand that never share a table and mostly have the same figures."""
+    joined: list[list[Score]] = []
+    for group in groups:
+        if same := next((other for other in joined if _has_same_figures(other, group)), None):
+            same += group
+        else:
+            joined.append(group)
+    return joined
+
+
+def _has_same_figures(first: list[Score], second: list[Score]) -> bool:
+    kin = same_brand(parse_model(first[0].model), parse_model(second[0].model))
+    if not kin or is_base(first[0]) != is_base(second[0]) or set(map(table_of, first)) & set(map(table_of, second)):
+        return False
+    shared = {score.benchmark for score in first} & {score.benchmark for score in second}
+    same = {a.benchmark for a in first for b in second if (a.benchmark, a.value) == (b.benchmark, b.value)}
+    return len(same) >= FEWEST_SAME_FIGURES and 2 * len(same) > len(shared)
+
+
 def _same_rival(first: Score, second: Score) -> bool:
     """Card and paper may spell a name differently. A mode or remark in the name makes another rival."""
     names = parse_model(first.model), parse_model(second.model)
@@ -62,7 +106,8 @@ def _same_rival(first: Score, second: Score) -> bool:
 
 def _record(theirs: list[Score], own: dict[tuple[str, str], list[Score]], unread: list[list[str]]) -> Rival:
     left_out: Counter[Omission] = Counter()
-    left_out["unread"] = sum(any(same_model(name, theirs[0].model) for name in names) for names in unread)
+    spellings = {score.model for score in theirs}
+    left_out["unread"] = sum(any(same_model(name, known) for name in names for known in spellings) for names in unread)
     compared = []
     paired = {s: compare(ours, s) for s in theirs if (ours := _counterpart(s, own[table_of(s), s.benchmark]))}
     for copies in _by_result(theirs, paired):

@@ -38,8 +38,8 @@ TALLY, BASE_TALLY = "calc.score-tally", "calc.base-score-tally"
 INTERIM_TALLY = "calc.interim-score-tally"
 NEAREST = "calc.nearest-rival"
 NEAREST_RULE = (
-    "The nearest rival is the one whose scores lie closest on average, among those compared on at least half as many "
-    "as any other."
+    "Of the models with a record on at least half as many scores as any other, this one's scores lie closest on "
+    "average."
 )
 MOST_DROPPED_NAMED = 12
 MOST_REQUOTES_TOLD = 3
@@ -104,7 +104,7 @@ class Statements:
             self._add(METHOD, ASSUMPTION, [])
 
     def _rivals(self) -> None:
-        """Every record, and for the nearest rival each difference too."""
+        """Every record, and for the first rival each difference too."""
         rivals = self.found.rivals
         for rival in rivals:
             rival.evidence = self._record(rival).id
@@ -113,7 +113,8 @@ class Statements:
                 f"Of the rivals with a record in the tables of {self.found.model}, the nearest is "
                 f"{rival_name(nearest)}: their scores differ by {nearest.distance:.1%} on average."
             )
-            self._add(NEAREST, text, [nearest.evidence], "mean of each gap as a share of the larger score")
+            if nearest.nearest:
+                self._add(NEAREST, text, [nearest.evidence], "mean of each gap as a share of the larger score")
             for delta in nearest.deltas:
                 delta.evidence = self._delta("rival delta", nearest.name, delta).id
 

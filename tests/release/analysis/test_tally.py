@@ -22,14 +22,14 @@ def scored(directions):
 def test_a_lower_error_is_a_lead_and_a_size_is_no_score():
     counted = tally(scored({2: True, 3: False, 4: True}), "card.t1 c2 vs c3")
     assert counted.text.endswith(
-        "3 rows that have both figures: ahead in 2 (Sums +1.5, Errors -1.5); level in 1 (Maps)."
+        "3 rows that have both figures: ahead in 2 (Sums +1.5, Errors -1.5); level in 1 (Maps). Not counted: Size."
     )
     assert counted.inputs[:2] == ("card.t1.r2c2", "card.t1.r2c3")
 
 
 def test_against_several_it_takes_the_best_and_claims_no_lead_without_a_direction():
     counted = tally(scored({2: None, 3: False}), "card.t1 c2 vs c3, c4")
-    assert counted.text.endswith("behind in 1 (Errors +1); lower in 1 (Sums -0.5).")
+    assert counted.text.endswith("behind in 1 (Errors +1); lower in 1 (Sums -0.5). Not counted: Size, Maps.")
 
 
 def test_rows_can_be_compared_over_chosen_columns():

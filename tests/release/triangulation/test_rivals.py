@@ -92,3 +92,34 @@ def test_every_row_shows_whether_noise_was_tested():
     assert [entry.text for entry in records_grid(found, found.rivals).rows[0]] == ["Tern-8B", *"112101"]
     (makers,), _ = score_grids(found, dossier)
     assert [row[2].text for row in makers.rows] == ["80.0", "60.0 ≈", "85.0 ?", "95.0"]
+
+
+def test_a_groups_average_neither_is_nor_displaces_the_benchmark_of_that_name():
+    for group in ("Math", "MATH"):
+        rows = [f"{group}|MATH|85.0|86.2", f"{group}|GSM8K|90.0|80.0", f"{group}|Average|87.5|83.1"]
+        card = table("|Benchmark|Wren-2-8B|Tern-8B", *rows, "English|MMLU|72.0|70.0", "English|BBH|60.0|50.0")
+        (rival,) = triangulate(dossier_of(card=card)).rivals
+        assert [delta.score.value for delta in rival.deltas] == [85, 90, 72, 60]
+
+
+def test_two_spellings_with_the_same_figures_are_one_rival():
+    first = table("Benchmark|Wren-2-8B|Tern-4-Turbo-1106", *WON)
+    second = table("Benchmark|Wren-2-8B|Tern-4-1106", *WON[:2], "DROP|70.0|75.5")
+    assert records(f"{first}## Again\n\n{second}") == {"Tern-4-Turbo-1106": (3, 0, 1, {})}
+    assert len(records(f"{first}## Again\n\n{second.replace('|70.0|', '|71.0|').replace('80.0', '81.0')}")) == 2
+
+
+def test_a_rival_is_called_the_nearest_only_where_it_plainly_is():
+    def label(card):
+        return first_page_rows(triangulate(dossier_of(card=card)))[0][0].text
+
+    assert label(CARD) == "Nearest rival"
+    assert label(f"---\nbase_model: shore/Tern-8B\n---\n\n{CARD}") == "Against Tern-8B"
+    closer_with_no_record = [f"{row}|{row.split('|')[1]}" for row in WON]
+    assert label(table("Benchmark|Wren-2-8B|Tern-8B|Heron", *closer_with_no_record)) == "Against Tern-8B"
+
+
+def test_a_high_figure_with_no_metric_is_not_taken_for_an_error_rate():
+    header = "Benchmark|Wren-2-8B|Tern-8B"
+    assert records(table(header, "LibriSpeech|1.8|3.3")) == {"Tern-8B": (1, 0, 0, {})}
+    assert records(table(header, "LibriSpeech|98.2|96.7")) == {}

@@ -29,7 +29,7 @@ def test_card_and_paper_that_agree_give_one_table_and_one_set_of_deltas():
     found = triangulate(dossier)
     assert (found.conflicts, found.oddities, len(found.deltas)) == ([], [], 4)
     assert facts(found) == {
-        "Nearest rival": "Tern-9B: 2 wins, 0 ties and 1 loss for Wren-2-8B-Instruct in the makers' tables. "
+        "Against Tern-9B": "2 wins, 0 ties and 1 loss for Wren-2-8B-Instruct in the makers' tables. "
         "Beyond noise: 1 win and 1 loss; within noise: 1. Left out: 1 of unknown direction. "
         "Furthest ahead: GPQA-Diamond +8.0 (within noise); MMLU +3.8. "
         "Furthest behind: GSM8K −5.0",
