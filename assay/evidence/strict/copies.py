@@ -1,12 +1,13 @@
 """Whether a sentence is copied, or nearly copied, from a source."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from assay.evidence.checker.models import OWN, Models
 from assay.evidence.quantities import Quantity
 from assay.evidence.strict.figures import names_all
 from assay.evidence.strict.sources import Statement
-from assay.evidence.strict.wording import NEGATION, TELLING, Wording
+from assay.evidence.strict.wording import FLIPPING, NEGATION, TELLING, Wording
 
 FEWEST_PARTS = 2
 LEAST_SHARE = 0.7
@@ -30,6 +31,21 @@ def is_a_copy(said: Wording, statement: Statement) -> bool:
     if said.figures and len(ours) < len(theirs) * LEAST_SHARE:
         return False  # the rest may say what the figure belongs to
     return len(ours) >= FEWEST_PARTS and any(_runs_through(ours, theirs[start:]) for start in range(len(theirs)))
+
+
+def is_part_of(said: Wording, statement: Statement) -> bool:
+    """With no figure and no word that can turn it round, it picks names from a short sentence on the same model."""
+    source, names = statement.wording, [word for word in said.words if word.is_name]
+    if said.figures or not names or (said.terms | source.terms) & FLIPPING - {"activ"} or len(said.models) > 1:
+        return False
+    subject = said.models[0][0] if said.models else {OWN}
+    is_about = statement.subject & subject and all(models & subject for models, _ in source.models)
+    others = {word.term for word in source.words if word.is_name} - said.terms
+    # Where the source has other names too, a plain word may belong to one of those, so it must stand by the same name.
+    pairs = {frozenset([a.term, b.term]) for a, b in pairwise(source.words)}
+    plain = [word for word in said.words if not word.is_name]
+    is_tied = all(any({word.term, name.term} in pairs for name in names) for word in plain)
+    return bool(is_about) and said.terms <= source.terms and (is_tied or not (others or len(names) > 1))
 
 
 def resembles(said: Wording, other: Wording) -> bool:

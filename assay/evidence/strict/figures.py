@@ -9,15 +9,18 @@ from assay.evidence.checker.verdicts import contradicted, supported
 from assay.evidence.checker.words import stems
 from assay.evidence.model import Check
 from assay.evidence.quantities import Quantity
-from assay.evidence.strict.sources import IN_HEADING, IN_SENTENCE, Spot, Statement
-from assay.evidence.strict.wording import CONTRASTS, DIRECTIONS, NEGATION, TELLING, Wording
+from assay.evidence.strict.sources import IN_HEADING, IN_SENTENCE, Sources, Spot, Statement
+from assay.evidence.strict.wording import CONTRASTS, DIRECTIONS, FLIPPING, NEGATION, TELLING, Word, Wording
 
 FAR_WORD = 0.4  # what a word of the draft counts for when it is far from the figure, against 1 beside it
-LEAST_FIT = 0.45
-WORDS_FOR_A_MISS = 2  # one ordinary word may be missing for each so many that are found
+LEAST_FIT = 0.33
+# What a missing word costs, against 1 for each that is found: one that no source uses, any other, and the subject.
+OWN_WORD, SOURCES_WORD, SUBJECT_WORD = 0.5, 1, 4
 CLOSE_RIVAL, SAME_FIT = 0.85, 0.02
 FARTHEST_RIVAL = 2000  # times larger or smaller, beyond which it measures something else
 NUDGE = 0.06  # for naming the subject, and against a telling word that the sentence lacks
+OPENINGS = ("", "The", "Each", "Every", "Its", "A", "An")
+PARTS, SIZE = stems("head layer expert"), stems("size")
 TRIALS = stems("ablation baseline variant")
 BESIDE = 0.8  # a term that is worth this much to a figure says what the figure counts
 
@@ -25,8 +28,8 @@ BESIDE = 0.8  # a term that is worth this much to a figure says what the figure 
 class FigureReading:
     """One figure of a draft's sentence, held against every figure of the sources."""
 
-    def __init__(self, figure: Quantity, said: Wording, subject: Models, cited: Collection[str]) -> None:
-        self._figure, self._said, self._subject, self._cited = figure, said, subject, cited
+    def __init__(self, figure: Quantity, said: Wording, subject: Models, sources: Sources) -> None:
+        self._figure, self._said, self._subject, self._sources = figure, said, subject, sources
         counted_by_others = {said.counted(other) for other in said.figures} - {said.counted(figure)}
         nearness = {term: share for term, share in said.nearness(figure).items() if term not in counted_by_others}
         self._weights = {term: FAR_WORD + (1 - FAR_WORD) * share for term, share in nearness.items()}
@@ -35,13 +38,14 @@ class FigureReading:
         others = [said.nearness(other) for other in said.figures if other != figure]
         self._elsewhere = {term for term, share in nearness.items() if any(other[term] > share for other in others)}
 
-    def check(self, spots: Sequence[Spot]) -> Check | None:
+    def check(self, cited: Collection[str]) -> Check | None:
         """None if it cannot tell."""
+        spots = self._sources.spots
         about = [spot for spot in spots if self._counts_the_same(spot) and is_about(spot, self._said, self._subject)]
         ranked = sorted(about, key=self._fit, reverse=True)
         printing = [spot for spot in ranked if self._is_printed(spot)]
         rivals = [spot for spot in ranked if not self._is_printed(spot) and self._is_a_rival(spot)]
-        for spot in sorted(printing, key=lambda spot: spot.statement.place not in self._cited):
+        for spot in sorted(printing, key=lambda spot: spot.statement.place not in cited):
             if self._covers(spot) and not any(self._outdoes(rival, spot) for rival in rivals):
                 return supported(f"{self._figure.text} is in [{spot.statement.place}].", spot.statement.place)
         return None if printing else self._conflict(rivals)
@@ -80,16 +84,39 @@ class FigureReading:
     def _covers(self, spot: Spot) -> bool:
         wanted = self._wanted(spot)
         missing = {word.term: word for word in self._said.words if word.term in wanted and not spot.worth(word.term)}
-        if any(word.is_name or word.term in TELLING or not word.term.isascii() for word in missing.values()):
+        is_named_whole = spot.statement.is_a_key and spot.statement.wording.terms <= self._said.terms
+        needed = FLIPPING | TELLING & {self._said.counted(self._figure), *self._closest[-1:]}
+        if any(word.is_name or word.term in FLIPPING or not word.term.isascii() for word in missing.values()):
             return False
-        if any(spot.worth(term) < IN_HEADING for term in TELLING & wanted.keys() - self._elsewhere):
+        if any(spot.worth(term) < IN_HEADING for term in needed & wanted.keys() - self._elsewhere):
             return False
         return (
-            len(missing) * WORDS_FOR_A_MISS <= len(wanted) - len(missing)
-            and self._fit(spot) >= LEAST_FIT
+            sum(map(self._cost, missing.values())) <= len(wanted) - len(missing) + is_named_whole
+            and (self._fit(spot) >= LEAST_FIT or is_named_whole)
             and (NEGATION in self._said.terms) == (spot.near.get(NEGATION, 0) > IN_SENTENCE + 0.1)
             and not any(self._contrasts(spot))
             and not self._is_swapped(spot)
+            and not self._is_of_something_else(spot, missing.values())
+        )
+
+    def _cost(self, word: Word) -> float:
+        """In `the indexer has 64 heads`, the first word says whose they are."""
+        opening = self._said.sentence.text[: word.start].split()
+        is_a_noun = not any(each.position == word.position + 1 for each in self._said.words)
+        if (is_a_noun and " ".join(opening) in OPENINGS) or (word.term == "train" and len(self._weights) < 4):
+            return SUBJECT_WORD
+        return SOURCES_WORD if word.term in self._sources.terms else OWN_WORD
+
+    def _is_of_something_else(self, spot: Spot, missing: Collection[Word]) -> bool:
+        """The source's figure has a word of its own where the sentence has another, or is a size and not a count."""
+        wording = spot.statement.wording
+        unsaid = [word for word in wording.words if word.term not in self._weights and spot.near[word.term] >= BESIDE]
+        if spot.statement.value_start and PARTS & self._weights.keys() and SIZE & {word.term for word in unsaid}:
+            return True
+        follows = any(0 < word.position - self._said.figures[self._figure] < 3 for word in missing)
+        is_replaced = follows and any(word.start > spot.figure.start for word in unsaid)
+        return is_replaced or bool(
+            missing and self._figure.spelled and self._figure.scale == 1 and not self._figure.unit
         )
 
     def _contrasts(self, spot: Spot) -> Iterator[str]:
@@ -120,14 +147,18 @@ class FigureReading:
             return False
         if theirs == 1 and rival.statement is not spot.statement:
             return False
+        if any(f.restates(rival.figure) for f in self._said.figures):
+            mine = self._weights.keys() - self._elsewhere  # the sentence has both figures, each with its own words
+            return sum(rival.worth(term) - spot.worth(term) for term in mine) > 0
         fit, own = self._fit(rival), self._fit(spot)
         if fit < own * CLOSE_RIVAL or any(self._contrasts(rival)):
             return False
-        is_beside = rival.statement.place == spot.statement.place
-        return fit > own + SAME_FIT or any(
-            term in rival.near and term not in spot.near if is_beside else rival.worth(term) and not spot.worth(term)
-            for term in self._wanted(spot)
-        )
+        wanted = self._wanted(spot)
+        if rival.statement.place == spot.statement.place:
+            return fit > own + SAME_FIT or any(term in rival.near and term not in spot.near for term in wanted)
+        # With a word of the sentence in neither, a rival that fits as well may be the one meant.
+        margin = SAME_FIT if all(map(spot.worth, wanted)) or spot.statement.value_start else -2 * SAME_FIT
+        return fit > own + margin or any(rival.worth(term) and not spot.worth(term) for term in wanted)
 
     def _conflict(self, rivals: Sequence[Spot]) -> Check | None:
         """Plain only where every place that has all the sentence's words by one figure gives the same other value."""

@@ -1,21 +1,24 @@
 """Gives each sentence to the reading that suits it. What none can bind whole is unsupported."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from assay.evidence.checker import Checker
 from assay.evidence.checker.engine import LONGEST_SENTENCE
 from assay.evidence.checker.models import OWN, Models
+from assay.evidence.checker.names import ANALOGY
 from assay.evidence.checker.verdicts import combine, supported, unsupported
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Claim
-from assay.evidence.strict.copies import is_a_copy, resembles
+from assay.evidence.strict.copies import is_a_copy, is_part_of, resembles
 from assay.evidence.strict.figures import FigureReading
 from assay.evidence.strict.scores import ScoreReader
 from assay.evidence.strict.sources import Sources
-from assay.evidence.strict.wording import DIRECTIONS, NEGATION, Wording, read_wording
+from assay.evidence.strict.wording import DIRECTIONS, NEGATION, TELLING, Wording, read_wording
 
 COULD_NOT_TELL = "Code alone could not tell"
+REMARK = re.compile(rf"\b(?:I|my|me|you|your|let)\b|\?$|{ANALOGY.pattern}", re.IGNORECASE)
 
 
 class StrictReader:
@@ -60,17 +63,18 @@ class StrictReader:
 
     def _read(self, said: Wording, subject: Models, cited: Sequence[str]) -> Iterator[Check]:
         """Nothing, if it is no copy and has no figure and no scores to compare."""
-        is_scored = self._scores.has_scores(said)
-        if is_scored and (check := self._scores.check(said, subject)) and check.publishable:
+        if (check := self._scores.check(said, subject)) and check.publishable:
             yield check
-        elif copied := [each.place for each in self._sources.statements if is_a_copy(said, each)]:
+        elif copied := [
+            each.place for each in self._sources.statements if is_a_copy(said, each) or is_part_of(said, each)
+        ]:
             place = next((place for place in copied if place in cited), copied[0])
             yield supported(f"[{place}] says so.", place)
-        elif is_scored and (check or self._scores.prints_a_figure(said) or said.terms & DIRECTIONS.keys()):
+        elif check or self._scores.is_for_labels(said):
             yield check or unsupported(f"{COULD_NOT_TELL} which scores it means.")
         else:
             for figure in said.figures:
-                check = FigureReading(figure, said, subject, cited).check(self._sources.spots)
+                check = FigureReading(figure, said, subject, self._sources).check(cited)
                 yield check or unsupported(f"{COULD_NOT_TELL} where “{figure.text}” is from.")
 
     def _rests_on_names(self, said: Wording, names: Check) -> bool:
@@ -82,10 +86,11 @@ class StrictReader:
             return True
         if any(word.is_name or word.term[0].isdigit() for word in said.words if word.term != "i"):
             return True
-        wordings = [statement.wording for statement in self._sources.statements]
-        if any(resembles(said, each) for each in wordings):
-            return True
-        # A denial needs fewer of a source's words to be about the same matter.
-        denied = said.terms - {NEGATION}
-        needed = 1 if len(denied) == 1 else max(2, len(denied) / 2)
-        return NEGATION in said.terms and any(len(denied & each.terms) >= needed for each in wordings)
+        if REMARK.search(said.sentence.text):
+            return any(resembles(said, statement.wording) for statement in self._sources.statements)
+        # It speaks in the sources' words. A denial needs only one of them.
+        shared = len(said.terms & self._sources.terms - {NEGATION})
+        is_of_the_model = said.sentence.text.lower().startswith("the model") or said.terms <= TELLING
+        return bool(said.terms) and (
+            is_of_the_model or shared >= (1 if NEGATION in said.terms else len(said.terms) / 2)
+        )

@@ -6,7 +6,7 @@ from assay.evidence.quantities import Quantity
 from assay.evidence.strict.wording import CONTRASTS, DIRECTIONS, NEGATION, SCORING, TELLING, Wording
 
 FREE_WORDS = 3
-SIGNS = {"higher": "+", "better": "+", "lower": "-", "worse": "-", "level": "="}
+SIGNS = {"higher": "+", "better": "+", "lower": "-", "worse": "-", "level": "=", "top": "++"}
 
 
 def is_a_rewording(new: Wording, old: Wording) -> bool:

@@ -12,7 +12,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.model import Evidence
 from assay.evidence.quantities import Quantity
 from assay.evidence.scores import is_proper_name
-from assay.evidence.strict.wording import Wording, read_wording, terms_of
+from assay.evidence.strict.wording import IMPLIED, Wording, read_wording, terms_of
 
 # What a term is worth to a figure: far off in its sentence, in a heading over it, or elsewhere in its passage.
 IN_SENTENCE, IN_HEADING, IN_PASSAGE = 0.55, 0.5, 0.35
@@ -48,7 +48,8 @@ class Spot:
         """What each term of its own statement is worth to it."""
         statement, nearness = self.statement, self.statement.wording.nearness(self.figure)
         near = {term: IN_SENTENCE + (1 - IN_SENTENCE) * share for term, share in nearness.items()}
-        return near | {word.term: IN_LABEL for word in statement.wording.words if word.start < statement.value_start}
+        near |= {word.term: IN_LABEL for word in statement.wording.words if word.start < statement.value_start}
+        return {term: near[first] for first in IMPLIED if first in near for term in IMPLIED[first]} | near
 
     @cached_property
     def owner(self) -> Models:
@@ -82,12 +83,19 @@ class Sources:
         }
         self._titles: dict[tuple[str | None, str], frozenset[str]] = {}
         self.statements = [statement for item in dossier.evidence.values() for statement in self._read(item)]
+        self.terms = frozenset().union(*(statement.wording.terms for statement in self.statements))
         self.spots = [
             Spot(figure, statement)
             for statement in self.statements
             for figure in statement.wording.figures
             if figure.start >= statement.value_start
         ]
+        counts = {spot.statement.place: spot for spot in reversed(self.spots) if spot.figure.scale > 1}
+        if (part := counts.get("calc.active-parameters")) and (whole := counts.get("calc.parameters")):
+            share = 100 * part.figure.value / whole.figure.value
+            wording = read_wording(f"{share:.2f}% active parameters for each token", lexicon)
+            statement = Statement(part.statement.place, wording, part.owner, {"total": IN_HEADING})
+            self.spots += [Spot(figure, statement) for figure in wording.figures]
 
     def _read(self, item: Evidence) -> Iterator[Statement]:
         if item.kind in ("table", "equation") or self._scores & {item.id, *item.inputs}:
@@ -112,7 +120,8 @@ class Sources:
         for wording in wordings:
             if wording.models and wording.models[0][1] == 0:  # the sentences after it go on about the same model
                 subject = _meant(wording.sentence.models[0])
-            yield Statement(item.id, wording, subject, around)
+            is_a_key = len(wording.words) < LONGEST_TITLE and len(wordings) == 1 and "=" in item.text
+            yield Statement(item.id, wording, subject, around, is_a_key=is_a_key)
 
     def _subject(self, item: Evidence) -> Models:
         holding = self._dossier.holding(item.source)

@@ -7,11 +7,11 @@ filler: >-
   about around roughly approximately nearly almost some close just only already still s t et al e g via through within
   across during per each every when where who whose which and or but while whereas both any over up out
   use using used get got take took make made come came give gave given model report paper card author according set keep
-  kept hold held need require contain consist employ include comprise run ran see saw put go went say list allow
+  kept hold held need require contain consist employ include comprise run ran see saw put go goes going went say list allow
   amount number num n count value figure cover span consume adopt apply feature carry stand sit work turn offer provide
   support handle involve reach achieve attain obtain record show release config configuration configure ship one
   ones itself own overall altogether together respectively exactly lasts lasted lasting stage phase entry unit much relative v
-  network little spend spent process read
+  network little spend spent process read among amongst upon throughout should must you your team researcher developer maker
 
 # They say that a model has a score, and nothing of which score.
 scoring: >-
@@ -20,7 +20,7 @@ scoring: >-
   answer pass correct correctly right post earn manage hit land deliver return log register yield finish mode setting
   version variant checkpoint prompt prompting context length token trained training against versus vs compare
   comparison relative baseline margin gap new official measure coding code math maths mathematics competition
-  knowledge table enabled switched after shot
+  knowledge table enabled switched after shot same
 
 # Each line: a term, then other ways to write it.
 same:
@@ -75,12 +75,22 @@ same:
   - reduce, reduction, cut, shrink, decrease, save
   - increase, grow, raise, boost, lift
   - extend, extension, stretch, expand
+  - best, state of art, new record
   - 1, first
   - 2, second
   - 3, third
   - 4, fourth
   - 5, fifth
   - 6, sixth
+
+# A source that has the first term by a figure need not print the others.
+implied:
+  - context token length
+  - vocabulary token tokenizer size
+  - expert moe
+  - head attention query
+  - parameter size
+  - pretraining training
 
 # Where a sentence has one term of a line, the one nearest the source's figure must be that term.
 contrasts:
@@ -91,6 +101,7 @@ contrasts:
   - dense sparse
   - total active
   - routed shared
+  - query kv
   - prefill prefilling decoding
   - input output
   - encoder decoder
@@ -102,18 +113,22 @@ contrasts:
   - faster slower
   - before after
   - ms millisecond minute hour day week month year
-  - token character word byte
 
 # They change what a sentence claims, so the source must have them too.
 telling: >-
-  not wrong error incorrect miss all always best worst highest lowest most least larger smaller longer shorter last final
+  not wrong incorrect miss all always best worst highest lowest most least larger smaller longer shorter last final
   initial previous original half except unless if instead same different under finetuning chat warmup frozen
-  average median kv query lr batch vocabulary layer head expert parameter step epoch
+
+# They say what is counted, so the source must have those that stand by the figure.
+counted: >-
+  error average median lr batch vocabulary layer head expert parameter step epoch token character word byte
 
 # How the first of two scores stands to the second.
 directions:
   higher: higher above rise rose increase climb jump exceed
   lower: lower below fall fell drop reduce decline slip dip down
-  better: better beat lead ahead outperform surpass outscore outdo top edge gain improve improvement
-  worse: worse trail behind lag underperform regress lose short hurt
+  better: better beat lead ahead outperform surpass outscore outdo top edge gain improve improvement stronger superior win
+    outpace overtake
+  worse: worse trail behind lag underperform regress lose short hurt weaker inferior
+  top: best highest strongest
   level: tie tied match equal level identical unchanged

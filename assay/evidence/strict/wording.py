@@ -23,9 +23,11 @@ SAME = {
     for spelling in line.split(",")
 }
 SCORING = frozenset(SAME.get((term,), term) for term in stems(_VOCABULARY["scoring"]))
+IMPLIED = {stem(line.split()[0]): stems(line) for line in _VOCABULARY["implied"]}
 CONTRASTS = [stems(line) for line in _VOCABULARY["contrasts"]]
 DIRECTIONS = {term: way for way, words in _VOCABULARY["directions"].items() for term in stems(words)}
-TELLING = stems(_VOCABULARY["telling"]).union(*CONTRASTS, DIRECTIONS)
+FLIPPING = stems(_VOCABULARY["telling"]).union(*CONTRASTS, DIRECTIONS)
+TELLING = FLIPPING | stems(_VOCABULARY["counted"])
 # `Lasts` is filler, though its stem is that of `last`.
 FILLER, FILLER_AS_WRITTEN = stems(_VOCABULARY["filler"]) - TELLING, frozenset(_VOCABULARY["filler"].split())
 NEGATION = "not"
@@ -68,6 +70,11 @@ class Wording:
         """The term straight after a figure, if there is one."""
         return next((word.term for word in self.words if 0 <= word.start - figure.end <= 1), "")
 
+    def is_in_a_name(self, start: int) -> bool:
+        """Of a model or a benchmark."""
+        spans = [(each.start, each.end) for each in self.sentence.models]
+        return any(a <= start < b for a, b in spans + [(each.start, each.end) for each in self.sentence.benchmarks])
+
     def word_before(self, start: int) -> str:
         """As it is written, passing over a hedge."""
         words = [word.lower() for word in TOKEN.findall(self.sentence.text[:start])]
@@ -92,7 +99,9 @@ def read_wording(text: str, lexicon: Lexicon) -> Wording:
             # `7T for the warm-up and the plateau, and 1T for the decay`: the `and` before a figure parts them.
             opens_a_figure = any(0 < each.start - start <= len(written) + 1 for each in figures)
             position += BREAKS[written] + ITEM_WIDTH * opens_a_figure
-        elif (term in FILLER and not written[1:2].isupper()) or any(begin <= start < end for begin, end in silent):
+        elif (term in FILLER and not (written[1:2].isupper() and term == stem(written))) or any(
+            begin <= start < end for begin, end in silent
+        ):
             position += FILLER_WIDTH
         else:
             words.append(Word(term, start, position, _is_a_name(written, opens=not start)))
@@ -115,6 +124,7 @@ def _terms(text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, str]]:
         (token.start(), _stem(word), token[0])
         for token in TOKEN.finditer(text)
         for word in _spelled_out(token[0], lexicon)
+        if word not in ("the", "any")  # which may stand inside a phrase
     ]
     index = 0
     while index < len(tokens):
@@ -126,8 +136,10 @@ def _terms(text: str, lexicon: Lexicon) -> Iterator[tuple[int, str, str]]:
 
 
 def _stem(word: str) -> str:
-    """`Note` is no denial, though its stem is."""
-    return "note" if stem(word) == NEGATION != word.lower() else stem(word)
+    """`Note` is no denial and `shares` no kind of expert, though their stems are."""
+    if word.lower().removesuffix("s") in ("note", "noted", "share", "route"):
+        return word.lower().removesuffix("s")
+    return stem(word.replace("ization", "ize").replace("isation", "ise"))
 
 
 def _spelled_out(word: str, lexicon: Lexicon) -> list[str]:
@@ -141,9 +153,9 @@ def _hedge(figure: Quantity, text: str) -> list[tuple[int, int]]:
 
 
 def _is_an_article(figure: Quantity, text: str) -> bool:
-    """`One of the reasons` and `the larger one` count nothing."""
-    rest = text[figure.end :]
-    return figure.text.lower() == "one" and (rest.startswith(" of ") or not rest[1:2].isalpha())
+    """`One of the reasons`, `the larger one` and `in one go` count nothing."""
+    rest, is_a_manner = text[figure.end :], text.endswith(" in ", 0, figure.start)
+    return figure.text.lower() == "one" and (rest.startswith(" of ") or not rest[1:2].isalpha() or is_a_manner)
 
 
 def _is_a_unit(written: str) -> bool:
@@ -154,5 +166,5 @@ def _is_a_unit(written: str) -> bool:
 
 def _is_a_name(written: str, *, opens: bool) -> bool:
     if opens and written[1:].islower():
-        return not is_english(written)
+        return not is_english(written) and not written.endswith(("ing", "ed"))
     return not written.islower()
