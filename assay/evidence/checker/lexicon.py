@@ -72,9 +72,10 @@ class Lexicon:
 
 
 def _makers(model_id: str) -> re.Pattern[str] | None:
-    """The account's name with any spacing, or its first part: `Marsh AI` for `MarshAI`, `Marsh` for `marsh-labs`."""
+    """The account's name with any spacing, or its first part: `Marsh AI` for `MarshAI`, `Marsh` for it or `marsh-labs`."""
     account = model_id.rpartition("/")[0]
-    names = [" ?".join(filter(str.isalnum, name)) for name in (account, account.partition("-")[0])]
+    first = re.split(r"-|(?<=[a-z]{4})(?=[A-Z]|ai$)", account)[0]
+    names = [" ?".join(filter(str.isalnum, name)) for name in (account, first)]
     return re.compile(rf"(?<![\w-])(?=[A-Z])(?i:{'|'.join(names)})(?![\w-])") if all(names) else None
 
 

@@ -168,6 +168,9 @@ def _is_idle(word: Word, said: Wording, known: frozenset[str]) -> bool:
     facts = [at for at in [*subjects, *(figure.start for figure in said.figures)] if start <= at < end]
     if not facts:  # `Pruned by a third, it ...` is a condition
         return not sentence.text[start:end].split()[0].endswith(("ed", "ing"))
+    is_a_degree = any(each.term in DIRECTIONS and each.position == word.position + 1 for each in said.words)
+    if is_a_degree and not sentence.text[start : word.start].strip():
+        return True  # `..., well behind`
     if SHARE_OF.match(sentence.text, word.start):
         return False  # what it does to `70% of` the problems may be to fail them
     is_an_epithet = any(sentence.text.find(" ", word.start) + 1 == each.start for each in sentence.models)

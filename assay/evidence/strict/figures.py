@@ -156,9 +156,15 @@ class FigureReading:
         wanted = self._wanted(spot)
         if rival.statement.place == spot.statement.place:
             return fit > own + SAME_FIT or any(term in rival.near and term not in spot.near for term in wanted)
+        if spot.statement.value_start and not spot.statement.is_a_key and not spot.statement.wording.models:
+            # The next column of a table may be another model's, under a name that code does not know.
+            is_beside = rival.statement.place.rpartition("c")[0] == spot.statement.place.rpartition("c")[0]
+            if is_beside and fit > own - SAME_FIT:
+                return True
         # With a word of the sentence in neither, a rival that fits as well may be the one meant.
         margin = SAME_FIT if all(map(spot.worth, wanted)) or spot.statement.value_start else -2 * SAME_FIT
-        return fit > own + margin or any(rival.worth(term) and not spot.worth(term) for term in wanted)
+        is_closer = fit > own + margin and (rival.statement.is_a_key or not spot.statement.is_a_key)
+        return is_closer or any(rival.worth(term) and not spot.worth(term) for term in wanted)
 
     def _conflict(self, rivals: Sequence[Spot]) -> Check | None:
         """Plain only where every place that has all the sentence's words by one figure gives the same other value."""
@@ -193,7 +199,7 @@ def _around_than(wording: Wording) -> tuple[set[str], set[str]]:
 
 def _sides(wording: Wording, figure: Quantity) -> dict[str, float]:
     """Where each name stands nearest the figure. What is `compared to` counts as last, wherever it stands."""
-    names = [(word.term, word.start) for word in wording.words if word.is_name]
+    names = [(word.term, word.start) for word in wording.words if word.is_name or ":" in figure.text]
     names += [(min(mention.models), mention.start) for mention in wording.sentence.models if mention.release]
     names.sort(key=lambda name: -abs(name[1] - figure.start))
     end = len(wording.sentence.text)

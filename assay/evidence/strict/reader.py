@@ -18,6 +18,7 @@ from assay.evidence.strict.sources import Sources
 from assay.evidence.strict.wording import DIRECTIONS, NEGATION, TELLING, Wording, read_wording
 
 COULD_NOT_TELL = "Code alone could not tell"
+PRONOUN = re.compile(r"\b(?:its?|the model)\b", re.IGNORECASE)
 REMARK = re.compile(rf"\b(?:I|my|me|you|your|let)\b|\?$|{ANALOGY.pattern}", re.IGNORECASE)
 
 
@@ -42,7 +43,8 @@ class StrictReader:
                 checks.append(unsupported(f"It has over {LONGEST_SENTENCE:,} characters; split it."))
                 continue
             said = self.wording(claim.text)
-            subject = said.models[0][0] if said.models else subject
+            if said.models and not PRONOUN.search(claim.text, 0, said.sentence.models[0].start):
+                subject = said.models[0][0]
             checks.append(self._check(said, subject, claim.cited))
         return checks
 

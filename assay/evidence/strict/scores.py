@@ -19,6 +19,7 @@ from assay.evidence.strict.wording import DIRECTIONS, NEGATION, Wording
 
 THAN = re.compile(r"(?<!more)(?<!less) than | than (?![\d$]|twice|half|double)")
 OWN_BEST = re.compile(r"(?:[Ii]ts|['’]s) (?:best|highest|strongest)")  # among its scores, and not among models
+TOPS = re.compile(r"\b(?:the top|tops the) ")
 UP = re.compile(r" up (?=from|by|\d)")
 OURS, FORMER = frozenset([OWN]), frozenset([PREDECESSOR])
 
@@ -39,10 +40,16 @@ class ScoreReader:
         models = list(dict.fromkeys(mention.models for mention in said.sentence.models)) or [subject]
         if not benchmarks or OWN_BEST.search(said.sentence.text):
             return None
-        if set(_directions(said).values()) == {"top"}:
+        if set(_directions(said).values()) == {"top"} or (len(models) == 1 and TOPS.search(said.sentence.text)):
             return self._top(said, benchmarks[0], models[0]) if len(benchmarks) == len(models) == 1 else None
-        if _directions(said) or any(f.unit == "times" or said.word_before(f.start) == "from" for f in said.figures):
-            return _all([self._compare(said, *pair) for pair in _pairs(said, benchmarks, subject)])
+        if _directions(said) or any(
+            f.unit in ("times", "points") or said.word_before(f.start) == "from" for f in said.figures
+        ):
+            check = _all([self._compare(said, *pair) for pair in _pairs(said, benchmarks, subject)])
+            if check or _directions(said) or any(figure.unit != "points" for figure in said.figures):
+                return check
+        if said.models and subject not in models:
+            models.insert(0, subject)
         if len(models) > 1 and len(benchmarks) > 1:
             return None
         if len(said.figures) == 1 and len(models) == 2 and _variants(said):  # `the FP8 build of Plover`
@@ -87,7 +94,8 @@ class ScoreReader:
         said = replace(said, words=[word for word in said.words if word != denial])
         if denial and ways == {"level"}:  # `does not match`
             denial, ways = None, {"worse"}
-        ours, theirs = (self._cells.meant(said, *side) for side in sides)
+        is_a_bare_gap = not ways and any(figure.unit == "points" for figure in said.figures)
+        ours, theirs = (self._cells.meant(said, *side, is_strict=is_a_bare_gap) for side in sides)
         pairs = [(a, b) for a, b in product(plainest(ours), theirs) if a.labels == b.labels]
         together = [(a, b) for a, b in pairs if table_of(a.score) == table_of(b.score) and compatible(a.score, b.score)]
         pairs = together or [(a, b) for a, b in pairs if alike(a.score, b.score)]
@@ -133,7 +141,7 @@ def _pairs(said: Wording, benchmarks: list[str], subject: Models) -> list[list[t
     """What is compared with what. With one side left out, it is the release against its predecessor."""
     mentions, than = said.sentence.models, THAN.search(said.sentence.text)
     marks = _directions(said) or [figure.start for figure in said.figures if figure.unit == "times"]
-    pivot = than.start() if than else min(marks, default=len(said.sentence.text))
+    pivot = than.start() if than else min(marks, default=mentions[-1].start if mentions else 0)
     named, variants = {mention.models for mention in mentions}, _variants(said)
     opens = len(mentions) == 2 and said.word_before(mentions[0].start) in ("with", "to", "against", "from")
     before = [mention.models for mention in mentions[opens:] if mention.start < pivot]
@@ -154,7 +162,8 @@ def _pairs(said: Wording, benchmarks: list[str], subject: Models) -> list[list[t
     elif len(set(before)) > 1:
         return []
     else:
-        others = [side for side in dict.fromkeys(after) if side != first] or [FORMER] * (first == OURS and not after)
+        unnamed = [FORMER] if first == OURS else [OURS] * (len(said.figures) > 1)
+        others = [side for side in dict.fromkeys(after) if side != first] if after else unnamed
     pairs = [[(benchmark, first), (benchmark, other)] for benchmark in benchmarks for other in others]
     return pairs if len(pairs) == 1 or not said.figures else []
 
@@ -174,12 +183,12 @@ def _figures_hold(said: Wording, ours: Cell, theirs: Cell) -> bool:
     first, second = ours.score, theirs.score
     gap, levels, holds = abs(first.value - second.value), [], []
     for figure in (figure for figure in said.figures if figure not in ours.labels):
-        before = said.word_before(figure.start)
+        before, leads_on = said.word_before(figure.start), figure.end + 1 in _directions(said)
         if figure.unit == "times":
             holds.append(bool(second.value) and figure.admits(first.value / second.value))
         elif before == "from" or (before == "s" and figure.start > min(_directions(said), default=figure.start)):
             holds.append(_gives(figure, second))
-        elif figure.unit == "points" or before == "by" or any(0 < at - figure.end <= 2 for at in _directions(said)):
+        elif figure.unit == "points" or before == "by" or (leads_on and before not in ("s", "its", "of")):
             size = gap / abs(second.value) * 100 if figure.unit == "percent" and second.value else gap
             holds.append(figure.unit in ("", "points", "percent") and figure.admits(size))
         else:

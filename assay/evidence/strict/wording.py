@@ -139,7 +139,7 @@ def _stem(word: str) -> str:
     """`Note` is no denial and `shares` no kind of expert, though their stems are."""
     if word.lower().removesuffix("s") in ("note", "noted", "share", "route"):
         return word.lower().removesuffix("s")
-    return stem(word.replace("ization", "ize").replace("isation", "ise"))
+    return stem(word.replace("ization", "ize").replace("isation", "ise").replace("ement", "e"))
 
 
 def _spelled_out(word: str, lexicon: Lexicon) -> list[str]:
