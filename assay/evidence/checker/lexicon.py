@@ -72,7 +72,7 @@ class Lexicon:
 
 
 def _makers(model_id: str) -> re.Pattern[str] | None:
-    """The account's name with any spacing, or its first part: `Marsh AI` for `MarshAI`, `Marsh` for it or `marsh-labs`."""
+    """The account's name with any spacing, or its first part: `Marsh AI` or `Marsh` for `MarshAI`."""
     account = model_id.rpartition("/")[0]
     first = re.split(r"-|(?<=[a-z]{4})(?=[A-Z]|ai$)", account)[0]
     names = [" ?".join(filter(str.isalnum, name)) for name in (account, first)]

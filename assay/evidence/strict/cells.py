@@ -22,7 +22,10 @@ CONDITION = re.compile(r"\b(?:with|using|under|after|when|if|in|on|at|via|given|
 SUBJECT = re.compile(r"\b(?:it|(?:model|version|variant|checkpoint|build)s?)\b", re.IGNORECASE)
 ALTERED = re.compile(r"\b(?i:the|an?|its) (\w+ed)\b")
 ACCURACY, SIZES = stems("accuracy correct correctly"), stems("larger smaller")
-SHARE_OF = re.compile(r"\w+ (?:\w+ )?[\d.]+% of ")
+# A verb that may turn the sense round: `fails 70% of`, `cedes the lead`.
+TURNING = re.compile(r"\w+ (?:(?:\w+ )?[\d.]+% of |the (?:lead|edge|top)\b)")
+# A participle opens a condition, and a conjunction a second claim.
+NO_REMARK = re.compile(r"\s*(?:\w+(?:ed|ing)|and|but|while|whereas|which)\b")
 CLAUSE = re.compile(r"(?:[^,;:()—]|,\d)+")
 
 
@@ -40,7 +43,7 @@ class Cells:
         self._dossier, self._owner = dossier, checker.scores.owner
         self._terms = cache(lambda text: terms_of(text, checker.lexicon))
         self._by_benchmark: dict[str, list[Score]] = defaultdict(list)
-        ways = defaultdict(set)
+        ways: dict[str, set[bool | None]] = defaultdict(set)
         for score in dossier.scores:
             ways[table_of(score)] |= {score.higher_is_better} - {None}
         for score in dossier.scores:
@@ -110,12 +113,15 @@ class Cells:
                 printed = figures_of(f"{score.setting_text}, {score.metric}")
                 named = frozenset(figure for figure in said.figures if any(map(figure.restates, printed)))
                 cells.append(Cell(score, named, (variant - terms).union(self._unsaid(score, terms | stages, named))))
-        # Of a rating and a percentile, the one that the sentence calls by name.
-        named_metrics = [cell for cell in cells if self._terms(cell.score.metric) & terms]
-        tables = {table_of(cell.score) for cell in named_metrics}
-        cells = [cell for cell in cells if cell in named_metrics or table_of(cell.score) not in tables]
+        # Of two metrics or settings, the one that the sentence calls by name.
+        called = [cell for cell in cells if self._terms(cell.score.metric) & terms or self._is_called(cell, terms)]
+        tables = {table_of(cell.score) for cell in called}
+        cells = [cell for cell in cells if cell in called or table_of(cell.score) not in tables]
         most = max((len(cell.labels) for cell in cells), default=0)
         return [cell for cell in cells if len(cell.labels) == most]
+
+    def _is_called(self, cell: Cell, terms: frozenset[str]) -> bool:
+        return any(len(self._terms(tag) & terms) > 1 for tag in cell.score.setting)
 
     def _known(self, score: Score) -> frozenset[str]:
         """A caption speaks of the whole table, so it cannot vouch for a word that tells its columns apart."""
@@ -166,12 +172,12 @@ def _is_idle(word: Word, said: Wording, known: frozenset[str]) -> bool:
         return any(opening[-1] < each.start < closing and each.term in known - SCORING for each in said.words)
     subjects = [each.start for each in sentence.models] + [each.start() for each in SUBJECT.finditer(sentence.text)]
     facts = [at for at in [*subjects, *(figure.start for figure in said.figures)] if start <= at < end]
-    if not facts:  # `Pruned by a third, it ...` is a condition
-        return not sentence.text[start:end].split()[0].endswith(("ed", "ing"))
+    if not facts:
+        return not NO_REMARK.match(sentence.text, start)
     is_a_degree = any(each.term in DIRECTIONS and each.position == word.position + 1 for each in said.words)
     if is_a_degree and not sentence.text[start : word.start].strip():
         return True  # `..., well behind`
-    if SHARE_OF.match(sentence.text, word.start):
-        return False  # what it does to `70% of` the problems may be to fail them
+    if TURNING.match(sentence.text, word.start):
+        return False
     is_an_epithet = any(sentence.text.find(" ", word.start) + 1 == each.start for each in sentence.models)
     return (is_an_epithet and word.term in SIZES) or any(start <= at < word.start for at in subjects)

@@ -36,7 +36,13 @@ def is_a_copy(said: Wording, statement: Statement) -> bool:
 def is_part_of(said: Wording, statement: Statement) -> bool:
     """With no figure and no word that can turn it round, it picks names from a short sentence on the same model."""
     source, names = statement.wording, [word for word in said.words if word.is_name]
-    if said.figures or not names or (said.terms | source.terms) & FLIPPING - {"activ"} or len(said.models) > 1:
+    if (
+        said.figures
+        or not names
+        or len(source.terms) < FEWEST_PARTS
+        or (said.terms | source.terms) & FLIPPING - {"activ"}
+        or len(said.models) > 1
+    ):
         return False
     subject = said.models[0][0] if said.models else {OWN}
     is_about = statement.subject & subject and all(models & subject for models, _ in source.models)

@@ -16,7 +16,7 @@ FAR_WORD = 0.4  # what a word of the draft counts for when it is far from the fi
 LEAST_FIT = 0.33
 # What a missing word costs, against 1 for each that is found: one that no source uses, any other, and the subject.
 OWN_WORD, SOURCES_WORD, SUBJECT_WORD = 0.5, 1, 4
-CLOSE_RIVAL, SAME_FIT = 0.85, 0.02
+CLOSE_RIVAL, SAME_FIT, NEARER = 0.85, 0.02, 0.15
 FARTHEST_RIVAL = 2000  # times larger or smaller, beyond which it measures something else
 NUDGE = 0.06  # for naming the subject, and against a telling word that the sentence lacks
 OPENINGS = ("", "The", "Each", "Every", "Its", "A", "An")
@@ -155,6 +155,9 @@ class FigureReading:
             return False
         wanted = self._wanted(spot)
         if rival.statement.place == spot.statement.place:
+            mine = wanted.keys() - self._elsewhere if spot.statement.place.startswith("calc.") else set()
+            if any(rival.worth(term) > spot.worth(term) + NEARER for term in mine):
+                return True  # in a computed list, each word belongs to one item
             return fit > own + SAME_FIT or any(term in rival.near and term not in spot.near for term in wanted)
         if spot.statement.value_start and not spot.statement.is_a_key and not spot.statement.wording.models:
             # The next column of a table may be another model's, under a name that code does not know.

@@ -75,9 +75,14 @@ class StrictReader:
         elif check or self._scores.is_for_labels(said):
             yield check or unsupported(f"{COULD_NOT_TELL} which scores it means.")
         else:
-            for figure in said.figures:
-                check = FigureReading(figure, said, subject, self._sources).check(cited)
-                yield check or unsupported(f"{COULD_NOT_TELL} where “{figure.text}” is from.")
+            found = [FigureReading(figure, said, subject, self._sources).check(cited) for figure in said.figures]
+            for figure, check in zip(said.figures, found, strict=True):
+                # One place cannot give the same figure to two things.
+                yield (
+                    check
+                    if check and found.count(check) == 1
+                    else unsupported(f"{COULD_NOT_TELL} where “{figure.text}” is from.")
+                )
 
     def _rests_on_names(self, said: Wording, names: Check) -> bool:
         """It credits a work or gives a licence or a version, which the checker has looked up, and denies nothing."""
@@ -94,5 +99,5 @@ class StrictReader:
         shared = len(said.terms & self._sources.terms - {NEGATION})
         is_of_the_model = said.sentence.text.lower().startswith("the model") or said.terms <= TELLING
         return bool(said.terms) and (
-            is_of_the_model or shared >= (1 if NEGATION in said.terms else len(said.terms) / 2)
+            is_of_the_model or shared >= (1 if NEGATION in said.terms else max(2, len(said.terms) / 2))
         )

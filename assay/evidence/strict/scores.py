@@ -21,6 +21,7 @@ THAN = re.compile(r"(?<!more)(?<!less) than | than (?![\d$]|twice|half|double)")
 OWN_BEST = re.compile(r"(?:[Ii]ts|['’]s) (?:best|highest|strongest)")  # among its scores, and not among models
 TOPS = re.compile(r"\b(?:the top|tops the) ")
 UP = re.compile(r" up (?=from|by|\d)")
+NOT_QUITE = ("nearly", "almost", "to")  # `nearly beats`, `struggles to beat`
 OURS, FORMER = frozenset([OWN]), frozenset([PREDECESSOR])
 
 
@@ -95,6 +96,10 @@ class ScoreReader:
         if denial and ways == {"level"}:  # `does not match`
             denial, ways = None, {"worse"}
         is_a_bare_gap = not ways and any(figure.unit == "points" for figure in said.figures)
+        if (is_a_bare_gap and "gap" not in said.terms) or any(
+            said.word_before(at) in NOT_QUITE for at in _directions(said)
+        ):
+            return None
         ours, theirs = (self._cells.meant(said, *side, is_strict=is_a_bare_gap) for side in sides)
         pairs = [(a, b) for a, b in product(plainest(ours), theirs) if a.labels == b.labels]
         together = [(a, b) for a, b in pairs if table_of(a.score) == table_of(b.score) and compatible(a.score, b.score)]

@@ -87,6 +87,7 @@ same:
 implied:
   - context token length
   - vocabulary token tokenizer size
+  - sequence context
   - expert moe
   - head attention query
   - parameter size
@@ -117,7 +118,7 @@ contrasts:
 # They change what a sentence claims, so the source must have them too.
 telling: >-
   not wrong incorrect miss all always best worst highest lowest most least larger smaller longer shorter last final
-  initial previous original half except unless if instead same different under finetuning chat warmup frozen
+  initial previous original half except unless if instead same different under finetuning chat warmup frozen context
 
 # They say what is counted, so the source must have those that stand by the figure.
 counted: >-

@@ -87,6 +87,51 @@ def test_a_plain_conflict_gets_its_correction(read, text, correction):
     assert (read(text).verdict, read(text).correction) == ("contradicted", correction)
 
 
+@pytest.fixture(scope="module")
+def read_card():
+    text = """# Plover-2
+
+The model has 40 layers. It uses RMSNorm and a SwiGLU activation.
+
+| Benchmark | Plover-2 | Plover-2-FP8 | Osprey-3 |
+|---|---|---|---|
+| MMLU | 71.5 | 70.9 | 77.7 |
+| GSM8K | 80.0 | 79.1 | 40.0 |
+| DROP | 60.2 | 60.0 | 55.0 |
+"""
+    bare = Dossier(model_id="marsh/Plover-2", holdings=[hold("card", "card", "marsh/Plover-2", text, "markdown")])
+    reader = StrictReader(bare.extended(scores=extract_scores(bare)))
+    return lambda text: reader.check_paragraph([Claim(text=text)])[0]
+
+
+@pytest.mark.parametrize(
+    ("true", "false"),
+    [
+        ("Arithmetic is a strong suit: it scores 80.0 on GSM8K.", "Pruned hard, it scores 80.0 on GSM8K."),
+        ("The model comfortably clears 71.5 on MMLU.", "The distilled model scores 71.5 on MMLU."),
+        ("The model answers 71.5% of MMLU.", "The model botches 71.5% of MMLU."),
+        ("The FP8 build scores 70.9 on MMLU.", "The FP8 build scores 71.5 on MMLU."),
+        ("FP8 lowers the MMLU score from 71.5 to 70.9.", "Plover-2 rises from 70.9 to 71.5 on MMLU with FP8."),
+        ("Plover-2 scores twice what Osprey-3 does on GSM8K.", "Osprey-3 scores twice what Plover-2 does on GSM8K."),
+        ("Plover-2 has the best DROP score.", "Plover-2 has the best MMLU score."),
+        ("Plover-2 beats Osprey-3 on GSM8K and DROP.", "Plover-2 beats Osprey-3 on GSM8K and MMLU."),
+        ("Plover-2 scores higher on GSM8K than on MMLU.", "Plover-2 scores higher on MMLU than on GSM8K."),
+        ("Plover-2 does not match Osprey-3 on MMLU.", "Plover-2 does not match Osprey-3 on DROP."),
+        ("Plover-2 easily beats Osprey-3 on DROP.", "Plover-2 struggles to beat Osprey-3 on DROP."),
+        ("The gap to Osprey-3 on MMLU is 6.2 points.", "Plover-2 is 6.2 points up on Osprey-3 on MMLU."),
+        ("It stacks 40 layers.", "The router has 40 layers."),
+        ("The model uses RMSNorm.", "The model does not use RMSNorm."),
+    ],
+)
+def test_a_true_sentence_is_told_from_its_false_twin(read_card, true, false):
+    assert read_card(true).verdict == "supported"
+    assert not read_card(false).publishable
+
+
+def test_a_score_after_its_is_not_given_to_the_model_named_later(read_card):
+    assert read_card("Its MMLU score of 71.5 is in sight of Osprey-3.").verdict == "unsupported"
+
+
 def test_it_says_when_it_cannot_tell(read):
     check = read("Six query heads share each key-value head.")
     assert check.verdict == "unsupported"
