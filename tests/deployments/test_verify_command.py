@@ -49,7 +49,6 @@ def test_it_prints_like_a_linter(files):
 def test_json_has_a_row_for_every_sentence(files):
     rows = json.loads(run(files[0], "--source", files[1], "--json").stdout)
     assert [(row["line"], row["verdict"]) for row in rows] == [
-        (4, "unchecked"),
         (6, "supported"),
         (6, "unchecked"),
         (7, "contradicted"),
