@@ -85,11 +85,13 @@ class Table(Placed):
 
     def cells(self) -> Iterator[Cell]:
         """Every value cell that is not blank."""
-        group = ""
+        group, header = "", self.header
         for index, row in enumerate(self.rows):
             if index in self.groups:
                 group = row[0]
                 continue
+            if self._heads_another_table(index):
+                group, header = group if index - 1 in self.groups else "", [row]
             row_headers = _distinct(iter([group, *row[: self.header_columns]]))
             for column in range(self.header_columns, len(row)):
                 if row[column]:
@@ -99,9 +101,20 @@ class Table(Placed):
                         column=column + 1,
                         text=row[column],
                         row_headers=row_headers,
-                        column_headers=self.column_headers(column),
+                        column_headers=_distinct(titles[column] for titles in header),
                         bold=self.bold_text(index, column),
                     )
+
+    def _heads_another_table(self, index: int) -> bool:
+        """A row of names between rows of figures. `Attention | GQA | MLA` is one too, so it must echo the header."""
+        first = self.header_columns
+        names = {name for name in self.rows[index][first:] if name}
+        if not (self.header and first) or len(names) < 2 or not all(name[0].isalpha() for name in names):
+            return False
+        titles = self.header[-1]
+        echoes = self.rows[index][first - 1] in ("", titles[first - 1]) or not names.isdisjoint(titles[first:])
+        sides = (self.rows[max(0, index - 2) : index], self.rows[index + 1 : index + 3])
+        return echoes and all(any(text[:1].isdigit() for row in side for text in row[first:]) for side in sides)
 
 
 class Equation(Placed):

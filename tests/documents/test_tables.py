@@ -21,6 +21,19 @@ def test_spanning_headers_reach_every_cell_under_them():
     assert addressed(table) == {"71.0": (["Wren"], ["Code", "Easy"]), "33.2": (["Wren"], ["Code", "Hard"])}
 
 
+@pytest.mark.parametrize(
+    ("between", "header"),
+    [
+        (["Model", "Law", "Art"], "Art"),
+        (["Humanities", "Easy", "Art"], "Art"),
+        (["Attention", "GQA", "MLA"], "Hard"),
+    ],
+)
+def test_a_table_stacked_under_another_has_its_own_headers(between, header):
+    table = build_table([["Model", "Easy", "Hard"], ["Wren", "71.0", "33.2"], between, ["Lark", "58.1", "40.4"]])
+    assert (addressed(table)["33.2"], addressed(table)["40.4"]) == ((["Wren"], ["Hard"]), (["Lark"], [header]))
+
+
 def test_group_rows_and_label_columns_become_row_headers():
     table = build_table(
         [

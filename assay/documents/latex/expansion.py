@@ -29,7 +29,7 @@ class Expander:
         self.archive = archive
         self.warnings: list[str] = []
         self._macros: Definitions = {}
-        self._conditions = Conditions(self._macros)
+        self._conditions = Conditions(self._macros, self._push, self.warnings)
         self._acronyms: dict[str, list[Token]] = {}
         self._included_by: dict[str, str] = {}
         self._styles: set[str] = set()

@@ -64,7 +64,7 @@ def leads(paper: Holding) -> list[Gap]:
         bases = Counter(name.partition(" (")[0] for row in table.rows for name in row[:1] if " (" in name)
         rivals: dict[tuple[object, ...], list[Cell]] = {}
         for cell in table.cells():
-            rivals.setdefault((cell.column, *_family(cell, bases)), []).append(cell)
+            rivals.setdefault((cell.column, *cell.column_headers, *_family(cell, bases)), []).append(cell)
         verdicts = [clear for cells in rivals.values() for clear in _is_clear(cells, table)]
         if verdicts:
             name, label = f"{paper.alias}.{table.id}", table.label or table.id

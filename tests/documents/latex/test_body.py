@@ -33,6 +33,16 @@ def test_text_is_what_the_paper_prints(preamble, body, text):
     assert texts(paper(body, preamble)) == [text]
 
 
+@pytest.mark.parametrize(
+    "undecided",
+    [r"\ifcamera It takes 900 steps.\else It takes 700 steps.\fi", r"\iftoggle{camera}{It takes 900 steps.}{}"],
+)
+def test_figures_that_hang_on_an_undecided_condition_are_not_read(undecided):
+    document = paper(rf"We train. {undecided} \ifwide It has 4 parts.\else Its parts are 4.\fi")
+    assert texts(document) == ["We train. It has 4 parts."]
+    assert len(document.warnings) == 1 and "left out" in document.warnings[0]
+
+
 def test_a_style_file_gives_its_names_but_not_its_layout():
     style = r"\newcommand{\name}{Wren}\renewcommand{\section}[1]{#1}\def\small{\@setfontsize\small{9}{11}}Noise"
     document = paper(r"\section{On \name}\small Text.", r"\usepackage{url,house}", {"house.sty": style})
