@@ -21,7 +21,7 @@ def note_try(run_id: str, last_try: str | None) -> None:
         for artifact in client.read_artifacts(artifact_filter=theirs):
             client.delete_artifact(artifact.id)
         last = client.read_flow_run(uuid.UUID(last_try))
-        if run_id not in last.tags:  # an older Assay ran it
+        if run_id not in last.tags:  # a flow run without the tag would never be marked as mended
             client.update_flow_run(last.id, tags=[*last.tags, run_id])
 
 
