@@ -9,7 +9,7 @@ from assay.evidence.prose import Draft
 from assay.release.assembly.assembler import sections_of
 from assay.release.fact_review import FactReview, Withholding, review_statements, unreviewed
 from assay.release.options import Mode
-from assay.release.packaging import material_of
+from assay.release.packaging import draft_material
 from assay.release.run import ReleaseRun
 from assay.release.stages import COMPLETION, EDITED, FACT_REVIEW, REFINED, REPAIRS, REVIEWED
 from assay.release.writing.completeness import Completion, find_gaps
@@ -32,7 +32,7 @@ def review_claims(handle: RunHandle) -> list[Draft]:
 @stage_task("repair")
 def repair(handle: RunHandle) -> list[Revision]:
     run, purpose = opened(handle, ReleaseRun), "repair the draft"
-    drafts, lint = run.get(REVIEWED), partial(_lint, run)
+    drafts, lint = _less_withheld(run, run.get(REVIEWED)), partial(_lint, run)
     with step(run, "refine", "repair") as outcome:
         revisions = outcome.attempt(purpose, lambda: run.editor.repairs(drafts, lint, purpose), lambda _: [])
     return run.put(REPAIRS, revisions)
@@ -41,7 +41,7 @@ def repair(handle: RunHandle) -> list[Revision]:
 @stage_task("review-completeness")
 def review_completeness(handle: RunHandle) -> Completion:
     run = opened(handle, ReleaseRun)
-    drafts, completion = as_repaired(run.get(REVIEWED), run.get(REPAIRS)), Completion()
+    drafts, completion = as_repaired(_less_withheld(run, run.get(REVIEWED)), run.get(REPAIRS)), Completion()
     if run.options.mode is not Mode.QUICK and any(line.check.publishable for d in drafts for line in d.lines()):
         with step(run, "critique", "completeness") as outcome:
             completion = outcome.attempt(
@@ -55,7 +55,7 @@ def review_completeness(handle: RunHandle) -> Completion:
 @stage_task("refine")
 def refine(handle: RunHandle) -> list[Draft]:
     run, purpose = opened(handle, ReleaseRun), "review the repairs"
-    drafts = run.get(REVIEWED)
+    drafts = _less_withheld(run, run.get(REVIEWED))
     with step(run, "refine", "review") as outcome:
         refined = outcome.attempt(
             purpose,
@@ -69,10 +69,9 @@ def refine(handle: RunHandle) -> list[Draft]:
 
 @stage_task("edit")
 def edit(handle: RunHandle) -> list[Draft]:
-    """It follows the review of facts, to mend the prose where a withheld value took a sentence with it."""
+    """A repair that still cites a withheld value goes first, so that the edit can close the gap."""
     run = opened(handle, ReleaseRun)
-    withholding = Withholding(run.get(FACT_REVIEW), run.dossier, run.notes.techniques)
-    refined = drafts = [run.editor.pruned(withholding.draft(draft)) for draft in run.get(REFINED)]
+    refined = drafts = [run.editor.pruned(draft) for draft in _less_withheld(run, run.get(REFINED))]
     if run.options.mode is not Mode.QUICK:
         gaps, lint = run.get(COMPLETION).gaps, partial(_lint, run)
         with step(run, "refine", "edit") as outcome:
@@ -84,11 +83,14 @@ def edit(handle: RunHandle) -> list[Draft]:
 
 @stage_task("review-facts")
 def review_facts(handle: RunHandle) -> FactReview:
-    """Code's statements are set against the prose that has passed its own review."""
+    """Code's statements are set against the prose. It runs beside the prose's own review, so that both reach repair."""
     run = opened(handle, ReleaseRun)
     with step(run, "critique", "facts") as outcome:
-        passed = [run.editor.pruned(draft) for draft in run.get(REVIEWED)]
-        sections = sections_of(run.store, material_of(run, passed), graded=[], rows=[])
+        drafts = [draft.model_copy(deep=True) for draft in [*run.written, run.notes.summaries]]
+        for line in (line for draft in drafts for line in draft.lines()):
+            line.review = "accepted"  # in this copy only, which keeps all that passed code's check
+        material = draft_material(run, [run.editor.pruned(draft) for draft in drafts])
+        sections = sections_of(run.store, material, graded=[], rows=[])
         review = outcome.attempt(
             "review the facts",
             lambda: review_statements(run.editor, sections),
@@ -97,6 +99,11 @@ def review_facts(handle: RunHandle) -> FactReview:
         if withheld := review.statements("withheld"):
             outcome.detail = f"{len(withheld)} withheld"
     return run.put(FACT_REVIEW, review)
+
+
+def _less_withheld(run: ReleaseRun, drafts: list[Draft]) -> list[Draft]:
+    withholding = Withholding(run.get(FACT_REVIEW), run.dossier, run.notes.techniques)
+    return [withholding.draft(draft) for draft in drafts]
 
 
 def _lint(run: ReleaseRun, draft: Draft, text: str) -> list[str]:

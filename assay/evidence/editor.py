@@ -27,6 +27,7 @@ from assay.evidence.review import Reviewer
 from assay.llm.gateway import Gateway
 from assay.llm.messages import batches, estimate_tokens
 from assay.llm.prompts import Prompt
+from assay.store.database import Store
 from assay.threads import in_parallel, meanwhile
 
 REPAIR = Prompt("assay.evidence", "repair", "rules", "subject", "evidence", "paragraphs")
@@ -63,8 +64,9 @@ Lint = Callable[[Draft, str], list[str]]
 class Editor:
     """`draft`, then `review`, then `refine`; what is left in the draft may be published. Safe across threads."""
 
-    def __init__(self, gateway: Gateway, dossier: Dossier) -> None:
-        self.gateway, self.dossier = gateway, dossier
+    def __init__(self, gateway: Gateway, dossier: Dossier, store: Store | None = None) -> None:
+        """With a `store`, a reviewer that sees images is shown the figures that sentences cite."""
+        self.gateway, self.dossier, self._store = gateway, dossier, store
         self.lookup = Lookup(dossier)
         self._checker = meanwhile(lambda: Checker(dossier))  # it takes seconds, and only a reply needs it
 
@@ -74,7 +76,7 @@ class Editor:
 
     @property
     def _reviewer(self) -> Reviewer:
-        return Reviewer(self.gateway, self.dossier, self.checker, self.lookup)
+        return Reviewer(self.gateway, self.dossier, self.checker, self.lookup, self._store)
 
     def draft(self, key: str, paragraphs: Sequence[WrittenParagraph], *, bind_cited: bool = False) -> Draft:
         """Checks paragraphs that came inside a reply of the caller's own shape. See `Checker.bind_to_cited`."""

@@ -93,7 +93,9 @@ NAME_BEFORE = re.compile(
     r"|[第图表式]\s?)$"
 )
 COUNT_BEFORE = re.compile(r"\b(?:top|rank|sub|best-of)-$", re.IGNORECASE)
-NAME_AFTER = re.compile(r"(?!(?:st|nd|rd|th) percentile)[A-Za-z_]|\.\d|-[A-Z]\w*\d|-(?:Base|Instruct|Chat)\b")
+NAME_AFTER = re.compile(
+    r"(?!(?:st|nd|rd|th) percentile|[kMG]?Hz\b)[A-Za-z_]|\.\d|-[A-Z]\w*\d|-(?:Base|Instruct|Chat)\b"
+)
 NOT_FIGURES = re.compile(
     r"https?://\S+|\b\d{4}\.\d{4,5}(?:v\d+)?\b|\b\d{4}[-/.]\d\d?[-/.]\d\d?\b|(?<![\w=:] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]"
     r"|(?<=[a-zA-Z)] )\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<!\w)\(\d\)(?= \w)"

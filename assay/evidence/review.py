@@ -4,6 +4,7 @@ It fails closed: a sentence that it does not answer for stays pending, and is ne
 sentence or change its citations, and code then checks that again. It may not change the words.
 """
 
+from base64 import b64decode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -14,17 +15,21 @@ from assay.evidence.bindings import read_marks, with_marks
 from assay.evidence.checker import Checker
 from assay.evidence.checker.scores import described
 from assay.evidence.dossier import Dossier
+from assay.evidence.exhibits import exhibit
 from assay.evidence.lookup import Lookup, listing, selected, shown
 from assay.evidence.model import Check
 from assay.evidence.prose import BINDING, Line, ids_in, known_ids, subject_line
+from assay.evidence.report import Picture
 from assay.llm.gateway import Gateway
-from assay.llm.messages import batches, estimate_tokens
+from assay.llm.messages import IMAGE_TOKENS, Message, batches, estimate_tokens, with_image, with_text
 from assay.llm.prompts import Prompt
+from assay.store.database import Store
 from assay.threads import in_parallel
 
 PROMPT = Prompt("assay.evidence", "review", "binding", "subject", "evidence", "draft")
 BATCH_TOKENS = 30_000
 BATCH_SENTENCES = 90
+MOST_PICTURES = 4
 LEADS = 3  # passages looked up for a sentence that code objects to
 SEARCH_HITS = 5  # for a sentence that says what the sources leave out
 
@@ -68,7 +73,10 @@ class _Round:
 
 
 class Reviewer:
-    def __init__(self, gateway: Gateway, dossier: Dossier, checker: Checker, lookup: Lookup) -> None:
+    def __init__(
+        self, gateway: Gateway, dossier: Dossier, checker: Checker, lookup: Lookup, store: Store | None = None
+    ) -> None:
+        self._store = store
         self._gateway, self._dossier, self._checker, self._lookup = gateway, dossier, checker, lookup
 
     def review(self, paragraphs: Sequence[Sequence[Line]], purpose: str, *, in_one_round: bool = False) -> None:
@@ -131,6 +139,18 @@ class Reviewer:
             remarks.append(f"Your search found: {', '.join(round_.found[id(line)]) or 'nothing'}")
         return [f"   - {remark}" for remark in remarks]
 
+    def _with_pictures(self, messages: list[Message], lines: Sequence[Line]) -> list[Message]:
+        """A caption cannot bear out what a sentence says that a chart shows."""
+        if self._store is None or not self._gateway.sees_images("strong"):
+            return messages
+        cited = known_ids(self._dossier, [name for line in lines for name in line.claim.cited])
+        figures = [name for name in dict.fromkeys(cited) if self._dossier.evidence[name].kind == "figure"]
+        for name in figures[:MOST_PICTURES]:
+            has_room = estimate_tokens(messages) + 2 * IMAGE_TOKENS < self._gateway.room("strong")
+            if has_room and isinstance(picture := exhibit(self._store, self._dossier, name), Picture):
+                messages = with_image(with_text(messages, f"The picture of [{name}]:"), b64decode(picture.png))
+        return messages
+
     def _ask(self, round_: _Round, purpose: str) -> None:
         lines, draft = round_.lines, self._draft(round_)
         wanted = [*(name for names in round_.found.values() for name in names), *self.relevant(lines)]
@@ -139,7 +159,7 @@ class Reviewer:
             draft += "\n\nThis is the last round: give each numbered sentence a verdict, and ask for no search."
         messages = PROMPT(binding=BINDING, subject=subject_line(self._dossier), evidence=evidence, draft=draft)
         try:
-            review = self._gateway.ask("strong", messages, Review, purpose=purpose)
+            review = self._gateway.ask("strong", self._with_pictures(messages, lines), Review, purpose=purpose)
         except TooLongError:
             if (half := len(round_.paragraphs) // 2) > 0:
                 halves = [round_.paragraphs[:half], round_.paragraphs[half:]]

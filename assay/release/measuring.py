@@ -14,6 +14,7 @@ from assay.release.kinds import Profile, profile_release
 from assay.release.novelty import Candidate, find_techniques
 from assay.release.scope import Scope
 from assay.release.triangulation import Quotes, Triangulation, triangulate
+from assay.release.triangulation.statements import NEAREST, Statements
 
 MOST_PAIRED = 3
 MOST_RECORDS = 3
@@ -48,6 +49,18 @@ class Measures(BaseModel):
             *self.profile.evidence,
         ]
         return dossier.extended(self.profile.holdings, computed=computed, scores=self.triangulation.scores)
+
+    def against(self, records: list[str]) -> "Measures":
+        """With only the rivals that have these records, in this order."""
+        found = self.triangulation.model_copy(deep=True)
+        by_record = {rival.evidence: rival for rival in found.rivals}
+        stale = {NEAREST, *by_record, *(delta.evidence for rival in found.rivals for delta in rival.deltas)}
+        found.evidence = [item for item in found.evidence if item.id not in stale]
+        found.rivals = [by_record[name] for name in dict.fromkeys(records) if name in by_record]
+        for rival in found.rivals:
+            rival.nearest = False  # it leads by a judgment, and not by code's measure of distance
+        Statements(found).rivals()
+        return self.model_copy(update={"triangulation": found})
 
     def telling_scores(self, most: int) -> list[str]:
         """Ids of the computed sentences on benchmarks, the most telling first."""

@@ -1,5 +1,6 @@
 """Gates a finished run, writes its folder, and files it in the store."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -85,10 +86,8 @@ def publish_run(run: ReleaseRun) -> Published:
     )
 
 
-def material_of(run: ReleaseRun, written: list[Draft]) -> Material:
-    late = run.get(stages.GLOSSARY_TRACED)
-    code = run.get(stages.CODE)
-    stand_ins = run.context.gateway.stand_ins() if run.context.gateway else []
+def draft_material(run: ReleaseRun, written: list[Draft]) -> Material:
+    """What there is as soon as the parts are written."""
     prose = {draft.key: draft for draft in written}
     drafts = {key: prose[key] for key in run.parts}
     notes = run.notes.model_copy(update={"summaries": prose.get(run.notes.summaries.key, run.notes.summaries)})
@@ -96,21 +95,31 @@ def material_of(run: ReleaseRun, written: list[Draft]) -> Material:
     return Material(
         scope=run.scope,
         mode=run.options.mode,
-        dossier=run.dossier.extended([*late.holdings, *code.holdings]),
+        dossier=run.dossier,
         shards=run.plan.shards,
         briefs=run.briefs,
-        measures=run.measures,
+        measures=run.chosen,
         notes=notes,
         analysis=analysis,
-        origins=run.origins | late.origins,
+        origins=run.origins,
         drafts=drafts,
+    )
+
+
+def material_of(run: ReleaseRun, written: list[Draft]) -> Material:
+    material, late, code = draft_material(run, written), run.get(stages.GLOSSARY_TRACED), run.get(stages.CODE)
+    stand_ins = run.context.gateway.stand_ins() if run.context.gateway else []
+    return replace(
+        material,
+        dossier=run.dossier.extended([*late.holdings, *code.holdings]),
+        origins=run.origins | late.origins,
         glossary=run.get(stages.GLOSSARY),
         completion=run.find(stages.COMPLETION) or Completion(),
         code=code.blocks,
         code_checks=code.checks,
         notices=notices_for(run.store, run.id),
         remarks=list(dict.fromkeys(filter(None, [*stand_ins, code.remark, *run.notes.remarks]))),
-        losses=_losses(run, drafts),
+        losses=_losses(run, material.drafts),
     )
 
 

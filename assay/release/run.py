@@ -85,6 +85,12 @@ class ReleaseRun(Run[ResearchOptions]):
     def analysis(self) -> Analysis:
         return self.get(stages.ANALYSIS)
 
+    @derived
+    def chosen(self) -> Measures:
+        """The measures, with the rivals that the analyst chose."""
+        records = self.analysis.records
+        return self.measures if records is None else self.measures.against(records)
+
     @property
     def notes(self) -> Notes:
         return self.analysis.notes
@@ -99,12 +105,13 @@ class ReleaseRun(Run[ResearchOptions]):
 
     @derived
     def dossier(self) -> Dossier:
-        return self.analysis.added_to(self.measured).extended(self.traced.holdings)
+        further = [item for item in self.chosen.triangulation.evidence if item.id not in self.measured.evidence]
+        return self.analysis.added_to(self.measured).extended(self.traced.holdings, computed=further)
 
     @derived
     def editor(self) -> Editor:
         assert self.context.gateway, "only the stages that ask a model have an editor"
-        return Editor(self.context.gateway, self.dossier)
+        return Editor(self.context.gateway, self.dossier, self.store)
 
     @property
     def parts(self) -> dict[str, Part]:
@@ -117,7 +124,7 @@ class ReleaseRun(Run[ResearchOptions]):
     def supplies(self) -> Supplies:
         release = self.scope.release
         wishes = wishes_in(folder_for(identity_of(release, report_folder(self.options.out, release.id))) / PAGE)
-        return Supplies(self.editor, self.analysis, self.measures, self.origins, list(self.parts.values()), wishes)
+        return Supplies(self.editor, self.analysis, self.chosen, self.origins, list(self.parts.values()), wishes)
 
     @property
     def writers(self) -> list[str]:

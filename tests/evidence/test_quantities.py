@@ -26,6 +26,7 @@ def one(text):
         ("3.5x", 3.5, "times"),
         ("$5.6 million", 5.6e6, "money"),
         ("2 GPU hours", 7200, "seconds"),
+        ("12.5Hz", 12.5, ""),
         ("80 GB", 8e10, "bytes"),
         ("top-8 routing", 8, ""),
         ("a bias of -0.5", -0.5, ""),

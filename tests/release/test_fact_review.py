@@ -74,8 +74,7 @@ def test_a_rejected_size_goes_with_all_that_was_computed_from_it(reviewed):
     assert "**Size** |" not in report.partition("## Glossary")[0] and "**Hardware**" not in report
     assert "| Total |" not in report and "**Context**" in report
     assert metadata["parameters"]["total"] is None
-    assert "Withheld after review, with all that follows from it: Size." in report
-    assert "Zibbleform" not in report
+    assert "Zibbleform" not in report and "audit.json" not in report
     assert [row["reason"] for row in audit["computed_statements"] if row["outcome"] == "withheld"] == [REASON]
     values = {value["id"]: value["text"] for value in audit["withheld_values"]}
     for name in ("research_report.html", "research_notes.md", "metadata.json"):
@@ -92,7 +91,6 @@ def test_a_row_whose_wording_alone_is_at_fault_takes_no_value_with_it(reviewed):
 def test_a_rejected_row_of_the_architecture_takes_the_diagram_and_the_metadata_with_it(reviewed):
     published, report, metadata, _ = reviewed(rejecting("Architecture at a glance / Layers"))
     assert "| Layers |" not in report and "| Hidden size |" in report
-    assert "Withheld after review" in report.partition("How far this report is verified")[2]
     assert not (published.folder / "figures" / "architecture.svg").exists()
     assert metadata["architecture"]["layer_kinds"] is None and metadata["architecture"]["layers"] is None
     assert metadata["architecture"]["hidden_size"] and metadata["architecture"]["model_type"] == "llama"
@@ -111,6 +109,12 @@ def test_a_rejected_comparison_leaves_no_tally_chart_or_score(reviewed):
     assert not [row for row in metadata["scores"] if row["own"] and row["benchmark"] == benchmark]
     assert any(row["own"] for row in metadata["scores"])
     assert "calc.score-tally" in {value["id"] for value in audit["withheld_values"]}
+
+
+def test_a_count_that_is_off_leaves_the_scores_that_it_counted(reviewed):
+    _, report, metadata, audit = reviewed(rejecting("Against Heron-1", ["calc.score-tally"]))
+    assert [value["id"] for value in audit["withheld_values"]] == ["calc.score-tally"]
+    assert "| **Against Heron-1" not in report and any(row["own"] for row in metadata["scores"])
 
 
 def test_a_technique_that_is_rejected_as_new_is_not_listed_or_taught(reviewed):
@@ -137,7 +141,7 @@ def test_a_reviewer_that_is_down_leaves_a_partial_run_that_says_so(reviewed):
     assert {row["outcome"] for row in audit["computed_statements"]} == {"not reviewed"}
 
 
-def test_a_sentence_that_cites_a_withheld_value_is_gone_before_the_edit(web, monkeypatch, tmp_path):
+def test_a_sentence_that_cites_a_withheld_value_is_repaired_and_else_gone_before_the_edit(web, monkeypatch, tmp_path):
     cited = "Heron-2-8B-Instruct follows an earlier release."
     edits = []
 
@@ -153,5 +157,6 @@ def test_a_sentence_that_cites_a_withheld_value_is_gone_before_the_edit(web, mon
     with model.ScriptedModel(script) as scripted:
         scripted.configure(monkeypatch)
         research(RELEASE, tmp_path, mode="standard", formats=["md"])
-    assert any(cited in request.prompt for request in scripted.requests)
+    (repair,) = (request.prompt for request in scripted.requests if "repairs" in request.fields)
+    assert REASON in repair.partition(cited)[2] and "without calc.lineage" in repair
     assert "pre-trained on" in edits[0].partition("<draft>")[2] and cited not in edits[0]

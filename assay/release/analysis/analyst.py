@@ -31,7 +31,7 @@ ROUNDS = 1
 FIRST_TOKENS, MOST_TOKENS = 47_000, 56_000
 FEWEST_TOKENS = 6_000  # in a small window, the briefing comes before room for look-ups
 SCHEMA_TOKENS = 900  # the reply's schema and the list of tools are larger than the gateway allows for
-MOST_POINTS, MOST_VERDICTS, MOST_FINDINGS = 4, 8, 20
+MOST_POINTS, MOST_VERDICTS, MOST_FINDINGS = 4, 6, 20
 SHORTEST_QUOTE, LONGEST_QUOTE = 3, 45  # words, or for the shortest in Chinese, five characters each
 
 
@@ -58,6 +58,7 @@ class Report(Inquiring):
     """The thesis comes last, so that it is written with the rest in view."""
 
     techniques: list[Judged] = Field(default_factory=list)
+    records: list[str] | None = None
     verdicts: list[Weighed] = Field(default_factory=list)
     findings: list[Noticed] = Field(default_factory=list)
     thesis: list[Point] = Field(default_factory=list)
@@ -100,6 +101,7 @@ def analyse(context: Context, editor: Editor, release: Release) -> Analysis:
         editor = Editor(gateway, analysis.added_to(dossier))
     analysis.notes = judged_techniques(editor, release.measures, report.techniques)
     analysis.notes.groups = gathered_groups(release.briefs)
+    analysis.records = report.records and known_ids(dossier, report.records)
     analysis.findings = _findings(editor, analysis.notes, report)
     analysis.verdicts, analysis.reasons = _verdicts(editor, report.verdicts)
     return analysis

@@ -57,6 +57,8 @@ class Analysis(BaseModel):
     holdings: list[Holding] = []
     """The modelling code that was read."""
     tallies: list[Evidence] = []
+    records: list[str] | None = None
+    """Ids of the records against rivals that are worth printing, the leading one first. None leaves code's choice."""
 
     def added_to(self, dossier: Dossier) -> Dossier:
         return dossier.extended(self.holdings, computed=self.tallies)

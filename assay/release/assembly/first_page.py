@@ -34,15 +34,17 @@ STANDING = {
 
 def panel(material: Material) -> Grid:
     anatomy, profile = material.measures.anatomy, material.measures.profile
+    found, own = material.measures.triangulation, material.measures.own_oddities
+    # Where there is prose, it tells what the makers leave unsaid, and that code found nothing says little.
+    unknown = None if material.written else Entry(text="Unknown")
     usual: dict[str, Entry | None] = {
         "New": new_entry(material),
         "Inherited": inherited_entry(material),
-        "Follows": _follows(material),
-        "Size": size_entry(anatomy)
-        or (None if {"Weights", "Files", "Weight files"} & set(profile.rows) else Entry(text="Unknown")),
-        "Context": context_entry(anatomy) or Entry(text="Not identified"),
+        "Follows": _follows(material) if unknown or material.scope.predecessor else None,
+        "Size": size_entry(anatomy) or (None if {"Weights", "Files", "Weight files"} & set(profile.rows) else unknown),
+        "Context": context_entry(anatomy) or (unknown and Entry(text="Not identified")),
         "Licence": licence_entry(material),
-        "Hardware": hardware_entry(anatomy) or (None if _makers_needs(profile) else Entry(text="Unknown")),
+        "Hardware": hardware_entry(anatomy) or (None if _makers_needs(profile) else unknown),
         "Error rates": _error_rates(material),
     }
     rows = {label: entry for label, entry in usual.items() if entry and label not in profile.omitted} | profile.rows
@@ -56,11 +58,8 @@ def panel(material: Material) -> Grid:
         header=["At a glance", material.name],
         rows=[
             *([Entry(text=label), rows[label]] for label in labels),
-            *first_page_rows(material.measures.triangulation),
-            [
-                Entry(text="Does not add up"),
-                doubts(material.measures.own_oddities, material.measures.triangulation.rival_oddities),
-            ],
+            *first_page_rows(found, results_only=material.written),
+            *([[Entry(text="Does not add up"), doubts(own, found.rival_oddities)]] if own or unknown else []),
         ],
     )
 

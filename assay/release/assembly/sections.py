@@ -38,7 +38,10 @@ class Sections:
         self._quoter = Quoter(material)
         found = material.measures.triangulation
         self._scores = score_sections(
-            found, material.dossier, stands_in=material.scope.lineage.relation != "predecessor"
+            found,
+            material.dossier,
+            stands_in=material.scope.lineage.relation != "predecessor",
+            only=material.measures.main_tables() if material.prose("benchmarks") else None,
         )
         self._shown = triangulation.covered_tables(found, material.dossier)  # so that no writer shows one again
         self._unread: list[Block | None] = []  # notices on pictures, which wait for the end where tables give scores
@@ -67,10 +70,11 @@ class Sections:
 
     def architecture(self) -> list[ReportSection]:
         found, prose = self._anatomy_to_tabulate(), self._body("architecture")
+        drawn = anatomy.architecture_picture(self._material.measures.anatomy)
         blocks = [
-            anatomy.architecture_picture(self._material.measures.anatomy),
+            drawn,
             *prose,
-            self._main_figure(of_design=True),
+            None if self._material.prose("architecture") and drawn else self._main_figure(of_design=True),
             *self._material.measures.profile.architecture,
             anatomy.architecture_grid(found),
             anatomy.parameters_grid(found),
@@ -87,9 +91,10 @@ class Sections:
         found = material.measures.triangulation
         opening: list[Block | None] = [*self._body("benchmarks"), text_scores_grid(found)]
         compared = any(section.blocks for section in self._scores.body)
-        for block in score_pictures(self._store, material.dossier, self._shown):
-            (self._unread if compared and isinstance(block, Notice) else opening).append(block)
-        opening.append(self._main_figure(of_design=False))
+        if not (compared and material.prose("benchmarks")):  # else the writer has shown the pictures that matter
+            for block in score_pictures(self._store, material.dossier, self._shown):
+                (self._unread if compared and isinstance(block, Notice) else opening).append(block)
+            opening.append(self._main_figure(of_design=False))
         if whose := material.measures.profile.rows.get("Scores"):
             opening.insert(0, Notice(text=f"{whose.text}."))
         absent = "The tables follow." if compared else NOT_IDENTIFIED.format("table of this model's scores")
@@ -107,7 +112,7 @@ class Sections:
             *self._body("deployment"),
             *material.measures.profile.deployment,
             *(
-                [anatomy.memory_grid(found), anatomy.memory_picture(found)]
+                [anatomy.memory_grid(found), None if material.prose("deployment") else anatomy.memory_picture(found)]
                 if material.measures.profile.estimated
                 else []
             ),
@@ -194,7 +199,7 @@ def _authorship(material: Material, audit: list[AuditRow]) -> str:
         matched = sum(row.verdict == "supported" for row in published)
         return (
             f"Written claims checked: {len(audit):,}. Published: {len(published):,}. Code matched {matched:,} of those "
-            "to the sources, and the rest have a model's review alone. The file audit.json lists each verdict."
+            "to the sources, and the rest have a model's review alone."
         )
     if material.drafts:
         return "The model gave no usable prose. Code computed the figures, and chose the quotations by rule."
@@ -209,9 +214,10 @@ def _method(material: Material, audit: list[AuditRow]) -> list[str]:
     independent = any(row.score.whose == "own" for row in material.measures.triangulation.independent)
     texts[0] += " Assay ran no benchmark: scores are as the sources print them"
     texts[0] += ", and only those marked independent come from a leaderboard." if independent else "."
-    absent = [*material.scope.notes, *material.measures.anatomy.release.sizing.notes, *material.measures.anatomy.gaps]
-    absent += material.measures.profile.gaps
-    if warnings := reading_warnings(material):
+    measures, absent = material.measures, [*material.scope.notes]
+    if not material.written:  # what code could not work out, a writer may have, from the text
+        absent += [*measures.anatomy.release.sizing.notes, *measures.anatomy.gaps, *measures.profile.gaps]
+    if not material.written and (warnings := reading_warnings(material)):
         absent += [warnings[0], *["The file audit.json lists more that could not be read."] * (len(warnings) > 1)]
     return [text for text in [*texts, " ".join(absent), " ".join(material.remarks)] if text]
 

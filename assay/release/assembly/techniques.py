@@ -9,7 +9,7 @@ from assay.release.triangulation.wording import listed
 MOST_NAMED = 8
 # How the first page leads into the techniques of each basis.
 LEADS: dict[Basis, str] = {
-    "judged": "From earlier work: ",
+    "judged": "Known ideas, applied here: ",
     "proposed": "The makers present as new: ",
     "announced": "The makers present as new: ",
     "configured": "In the makers' account and the config, and not in the config of {predecessor}: ",
@@ -17,7 +17,7 @@ LEADS: dict[Basis, str] = {
 }
 # None says "first in this family": only the predecessor's sources are read, and an earlier release may have had it.
 STANDINGS: dict[Basis, str] = {
-    "judged": "Adopted from earlier work",
+    "judged": "Applies a known idea, in this report's judgment",
     "proposed": "The makers present it as their own",
     "announced": "The makers present it as new",
     "configured": "The config shows it, and that of {predecessor} does not",
@@ -93,8 +93,10 @@ def _standing(material: Material, technique: Technique) -> Entry:
     if technique.status == "adopted" and (paper := material.paper_of(technique)):
         return Entry(text=f"{text}; see {short_reference(paper)}", evidence=[*evidence, *opening_of(paper)])
     works = (name.split(" (")[0] for name in technique.builds_on)
-    debts = [work for work in works if work.casefold() not in technique.title.casefold()]
-    papers = filter(None, map(material.origin_of, technique.builds_on))
+    said = " ".join(material.dossier.evidence[name].text for name in technique.evidence[:3]).casefold()
+    debts = [work for work in works if work.casefold() in said and work.casefold() not in technique.title.casefold()]
+    evidence = technique.evidence[:3] if debts else evidence
+    papers = filter(None, (material.origin_of(name) for name in technique.builds_on if name.split(" (")[0] in debts))
     text += f"; draws on {listed(debts)}" if debts else ""
     return Entry(text=text, evidence=[*evidence, *(name for paper in papers for name in opening_of(paper))])
 

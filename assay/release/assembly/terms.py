@@ -23,11 +23,16 @@ class Term:
 
 
 def glossary_terms(material: Material, text: str) -> list[Term]:
-    """Those that `text`, the rest of the report, uses. Acronyms all count; of plain words, the most used."""
+    """Those that `text`, the rest of the report, uses. Acronyms all count; of plain words, the most used.
+
+    A writer explains plain words in the sense that they have here, which a stock definition may not give.
+    """
     terms = {term.term.casefold(): term for term in _particular(material, text)}
     used = sorted((term for term in common_terms() if term.uses(text)), key=lambda term: -term.uses(text))
-    plain = [term for term in used if term.term.islower()][:MOST_PLAIN_TERMS]
-    for common in [*(term for term in used if not term.term.islower()), *plain] or common_terms()[:2]:
+    plain = [term for term in used if term.term.islower()][: 0 if material.written else MOST_PLAIN_TERMS]
+    for common in [*(term for term in used if not term.term.islower()), *plain] or (
+        [] if terms else used[:2] or common_terms()[:2]
+    ):
         technique = next((t for t in material.notes.techniques if common_term(t.names) == common), None)
         paper = material.origin_of(common.title, common.term, common.full_name) or (
             material.paper_of(technique) if technique else None

@@ -112,7 +112,7 @@ def _sources(editor: Editor, statements: list[Statement]) -> list[str]:
 
 
 def _prose_in(sections: Sequence[ReportSection]) -> list[Claim]:
-    """The sentences that survived their own review, without those that only repeat a computed value."""
+    """The sentences that passed code's check, without those that only repeat a computed value."""
     claims = (claim for section in sections for block in section.blocks for g in claim_groups(block) for claim in g)
     return [claim for claim in claims if claim.grade != "computed"]
 

@@ -16,6 +16,7 @@ from assay.release.triangulation.wording import listed
 
 EMPTIED = "What stood here was withheld after review."
 RESTS_ON_WITHHELD = "It rests on a statement that was withheld."
+RESTATE = "Make its point without {}, from the sources' own figures."
 MOST_NAMED = 6
 # The fields of metadata.json that restate a computed value, by how the value's id starts.
 FIELDS = {
@@ -59,9 +60,11 @@ class Withholding:
         )
 
     def sections(self, sections: Iterable[ReportSection]) -> list[ReportSection]:
-        """The reader is told under the panel if a row of it is concerned, and else with how the report was verified."""
-        unaccepted = (verdict.statement for verdict in self._review.verdicts if verdict.outcome != "accepted")
-        in_panel = any(statement.form == "panel row" for statement in unaccepted)
+        """What is printed unreviewed is owned up to: under the panel if all is, else with how the report was verified.
+
+        What is withheld misleads nobody, so only the audit tells of it.
+        """
+        in_panel = len(self._review.statements("not reviewed")) == len(self._review.verdicts)
         kept = []
         for section in sections:
             blocks: list[Block] = []
@@ -74,11 +77,14 @@ class Withholding:
         return kept
 
     def draft(self, draft: Draft) -> Draft:
-        """With the sentences that cite a withheld value marked as failed, so that the edit can close the gaps."""
+        """With the sentences that cite a withheld value marked as failed, and why, for their repair."""
         draft = draft.model_copy(deep=True)
         for line in draft.lines():
-            if not self._ids.isdisjoint(line.claim.cited):
-                line.check = Check(verdict="unsupported", reason=RESTS_ON_WITHHELD, evidence=line.check.evidence)
+            if withheld := [name for name in line.claim.cited if name in self._ids]:
+                grounds = grounds_of(withheld, self._dossier)
+                why = next((v.reason for v in self._rejected if not {*grounds}.isdisjoint(self._at_fault(v))), "")
+                reason = f"{RESTS_ON_WITHHELD} {why} {RESTATE.format(listed(withheld))}"
+                line.check = Check(verdict="unsupported", reason=reason, evidence=grounds)
         return draft
 
     def notes(self, notes: Notes) -> Notes:
@@ -118,17 +124,16 @@ class Withholding:
 
     def _notices(self) -> list[Notice]:
         texts = []
-        if withheld := self._review.statements("withheld"):
-            texts.append(f"Withheld after review, with all that follows from it: {_labels(withheld)}.")
         unseen = self._review.statements("not reviewed")
         if unseen and len(unseen) == len(self._review.verdicts):
             texts.append("The panel above, the architecture and the comparisons of scores were not reviewed.")
         elif unseen:
             texts.append(f"Computed by code and not reviewed: {_labels(unseen)}.")
-        return [Notice(text=f"{' '.join(texts)} The file audit.json says why.", tone="warning")] if texts else []
+        return [Notice(text=text, tone="warning") for text in texts]
 
     def _at_fault(self, verdict: Verdict) -> list[str]:
-        """The values that the reviewer pointed at, with the scores that they compare.
+        """The values that the reviewer pointed at, with the two scores of a difference. A count can be off though
+        its scores are right, and each of those that is printed has a verdict of its own.
 
         Failing those, all that the statement cites, and what that was computed from, short of what was accepted.
         """
@@ -137,7 +142,8 @@ class Withholding:
         if any(evidence[name].kind == "cell" for name in suspects):
             return suspects
         if suspects:
-            inputs = [evidence[each] for name in suspects for each in evidence[name].inputs if each in evidence]
+            pairs = [evidence[name].inputs for name in suspects if len(evidence[name].inputs) <= 2]
+            inputs = [evidence[each] for pair in pairs for each in pair if each in evidence]
             return [*suspects, *(item.id for item in inputs if item.kind == "cell")]
         # Each part of a drawing is also a row, which has a verdict of its own.
         if verdict.only_wording or verdict.statement.form == "drawing":
@@ -187,7 +193,8 @@ class Withholding:
             return None
         labels = self._panel_labels()
         # The makers' own tables stay as printed.
-        withheld = self._ids | self._scores if grid.layout == "facts" else self._ids
+        is_copied = any(item.kind == "table" for item in map(self._dossier.evidence.get, grid.evidence) if item)
+        withheld = self._ids if is_copied else self._ids | self._scores
         rows = [
             row
             for row, text in row_texts(grid)

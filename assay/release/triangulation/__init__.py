@@ -10,7 +10,7 @@ from assay.release.triangulation.glance import first_page_rows
 from assay.release.triangulation.joining import triangulate
 from assay.release.triangulation.model import Conflict, Delta, Triangulation
 from assay.release.triangulation.quotes import Quotes, find_quotes
-from assay.release.triangulation.rival_blocks import nearest_grid, records_grid
+from assay.release.triangulation.rival_blocks import nearest_grid, records_grid, rivals_grid
 from assay.release.triangulation.tables import covered_tables, score_grids
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "independent_grid",
     "nearest_grid",
     "records_grid",
+    "rivals_grid",
     "score_grids",
     "triangulate",
 ]

@@ -21,7 +21,7 @@ from assay.release.triangulation.wording import (
 NAMED_ON_FIRST_PAGE = 3
 
 
-def first_page_rows(found: Triangulation) -> list[list[Entry]]:
+def first_page_rows(found: Triangulation, *, results_only: bool = False) -> list[list[Entry]]:
     """Label and value, for the first page's panel."""
     deltas = headline(found.deltas)
     rows = rival_rows(found)
@@ -41,6 +41,8 @@ def first_page_rows(found: Triangulation) -> list[list[Entry]]:
             rows += _base_losses(found, deltas)
     elif found.predecessor and any(score.whose == "own" for score in found.published):
         rows += [_across(found), *_interim(found, [])]
+    if results_only:
+        return rows
     if found.unread:
         text = f"{plural(len(found.unread), 'table')} could not be read with certainty, and no comparison uses "
         rows.append(_fact("Not read", text + ("it" if len(found.unread) == 1 else "them"), found.unread))

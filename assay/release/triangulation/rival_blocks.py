@@ -20,6 +20,8 @@ from assay.release.triangulation.wording import (
 MOST_ON_FIRST_PAGE = 4
 NAMED_EACH_WAY = 2
 MOST_SCORES = 18
+MOST_COLUMNS, MOST_ROWS = 3, 24
+NOISE = "Noise is the 95% sampling interval that a benchmark's size gives. A row with no word on it was not tested."
 
 
 def rival_rows(found: Triangulation) -> list[list[Entry]]:
@@ -88,6 +90,38 @@ def nearest_grid(found: Triangulation) -> Grid | None:
     header = ["Benchmark", found.model, rival_name(nearest), "Difference", "95% interval", "Reading"]
     evidence = [NEAREST if nearest.nearest else nearest.evidence]
     return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes, evidence=evidence))
+
+
+def rivals_grid(found: Triangulation) -> Grid | None:
+    """The leading rival's scores with those of the next beside them, in the makers' order: one table for a reader."""
+    if not found.rivals:
+        return None
+    first, *others = [rival for rival in found.rivals if rival.of_base == found.rivals[0].of_base][:MOST_COLUMNS]
+    ranked = _ranked(first.deltas)
+    middle = ranked[MOST_ROWS // 2 : -MOST_ROWS // 2]
+    shown = [delta for delta in first.deltas if delta not in middle]
+    beside = [{delta.score: delta for delta in rival.deltas} for rival in others]
+    rows = [
+        [
+            Entry(text=titled(delta.score)),
+            score_cell(delta.score),
+            score_cell(delta.against),
+            *(score_cell(each[delta.score].against) if delta.score in each else Entry(text="–") for each in beside),
+            Entry(text=_standing(delta)),
+        ]
+        for delta in shown
+    ]
+    caption = f"{found.model}{' as a base model' * first.of_base} and its rivals, from the makers' tables"
+    caption += " (the widest leads and deficits)" * bool(middle)
+    header = ["Benchmark", found.model, *map(rival_name, [first, *others]), f"Against {rival_name(first)}"]
+    notes = [NOISE] * any(delta.margin for delta in shown)
+    notes += source_notes([*shown, *(each[d.score] for each in beside for d in shown if d.score in each)])
+    return without_empty_columns(Grid(caption=caption, header=header, rows=rows, notes=notes))
+
+
+def _standing(delta: Delta) -> str:
+    noise = {"gain": ", beyond noise", "loss": ", beyond noise", "within noise": ", within noise"}
+    return ("ahead" if delta.gain > 0 else "behind") + noise.get(delta.verdict, "") if delta.gain else "level"
 
 
 def _counts(rival: Rival) -> list[int | None]:

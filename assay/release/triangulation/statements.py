@@ -75,7 +75,7 @@ class Statements:
 
     def write(self) -> None:
         found = self.found
-        self._rivals()
+        self.rivals()
         for delta in found.deltas:
             delta.evidence = self._delta("delta", found.predecessor, delta).id
         for delta in found.interim_deltas:
@@ -103,7 +103,7 @@ class Statements:
         if any(delta.margin for delta in [*compared, *(delta for delta, _ in gaps)]):
             self._add(METHOD, ASSUMPTION, [])
 
-    def _rivals(self) -> None:
+    def rivals(self) -> None:
         """Every record, and for the first rival each difference too."""
         rivals = self.found.rivals
         for rival in rivals:

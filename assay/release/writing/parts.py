@@ -11,11 +11,10 @@ from assay.release.synthesis.notes import Technique
 
 Writer = Literal["techniques", "model", "results", "report"]
 TAUGHT_WHEN_QUICK = 3
-ALL_WORDS = 4_300
-"""With the tables, that makes a body of about 6,000."""
-SPARE_WORDS, MOST_EXTRA_WORDS = 900, 300  # which the thesis shares out, and the most for one part
-MOST_STRETCH = 1.25  # where few techniques leave words over
-MECHANISM_WORDS, TEXTBOOK_WORDS = 240, 100
+ALL_WORDS = 2_700
+"""With the tables, that makes a body of under 4,000."""
+SPARE_WORDS, MOST_EXTRA_WORDS = 450, 180  # which the thesis shares out, and the most for one part
+MECHANISM_WORDS, TEXTBOOK_WORDS = 210, 60
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ SUMMARY = Part(
     "summary",
     "Executive Summary",
     "results",
-    260,
+    190,
     "the thesis in brief",
     "Three paragraphs that can be read alone, in plain words. A panel after the first lists size, context, licence "
     "and hardware. First, what this release is, the thesis, and how it stands against its nearest rival. Then the few "
@@ -59,7 +58,7 @@ BODY = (
         "architecture",
         "Architecture Deep Dive",
         "model",
-        400,
+        230,
         "the path through the model, the inherited techniques, and where the parameters and memory go",
         "Follow one input through the model, explaining the inherited components as they are met and saying which "
         "release each comes from. New ones get a clause. An inherited mechanism that the makers reworked, or sell this "
@@ -74,7 +73,7 @@ BODY = (
         "training",
         "How it was trained",
         "model",
-        320,
+        210,
         "data, stages and compute",
         "The data, the stages in order with their sizes, the post-training, and the compute, with what changed from "
         "the predecessor's recipe, and any failure or lesson that the makers report. A new technique gets a "
@@ -86,16 +85,16 @@ BODY = (
         "benchmarks",
         "Benchmark Analysis",
         "results",
-        460,
+        330,
         "wins and losses against rivals and the predecessor, noise, and the conditions of the scores",
         "Lead with the nearest rivals: the count of wins and losses, the sizes of the margins, and the kinds of task "
         "on which each side leads. Then which leads are within noise, what the settings or averages hide, and what "
         "anyone independent found. Then what the makers' other tables of results add, such as those of a base model, "
         "other languages or long inputs. A predecessor of a very different size gets one sentence. Interpret and do "
-        "not recite: tables give the record against each rival and each score against the nearest, so take your "
-        "counts from code's record. Code lists where the sources disagree: mention it only if it changes a ranking. "
-        "If the makers publish no scores for this release, say in 150 words what they offer instead, and what that "
-        "can and cannot show.",
+        "not recite, for a table gives the scores. Take counts from a record or a tally, and bind scores and their "
+        "differences to the tables' cells. Code lists where the sources disagree: mention it only if it changes a "
+        "ranking. If the makers publish no scores for this release, say in 100 words what they offer instead, and what "
+        "that can and cannot show.",
         topics=("benchmarks",),
         searches=("evaluation setup settings baselines",),
         when_quick=True,
@@ -104,7 +103,7 @@ BODY = (
         "deployment",
         "Deployment and Use Cases",
         "model",
-        380,
+        290,
         "who should adopt it over what, hardware, serving, the licence, and what to test first",
         "Open with the advice: who should choose this model over which alternative, and who should not. Then what it "
         "takes to run: the hardware that the makers or a framework name, before any estimate of code's; the software "
@@ -118,7 +117,7 @@ BODY = (
         "lineage",
         "Lineage and Competitors",
         "results",
-        170,
+        90,
         "the family's direction, and the peers' sizes, designs and licences",
         "The direction that the family has taken, and how the model differs from its peers in size, design and "
         "licence, with size standing for cost where no price is given. Leave scores to the Benchmark Analysis, and "
@@ -130,7 +129,7 @@ BODY = (
         "limitations",
         "Limitations & Caveats",
         "results",
-        250,
+        160,
         "admitted limits, what is not disclosed, and who measured the results",
         "The limits that the authors admit, then what they did not test or disclose and why each gap matters, the "
         "weightiest first. Say once who measured the results. Be specific to this release, and repeat no doubt that "
@@ -155,7 +154,7 @@ def parts_for(analysis: Analysis, mode: Mode, *, one_writer: bool = False) -> li
     parts = [*taught, *body]
     extra = {key: min(MOST_EXTRA_WORDS, SPARE_WORDS * share // (shares.total() or 1)) for key, share in shares.items()}
     words = [part.words + extra.get(part.key, 0) for part in parts]
-    scale = min(MOST_STRETCH, (ALL_WORDS - SUMMARY.words) / sum(words))
+    scale = min(1, (ALL_WORDS - SUMMARY.words) / sum(words))
     parts = [SUMMARY, *(replace(p, words=int(n * scale) // 10 * 10) for p, n in zip(parts, words, strict=True))]
     return [replace(part, writer="report") for part in parts] if one_writer else parts
 

@@ -21,7 +21,7 @@ from assay.threads import in_parallel
 PROMPT = Prompt("assay.release", "write", "rules", "subject", "outline", "analysis", "notes", "evidence", "tasks")
 FIRST_TOKENS, MOST_TOKENS = 53_000, 58_000
 REPLY_TOKENS = 24_000  # that a whole report needs, with its marks and the model's thinking
-TOKENS_A_WORD = 13  # of material, for each word of a writer who has only some of the parts
+TOKENS_A_WORD = 20  # of material, for each word of a writer who has only some of the parts
 ANALYSIS_SHARE = 0.3
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support import writer
+from tests.support.dossiers import table
 from tests.support.model import ScriptedModel
 from tests.support.stages import research
 from tests.support.web import HERON, RELEASE
@@ -59,6 +60,21 @@ def test_a_verdict_rests_on_a_tally_and_on_words_that_the_makers_wrote(published
     assert writer.BOAST in row and "in 3 of 4 rows" in row
     assert "ahead in 3" in report and "14 rows" not in report and "ever made" not in report
     assert any(row["outcome"] == "removed" and "14 rows" in row["text"] for row in audit["claims"])
+
+
+RIVALS = "# Wren-8B\n\n## Results\n\n" + table(
+    "Benchmark|Wren-8B|Plover-3-9B|Tern-2-7B", "MMLU|71.5|71.0|80.2", "GSM8K|82.1|81.3|90.4", "BBH|60.3|59.9|58.6"
+)
+
+
+@pytest.mark.parametrize("records", [["calc.record-tern-2-7b", "calc.no-such"], []])
+def test_only_the_records_that_the_analyst_stands_behind_are_printed(published, web, records):
+    web.publish("lab/Wren-8B", RIVALS, json.loads((HERON / "config-2.json").read_text("utf-8")))
+    report, _, _, _ = published(lambda request: writer.analysis(request) | {"records": records}, "lab/Wren-8B")
+    panel = report.partition("## What's New")[0]
+    assert ("1 win, 0 ties and 2 losses" in panel) is bool(records) and "Plover" not in panel
+    assert ("| 71.5 | 80.2 | behind, beyond noise |" in report) is bool(records)
+    assert "Unknown" not in panel and "Nothing that code" not in panel and "No predecessor" not in panel
 
 
 def test_a_ruling_that_the_reviewer_rejects_is_not_printed(published):

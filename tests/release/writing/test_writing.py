@@ -72,8 +72,9 @@ def test_words_follow_the_thesis_and_stay_within_the_whole():
     words = {
         p.key: p.words for p in parts_for(Analysis(notes=Notes(techniques=techniques), findings=[thesis]), Mode.DEEP)
     }
-    assert words["new-trick-b"] > 2 * words["new-trick-a"] > 4 * words["new-trick-c"]
-    assert 4_100 < sum(words.values()) <= 4_300
+    assert words["new-trick-b"] > 1.5 * words["new-trick-a"] > 4 * words["new-trick-c"]
+    assert 2_550 < sum(words.values()) <= 2_700
+    assert sum(part.words for part in parts_for(Analysis(notes=Notes()), Mode.DEEP)) < 1_500
 
 
 def test_every_writer_fits_a_small_window_however_long_the_notes(desk):
