@@ -99,7 +99,9 @@ def pin_repo(fetcher: Fetcher, ref: ModelRef, *, allow_gated: bool = False) -> R
 
     repo.notes = list(dict.fromkeys(filter(None, in_parallel(read, [_read_card, _read_config]))))
     if not repo.notes:
-        repo.notes = [f"{repo.id} has no {name}." for name in ("card", "config") if getattr(repo, name) is None]
+        repo.notes = [
+            f"No {name} of {repo.id} was found." for name in ("card", "config") if getattr(repo, name) is None
+        ]
     repo.declare(fetcher)
     return repo
 

@@ -169,3 +169,16 @@ def test_the_repair_is_shown_what_the_reviewer_points_at(scripted, dossier):
     gateway, model = scripted(reviewer(rejected=[{"sentence": 1, "reason": "See card.t1.r1c3."}]))
     edited(gateway, dossier, paragraph("Nobody measured anything."))
     assert "[card.t1]" in model.requests[-1].prompt.partition("<evidence>")[2].partition("</evidence>")[0]
+
+
+@pytest.mark.parametrize("sees", [True, False])
+def test_a_reviewer_that_sees_images_is_shown_the_chart_that_a_sentence_cites(scripted, store, monkeypatch, sees):
+    monkeypatch.setattr("assay.evidence.exhibits.picture_of", lambda *_: b"chart")
+    gateway, model = scripted(reviewer(), strong_sees_images=sees)
+    editor = Editor(gateway, dossier_of(card=f"{CARD}\n\n![Loss](a.png)\n\n![Speed](b.png)\n"), store)
+    editor.review(
+        editor.draft("part", [paragraph("The curve flattens early.", evidence=["card.f2"], basis="inferred")])
+    )
+    sent = str(vars(model.requests[0]))
+    assert ("The picture of [card.f2]" in sent and "base64,Y2hhcnQ=" in sent) is sees
+    assert "The picture of [card.f1]" not in sent

@@ -47,9 +47,9 @@ def _write(run):
         write.write.fn(run, writer)
     write.define_terms.fn(run)
     if writers:
+        critique.review_facts.fn(run)
         critique.review_claims.fn(run)
         critique.repair.fn(run)
         critique.review_completeness.fn(run)
         critique.refine.fn(run)
-        critique.review_facts.fn(run)
         critique.edit.fn(run)

@@ -244,7 +244,8 @@ def _memory_notes(anatomy: Anatomy, *, cached: bool) -> list[str]:
     if any(model.sizing.gpus for model in anatomy.specimens):
         notes.append(f"GPU counts hold {load} in {share:.0%} of memory, rounded up to 1, 2, 4 or a multiple of 8.")
     if any(model.sizing.weights_by_precision for model in anatomy.specimens):
-        notes.append("A 4-bit weight is counted as 4.5 bits, to allow for the scales that are stored with it.")
+        bits = assumptions()["precisions"]["4-bit"]
+        notes.append(f"A 4-bit weight is counted as {bits} bits, to allow for the scales that are stored with it.")
     for model in anatomy.specimens:
         if model.sizing.cache and model.sizing.cache.state_left_out:
             notes.append(f"{model.name}: the fixed state that some layers keep is not counted.")
