@@ -62,7 +62,7 @@ def test_a_verdict_rests_on_a_tally_and_on_words_that_the_makers_wrote(published
     assert any(row["outcome"] == "removed" and "14 rows" in row["text"] for row in audit["claims"])
 
 
-RIVALS = "# Wren-8B\n\n## Results\n\n" + table(
+RIVALS = f"# Wren-8B\n\nA small model.\n\n{writer.TOKENS}\n\n## Results\n\n" + table(
     "Benchmark|Wren-8B|Plover-3-9B|Tern-2-7B", "MMLU|71.5|71.0|80.2", "GSM8K|82.1|81.3|90.4", "BBH|60.3|59.9|58.6"
 )
 
