@@ -1,7 +1,6 @@
 """Writes docs/commands.md and docs/settings.md from the command line and the settings themselves."""
 
 from collections.abc import Iterator
-from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -91,9 +90,7 @@ def _commands(command: Any, path: str) -> Iterator[str]:
 def _spelled(parameter: Any) -> str:
     if parameter.param_type_name == "argument":
         return str(parameter.name.upper())
-    choices = (
-        "|".join(member.value for member in type(parameter.default)) if isinstance(parameter.default, Enum) else ""
-    )
+    choices = "|".join(getattr(parameter.type, "choices", ()))
     value = "" if parameter.is_flag else f" {parameter.metavar or choices or parameter.name.upper()}"
     return f"{parameter.opts[0]}{value}{'...' * parameter.multiple}".replace("|", "\\|")
 

@@ -21,6 +21,8 @@ ENCODINGS = (
     "cp932",
     "cp949",
 )
+# Another encoding is taken only where the best of those fits poorly, and it fits so many times better.
+POOR_FIT, FAR_BETTER = 0.1, 5
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]*m")
 _UNPRINTED = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f\ufeff]")
 _LINE_END = re.compile("\r+\n|\r")
@@ -31,6 +33,9 @@ def decode(content: bytes) -> str:
     """The text, with `\\n` line ends and no byte order mark."""
     content = _COLOUR_CODE.sub(b"", content)
     found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
+    if found["encoding"] and found["confidence"] < POOR_FIT:
+        other = chardet.detect(content)
+        found = other if other["confidence"] > max(POOR_FIT, FAR_BETTER * found["confidence"]) else found
     if found["encoding"] is None:
         raise UnreadableError(f"The file holds binary data ({found['mime_type']}), not text. Save it as UTF-8 text.")
     text = content.decode(found["encoding"], "replace")

@@ -73,6 +73,18 @@ def test_a_card_saved_on_windows_reads_like_a_clean_one(encoding):
     assert read_bytes(CARD.replace("\n", "\r\n").encode(encoding), "markdown") == card(CARD)
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Модель обучалась на 3 триллионах токенов.", "cp1251"),
+        ("このモデルは3兆トークンで学習されました。", "euc_jp"),
+        ("The model of Lebrón and others takes 3 µs a token.", "cp1252"),
+    ],
+)
+def test_a_rarer_encoding_is_taken_where_it_plainly_fits(text, encoding):
+    assert read_bytes(text.encode(encoding), "markdown") == card(text)
+
+
 @pytest.mark.parametrize("delimiter", ["|-|-|", "|-|-|-|-|"])
 def test_a_row_wider_than_its_header_loses_no_cell(delimiter):
     (table,) = card(f"## Speed\n\n| Model | A |\n{delimiter}\n| Wren | 1.5 | 2.5 |\n").tables
