@@ -1,8 +1,9 @@
 """Writes docs/commands.md and docs/settings.md from the command line and the settings themselves."""
 
 from collections.abc import Iterator
+from enum import EnumType
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 import typer.main
 from pydantic import AliasChoices
@@ -90,7 +91,9 @@ def _commands(command: Any, path: str) -> Iterator[str]:
 def _spelled(parameter: Any) -> str:
     if parameter.param_type_name == "argument":
         return str(parameter.name.upper())
-    choices = "|".join(getattr(parameter.type, "choices", ()))
+    kind = parameter.type_descriptor.annotation
+    choices = "|".join(member.value for member in kind) if isinstance(kind, EnumType) else ""
+    choices = "|".join(get_args(kind)) if get_origin(kind) is Literal else choices
     value = "" if parameter.is_flag else f" {parameter.metavar or choices or parameter.name.upper()}"
     return f"{parameter.opts[0]}{value}{'...' * parameter.multiple}".replace("|", "\\|")
 

@@ -17,6 +17,7 @@ def test_the_generated_pages_are_current():
 def test_links_and_paths_lead_somewhere(page):
     text = page.read_text("utf-8")
     links = [page.parent / link for link in re.findall(r"\]\((?!https?:|#)([\w./-]+)", text)]
+    text = re.sub(r"(```\w+\n)# \S+\n", r"\1", text)  # the name of a file that an example tells the reader to make
     paths = [ROOT / path for path in re.findall(r"[` ]((?:assay|benchmarks|scripts)/[\w./-]*[\w/])", text)]
     assert [path for path in [*links, *paths] if not path.exists()] == []
 

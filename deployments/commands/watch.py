@@ -32,10 +32,10 @@ def add(
     max_size: Annotated[str | None, typer.Option(metavar="SIZE", help="Most parameters.")] = None,
     min_likes: Annotated[int | None, typer.Option(min=0, help="Wait until a repo has this many likes.")] = None,
     mode: Annotated[
-        Mode | None, typer.Option(case_sensitive=False, help="How much to read. At first: ultradeep.")
+        Mode | None, typer.Option(case_sensitive=False, help="How much to read. New watches use ultradeep.")
     ] = None,
     email: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Send each report here.")] = None,
-    out: Annotated[str | None, typer.Option(metavar="DIR", help="At first: the reports folder.")] = None,
+    out: Annotated[str | None, typer.Option(metavar="DIR", help="New watches use the reports folder.")] = None,
 ) -> None:
     """Watch an organisation or a name pattern. Adding it again changes only the options given; '' clears one."""
     from assay.errors import UsageError
