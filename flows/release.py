@@ -12,6 +12,7 @@ from tasks.critique import edit, refine, repair, review_claims, review_completen
 from tasks.mail import mailed, prepare_mail
 from tasks.package import load_typesetter, package
 from tasks.pictures import read_pictures
+from tasks.rerun import starts_anew, unchanged_report
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
 from tasks.runs import RETRY, Limits, RunHandle, ended, flow_run_id, recorded_run
 from tasks.runtime import output_folder, thread_pool
@@ -71,6 +72,9 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
     limits = Limits(not options.no_llm, options.fresh, options.budget, token_cap)
     with recorded_run(run_id, ReleaseRun, options.model, options, limits) as run:
         prepare_mail(run, options.email)
+        is_anew = starts_anew(run)
+        if is_anew and (standing := unchanged_report(run)):
+            return _final_state(run, mailed(run, standing, options.email))
         scope(run)
         read_pictures(run)
         read_tables(run)
@@ -94,7 +98,7 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
         glossary.result()
         code.result()
         typesetter.result()
-        return _final_state(run, mailed(run, package(run), options.email))
+        return _final_state(run, mailed(run, package(run, is_anew), options.email))
 
 
 def _final_state(run: RunHandle, published: Published) -> State[Published]:

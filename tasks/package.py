@@ -1,6 +1,7 @@
 """Package: gates, files, and the record in the store."""
 
 from assay.release.packaging import Published, publish_run
+from assay.release.rerun import leave_receipt
 from assay.release.run import ReleaseRun
 from assay.render.pdf import has_pango
 from tasks.artifacts import show_gates
@@ -17,10 +18,12 @@ def load_typesetter(handle: RunHandle) -> bool:
 
 
 @stage_task("package")
-def package(handle: RunHandle) -> Published:
+def package(handle: RunHandle, is_anew: bool) -> Published:
     run = opened(handle, ReleaseRun)
     with step(run, "package"):
         published = publish_run(run)
+        if is_anew:
+            leave_receipt(run, published)
         finish(run, published.state)
         link = None if published.state == "draft" else run.context.settings.report_link(run.id)
         show_gates(published.model_id, published.findings, link)

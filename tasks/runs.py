@@ -1,6 +1,7 @@
 """How a flow starts and ends a run, and how a task opens it in whichever process it finds itself."""
 
 import gc
+import logging
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -13,7 +14,7 @@ from typing import Any, TypeVar, cast
 import httpx
 from prefect import get_client
 from prefect.client.schemas.objects import State
-from prefect.exceptions import PrefectException
+from prefect.exceptions import FailedRun, PrefectException
 from prefect.runtime import deployment, flow_run
 from prefect.states import Completed, Failed
 from pydantic import BaseModel
@@ -171,7 +172,13 @@ def ended(handle: RunHandle, name: str, news: str, result: Result) -> State[Resu
 
 def short_of_done(name: str, message: str, result: Result) -> State[Result]:
     """A failed state, so that the UI offers Retry. A command reads its result; Prefect's runner would choke on one."""
+    logging.getLogger("prefect.flow_runs").addFilter(_is_news)
     return Failed(name=name, message=message, data=None if deployment.id else result)
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """In a served run, Prefect raises the failed state that the flow returned, and logs that as unexpected."""
+    return not (record.exc_info and isinstance(record.exc_info[1], FailedRun))
 
 
 def _state_after(error: BaseException) -> RunState:

@@ -153,6 +153,7 @@ def _is_blob(code: Codebase, path: str, blob: str | None) -> bool:
 
 def _from_git(fetcher: Fetcher, remote: Remote) -> tuple[str, date | None, Path]:
     address = remote.address
+    fetcher.note_unrepeatable("git")
     if remote.host:
         fetcher.permit(web_address(f"https://{remote.host}"))
     if fetcher.settings.mirror and remote.host:

@@ -5,6 +5,7 @@ Absent is not failed. `NotFoundError`: the host said no. `FetchError`: it could 
 """
 
 import copy
+import hashlib
 import json
 import threading
 from collections.abc import Callable, Mapping
@@ -13,8 +14,9 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import httpx
+from pydantic import BaseModel
 
-from assay.errors import NotFoundError, UnreadableError
+from assay.errors import AssayError, NotFoundError, TransientError, UnreadableError
 from assay.settings import Settings
 from assay.sources.addresses import shown, web_address
 from assay.sources.privacy import Origin, PrivacyGuard, Private
@@ -28,7 +30,8 @@ from assay.store.memo import fingerprint
 from assay.store.tables import now
 
 LARGEST_DOWNLOAD = 200 * 2**20
-DAY = timedelta(days=1)
+DAY, YEAR = timedelta(days=1), timedelta(days=365)
+_ABSENT = "absent"
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -57,6 +60,19 @@ class Fetched:
             raise UnreadableError(f"{shown(httpx.URL(self.url))} is not JSON.") from None
 
 
+class Asked(BaseModel):
+    """A request whose answer may change, and what a run was told."""
+
+    address: str
+    limit: int
+    headers: dict[str, str]
+    byte_range: tuple[int, int] | None
+    trusted: bool
+    told: str
+    kept_until: datetime | None
+    """Until then the cache gives the same answer. None: the host is asked each time."""
+
+
 def is_json(content: bytes) -> bool:
     try:
         json.loads(content)
@@ -73,7 +89,7 @@ class Fetcher:
     ) -> None:
         """What was fetched before `fresh_since` is fetched again."""
         self.settings, self.store = settings, store
-        self._ignore_before = fresh_since
+        self._ignore_before, self._journal = fresh_since, journal
         self._transport = Transport(settings, store)
         self._in_flight: dict[str, threading.Lock] = {}
         self.guard = PrivacyGuard(journal)
@@ -126,7 +142,48 @@ class Fetcher:
         address = web_address(url).copy_merge_params(params) if params else web_address(url)
         self.permit(address)
         request = Request(address, limit, headers or {}, credentials or {}, byte_range, trusted, sound)
-        return self._fetch(str(address) if params else url, request, timedelta.max if immutable else max_age, reusable)
+        max_age = timedelta.max if immutable else max_age
+        try:
+            fetched = self._fetch(str(address) if params else url, request, max_age, reusable)
+        except TransientError:
+            self.note_unrepeatable(shown(address))
+            raise
+        except AssayError as error:
+            self._note(request, _told(error), max_age if isinstance(error, RefusedError) else timedelta(0))
+            raise
+        is_reused = reusable is None or reusable(fetched.content)
+        if not (immutable and is_reused):
+            self._note(request, _told(fetched.content), max_age if is_reused else timedelta(0))
+        return fetched
+
+    def note_unrepeatable(self, what: str) -> None:
+        """The run has read something, or failed to, of which `answers_the_same` can tell nothing."""
+        if self._journal:
+            self._journal.write("unrepeatable", what)
+
+    def answers_the_same(self, asked: Asked) -> bool:
+        """Whether `get` would give now what it gave then. It adds nothing to the cache."""
+        request = Request(web_address(asked.address), asked.limit, asked.headers, {}, asked.byte_range, asked.trusted)
+        self.permit(request.address)
+        cached = self._recall(_key(request), asked.address)
+        if asked.kept_until:
+            held = cached and (_ABSENT if "absent" in cached.headers else _told(cached.content))
+            return now() < asked.kept_until and held == asked.told
+        try:
+            return _told(self._send(request, cached)[0]) == asked.told
+        except AssayError as error:
+            return _told(error) == asked.told
+
+    def _note(self, request: Request, told: str, max_age: timedelta) -> None:
+        if self._journal is None:
+            return
+        cached = self._recall(_key(request), "") if max_age else None
+        until = cached.fetched_at + min(max_age, DAY if told == _ABSENT else YEAR) if cached else None
+        if request.credentials and until is None:  # they are never stored
+            self.note_unrepeatable(shown(request.address))
+            return
+        asked = Asked(**vars(request) | {"address": str(request.address)}, told=told, kept_until=until)
+        self._journal.write("asked", fingerprint(_key(request), told), **asked.model_dump(mode="json"))
 
     def keep(self, fetched: Fetched, form: Form, **fields: Any) -> Source:
         """Makes an answer citable. `fields` are the Source's other fields."""
@@ -136,7 +193,7 @@ class Fetcher:
     def _fetch(
         self, url: str, request: Request, max_age: timedelta, reusable: Callable[[bytes], bool] | None
     ) -> Fetched:
-        key = fingerprint(str(request.address), request.byte_range, dict(request.headers))
+        key = _key(request)
         with self._in_flight.setdefault(key, threading.Lock()):  # two threads that want one paper download it once
             cached = self._recall(key, url)
             if cached and "absent" in cached.headers:
@@ -161,18 +218,33 @@ class Fetcher:
         return Fetched(url, content, row.headers, row.fetched_at)
 
     def _ask(self, key: str, url: str, request: Request, cached: Fetched | None, *, remember_absence: bool) -> Fetched:
-        if cached:
+        try:
+            content, headers = self._send(request, cached)
+        except RefusedError as refusal:
+            if refusal.status in (404, 410) and remember_absence:
+                keep_fetch(self.store, key, url, b"", {**refusal.headers, "absent": self._asker(request.address)})
+            raise
+        keep_fetch(self.store, key, url, content, headers)
+        return Fetched(url, content, headers, now())
+
+    def _send(self, request: Request, cached: Fetched | None) -> tuple[bytes, dict[str, str]]:
+        if cached and "absent" not in cached.headers:
             held = {asks: value for name, asks in _VALIDATORS.items() if (value := cached.headers.get(name, ""))}
             conditions = {name: value for name, value in held.items() if value.isascii()}
             request = replace(request, headers={**request.headers, **conditions})
         answer = self._transport.send(request)
         if answer.status == 304 and cached:
-            content, headers = cached.content, dict(cached.headers)
-        elif 200 <= answer.status < 300:
-            content, headers = answer.content, answer.headers
-        else:
-            if answer.status in (404, 410) and remember_absence:
-                keep_fetch(self.store, key, url, b"", answer.headers | {"absent": self._asker(request.address)})
+            return cached.content, dict(cached.headers)
+        if not 200 <= answer.status < 300:
             raise RefusedError(request.address, answer.status, answer.headers)
-        keep_fetch(self.store, key, url, content, headers)
-        return Fetched(url, content, headers, now())
+        return answer.content, answer.headers
+
+
+def _key(request: Request) -> str:
+    return fingerprint(str(request.address), request.byte_range, dict(request.headers))
+
+
+def _told(answer: bytes | AssayError) -> str:
+    if isinstance(answer, bytes):
+        return hashlib.sha256(answer).hexdigest()
+    return _ABSENT if isinstance(answer, RefusedError) and answer.status in (404, 410) else str(answer)

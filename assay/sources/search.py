@@ -59,7 +59,11 @@ def search_web(fetcher: Fetcher, query: str, most: int = 8) -> list[Hit]:
         return _from_searxng(fetcher, query)[:most]
     fetcher.permit(_ANY_PROVIDER)
     key = ("web search", provider, query, most, datetime.now(UTC).date())
-    return derived(fetcher.store, key, _Hits, lambda: _Hits(hits=_from_litellm(provider, query, most))).hits
+    try:
+        return derived(fetcher.store, key, _Hits, lambda: _Hits(hits=_from_litellm(provider, query, most))).hits
+    except (FetchError, NotFoundError):
+        fetcher.note_unrepeatable("web search")
+        raise
 
 
 def _from_searxng(fetcher: Fetcher, query: str) -> list[Hit]:

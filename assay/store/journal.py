@@ -8,7 +8,7 @@ from sqlmodel import Session, col, delete, select
 from assay.store.database import Store
 from assay.store.tables import JournalRow, ReservationRow, RunRow, now
 
-Topic = Literal["answered", "loss", "stand-in", "rate limit", "private", "cited"]
+Topic = Literal["answered", "loss", "stand-in", "rate limit", "private", "cited", "asked", "unrepeatable"]
 Entry = dict[str, Any]
 
 KEPT_FOR = timedelta(days=7)

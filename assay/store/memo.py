@@ -48,14 +48,22 @@ def get_blob(store: Store, sha256: str) -> bytes:
 
 def derived(store: Store, key: tuple[object, ...], shape: type[Value], derive: Callable[[], Value]) -> Value:
     """The stored result for `key`, which names the stage, its version and its inputs' hashes; else `derive()`."""
-    name = fingerprint(*key)
-    with store.read() as session:
-        row = session.get(MemoRow, name)
-    if row is not None:
-        return shape.model_validate_json(row.value)
-    value = derive()
-    store.add_if_new(MemoRow(key=name, value=value.model_dump_json()))
+    if (value := recall(store, key, shape)) is None:
+        value = derive()
+        store.add_if_new(MemoRow(key=fingerprint(*key), value=value.model_dump_json()))
     return value
+
+
+def recall(store: Store, key: tuple[object, ...], shape: type[Value]) -> Value | None:
+    with store.read() as session:
+        row = session.get(MemoRow, fingerprint(*key))
+    return shape.model_validate_json(row.value) if row else None
+
+
+def remember(store: Store, key: tuple[object, ...], value: BaseModel) -> None:
+    """In place of what was stored for `key`."""
+    with store.write() as session:
+        session.merge(MemoRow(key=fingerprint(*key), value=value.model_dump_json()))
 
 
 class _Stored(BaseModel):

@@ -41,6 +41,12 @@ def save_report(
             enter_report(session, report, dossier)
 
 
+def share_report(store: Store, run_id: str, with_run: str) -> None:
+    """For a run that left an earlier run's report standing."""
+    with store.write() as session:
+        session.merge(ReportRow(**session.get_one(ReportRow, run_id).model_dump() | {"run_id": with_run}))
+
+
 def move_reports(store: Store, folder: str, moved_to: str, *, written_before: datetime) -> None:
     """Records where the reports that were replaced in `folder` can now be read."""
     replaced = (col(ReportRow.folder) == folder) & (col(ReportRow.written_at) < written_before)

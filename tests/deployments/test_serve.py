@@ -142,7 +142,7 @@ def test_in_the_ui_a_run_ends_partial_and_retry_redoes_only_the_failed_cluster(w
         expect(page.get_by_text("Completed", exact=True).first).to_be_visible()
 
     assert run_facts(tmp_path / "library")["clusters"]["framework-docs"] == "done"
-    assert "TypeError" not in service.log.read_text()
+    assert not any(error in service.log.read_text() for error in ("TypeError", "FailedRun"))
     assert ["[vllm." in prompt for prompt in readings(model.requests[calls:])] == [True]
     assert len(web.asked("/src/")) == papers
     assert RELEASE in (tmp_path / "library" / "index.html").read_text("utf-8")

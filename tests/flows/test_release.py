@@ -66,7 +66,12 @@ def test_a_written_report_keeps_the_true_mends_the_wrong_and_reruns_for_free(web
     assert {request.model for request in model.requests} == {"fast", "strong"}
 
     calls = len(model.requests)
-    assert assay("research", RELEASE, "--out", tmp_path).returncode == 0
+    again = assay("research", RELEASE, "--out", tmp_path)
+    assert (again.returncode, again.stdout) == (0, done.stdout)
+    assert f"Nothing has changed since run {metadata['run']['id']}" in again.stderr and "retrieve" not in again.stderr
+
+    (tmp_path / RELEASE / "research_report.md").unlink()
+    assert "Nothing has changed" not in assay("research", RELEASE, "--out", tmp_path).stderr
     assert len(model.requests) == calls
     assert read(tmp_path, "research_report.md") == report
 
