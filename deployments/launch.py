@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from types import FrameType
 from typing import TypeVar
 
@@ -47,6 +48,8 @@ def launch(
             run = load_flow(board)
             if with_models and is_temporary:  # otherwise it is left until a call needs it
                 load_litellm()
+            if is_temporary:
+                import_module("fastapi.encoders")  # Prefect needs it as the flow starts
             gc.freeze()
             gc.enable()
             if meanwhile and is_temporary:

@@ -10,8 +10,8 @@ from flows.forms import Dollars, Texts
 from tasks.advice import advising_the_ui
 from tasks.critique import edit, refine, repair, review_claims, review_completeness, review_facts
 from tasks.mail import mailed, prepare_mail
-from tasks.package import load_typesetter, package
-from tasks.pictures import read_pictures
+from tasks.package import load_libraries, package
+from tasks.pictures import pictures_of, read_picture
 from tasks.rerun import starts_anew, unchanged_report
 from tasks.retrieve import clusters_to_read, retrieve, wait_for_briefs
 from tasks.runs import RETRY, Limits, RunHandle, ended, flow_run_id, recorded_run
@@ -19,7 +19,7 @@ from tasks.runtime import output_folder, thread_pool
 from tasks.scope import scope
 from tasks.sentences import read_sentences
 from tasks.synthesize import synthesize
-from tasks.tables import read_tables
+from tasks.tables import read_tables, table_batches_of
 from tasks.triangulate import triangulate
 from tasks.write import compare_code, define_terms, write, writers_of
 
@@ -76,14 +76,15 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
         if is_anew and (standing := unchanged_report(run)):
             return _final_state(run, mailed(run, standing, options.email))
         scope(run)
-        read_pictures(run)
-        read_tables(run)
+        read_picture.map(run, pictures_of(run)).result()
+        tables, libraries = read_tables.map(run, table_batches_of(run)), load_libraries.submit()
+        tables.result()
         sentences = read_sentences.submit(run)
         wait_for_briefs(retrieve.map(run, clusters_to_read(run, only)))
         sentences.result()
         triangulate(run)
         synthesize(run)
-        code, typesetter = compare_code.submit(run), load_typesetter.submit(run)
+        code = compare_code.submit(run)
         write.map(run, writers_of(run)).result()
         glossary = define_terms.submit(run)
         if writers_of(run):
@@ -97,7 +98,7 @@ def pipeline(run_id: str, options: ResearchOptions, only: list[str], token_cap: 
             edit(run)
         glossary.result()
         code.result()
-        typesetter.result()
+        libraries.result()
         return _final_state(run, mailed(run, package(run, is_anew), options.email))
 
 

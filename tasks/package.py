@@ -1,5 +1,8 @@
 """Package: gates, files, and the record in the store."""
 
+from importlib import import_module
+
+from assay.evidence.checker.words import dictionary
 from assay.release.packaging import Published, publish_run
 from assay.release.rerun import leave_receipt
 from assay.release.run import ReleaseRun
@@ -10,11 +13,12 @@ from tasks.runtime import stage_task
 from tasks.steps import step
 
 
-@stage_task("load-typesetter")
-def load_typesetter(handle: RunHandle) -> bool:
-    """Its imports fill the wait for the writers. A run that has had to ask nothing may have nothing to render."""
-    run = opened(handle, ReleaseRun)
-    return run.journal.has("answered") and has_pango()
+@stage_task("load-libraries")
+def load_libraries() -> None:
+    """What the checker and the typesetter take seconds to load fills the first wait for a model."""
+    dictionary()
+    has_pango()
+    import_module("ziamath")
 
 
 @stage_task("package")

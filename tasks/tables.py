@@ -1,6 +1,6 @@
 """Tables: the fast model labels their rows and columns, before anything is checked against their scores."""
 
-from assay.evidence.scores import Labelling, label_tables
+from assay.evidence.scores.labelling import Labelling, label_batch
 from assay.release.run import ReleaseRun
 from assay.release.stages import TABLES
 from tasks.runs import RunHandle, opened
@@ -8,13 +8,16 @@ from tasks.runtime import stage_task
 from tasks.steps import step
 
 
-@stage_task("tables")
-def read_tables(handle: RunHandle) -> Labelling:
+def table_batches_of(handle: RunHandle) -> list[int]:
+    return list(range(len(opened(handle, ReleaseRun).table_batches)))
+
+
+@stage_task("tables", "tables-{number}")
+def read_tables(handle: RunHandle, number: int) -> Labelling:
     run = opened(handle, ReleaseRun)
-    if run.context.gateway is None:
-        return Labelling()
-    with step(run, "tables") as outcome:
-        labelling = label_tables(run.context.gateway, run.with_pictures)
+    assert run.context.gateway, "without a model there are no batches"
+    with step(run, "tables", f"batch {number + 1}") as outcome:
+        labelling = label_batch(run.context.gateway, run.with_pictures, run.table_batches[number])
         labelled = sum(map(len, labelling.labels.values()))
         outcome.detail = f"{labelled} labelled by the model, {len(labelling.refused)} left to the rules"
-    return run.put(TABLES, labelling)
+    return run.put(TABLES.of(number), labelling)

@@ -1,6 +1,7 @@
 """Sentence boundaries in technical prose."""
 
 import re
+from functools import lru_cache
 
 # Never the last word of a sentence.
 _LEADING = frozenset(
@@ -32,7 +33,8 @@ def split_sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
 
 
-def sentence_spans(text: str) -> list[tuple[int, int]]:
+@lru_cache(maxsize=4096)
+def sentence_spans(text: str) -> tuple[tuple[int, int], ...]:
     """Where each sentence starts and ends. Code spans and math are never split; a blank line always splits."""
     cuts = [0]
     for match in _BOUNDARY.finditer(text):
@@ -43,7 +45,7 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
         piece = text[start:end]
         if piece.strip():
             spans.append((end - len(piece.lstrip()), start + len(piece.rstrip())))
-    return spans
+    return tuple(spans)
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:

@@ -1,10 +1,13 @@
 """One release run, and what is built from its stages' results."""
 
+from assay.documents.model import Figure
 from assay.errors import UsageError
-from assay.evidence.dossier import Dossier
+from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.editor import Editor
 from assay.evidence.prose import Draft
 from assay.evidence.scores import Labelling, with_labels
+from assay.evidence.scores.labelling import table_batches
+from assay.evidence.scores.sheets import Sheet
 from assay.llm.estimate import Tokens
 from assay.release import stages
 from assay.release.analysis.model import Analysis
@@ -13,6 +16,9 @@ from assay.release.folders import identity_of, report_folder
 from assay.release.gathering import Gathered
 from assay.release.measuring import Measures
 from assay.release.options import ResearchOptions
+from assay.release.pictures import ViewedPictures
+from assay.release.pictures.choice import pictures_to_view
+from assay.release.pictures.transcripts import seeing_tiers
 from assay.release.retrieval.briefs import Brief
 from assay.release.retrieval.retriever import Plan, Retriever
 from assay.release.scope import Scope, core_dossier
@@ -44,14 +50,25 @@ class ReleaseRun(Run[ResearchOptions]):
         return core_dossier(self.context, self.scope)
 
     @derived
+    def pictures(self) -> list[tuple[Holding, Figure]]:
+        gateway = self.context.gateway
+        return pictures_to_view(self.sources, can_read=bool(gateway and seeing_tiers(gateway)))
+
+    @derived
     def with_pictures(self) -> Dossier:
-        """The same, with what was read from their pictures."""
-        return self.get(stages.PICTURES).added_to(self.sources)
+        """The sources, with what was read from their pictures."""
+        viewed = [self.get(stages.PICTURE.of(number)) for number in range(len(self.pictures))]
+        return ViewedPictures(pictures=viewed).added_to(self.sources)
+
+    @derived
+    def table_batches(self) -> list[list[Sheet]]:
+        return table_batches(self.context.gateway, self.with_pictures) if self.context.gateway else []
 
     @derived
     def core(self) -> Dossier:
-        """The same, with the labels that a model gave their tables."""
-        return with_labels(self.with_pictures, self.find(stages.TABLES) or Labelling())
+        """The sources and pictures, with the labels that a model gave their tables."""
+        batches = (self.get(stages.TABLES.of(number)) for number in range(len(self.table_batches)))
+        return with_labels(self.with_pictures, Labelling.joined(batches))
 
     @derived
     def plan(self) -> Plan:

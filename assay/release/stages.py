@@ -8,7 +8,7 @@ from assay.release.analysis.model import Analysis
 from assay.release.fact_review import FactReview
 from assay.release.gathering import Gathered
 from assay.release.measuring import Measures
-from assay.release.pictures import ViewedPictures
+from assay.release.pictures import Viewed
 from assay.release.retrieval.retriever import Plan
 from assay.release.scope import Scope
 from assay.release.triangulation import Quotes
@@ -24,8 +24,10 @@ class CodeReading(CodeFindings):
 
 SCOPE = Stage("scope", Scope)
 PLAN = Stage("plan", Plan)
-PICTURES = Stage("pictures", ViewedPictures)
+PICTURE = Stage("picture", Viewed)
+"""Of each picture."""
 TABLES = Stage("tables", Labelling)
+"""Of each batch."""
 QUOTES = Stage("quotes", Quotes)
 MEASURES = Stage("measures", Measures)
 ANALYSIS = Stage("analysis", Analysis)

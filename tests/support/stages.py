@@ -2,6 +2,7 @@
 
 import uuid
 from contextlib import closing, suppress
+from functools import partial
 from unittest.mock import patch
 
 from assay.release.options import ResearchOptions
@@ -9,6 +10,7 @@ from assay.release.packaging import publish_run
 from assay.release.run import ReleaseRun
 from assay.settings import Settings
 from assay.store.runs import end_run
+from assay.threads import in_parallel
 from tasks import critique, pictures, retrieve, runs, scope, sentences, synthesize, tables, triangulate, write
 
 
@@ -30,8 +32,9 @@ def research(model, out, run_id=None, **chosen):
 
 def _read(run):
     scope.scope.fn(run)
-    pictures.read_pictures.fn(run)
-    tables.read_tables.fn(run)
+    for number in pictures.pictures_of(run):
+        pictures.read_picture.fn(run, number)
+    in_parallel(partial(tables.read_tables.fn, run), tables.table_batches_of(run))
     sentences.read_sentences.fn(run)
     for cluster in retrieve.clusters_to_read(run, []):
         with suppress(retrieve.ClusterFailedError):

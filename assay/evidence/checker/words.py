@@ -1,6 +1,7 @@
 """Words and names in one spelling, so that they can be looked up."""
 
 import re
+import threading
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -14,6 +15,7 @@ ENDING = re.compile(r"(?<=\w{3})(?:ings?|ed(?:ly)?|(?<![sui])s|(?<=\w{4})(?<![pi
 BRITISH = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|er|ing|ation)$)")
 DOUBLED = re.compile(r"([bdgmnpt])\1$")
 ALPHANUMERIC = re.compile(r"[^\W\d_]+|\d+")
+_loading = threading.Lock()
 
 
 @lru_cache(maxsize=100_000)
@@ -45,7 +47,12 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 def is_english(word: str) -> bool:
     word = word.lower()
-    return any(form in _dictionary() for form in (word, BRITISH.sub("iz", word), word.replace("our", "or")))
+    return any(form in dictionary() for form in (word, BRITISH.sub("iz", word), word.replace("our", "or")))
+
+
+def dictionary() -> frozenset[str]:
+    with _loading:  # or each reader's thread would load its own
+        return _dictionary()
 
 
 @cache

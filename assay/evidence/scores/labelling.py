@@ -1,7 +1,7 @@
 """Asks the fast model to label tables, a batch at a call. Labels that fail a check leave their table to the rules."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from pydantic import BaseModel
@@ -36,23 +36,38 @@ class Labelling(BaseModel):
     refused: dict[str, str] = {}
     """By table, why the model's labels are not used."""
 
+    @classmethod
+    def joined(cls, parts: Iterable["Labelling"]) -> "Labelling":
+        whole = cls()
+        for part in parts:
+            whole.refused |= part.refused
+            for alias, labels in part.labels.items():
+                whole.labels.setdefault(alias, {}).update(labels)
+        return whole
+
+
+def table_batches(gateway: Gateway, dossier: Dossier) -> list[list[Sheet]]:
+    return list(_batches(sheets_in(dossier), min(BATCH_TOKENS, gateway.room("fast") - LABEL.tokens)))
+
+
+def label_batch(gateway: Gateway, dossier: Dossier, batch: list[Sheet]) -> Labelling:
+    """A model's fault is raised only if it will be retried."""
+    labelling, replies = Labelling(), _ask(gateway, dossier, batch)
+    for number, sheet in enumerate(batch, 1):
+        try:
+            labels = checked_labels(sheet, next((reply for reply in replies if reply.table == number), None))
+            labelling.labels.setdefault(sheet.holding.alias, {})[sheet.key] = labels
+        except LabelError as error:
+            labelling.refused[sheet.id] = str(error)
+            log.info("The model's labels for %s are not used: %s", sheet.id, error)
+    return labelling
+
 
 def label_tables(gateway: Gateway | None, dossier: Dossier) -> Labelling:
-    """A model's fault is raised only if it will be retried."""
-    labelling = Labelling()
+    """For a caller that is no flow."""
     if gateway is None:
-        return labelling
-    batches = list(_batches(sheets_in(dossier), min(BATCH_TOKENS, gateway.room("fast") - LABEL.tokens)))
-    answers = in_parallel(partial(_ask, gateway, dossier), batches)
-    for batch, replies in zip(batches, answers, strict=True):
-        for number, sheet in enumerate(batch, 1):
-            try:
-                labels = checked_labels(sheet, next((reply for reply in replies if reply.table == number), None))
-                labelling.labels.setdefault(sheet.holding.alias, {})[sheet.key] = labels
-            except LabelError as error:
-                labelling.refused[sheet.id] = str(error)
-                log.info("The model's labels for %s are not used: %s", sheet.id, error)
-    return labelling
+        return Labelling()
+    return Labelling.joined(in_parallel(partial(label_batch, gateway, dossier), table_batches(gateway, dossier)))
 
 
 def with_labels(dossier: Dossier, labelling: Labelling) -> Dossier:

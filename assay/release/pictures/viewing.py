@@ -12,12 +12,10 @@ from assay.errors import FetchError, ModelError, NotFoundError, UnreadableError
 from assay.evidence.dossier import Dossier, Holding
 from assay.evidence.scores import extract_scores
 from assay.fallback import raise_unless_last_try
-from assay.release.pictures.choice import pictures_to_view
 from assay.release.pictures.transcripts import read_twice, seeing_tiers
 from assay.release.repos import Repo
 from assay.sources.local import read_file
 from assay.store.memo import put_blob
-from assay.threads import in_parallel
 
 READ_FROM_PICTURE = "A model read these values from a picture, twice. Only those on which both readings agree are kept."
 
@@ -44,32 +42,26 @@ class ViewedPictures(BaseModel):
         return seen.extended(scores=extract_scores(seen)) if any(one.table for one in self.pictures) else seen
 
 
-def view_pictures(context: Context, repo: Repo, dossier: Dossier) -> ViewedPictures:
+def view_picture(context: Context, repo: Repo, holding: Holding, figure: Figure) -> Viewed:
     """A picture that cannot be fetched or read is recorded as such, and never stops the run."""
-    can_read = bool(context.gateway and seeing_tiers(context.gateway))
-
-    def view(chosen: tuple[Holding, Figure]) -> Viewed:
-        holding, figure = chosen
-        viewing = Viewing(state="unread", address=address_of(holding.source, figure.images[0]) if figure.images else "")
-        viewed = Viewed(alias=holding.alias, figure=figure.id, viewing=viewing)
-        try:
-            png = _draw(context, repo, holding, figure)
-        except (NotFoundError, FetchError, UnreadableError) as error:
-            viewing.state, viewing.fault = "unfetched", str(error)
-            return viewed
-        viewing.png = put_blob(context.store, png)
-        if context.gateway and can_read:
-            try:
-                agreed = read_twice(context.gateway, png)
-            except ModelError as error:
-                raise_unless_last_try(error)
-                viewing.state, viewing.fault = "failed", str(error)
-                return viewed
-            viewed.table, viewing.disputed = agreed.table, agreed.disputed
-            viewing.state = "read" if agreed.table else "disputed" if agreed.disputed else "no scores"
+    viewing = Viewing(state="unread", address=address_of(holding.source, figure.images[0]) if figure.images else "")
+    viewed = Viewed(alias=holding.alias, figure=figure.id, viewing=viewing)
+    try:
+        png = _draw(context, repo, holding, figure)
+    except (NotFoundError, FetchError, UnreadableError) as error:
+        viewing.state, viewing.fault = "unfetched", str(error)
         return viewed
-
-    return ViewedPictures(pictures=in_parallel(view, pictures_to_view(dossier, can_read=can_read)))
+    viewing.png = put_blob(context.store, png)
+    if context.gateway and seeing_tiers(context.gateway):
+        try:
+            agreed = read_twice(context.gateway, png)
+        except ModelError as error:
+            raise_unless_last_try(error)
+            viewing.state, viewing.fault = "failed", str(error)
+            return viewed
+        viewed.table, viewing.disputed = agreed.table, agreed.disputed
+        viewing.state = "read" if agreed.table else "disputed" if agreed.disputed else "no scores"
+    return viewed
 
 
 def _draw(context: Context, repo: Repo, holding: Holding, figure: Figure) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from assay.documents.sentences import split_sentences
 from assay.evidence.model import Claim, Evidence
@@ -77,14 +78,19 @@ def quotable(item: Evidence) -> list[str]:
     """The sentences of a passage that are the makers' own prose, and can stand alone."""
     if item.kind != "passage" or _ASIDE.search(item.context):
         return []
-    return [
+    return list(_prose_in(item.text))
+
+
+@lru_cache(maxsize=4096)
+def _prose_in(text: str) -> tuple[str, ...]:
+    return tuple(
         sentence
-        for sentence in split_sentences(item.text)
+        for sentence in split_sentences(text)
         if SHORTEST <= len(_WORD.findall(sentence.lower())) <= LONGEST
         and sentence.count("$") <= MOST_DOLLARS
         and not sentence.endswith((":", "："))
         and not _NOT_PROSE.search(sentence)
-    ]
+    )
 
 
 def best_of(facts: list[Fact], limit: int, already: Iterable[str] = ()) -> list[Fact]:
