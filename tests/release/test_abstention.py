@@ -136,3 +136,92 @@ def test_a_record_says_how_many_of_its_scores_have_a_footnote():
     card = table(HEADER, "MMLU|72.0|68.2†", "GSM8K|88.7|75.0") + "† It may have failed to follow the prompt."
     said = {item.id: item.text for item in triangulate(dossier_of(card=card)).evidence}
     assert "2 wins, 0 ties and 0 losses (1 with a footnote in the source)" in said["calc.record-tern-9b"]
+
+
+FAMILY_CARD = """# Wren-H3-7B-Base
+
+Wren-H3-7B-Base is a model with a new architecture, trained on 2 trillion tokens of text.
+
+Our hosted service now supports inference with a window of 192,000 tokens, and 3 tools!
+
+## Updates
+
+We have released Wren-H3-13B-Chat, in which:
+
+- The training data now has 3 trillion tokens, and the model reasons much better.
+
+## Quantisation
+
+|Precision|Wren-H3-7B-Chat|
+|---|---|
+|4 bits|50.1|
+
+We find that quantisation to 4 bits for inference loses only 2 points of accuracy.
+
+## Architecture
+
+H3-Upscaler: Feeds the 768p result back through 12 layers of attention to reach 2K.
+
+## H3-Refiner
+
+We use a decoder with 16 layers of attention and 8 heads to sharpen each frame.
+
+## Speed
+
+The small I2V-5B supports inference on only 1 GPU with 24 GB of memory.
+"""
+
+
+def test_words_that_stand_beside_another_model_are_not_quoted(publish):
+    text, _ = publish("larkspur/Wren-H3-7B-Base", FAMILY_CARD)
+    assert "trained on 2 trillion tokens" in text
+    others = ("3 trillion", "loses only", "768p", "24 GB", "192,000", "sharpen")
+    assert [words for words in others if words in text] == []
+
+
+def test_a_papers_column_is_not_this_models_where_its_text_is_on_a_preview():
+    def own(subject):
+        text = f"We evaluate {subject}. {subject} is strong. {subject} is small."
+        paper = f"## Evaluation\n\n{text}\n\n" + table("Benchmark|Wren-2|Tern-9B", "MMLU|72.0|68.2")
+        return [score.value for score in extract_scores(dossier_of(paper=paper)) if score.whose == "own"]
+
+    assert (own("Wren-2"), own("Wren-2-Preview")) == ([72.0], [])
+
+
+def test_in_a_paper_a_name_that_adds_a_word_is_a_relatives():
+    assert is_on_a_relative(["Wren-2-Preview saw 5T tokens."], "Wren-2-8B", sized_only=True)
+    assert not is_on_a_relative(["Unlike Wren-1, it saw 8T tokens."], "Wren-2-8B", sized_only=True)
+
+
+def test_a_stated_size_is_not_called_the_total(publish):
+    text, _ = publish("larkspur/Wren-7B", "# Wren\n", {"model_type": "wren"})
+    assert "7B parameters (according to its name; the total was not counted)" in text and "in total" not in text
+
+
+def test_patches_beside_a_vocabulary_make_no_image_encoder(publish):
+    config, task = DENSE | {"patch_size": 30}, {"pipeline_tag": "image-text-to-text"}
+    assert "Image encoder" not in publish("larkspur/Wren-Eye", "# Wren\n", config, **task)[0]
+    config = DENSE | {"vision_config": {"patch_size": 30}}
+    assert "Image encoder" in publish("larkspur/Wren-Lens", "# Wren\n", config, **task)[0]
+
+
+def test_an_encoder_has_no_output_head_and_its_reserved_positions_are_no_context(publish):
+    config = {"model_type": "xlm-roberta", "architectures": ["XLMRobertaModel"], "pad_token_id": 1}
+    config |= {"hidden_size": 64, "intermediate_size": 256, "num_hidden_layers": 2, "num_attention_heads": 4}
+    text, _ = publish("larkspur/Wren-Embed", "# Wren\n", config | {"vocab_size": 1000, "max_position_embeddings": 514})
+    assert "Parameters by component" in text
+    assert [words for words in ("Output head", ", tied", "514 tokens", "up to 514") if words in text] == []
+
+
+def test_a_papers_section_that_opens_on_a_relative_is_not_quoted(web, tmp_path, monkeypatch):
+    monkeypatch.setattr("assay.release.bundle.to_pdf", lambda *_: b"%PDF-")
+    web.publish("larkspur/Wren-2-8B", "# Wren\n")
+
+    def quoted(subject):
+        paper = tmp_path / f"{subject}.md"
+        data = "The model is trained on 1.5 trillion tokens of data, at a length of 4,096 tokens."
+        paper.write_text(f"# Wren-2\n\n## Training\n\nHere is {subject}.\n\n### Data\n\n{data}\n", "utf-8")
+        folder = research("larkspur/Wren-2-8B", tmp_path / subject, no_llm=True, papers=[str(paper)]).folder
+        return "1.5 trillion" in (folder / "research_report.md").read_text("utf-8")
+
+    assert quoted("Wren-2") and not quoted("Wren-2-Preview")

@@ -35,6 +35,7 @@ class Assembly:
         self._paragraph: list[Line] = []
         self._bibliography: list[Line] = []
         self._waiting: list[Callable[[], None]] = []
+        self._unread: list[tuple[str | None, int]] = []
 
     def add_page(
         self,
@@ -76,6 +77,11 @@ class Assembly:
                     linked.add(address)
                     document.links.append(Link(url=address, section=passage.section))
         self._mark_bare_abstract()
+        # A sentence that opens with a table's number looks like a second caption.
+        read = {table.label for table in document.tables if table.label}
+        for label, page in self._unread:
+            if label not in read:
+                self._builder.warn(f"{label or 'A table'} on page {page} has no cells to read; it is kept as a figure.")
         return document
 
     def _within(self, title: re.Pattern[str]) -> bool:
@@ -137,7 +143,7 @@ class Assembly:
         figure = self._document.figures[-1]
         figure.page, figure.box = page, one.page.as_shown(one.picture) if one.picture else None
         if one.unread_table:
-            self._builder.warn(f"{one.label or 'A table'} on page {page} has no cells to read; it is kept as a figure.")
+            self._unread.append((one.label, page))
 
     def _add_link(self, url: str, text: str) -> None:
         """A link that wraps is several anchors in a row."""

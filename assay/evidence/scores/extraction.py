@@ -1,5 +1,6 @@
 """From the tables of cards and papers to scores."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import Literal
@@ -14,7 +15,7 @@ from assay.evidence.scores.conditions import METRIC, conditions_of, facet_of, ta
 from assay.evidence.scores.labels import BRACKET
 from assay.evidence.scores.layout import BUDGET, labels_by_rule, result_cells
 from assay.evidence.scores.names import parse_model
-from assay.evidence.scores.owners import Owner, Owners
+from assay.evidence.scores.owners import EXACT, Owner, Owners
 from assay.evidence.scores.sheets import Sheet, sheets_in
 from assay.evidence.table_labels import Label
 
@@ -22,6 +23,7 @@ from assay.evidence.table_labels import Label
 MOST_CLASHING = 0.25
 # If rules read less of a table than this, what they did read is no fair sample of it.
 LEAST_READ = 0.5
+FEWEST_MENTIONS = 3
 
 
 def extract_scores(dossier: Dossier) -> list[Score]:
@@ -34,6 +36,7 @@ def extract_scores(dossier: Dossier) -> list[Score]:
     scores = []
     for sheet, values in read:
         whose = _whose_in({Label(model=v.label.model, standing=v.label.standing) for v in values}, owners)
+        whose |= {key: "sibling" for key in whose if whose[key] == "own" and _may_be_a_relative(key[0], sheet, owners)}
         scores += [_score(sheet, value, whose[value.label.model, value.label.standing]) for value in values]
     return _without_small_runs(_without_disputed_directions(scores))
 
@@ -98,6 +101,22 @@ def _whose_in(labels: set[Label], owners: Owners) -> dict[tuple[str, str | None]
         return "sibling" if claimed or label.standing == "family" else named
 
     return {(label.model, label.standing): whose(label) for label in labels}
+
+
+def _may_be_a_relative(printed: str, sheet: Sheet, owners: Owners) -> bool:
+    """A paper's column `Wren` is not surely this model if the text around it is on a `Wren-Preview` with no column."""
+    model_id, document, table = owners.dossier.model_id or "", sheet.holding.document, sheet.table
+    if sheet.holding.role != "paper" or name_key(printed) == name_key(model_id.rpartition("/")[2]):
+        return False
+    chapter = document.trail(table.section)[:1]
+    around = [p.text for p in document.passages if p.kind == "abstract" or document.trail(p.section)[:1] == chapter]
+    longer = re.findall(rf"(?<![\w/-]){re.escape(printed)}-[A-Z][\w-]*", " ".join([table.caption, *around]))
+    cells = [*(cell for row in table.rows for cell in row), *map(" ".join, zip(*table.header, strict=False))]
+    tabled = name_key(" ".join(cells))
+    own = {*parse_model(model_id).words, *parse_model(printed).words}
+    others = [name for name in longer if not set(parse_model(name).words) <= own and name_key(name) not in tabled]
+    # One mention may be of a variant or a tool. The model that a table scores is named again and again.
+    return len(others) >= FEWEST_MENTIONS and len(others) > sum(owners.fit(name, model_id) == EXACT for name in longer)
 
 
 def _is_remarked(name: str) -> bool:

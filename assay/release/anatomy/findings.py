@@ -91,7 +91,8 @@ def _counts(model: Specimen, sizing: Sizing) -> Found:
             formula = f"{count.total} + {count.extra_prediction}"
             yield "parameters-extra", f"{text}, which makes {_parameters(whole)}.", formula, (model.calc("parameters"),)
     elif stated := sizing.stated("total") if sizing.total else None:
-        text = f"{name} has {stated.printed} parameters in total, according to {origin(stated)}; they were not counted."
+        text = f"The size of {name} is {stated.printed} parameters, according to {origin(stated)}. They were not "
+        text += "counted, and a stated size may leave out parts such as the embeddings."
         yield "parameters", text, "", _cited(stated)
     if count and count.active:
         text = f"{name} has {count_text(count.active)} active parameters ({count.active:,}) for each token"
@@ -168,7 +169,7 @@ def _memory(model: Specimen, sizing: Sizing) -> Found:
 
 def ratio_evidence(new: Specimen, old: Specimen) -> Iterator[Evidence]:
     measures: dict[str, tuple[str, Callable[[Sizing], int | None], Callable[[int], str]]] = {
-        "parameters": ("total parameter count", lambda sizing: sizing.total, count_text),
+        "parameters": ("parameter count", lambda sizing: sizing.total, count_text),
         "active-parameters": ("active parameter count", lambda sizing: sizing.active, count_text),
         "context": ("context length", lambda sizing: sizing.context, lambda tokens: f"{tokens_text(tokens)} tokens"),
         "weights": ("weight memory", lambda sizing: sizing.weights.size if sizing.weights else None, bytes_text),

@@ -126,9 +126,9 @@ def _positions(facts: Facts, view: ConfigView) -> Parts:
     }
 
 
-def _vocabulary(facts: Facts, _: ConfigView) -> Parts:
-    tokens = facts["vocab_size"]
-    return {"size": tokens and plural(tokens, "token"), "tied": tokens and facts["tied_embeddings"] and "tied"}
+def _vocabulary(facts: Facts, view: ConfigView) -> Parts:
+    tokens, tied = facts["vocab_size"], facts["tied_embeddings"] and view.predicts_tokens
+    return {"size": tokens and plural(tokens, "token"), "tied": tokens and tied and "tied"}
 
 
 def _one(word: Callable[[Facts, ConfigView], object]) -> Callable[[Facts, ConfigView], Parts]:

@@ -19,6 +19,7 @@ GROUP_TITLES = {"layers": "Inside each layer", "identity": "Name of the architec
 MOST_DIFF_ROWS = 60
 BLANK = "–"
 UNKNOWN = "not known"
+UNCOUNTED = "the total was not counted"
 
 
 def size_entry(anatomy: Anatomy) -> Entry | None:
@@ -70,7 +71,7 @@ def _basis(model: Specimen) -> str:
     stated, count = model.sizing.stated("total"), model.sizing.count
     if stated and count and model.sizing.basis == "config" and not count.itemised:
         return f"{BASES['config']} and checked against {origin(stated)}"
-    return BASES.get(str(model.sizing.basis)) or (f"according to {origin(stated)}" if stated else "")
+    return BASES.get(str(model.sizing.basis)) or (f"according to {origin(stated)}; {UNCOUNTED}" if stated else "")
 
 
 def _row(
@@ -193,7 +194,9 @@ def parameters_grid(anatomy: Anatomy) -> Grid | None:
         )
     if not rows:  # the first page gives the totals
         return None
-    rows += _row("Total", models, "parameters", lambda model: count_text(model.sizing.total or 0))
+    rows += _row(
+        "Total", models, "parameters", lambda model: model.sizing.count and count_text(model.sizing.count.total)
+    )
     rows += _row(
         "Active for each token", models, "active-parameters", lambda m: m.sizing.active and count_text(m.sizing.active)
     )

@@ -11,7 +11,7 @@ from assay.evidence.report import Entry, Grid
 from assay.evidence.scores import find_benchmarks
 from assay.release.analysis.model import VERDICTS, Ruling
 from assay.release.assembly.material import Material
-from assay.release.relatives import is_on_a_relative, names_release
+from assay.release.relatives import is_on_a_relative, may_be_on_another, names_release
 from assay.release.retrieval.briefs import Fact
 from assay.release.retrieval.excerpts import best_of, quotable
 from assay.release.triangulation.wording import titled
@@ -75,9 +75,9 @@ def _sizes(material: Material) -> Iterator[Headline]:
     active = sizing.active if counted and not sizing.active_is_stated and sizing.plan is None else None
     gives = "The tensors give" if sizing.basis == "tensors" else "The config gives"
     checks = {
-        "total": ("parameters in all", gives, counted, "calc.parameters"),
+        "total": ("parameters", gives, counted, "calc.parameters"),
         "active": ("active parameters", gives, active, "calc.active-parameters"),
-        "context": ("tokens of context", "The config allows", sizing.config_context, "calc.context"),
+        "context": ("tokens of context", "The config gives", sizing.config_context, "calc.context"),
     }
     for what, (unit, basis, found, name) in checks.items():
         if (statement := sizing.stated(what)) and statement.evidence:
@@ -134,6 +134,8 @@ def _boasts(material: Material) -> Iterator[Headline]:
 def _is_on_the_release(material: Material, sentence: str, passage: Evidence) -> bool:
     """A paper opens by describing its field, and a card may advertise a relative, so a claim must name its subject."""
     if is_on_a_relative([sentence, *reversed(passage.context.split(" > ")[1:])], material.name):
+        return False
+    if passage.source == "card" and may_be_on_another([sentence], passage.text, [], material.name):
         return False
     first_person = {"we", "our"} & set(sentence.lower().split())
     return names_release(sentence, material.name) or bool(first_person) or _names_new(material, sentence)

@@ -3,14 +3,15 @@
 import math
 from itertools import groupby, pairwise
 
+from assay.documents.model import Document
 from assay.documents.sentences import split_sentences
-from assay.evidence.dossier import Holding
+from assay.evidence.dossier import Holding, table_text
 from assay.evidence.model import Claim
 from assay.evidence.report import Block, Notice, Quotation
 from assay.evidence.scores import find_benchmarks
 from assay.evidence.scores.conditions import METRIC
 from assay.release.assembly.material import Material
-from assay.release.relatives import is_on_a_relative, names_release
+from assay.release.relatives import is_on_a_relative, may_be_on_another, names_release
 from assay.release.retrieval.briefs import Fact, Topic
 from assay.release.retrieval.clusters import PRIOR_WORK
 from assay.release.retrieval.excerpts import OPENING, SHORTEST, best_of, quotable
@@ -46,7 +47,7 @@ class Quoter:
         if key == "summary":
             return self._quoted(best_of(self._opening(), SUMMARY_SENTENCES))
         topics, most = QUOTED[key]
-        facts = [fact for fact in self._facts if fact.topic in topics]
+        facts = [fact for fact in self._facts if fact.topic in topics and not self._may_be_a_banner(fact)]
         if key == "lineage":  # a peer's praise of itself says nothing of this release
             subject = self._material.dossier.predecessor_id
             facts = [fact for fact in facts if subject and self._holding(fact).subject == subject]
@@ -133,7 +134,21 @@ class Quoter:
         if scored and not any(names_release(words, name) for words in around):
             return True
         headings = dossier.evidence[fact.claim.evidence[0]].context.split(" > ")[holding.role == "card" :]
-        return is_on_a_relative([*around, *reversed(headings)], name, sized_only=holding.role == "paper")
+        if is_on_a_relative([*around, *reversed(headings)], name, sized_only=holding.role == "paper"):
+            return True
+        item = dossier.evidence[fact.claim.evidence[0]]
+        if holding.role == "card":
+            headed = ". ".join([item.text, *headings])
+            return may_be_on_another(around, headed, _section_of(holding.document, item.locator), name)
+        # In a paper, a sentence that names no model goes on about the last one named, or the one its section opens on.
+        before = split_sentences(item.text.partition(text)[0])
+        openings = _openings_over(holding.document, item.locator)
+        return is_on_a_relative([text, *reversed(before), *openings], name, sized_only=True)
+
+    def _may_be_a_banner(self, fact: Fact) -> bool:
+        """The top of a card also advertises its makers' services."""
+        named = any(names_release(words, self._material.name) for words in (fact.claim.text, *self._lead(fact)))
+        return self._holding(fact).role == "card" and self._origin(fact) == INTRODUCTION and not named
 
     def _opening(self) -> list[Fact]:
         """How the source begins; then the most telling sentences of its opening sections."""
@@ -167,3 +182,17 @@ class Quoter:
                 else f" […] {sentence}"
             )
         return text
+
+
+def _section_of(document: Document, locator: str) -> list[str]:
+    """The prose and tables that stand under the same heading as a passage."""
+    sections = {passage.section for passage in document.passages if passage.id == locator}
+    prose = [passage.text for passage in document.passages if passage.section in sections and passage.kind != "code"]
+    return [*prose, *(table_text(table) for table in document.tables if table.section in sections)]
+
+
+def _openings_over(document: Document, locator: str) -> list[str]:
+    """The first sentence of each section that a passage stands in, the nearest first."""
+    section = next((passage.section for passage in document.passages if passage.id == locator), None)
+    firsts = {passage.section: passage.text for passage in reversed(document.passages)}
+    return [text for over in reversed(document.trail(section)) for text in split_sentences(firsts.get(over.id, ""))[:1]]

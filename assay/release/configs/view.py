@@ -54,6 +54,12 @@ class ConfigView:
         return name.endswith("LMHeadModel") or not name.endswith(("Model", "Classification"))
 
     @property
+    def longest_input(self) -> int:
+        """0 if unknown. An encoder that numbers its positions from its padding token takes fewer than it has."""
+        learned = self.get("encoder_only") or self.get("position_embedding_type") == "absolute"
+        return 0 if learned and self.leaves.get("pad_token_id") else self.count("max_position_embeddings")
+
+    @property
     def encoders(self) -> list[str]:
         return [name for name in ("vision", "audio") if self.part(f"{name}_config")]
 

@@ -80,7 +80,8 @@ def describe_image_encoder(study: Study) -> None:
     """A config's `image_size` is left out: many encoders take other sizes, or several tiles of that one."""
     config = study.config
     prefix = "vision_config." if "vision_config" in config.values else ""
-    if not (patch := config.count(f"{prefix}patch_size")):
+    # Beside a vocabulary, patches may go straight into the language model, whose layers are no encoder's.
+    if not (patch := config.count(f"{prefix}patch_size")) or (not prefix and config.count("vocab_size")):
         return
     depths = [key for key in (f"{prefix}num_hidden_layers", f"{prefix}depth") if config.count(key)]
     layers = f"{plural(config.count(depths[0]) or 0, 'layer')}, on patches" if len(depths) == 1 else "Patches"

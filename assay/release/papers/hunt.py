@@ -165,7 +165,8 @@ class PaperHunt:
             if target in self._tried or not self._pdfs_left or len(self.papers) >= self._most:
                 return
             self._tried.add(target)
-            with self._noting(target, absence=lead.presented and not is_relative(lead.target)):
+            absence = f"A PDF that the card links, {target}, is not available. It may be about another model."
+            with self._noting(absence=absence * (lead.presented and not is_relative(lead.target))):
                 source, document = load_paper(
                     self._fetcher, target, trusted=bool(self._repo.folder) and is_relative(target)
                 )
@@ -199,7 +200,8 @@ class PaperHunt:
         if held or arxiv_id in self._tried or len(self.papers) >= self._most:
             return
         self._tried.add(arxiv_id)
-        with self._noting(f"arXiv {arxiv_id}", absence=True):
+        absence = f"The text of arXiv {arxiv_id} is not available, so it is not known what it says of {self._repo.id}."
+        with self._noting(absence=absence):
             self._add(load_paper(self._fetcher, arxiv_id, record=record, trusted=False)[0])
 
     def _add(self, source: Source) -> None:
@@ -207,7 +209,7 @@ class PaperHunt:
             self.papers.append(source)
 
     @contextmanager
-    def _noting(self, what: str, *, absence: bool) -> Iterator[None]:
+    def _noting(self, *, absence: str) -> Iterator[None]:
         try:
             yield
         except WithheldError as error:
@@ -217,9 +219,7 @@ class PaperHunt:
         except (NotFoundError, UsageError):
             if absence:
                 self._known_of = True
-                self.notes.append(
-                    f"The text of {what} is not available, so it is not known what it says of {self._repo.id}."
-                )
+                self.notes.append(absence)
         except UnreadableError as error:
             self.notes.append(str(error))
 

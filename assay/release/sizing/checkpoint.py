@@ -18,7 +18,7 @@ COMPONENTS: dict[Component, re.Pattern[str]] = {
     "shared experts": re.compile(r"shared?_(expert|mlp)"),
     "routed experts": re.compile(r"experts[._]|moe\.((input|output)_linear|(up|gate|down)_proj)|switch_mlp"),
     "routers": re.compile(r"router|\.gate\.|latent_proj"),
-    "output head": re.compile(r"lm_head|output_layer|embed_out|^(output|head|score)\.|classifier|pooler"),
+    "output head": re.compile(r"lm_head|output_layer|embed_out|^(output|head|score)\.|classifier"),
     "embeddings": re.compile(r"embed|\bw[tp]e\."),
     "other": re.compile(r"(?i)(input|attention|feedforward|attn|ffn|post_\w+)_(layer)?norm|\bln_|\bhc_"),
     "recurrent layers": re.compile(r"linear_attn|mamba"),

@@ -98,7 +98,7 @@ def _ends(shapes: Shapes) -> Parts:
         yield "embeddings", shapes["max_position_embeddings"] * width
     if view.get("encoder_only"):
         has_head = view.get("pooler") or "For" in str(view.get("architectures"))
-        yield "output head", width * width + width if has_head else NOTHING
+        yield "other", width * width + width if has_head else NOTHING
     elif len({bool(value) for key, value in view.leaves.items() if TYING.fullmatch(key)}) > 1:
         raise UnknownShapeError("it says both that the embeddings are tied and that they are not")
     elif view.predicts_tokens and not view.get("tie_word_embeddings"):

@@ -76,7 +76,7 @@ def size_model(
         notes.append("No config was read, so the KV cache is unknown.")
     total = count.total if count else _stated_total(sizing, view, published.task, notes)
     active = count.active if count else None
-    context = view.count("max_position_embeddings") or ConfigView(published.gguf or {}).count("max_position_embeddings")
+    context = view.longest_input or ConfigView(published.gguf or {}).count("max_position_embeddings")
     sizing = sizing.model_copy(
         update={
             "total": total,

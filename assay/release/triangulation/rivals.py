@@ -37,7 +37,10 @@ def rivals_of(tabled: list[Score], unread: list[list[str]], bases: Sequence[str]
     beside = [s for s in tabled if s.whose == "baseline" and (table_of(s), s.benchmark) in own]
     records = [_record(scores, own, unread) for scores in _respelled(_by_model(beside))]
     rivals = [rival for rival in records if _is_one_model(rival.name) and _is_fair(rival)]
-    widest = {rival.of_base: len(rival.deltas) for rival in sorted(rivals, key=lambda rival: len(rival.deltas))}
+    widest = {r.of_base: len(r.deltas) for r in sorted(records, key=lambda r: len(r.deltas)) if r.deltas}
+    # If the fuller records had to be withheld, the thin ones alone would tell another story than the tables.
+    telling = {r.of_base for r in rivals if len(r.deltas) > LEAST_COVERAGE * widest[r.of_base]}
+    rivals = [rival for rival in rivals if rival.of_base in telling]
     rivals.sort(key=lambda r: (r.of_base, len(r.deltas) < LEAST_COVERAGE * widest[r.of_base], r.distance))
     for first in rivals[:1]:
         first.nearest = _is_plainly_nearest(first, records) and not any(same_model(first.name, b) for b in bases)
@@ -110,9 +113,12 @@ def _record(theirs: list[Score], own: dict[tuple[str, str], list[Score]], unread
     left_out["unread"] = sum(any(same_model(name, known) for name in names for known in spellings) for names in unread)
     compared = []
     paired = {s: compare(ours, s) for s in theirs if (ours := _counterpart(s, own[table_of(s), s.benchmark]))}
+    has_parts = any(not is_average(s.benchmark) and delta.direction is not None for s, delta in paired.items())
     for copies in _by_result(theirs, paired):
         deltas = [paired[score] for score in copies if score in paired]
-        if not deltas:
+        if has_parts and is_average(copies[0].benchmark):
+            left_out["overlap"] += 1
+        elif not deltas:
             left_out["setting"] += 1
         elif {delta.direction for delta in deltas} - {None} not in ({True}, {False}):
             left_out["direction"] += 1
@@ -120,8 +126,8 @@ def _record(theirs: list[Score], own: dict[tuple[str, str], list[Score]], unread
             left_out["disputed"] += 1
         else:
             compared.append(next(delta for delta in deltas if delta.direction is not None))
-    counted = without_subscores([delta for delta in compared if not is_average(delta.score.benchmark)] or compared)
-    left_out["overlap"] = len(compared) - len(counted)
+    counted = without_subscores(compared)
+    left_out["overlap"] += len(compared) - len(counted)
     return Rival(name=theirs[0].model, deltas=counted, left_out=dict(+left_out))
 
 

@@ -98,8 +98,9 @@ def test_a_groups_average_neither_is_nor_displaces_the_benchmark_of_that_name():
     for group in ("Math", "MATH"):
         rows = [f"{group}|MATH|85.0|86.2", f"{group}|GSM8K|90.0|80.0", f"{group}|Average|87.5|83.1"]
         card = table("|Benchmark|Wren-2-8B|Tern-8B", *rows, "English|MMLU|72.0|70.0", "English|BBH|60.0|50.0")
-        (rival,) = triangulate(dossier_of(card=card)).rivals
-        assert [delta.score.value for delta in rival.deltas] == [85, 90, 72, 60]
+        found = triangulate(dossier_of(card=card))
+        assert [score.value for score in found.published if score.benchmark == "MATH"] == [85, 86.2]
+        assert [delta.score.value for delta in found.rivals[0].deltas] == [85, 90, 72, 60]
 
 
 def test_two_spellings_with_the_same_figures_are_one_rival():
@@ -123,3 +124,8 @@ def test_a_high_figure_with_no_metric_is_not_taken_for_an_error_rate():
     header = "Benchmark|Wren-2-8B|Tern-8B"
     assert records(table(header, "LibriSpeech|1.8|3.3")) == {"Tern-8B": (1, 0, 0, {})}
     assert records(table(header, "LibriSpeech|98.2|96.7")) == {}
+
+
+def test_a_thin_record_does_not_stand_alone_where_a_fuller_one_is_withheld():
+    rows = ["MMLU|72.0|80.0|70.0", "GSM8K|90.0|-|80.0", "Zorb|5.0|-|4.0"]
+    assert records(table("Benchmark|Wren-2-8B|Heron-9B|Tern-8B", *rows)) == {}
