@@ -25,33 +25,42 @@ def join_fractions(words: list[Word], shapes: list[Box]) -> list[Word]:
     index = 0
     while index < len(words):
         word, count = words[index], 1
-        if joined and word.upright and word.style.size < SMALLER * joined[-1].style.size:
+        if bars and word.upright:
             heights = range(round(word.baseline), round(word.baseline + 0.6 * word.style.size) + 1)
-            found = (_fraction(joined[-1], words[index : index + 16], bar) for y in heights for bar in bars.get(y, ()))
+            found = (_fraction(joined[-1:], words[index : index + 16], bar) for y in heights for bar in bars.get(y, ()))
             word, count = next(filter(None, found), (word, 1))
         joined.append(word)
         index += count
     return joined
 
 
-def _fraction(before: Word, words: list[Word], bar: Box) -> tuple[Word, int] | None:
+def _fraction(before: list[Word], words: list[Word], bar: Box) -> tuple[Word, int] | None:
     """With how many words it takes. An underline differs in that a fraction's bar stands above its line's baseline."""
-    size = before.style.size
-    if not (0.1 * size < before.baseline - bar.y < 0.45 * size and -SLACK < bar.x0 - before.box.x1 < size):
-        return None
 
     def spanned(word: Word) -> bool:
         within = bar.x0 - SLACK < word.box.x0 and word.box.x1 < bar.x1 + SLACK
-        return within and abs(word.baseline - bar.y) < size and word.style.size < SMALLER * size
+        return within and abs(word.baseline - bar.y) < 1.5 * word.style.size
+
+    def is_beside(word: Word) -> bool:
+        size, gap = word.style.size, max(bar.x0 - word.box.x1, word.box.x0 - bar.x1)
+        return 0.1 * size < word.baseline - bar.y < 0.45 * size and -SLACK < gap < size
 
     upper = list(takewhile(lambda word: spanned(word) and word.baseline < bar.y, words))
     lower = list(takewhile(lambda word: spanned(word) and word.baseline > bar.y, words[len(upper) :]))
-    if not upper or not lower:
+    halves = [*upper, *lower]
+    beside = next(filter(is_beside, [*before, *words[len(halves) :][:1]]), None) if upper and lower else None
+    if beside is None:
         return None
-    span = around([*upper, *lower])
-    box = Box(span.x0, before.baseline - 0.75 * size, span.x1, before.baseline + 0.2 * size)
-    word = Word(_slashed(upper, lower), box, before.baseline, upper[0].style._replace(size=size), upper[0].index)
-    return word, len(upper) + len(lower)
+    size = beside.style.size
+    if any(word.style.size >= SMALLER * size for word in halves):
+        # A full-size one may be part of a displayed equation, whose crop and brackets need its halves.
+        is_in_prose = beside.text.isalpha() and len(beside.text) > 1 and not beside.style.math
+        if not (is_in_prose and all(word.text.isdigit() for word in halves)):
+            return None
+    span = around(halves)
+    box = Box(span.x0, beside.baseline - 0.75 * size, span.x1, beside.baseline + 0.2 * size)
+    word = Word(_slashed(upper, lower), box, beside.baseline, upper[0].style._replace(size=size), upper[0].index)
+    return word, len(halves)
 
 
 def displayed_text(words: list[Word], shapes: list[Box]) -> str:

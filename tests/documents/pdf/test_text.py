@@ -222,3 +222,14 @@ def test_a_fraction_in_a_line_gets_a_slash(upper, lower, read):
     sheets.rules(left, left + width, 197.5)
     sheets.text(left + width + 4, 200, "before it is added.")
     assert texts(sheets.read()) == [f"We scale each update by {read} before it is added."]
+
+
+@pytest.mark.parametrize(("opening", "size"), [("", 7), ("We keep ", 10)])
+def test_a_fraction_that_starts_a_line_or_is_full_size_gets_a_slash(opening, size):
+    sheets = Sheets()
+    left = sheets.text(72, 200, opening.strip()) + 4 if opening else 72
+    sheets.centred(left + 3, 195.5, "1", size)
+    sheets.centred(left + 3, 197.5 + 0.9 * size, "4", size)
+    sheets.rules(left, left + 6, 197.5)
+    sheets.text(left + 10, 200, "of the updates that each of the workers has sent.")
+    assert texts(sheets.read()) == [f"{opening}1/4 of the updates that each of the workers has sent."]
