@@ -126,3 +126,13 @@ def test_what_is_not_read_is_neither_absent_nor_a_change(examined):
 def test_no_table_shows_the_predecessor_alone(examined):
     anatomy, _ = examined(None)
     assert anatomy.predecessor.outline and [make(anatomy) for make in GRIDS] == [None] * len(GRIDS)
+
+
+def test_with_a_state_of_unknown_size_the_gpus_are_a_lower_bound(examined):
+    anatomy = examined(DENSE)[0]
+    assert "fits on" in parts.hardware_entry(anatomy).text
+    sizing = anatomy.release.sizing
+    sizing = sizing.model_copy(update={"cache": sizing.cache.model_copy(update={"state_left_out": True})})
+    anatomy = anatomy.model_copy(update={"release": anatomy.release.model_copy(update={"sizing": sizing})})
+    assert "needs at least 1 ×" in parts.hardware_entry(anatomy).text
+    assert parts.context_entry(anatomy).text.endswith("a fixed state of unknown size")

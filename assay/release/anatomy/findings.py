@@ -39,6 +39,11 @@ def origin(statement: Statement) -> str:
     return "its card" if statement.evidence else "its name"
 
 
+def fit_verb(sizing: Sizing) -> str:
+    """With a recurrent state of unknown size, a count of GPUs is only a lower bound."""
+    return "needs at least" if sizing.cache and sizing.cache.state_left_out else "fits on"
+
+
 def specimen_evidence(model: Specimen) -> Iterator[Evidence]:
     if plan := model.sizing.plan:
         code_read = [code(place) for place in plan.places if place not in plan.passages]
@@ -162,7 +167,7 @@ def _memory(model: Specimen, sizing: Sizing) -> Found:
     fits = " or ".join(f"{plural(fit.count, f'{fit.gpu} GPU')} ({fit.memory_gb} GB)" for fit in sizing.gpus)
     share = assumptions()["usable_share"]
     needs = f"{model.name} needs {_bytes(weights.size + cached)} {load}"
-    text = f"{needs}, so at {share:.0%} of their memory it fits on {fits}."
+    text = f"{needs}, so at {share:.0%} of their memory it {fit_verb(sizing)} {fits}."
     inputs = (model.calc("weights"), *([model.calc(f"kv-{sizing.gpu_context}")] if cached else []))
     yield "gpus", text, f"{weights.size} + {cached}", inputs
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from assay.evidence.report import Entry, Grid
-from assay.release.anatomy.findings import component_noun, origin
+from assay.release.anatomy.findings import component_noun, fit_verb, origin
 from assay.release.anatomy.model import Anatomy, Specimen
 from assay.release.anatomy.outline import ASPECTS
 from assay.release.anatomy.wording import bytes_text, code, count_text, plural, slug, tokens_text
@@ -48,6 +48,7 @@ def context_entry(anatomy: Anatomy) -> Entry | None:
         text += " in the config"
     if sizing.cache:
         text += f"; KV cache of {bytes_text(sizing.cache.at(sizing.context))} at that length"
+        text += ", and a fixed state of unknown size" * sizing.cache.state_left_out
         evidence.append(model.calc(f"kv-{sizing.context}"))
     return Entry(text=text, evidence=evidence)
 
@@ -62,7 +63,7 @@ def hardware_entry(anatomy: Anatomy) -> Entry | None:
     )
     text = (
         f"{'' if weights.measured else 'About '}{bytes_text(weights.size)} of weights in {weights.precision}; "
-        f"fits on {fit.count} × {fit.gpu} ({fit.memory_gb} GB) {room}"
+        f"{fit_verb(sizing)} {fit.count} × {fit.gpu} ({fit.memory_gb} GB) {room}"
     )
     return Entry(text=text, evidence=[model.calc("weights"), model.calc("gpus")])
 
@@ -251,7 +252,7 @@ def _memory_notes(anatomy: Anatomy, *, cached: bool) -> list[str]:
         notes.append(f"A 4-bit weight is counted as {bits} bits, to allow for the scales that are stored with it.")
     for model in anatomy.specimens:
         if model.sizing.cache and model.sizing.cache.state_left_out:
-            notes.append(f"{model.name}: the fixed state that some layers keep is not counted.")
+            notes.append(f"{model.name}: the fixed state that some layers keep is not counted, so it may need more.")
         elif cached and model.sizing.gpus and not model.sizing.cache:
             notes.append(f"{model.name}: its GPU counts hold the weights alone.")
     weighed = (model for model in anatomy.specimens if model.sizing.weights)
