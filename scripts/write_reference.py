@@ -1,7 +1,7 @@
 """Writes docs/commands.md and docs/settings.md from the command line and the settings themselves."""
 
 from collections.abc import Iterator
-from enum import EnumType
+from enum import Enum
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
@@ -92,7 +92,7 @@ def _spelled(parameter: Any) -> str:
     if parameter.param_type_name == "argument":
         return str(parameter.name.upper())
     kind = parameter.type_descriptor.annotation
-    choices = "|".join(member.value for member in kind) if isinstance(kind, EnumType) else ""
+    choices = "|".join(member.value for member in kind) if isinstance(kind, type) and issubclass(kind, Enum) else ""
     choices = "|".join(get_args(kind)) if get_origin(kind) is Literal else choices
     value = "" if parameter.is_flag else f" {parameter.metavar or choices or parameter.name.upper()}"
     return f"{parameter.opts[0]}{value}{'...' * parameter.multiple}".replace("|", "\\|")
