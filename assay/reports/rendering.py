@@ -13,7 +13,7 @@ LIBRARIES = ("weasyprint", "pymupdf", "ziamath", "pygments")
 
 def rendered_once(store: Store, report: Report, markdown: str, form: str, render: Callable[[], bytes]) -> bytes:
     """Revalidating a source moves its `fetched_at`. As far as that is printed, it is in `markdown` too."""
-    content = report.model_dump_json(exclude={"sources": {"__all__": {"fetched_at"}}})
+    content = report.model_dump_json(exclude={"sources": {"__all__": {"fetched_at"}}}, serialize_as_any=True)
     renderers = code_version("assay.render"), code_version("assay.evidence"), [*map(version, LIBRARIES)]
     key = ("rendered", form, find_library("pango-1.0"), renderers, content, markdown)
     return derived_bytes(store, key, render)

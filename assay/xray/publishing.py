@@ -10,8 +10,10 @@ from assay.reports.gating import checks_for, gated, published_verdicts
 from assay.reports.identity import Identity, claim_folder, folder_for, marks_of, may_be_about, paper_marks
 from assay.reports.publisher import Filing, Publication, publish
 from assay.reports.record import Edition
+from assay.reports.rendering import rendered_once
 from assay.reports.run import Finished
 from assay.store.calls import usage_of
+from assay.store.memo import code_version
 from assay.xray.explanation import Explanation
 from assay.xray.page import measured
 from assay.xray.page.assembly import build_report
@@ -40,7 +42,7 @@ def publish_explanation(
 
     One that fails a gate is left as a draft, and raises.
     """
-    subject, words = explanation.subject, explanation.words
+    subject, words, store = explanation.subject, explanation.words, explanation.context.store
     folder = claim_folder(_identity(out, subject))
     checked = gated(_draft(explanation), SHARED_GATES, folder)
     report = checked.report
@@ -48,14 +50,18 @@ def publish_explanation(
     audit = json.dumps([row.model_dump(mode="json") for row in _audit(explanation)], indent=2, ensure_ascii=False)
     files = {AUDIT: audit.encode()}
     if form == "html":
-        files[page] = to_html(report, words, is_written=bool(explanation.plan)).encode()
+        is_written = bool(explanation.plan)
+        variant = f"x-ray {code_version('assay.xray')} {words.code} {words.language} {is_written}"
+        files[page] = rendered_once(
+            store, report, markdown, variant, lambda: to_html(report, words, is_written=is_written).encode()
+        )
     else:
         files |= {page: markdown.encode(), **figure_files(report)}
     edition = Edition(
         kind="written" if explanation.plan else "evidence", gaps=len(explanation.gaps), draft=checked.is_draft
     )
     details = {"format": form, "language": words.code}
-    filing = Filing(explanation.context.store, run_id, subject.title, report, subject.dossier, markdown, details)
+    filing = Filing(store, run_id, subject.title, report, subject.dossier, markdown, details)
     with locked(folder):
         others = [name for name in published(folder) if name != AUDIT and name.endswith(".html") == (form == "md")]
         placement = publish(folder, Publication(page, files, edition, no_llm, staying=others), filing)
@@ -65,7 +71,7 @@ def publish_explanation(
     )
     return Explained(
         run_id=run_id,
-        usage=usage_of(explanation.context.store, run_id),
+        usage=usage_of(store, run_id),
         path=placement.folder / page,
         is_sheet=not explanation.plan,
         gaps=explanation.gaps,

@@ -133,6 +133,16 @@ def test_two_untitled_papers_get_two_folders_and_a_revised_one_keeps_its_own(xra
     assert xray("moved/paper.md", ["gated", "thin", "wide", "shared"]) == first
 
 
+def test_an_xray_page_is_drawn_again_only_if_it_would_differ(xray, monkeypatch):
+    page = xray("paper.md", ["gated"])
+    written = page.read_bytes()
+    page.unlink()
+    monkeypatch.setattr("assay.xray.publishing.to_html", lambda *_, **__: "drawn again")
+    assert xray("paper.md", ["gated"]).read_bytes() == written
+    monkeypatch.setattr("assay.xray.publishing.code_version", str.upper)
+    assert xray("paper.md", ["gated"]).read_bytes() == b"drawn again"
+
+
 def test_an_edited_xray_is_kept_and_the_other_format_stays(xray):
     append(markdown := xray("paper.md", ["gated"], "md"))
     page = xray("paper.md", ["gated"], "html")
