@@ -60,6 +60,7 @@ def launch(
                 return run()
     finally:
         board.stop()
+        gc.freeze()  # or Python spends a second on leaving, to collect what the run made
 
 
 def _interrupted(settings: Settings, board: Board, number: int, _: FrameType | None) -> None:

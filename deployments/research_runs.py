@@ -13,7 +13,6 @@ from assay.release.options import ResearchOptions
 from assay.render.annotations import HINT
 from assay.render.folder import check_writable
 from assay.settings import Settings
-from assay.sources.code import settled
 from deployments.launch import launch
 from deployments.prefect_api import settings_in_force
 from deployments.results import result_of
@@ -34,6 +33,8 @@ def start_research(options: ResearchOptions, *, strict: bool) -> int:
     settings = settings_in_force()
     check_writable(Path(options.out))
     if options.code:
+        from assay.sources.code import settled
+
         settled(options.code)
     _check_email(settings, options.email)
     return _run(settings, options, load, partial(_read_ahead, settings, options), strict=strict)
