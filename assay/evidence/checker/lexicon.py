@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from assay.evidence.checker.models import Roster
-from assay.evidence.checker.words import STOPWORDS, flatten, stem
+from assay.evidence.checker.words import SIGN, STOPWORDS, flatten, stem
 from assay.evidence.dossier import Dossier
 from assay.evidence.scores import Mention, benchmark_named, canonical_benchmark, find_benchmarks, is_proper_name
 
@@ -32,19 +32,19 @@ class Lexicon:
         self.expansions = dict(expansions)
         self.makers = _makers(dossier.model_id or "")
         self._uncatalogued = {
-            name: re.compile(
-                rf"(?<![\w-]){'[-_ ]?'.join(map(re.escape, flatten(name).split()))}(?![\w+-])", re.IGNORECASE
-            )
+            name: re.compile(rf"(?<![\w-]){_any_spacing(name)}(?![\w+#-])", re.IGNORECASE)
             for name in sorted({score.benchmark for score in dossier.scores})
-            if is_proper_name(name) and not canonical_benchmark(name) and name[-1].isalnum()
+            if is_proper_name(name) and not canonical_benchmark(name) and name.rstrip("+#")[-1].isalnum()
         }
 
     def benchmarks_in(self, text: str) -> list[Mention]:
         """Those of the catalogue and those that only these sources know, each by its longest name."""
-        found = find_benchmarks(text)
-        found += [
+        known = find_benchmarks(text)
+        found = known + [
             Mention(name, *m.span()) for name, pattern in self._uncatalogued.items() for m in pattern.finditer(text)
         ]
+        # With a sign after it, a name is another benchmark's.
+        found += [Mention(m.name + sign[0], m.start, sign.end()) for m in known if (sign := SIGN.match(text, m.end))]
         mentions: list[Mention] = []
         for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
             if not mentions or mention.start >= mentions[-1].end:
@@ -69,6 +69,12 @@ class Lexicon:
     @cached_property
     def _stems(self) -> frozenset[str]:
         return frozenset(map(stem, self._words))
+
+
+def _any_spacing(name: str) -> str:
+    """A pattern for its letters, digits and signs."""
+    parts = [part for piece in re.split(f"({SIGN.pattern})", name) for part in flatten(piece).split() or [piece]]
+    return "[-_ ]?".join(re.escape(part) for part in parts if part)
 
 
 def _makers(model_id: str) -> re.Pattern[str] | None:

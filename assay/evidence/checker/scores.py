@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from assay.evidence.checker.models import OWN, Roster
 from assay.evidence.checker.sentence import Sentence
 from assay.evidence.checker.verdicts import contradicted, doubted
-from assay.evidence.checker.words import flatten, has_phrase
+from assay.evidence.checker.words import flatten, has_phrase, signs
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Check, Score
 from assay.evidence.scores import table_of
@@ -76,11 +76,15 @@ def _names_benchmark(sentence: Sentence, score: Score) -> bool:
     # `On SWE-bench it leads on Verified`: the suite, and the part of it elsewhere in the sentence.
     whole = flatten(score.benchmark)
     parts = [whole.removeprefix(f"{flatten(mention.name)} ") for mention in sentence.benchmarks]
-    return any(has_phrase(outside, name) for name in [whole, *parts])
+    has_its_signs = {*signs(score.benchmark)} <= {*signs(sentence.text)}
+    return has_its_signs and any(has_phrase(outside, name) for name in [whole, *parts])
 
 
 def _is_called(name: str, score: Score) -> bool:
-    return name == score.benchmark or flatten(name) == flatten(score.printed_as)
+    return name == score.benchmark or (flatten(name), signs(name)) == (
+        flatten(score.printed_as),
+        signs(score.printed_as),
+    )
 
 
 def _mismatch(score: Score, meant: list[Score], label: str, is_certain: bool) -> Iterator[Check]:

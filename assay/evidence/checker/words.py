@@ -16,6 +16,7 @@ BRITISH = re.compile(r"(?<=\w{3})is(?=(?:e|es|ed|er|ing|ation)$)")
 DOUBLED = re.compile(r"([bdgmnpt])\1$")
 ALPHANUMERIC = re.compile(r"[^\W\d_]+|\d+")
 _loading = threading.Lock()
+SIGN = re.compile(r"(?<=\w)[+#]++(?!\w)")
 
 
 @lru_cache(maxsize=100_000)
@@ -38,6 +39,11 @@ def term_set(text: str) -> frozenset[str]:
 def flatten(text: str) -> str:
     """Lower-case runs of letters and of digits, one space apart, so that spelling variants of a name are equal."""
     return " ".join(ALPHANUMERIC.findall(text.casefold()))
+
+
+def signs(name: str) -> list[str]:
+    """What `flatten` drops, though `MBPP+` is not `MBPP`."""
+    return SIGN.findall(name)
 
 
 def has_phrase(text: str, phrase: str) -> bool:

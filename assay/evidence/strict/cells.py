@@ -9,7 +9,7 @@ from functools import cache
 from assay.evidence.checker import Checker
 from assay.evidence.checker.models import OWN, PREDECESSOR, ModelMention, Models
 from assay.evidence.checker.places import figures_of
-from assay.evidence.checker.words import flatten, stems
+from assay.evidence.checker.words import flatten, signs, stems
 from assay.evidence.dossier import Dossier
 from assay.evidence.model import Score
 from assay.evidence.quantities import Quantity
@@ -56,8 +56,9 @@ class Cells:
 
     def family(self, benchmark: str) -> list[Score]:
         """Its scores, and those of its editions and variants, whose names go on from its own or from its initials."""
+        signed = [name for name in self._by_benchmark if signs(name) == signs(benchmark)]
         for start in (flatten(benchmark), "".join(filter(str.isupper, benchmark)).lower()):
-            if names := [name for name in self._by_benchmark if f"{flatten(name)} ".startswith(f"{start} ")]:
+            if names := [name for name in signed if f"{flatten(name)} ".startswith(f"{start} ")]:
                 return [score for name in names for score in self._by_benchmark[name]]
         return []
 
@@ -65,6 +66,7 @@ class Cells:
         """The sentence with the rows and columns that it names in its own words: `the average`, `the FP8 build`."""
         benchmarks, models = said.sentence.benchmarks, said.sentence.models
         spelled = [name for name in self._by_benchmark if frozenset() < self._terms(name) <= said.terms]
+        spelled = [name for name in spelled if signs(name) == signs(said.sentence.text)]
         if spelled and not benchmarks:
             benchmarks = [Mention(max(spelled, key=len), 0, 0)]
         spoken = self._terms(said.sentence.text)

@@ -82,7 +82,10 @@ class FigureReading:
         return bool(is_alike) and not spot.figure.is_year and spot.figure.value != 0
 
     def _covers(self, spot: Spot) -> bool:
-        wanted = self._wanted(spot)
+        statement, wanted = spot.statement, self._wanted(spot)
+        label = {word.term for word in statement.wording.words if word.start < statement.value_start}
+        if statement.place in self._sources.strangers and not statement.labelled and not label <= self._said.terms:
+            return False
         missing = {word.term: word for word in self._said.words if word.term in wanted and not spot.worth(word.term)}
         is_named_whole = spot.statement.is_a_key and spot.statement.wording.terms <= self._said.terms
         needed = FLIPPING | TELLING & {self._said.counted(self._figure), *self._closest[-1:]}

@@ -35,6 +35,12 @@ class Statement:
     """Where a cell's or key's value starts. 0 in prose."""
     is_a_key: bool = False
 
+    @property
+    def labelled(self) -> Models:
+        """The releases that a cell's labels name."""
+        mentions = [each for each in self.wording.sentence.models if each.release and each.start < self.value_start]
+        return frozenset().union(*(each.models for each in mentions))
+
 
 @dataclass(frozen=True)
 class Spot:
@@ -83,6 +89,11 @@ class Sources:
         }
         self._titles: dict[tuple[str | None, str], frozenset[str]] = {}
         self.statements = [statement for item in dossier.evidence.values() for statement in self._read(item)]
+        with_ours = {dossier.whole(each.place) for each in self.statements if OWN in each.labelled}
+        # Where a table names the release, a cell that names no release is of some model that code does not know.
+        self.strangers = {score.evidence for score in dossier.scores if score.whose == "baseline"} | {
+            each.place for each in self.statements if not each.labelled and dossier.whole(each.place) in with_ours
+        }
         self.terms = frozenset().union(*(statement.wording.terms for statement in self.statements))
         self.spots = [
             Spot(figure, statement)

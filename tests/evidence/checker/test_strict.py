@@ -196,3 +196,32 @@ def test_with_no_release_a_source_is_about_the_model_of_its_title():
 
 def test_a_word_is_not_mistaken_for_another_with_its_stem(dossier):
     assert StrictReader(dossier).wording("Note that the WERs were low.").terms == {"note", "wer", "low"}
+
+
+def with_table(table: str) -> Dossier:
+    model = "marsh/Plover-2-9B"
+    bare = Dossier(model_id=model, holdings=[hold("card", "card", model, f"# Plover-2-9B\n\n{table}", "markdown")])
+    return bare.extended(scores=extract_scores(bare))
+
+
+@pytest.mark.parametrize("name", ["RefCOCO", "MBPP", "WadeQA"])
+@pytest.mark.parametrize("split", ["", " test-A"])
+def test_names_that_differ_by_a_sign_are_different_benchmarks(name, split):
+    plain, signed = f"{name}{split}", f"{name}+{split}"
+    rows = "| Plover-2-9B | 71.5 | 44.2 | 38.7 |\n| Osprey-3 | 77.7 | 50.1 | 47.3 |\n"
+    reader = StrictReader(with_table(f"| Model | MMLU | {plain} | {signed} |\n|---|---|---|---|\n{rows}"))
+    for benchmark, right, wrong, place in ((plain, 44.2, 38.7, "r1c4"), (signed, 38.7, 44.2, "r1c3")):
+        true, false = (f"Plover-2-9B gets {value} on {benchmark}." for value in (right, wrong))
+        checks = reader.check_paragraph([Claim(text=true), Claim(text=false)])
+        assert [check.publishable for check in checks] == [True, False]
+        bound, scores = reader.checker.scores.at(f"card.t1.{place}"), reader.checker.scores
+        assert [score.value for score in bound] == [wrong]
+        assert list(scores.check(bound, reader.wording(false).sentence, []))
+
+
+def test_a_variant_in_words_is_not_another_models():
+    rows = "| Heron-TTS | 1.47 | 2.6 |\n| Heron-TTS RL | 0.64 | 2.2 |\n"
+    rows += "| Plover-2-9B | 1.35 | 2.4 |\n| Plover-2-9B_RL | 0.52 | 1.9 |\n"
+    reader = StrictReader(with_table(f"| Model | test-zh CER (%) | test-en WER (%) |\n|---|---|---|\n{rows}"))
+    texts = ["Plover-2-9B's RL version reaches a 0.64% CER on test-zh.", "Heron-TTS RL reaches a 0.64% CER on test-zh."]
+    assert [reader.check_paragraph([Claim(text=text)])[0].publishable for text in texts] == [False, True]
