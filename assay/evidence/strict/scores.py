@@ -158,6 +158,10 @@ def _pairs(said: Wording, benchmarks: list[str], subject: Models) -> list[list[t
         is_parted = said.sentence.benchmarks[0].start < pivot and (than or not _directions(said))
         return [[(benchmark, first) for benchmark in benchmarks]] if is_parted else []
     if variants and not than:
+        # `Gains with the FP8 build` names a change, and `leads the FP8 build` the other side.
+        leading = [said.word_before(each.start) for each in mentions if each.start > pivot and each.models in variants]
+        if not all(map(CONDITION.fullmatch, leading)):
+            return []
         is_the_change = named - {OURS} == {variants[0]} and (not after or said.figures)
         first, others = variants[0], [OURS] if is_the_change else []
     elif before == [OURS | FORMER] and not after:

@@ -225,3 +225,13 @@ def test_a_variant_in_words_is_not_another_models():
     reader = StrictReader(with_table(f"| Model | test-zh CER (%) | test-en WER (%) |\n|---|---|---|\n{rows}"))
     texts = ["Plover-2-9B's RL version reaches a 0.64% CER on test-zh.", "Heron-TTS RL reaches a 0.64% CER on test-zh."]
     assert [reader.check_paragraph([Claim(text=text)])[0].publishable for text in texts] == [False, True]
+
+
+def test_a_variant_that_is_beaten_is_not_taken_for_the_subject():
+    rows = "| Plover-2-9B | 71.5 | 44.2 |\n| Plover-2-9B-RL | 74.5 | 50.1 |\n"
+    reader = StrictReader(with_table(f"| Model | MMLU | GSM8K |\n|---|---|---|\n{rows}"))
+    texts = [
+        "Plover-2-9B leads the RL version by 3 points on MMLU.",
+        "Plover-2-9B gains 3 points on MMLU with the RL version.",
+    ]
+    assert [reader.check_paragraph([Claim(text=text)])[0].publishable for text in texts] == [False, True]
