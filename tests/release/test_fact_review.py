@@ -130,7 +130,7 @@ def test_a_skipped_row_is_not_an_accepted_row(reviewed):
         return {"accepted": [number for number in writer.rulings(request)["accepted"] if number not in skipped]}
 
     _, report, _, audit = reviewed(skipping)
-    assert "Computed by code and not reviewed: Licence." in report
+    assert "**Licence**" not in report and "**Size**" in report
     assert [row["reason"] for row in audit["computed_statements"] if row["reason"]] == ["The reviewer skipped it."]
 
 

@@ -17,7 +17,7 @@ _RULINGS: dict[Ruling, str] = {
     "holds": "holds",
     "holds only if": "holds only under conditions",
     "overstated": "is overstated",
-    "cannot be told": "cannot be judged from what they published",
+    "cannot be told": "cannot be judged from the sources read",
 }
 _TOPICS: dict[Kind, Topic] = {"advice": "deployment", "missing control": "limitations", "absence": "limitations"}
 

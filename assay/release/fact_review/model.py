@@ -28,7 +28,7 @@ class Verdict(BaseModel):
     wrong: list[str] = []
     """Ids of the values at fault, where the reviewer could tell which."""
     only_wording: bool = False
-    """Its values are right, so the statement goes alone."""
+    """Nothing is known against its values, so the statement goes alone."""
 
 
 class FactReview(BaseModel):

@@ -86,7 +86,7 @@ def _verdict(dossier: Dossier, statement: Statement, number: int, reply: Rulings
         return _without_verdict(statement, "The reviewer could not tell.")
     if number in reply.accepted:
         return Verdict(statement=statement, outcome="accepted")
-    return _without_verdict(statement, "The reviewer skipped it.")
+    return Verdict(statement=statement, outcome="withheld", reason="The reviewer skipped it.", only_wording=True)
 
 
 def _without_verdict(statement: Statement, why: str) -> Verdict:

@@ -9,10 +9,12 @@ from assay.release.retrieval.briefs import Brief
 from assay.release.retrieval.shards import Shards
 from assay.release.synthesis.notes import TOPIC_TITLES, Notes, Technique
 
+PREFACE = "Working notes, checked by code. Only the report is reviewed. Ids in brackets name the evidence."
+
 
 def notes_markdown(notes: Notes, dossier: Dossier, briefs: Iterable[Brief], shards: Shards) -> str:
     """Facts, then computed values, then the sources' tables whole."""
-    lines = [f"# Research notes: {_plain(dossier.model_id or '')}", "", "Ids in brackets name the evidence."]
+    lines = [f"# Research notes: {_plain(dossier.model_id or '')}", "", PREFACE]
     lines += _section("Techniques", (_technique_line(technique) for technique in notes.techniques))
     for topic, title in TOPIC_TITLES.items():
         groups = [group for group in notes.groups if group.topic == topic and group.facts]
