@@ -39,8 +39,11 @@ NEEDS = {
 }
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if "prefect_server" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
         for marker, (present, reason) in NEEDS.items():
             if item.get_closest_marker(marker) and not present():
                 item.add_marker(pytest.mark.skip(reason=reason))

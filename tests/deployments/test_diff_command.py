@@ -27,7 +27,7 @@ def test_it_finds_the_predecessor_and_loads_no_heavy_library(web):
     )
     done = subprocess.run([sys.executable, "-c", script, "diff", RELEASE], capture_output=True, text=True, check=True)
     assert done.stdout.startswith(f"{RELEASE} against {PREDECESSOR}")
-    assert "Memory and GPUs" in done.stdout
+    assert "Memory and GPUs" in done.stdout and "8 full attention, 24 sliding" in " ".join(done.stdout.split())
     assert not {"prefect", "litellm", "weasyprint", "pymupdf"} & set(done.stdout.splitlines()[-1].split())
     assert not web.asked("arxiv")
 

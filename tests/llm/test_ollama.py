@@ -28,7 +28,7 @@ def test_by_either_route_ollama_reads_the_whole_prompt_and_does_not_think(gatewa
         assert ask(models, LONG) == 1
     (body,) = server.requests
     assert (server.cut, body["think"], body["format"]["required"]) == (0, False, ["value"])
-    assert "properties" in body["messages"][0]["content"]
+    assert "value: integer" in body["messages"][0]["content"]
     assert models.usage().cost_usd == 0
 
 

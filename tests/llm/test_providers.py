@@ -100,7 +100,7 @@ def test_at_an_address_of_the_users_the_schema_stays_in_the_prompt(account, gate
     server = account("openai")
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     ask(gateway())
-    assert "properties" in server.requests[0]["messages"][0]["content"]
+    assert "value: integer" in server.requests[0]["messages"][0]["content"]
 
 
 class Verdict(BaseModel):

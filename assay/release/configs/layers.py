@@ -176,7 +176,9 @@ def _attention(view: ConfigView, index: int) -> Mixer:
             return "unknown"
         rotary, interval = entry(view, "no_rope_layers", index), view.count("no_rope_layer_interval")
         return "chunked" if (not interval or (index + 1) % interval if rotary is None else rotary) else "full"
-    if traits and (period := view.count("sliding_window_pattern")):
+    period = view.count("sliding_window_pattern")
+    # In whole periods, the number of each kind is the same wherever an unlisted architecture puts the global layer.
+    if period and (traits or view.count("num_hidden_layers") % period == 0):
         place = index if view.count("local_attention") else index + 1
         return "sliding" if place % period else "full"
     if traits.get("windows_by_default"):
