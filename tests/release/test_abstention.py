@@ -225,3 +225,29 @@ def test_a_papers_section_that_opens_on_a_relative_is_not_quoted(web, tmp_path, 
         return "1.5 trillion" in (folder / "research_report.md").read_text("utf-8")
 
     assert quoted("Wren-2") and not quoted("Wren-2-Preview")
+
+
+def test_a_setting_under_an_average_is_no_benchmark():
+    head = "<tr><th>Model</th><th colspan=2>Average</th><th colspan=2>MMLU</th></tr>"
+    head += "<tr><th>Model</th>" + "<th>n=0</th><th>n=5</th>" * 2 + "</tr>"
+    body = "".join(f"<tr><td>{name}</td>{'<td>50.0</td><td>60.0</td>' * 2}</tr>" for name in ("Wren-2-8B", "Tern-9B"))
+    scores = extract_scores(dossier_of(card=f"<table><thead>{head}</thead>{body}</table>"))
+    assert {score.benchmark for score in scores} == {"Average", "MMLU"}
+
+
+def test_a_sentence_on_training_above_a_table_does_not_make_its_scores_a_base_models():
+    told = (
+        "Following pretraining, the models are optimised further on a smaller set of triplets that were mined for it."
+    )
+    scores = extract_scores(dossier_of(card=f"# Wren\n\n{told}\n\n" + table(HEADER, "MMLU|70.0|60.0")))
+    assert [score.setting for score in scores] == [(), ()]
+
+
+@pytest.mark.parametrize("heading", ["License", "Quick Start\n\n### Copyright"])
+def test_a_quotation_of_the_terms_does_not_stop_short_of_the_restriction(publish, heading):
+    terms = "WrenSpeech-Full can be deployed with vLLM 0.9 for commercial use under our model license. Not for sale."
+    text, _ = publish(
+        "larkspur/WrenSpeech-Full",
+        f"# WrenSpeech-Full\n\nIt is a model that we made for all to use.\n\n## {heading}\n\n{terms}\n",
+    )
+    assert text.count("under our model license.") == text.count(terms) > 0

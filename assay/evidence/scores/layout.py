@@ -9,7 +9,14 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.scores.benchmarks import is_proper_name
 from assay.evidence.scores.conditions import METRIC, take_phrases
 from assay.evidence.scores.directions import direction_of
-from assay.evidence.scores.labels import clean_label, is_blank, is_specification, read_benchmark, read_values
+from assay.evidence.scores.labels import (
+    clean_label,
+    is_average,
+    is_blank,
+    is_specification,
+    read_benchmark,
+    read_values,
+)
 from assay.evidence.scores.lines import RESULT_HEADER, detail_label, group_label, measure_label, model_label, with_parts
 from assay.evidence.scores.owners import Owners
 from assay.evidence.scores.sheets import SIZE_TITLE, Sheet
@@ -242,6 +249,9 @@ def _naming_header(headers: list[str]) -> int:
     """Which of a column's stacked headers names its benchmark."""
     over_metric = len(headers) > 1 and not read_benchmark(headers[-1]).name
     last = len(headers) - 1 - over_metric
+    # What stands under an average is its setting or scope, and no benchmark.
+    if last > 0 and is_average(headers[last - 1]):
+        last -= 1
     return next((at for at, header in enumerate(headers) if _is_benchmark(header)), last)
 
 

@@ -70,7 +70,9 @@ def surroundings_of(document: Document, table: Table) -> Surroundings:
     # A floating table may stand in a section that is not its own, so its caption outranks the headings.
     nearest_first = [opening, *headings]
     corner = " ".join(row[0] for row in table.header if row)
-    tags = [_stage(nearest_first), *sole_phrases(opening), *LANGUAGE.findall(opening)]
+    # On a card the caption may be any sentence above the table, such as one on how the model was trained.
+    is_aside = not table.label and len(opening) > LONGEST_HEADING and not RESULTS.search(opening)
+    tags = [_stage(headings if is_aside else nearest_first), *sole_phrases(opening), *LANGUAGE.findall(opening)]
     if not table.label:
         tags += [tag for heading in headings for tag in sole_phrases(heading)]
     budget = TRAINED_ON.search(caption)

@@ -3,11 +3,13 @@
 import re
 
 from assay.documents.sentences import split_sentences
+from assay.evidence.model import Evidence
 from assay.evidence.report import Entry
 from assay.release.assembly.material import Material
 
-LONGEST_SENTENCE = 240
+LONGEST_SENTENCE, LONGEST_PARAGRAPH = 240, 600
 _LICENCE = re.compile(r"licen[cs]e|协议|许可", re.I)
+_TERMS = re.compile(rf"{_LICENCE.pattern}|copyright", re.I)
 _LABEL = re.compile(r"^\W*(model )?licen[cs]e:", re.I)
 _WEIGHTS = re.compile(r"weights|models?\b|checkpoints|权重|模型", re.I)
 _UNFILLED = "more information needed"  # as the Hub's card template has it
@@ -20,12 +22,13 @@ def licence_entry(material: Material) -> Entry:
         # A tag sometimes gives the code's licence, while the card puts the weights under another.
         family = tag.replace("_", "-").partition("-")[0].rstrip("0123456789.").lower()
         others = [(name, text) for name, text in said if _WEIGHTS.search(text) and family not in text.lower()]
-        quote = "".join(f". The card adds: “{text}”" for _, text in others[:1])
+        quote = "".join(f". The card adds: “{_in_full(material, *pair)}”" for pair in others[:1])
         return Entry(
             text=tag + quote, evidence=[*material.cited("calc.hub-licence"), *(name for name, _ in others[:1])]
         )
     if shown := said[:1] + [(name, text) for name, text in said[1:] if "code" in text.lower()][:1]:
-        return Entry(text=" ".join(f"“{text}”" for _, text in shown), evidence=[name for name, _ in shown])
+        quotes = dict.fromkeys(f"“{_in_full(material, *pair)}”" for pair in shown)
+        return Entry(text=" ".join(quotes), evidence=[name for name, _ in shown])
     if (text := material.dossier.holding("licence")) and text.document.passages:
         opening = text.document.passages[0]
         words = " ".join(opening.text.split()[:12])
@@ -40,6 +43,17 @@ def licence_statement(material: Material) -> str | None:
     """The card's own words, where the Hub's tag names no licence."""
     untagged = material.scope.release.licence in (None, *_NO_NAME)
     return next((text for _, text in _sentences(material) if untagged), None)
+
+
+def states_terms(item: Evidence) -> bool:
+    """Whether a passage stands under a heading on the terms of use. Any sentence of it may be the restriction."""
+    return item.source == "card" and bool(_TERMS.search(item.context.rpartition(" > ")[2]))
+
+
+def _in_full(material: Material, name: str, sentence: str) -> str:
+    """The whole paragraph. Of one too long for the first page, the sentence, marked where more follows."""
+    paragraph = material.dossier.evidence[name].text
+    return paragraph if len(paragraph) <= LONGEST_PARAGRAPH else sentence + " […]" * (not paragraph.endswith(sentence))
 
 
 def _sentences(material: Material) -> list[tuple[str, str]]:

@@ -10,6 +10,7 @@ from assay.evidence.model import Claim
 from assay.evidence.report import Block, Notice, Quotation
 from assay.evidence.scores import find_benchmarks
 from assay.evidence.scores.conditions import METRIC
+from assay.release.assembly.licence_row import states_terms
 from assay.release.assembly.material import Material
 from assay.release.relatives import is_on_a_relative, may_be_on_another, names_release
 from assay.release.retrieval.briefs import Fact, Topic
@@ -81,6 +82,8 @@ class Quoter:
                 blocks.append(Notice(text=f"Quoted from {origin if origin == INTRODUCTION else f'“{origin}”'}:"))
             for name, passage in groupby(run, key=lambda fact: fact.claim.evidence[0]):
                 told = [text for fact in passage for text in (*self._lead(fact), fact.claim.text)]
+                if states_terms(item := self._material.dossier.evidence[name]):
+                    told = split_sentences(item.text)
                 self._said += told
                 blocks.append(Quotation(text=self._joined(name, list(dict.fromkeys(told))), evidence=name))
         return blocks

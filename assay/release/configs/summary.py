@@ -7,6 +7,7 @@ from assay.release.configs.heads import heads_of
 from assay.release.configs.layers import ATTENTION, Layer, layers_of, window_of
 from assay.release.configs.precision import precision_of
 from assay.release.configs.view import ConfigView
+from assay.release.configs.vocabulary import meanings
 
 GATED_ACTIVATIONS = {"silu": "SwiGLU", "swish": "SwiGLU", "swiglu": "SwiGLU", "gelu": "GeGLU"}
 NORMS = {"rmsnorm": "RMSNorm", "rms_norm": "RMSNorm", "layernorm": "LayerNorm", "layer_norm": "LayerNorm"}
@@ -108,6 +109,17 @@ def _norm(view: ConfigView) -> str | None:
 
 
 def _positions(view: ConfigView) -> str | None:
+    kind, by_layer = _position_kind(view), view.get("no_rope_layers")
+    if kind != "RoPE":
+        return kind
+    if not all(by_layer) if by_layer and isinstance(by_layer, list) else view.count("no_rope_layer_interval"):
+        return "RoPE in some layers"
+    unread = [name for name, item in view.written.items() if item.value and "." not in name and name not in meanings()]
+    doubtful = any({"rope", "nope", "rotary"} & set(name.split("_")) for name in unread)
+    return "RoPE in some or all layers" if doubtful else kind
+
+
+def _position_kind(view: ConfigView) -> str | None:
     if view.get("alibi"):
         return "ALiBi"
     if view.get("mla_use_nope"):

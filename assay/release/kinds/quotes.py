@@ -168,7 +168,9 @@ def _cued_sentences(study: Study, topic: Topic, places: list[Evidence]) -> Itera
 
 
 def _quoted(study: Study, topic: Topic, item: Evidence, text: str) -> Entry | None:
-    """None if the words may be about another model of the family."""
+    """None if the words may be about another model of the family, or about the hardware that trained it."""
+    if topic.label == HARDWARE and "training" in item.context.partition(" > ")[2].lower():
+        return None
     if not names(text, study.repo.name):
         # A copy's card repeats the original's, whose needs are not the copy's.
         if item.kind == "cell" or (topic.label == HARDWARE and study.profile.is_copy):

@@ -18,7 +18,7 @@ from assay.release.triangulation.interim import interim_scores
 from assay.release.triangulation.model import Triangulation
 from assay.release.triangulation.prose import misquotes_in, scores_only_in_text
 from assay.release.triangulation.quotes import Quotes, find_quotes
-from assay.release.triangulation.rivals import rivals_of
+from assay.release.triangulation.rivals import at_one_stage, rivals_of
 from assay.release.triangulation.statements import Statements
 from assay.release.triangulation.tables import in_main_text, sibling_table, unread_cells, unread_tables
 from assay.sources.hub import stated_models
@@ -43,6 +43,9 @@ def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation
     interim = interim_scores(dossier, published)
     main, unread = in_main_text(published, dossier), unread_tables(dossier, published)
     passed_over = unread_cells(dossier, published, {*unread, *(table_of(s) for s in main if s.whose == "own")})
+    counted = set(map(table_of, main))
+    appended = [score for score in published if score.read_from != "text" and table_of(score) not in counted]
+    main, appended = at_one_stage(main, dossier.model_id), at_one_stage(appended, dossier.model_id)
     found = Triangulation(
         model=_short(dossier.model_id),
         predecessor=_short(dossier.predecessor_id),
@@ -55,7 +58,7 @@ def triangulate(dossier: Dossier, quotes: Quotes | None = None) -> Triangulation
         requotes=requotes_of(dossier, published, scores),
         dropped=dropped_from(dossier, published, by_predecessor),
         deltas=deltas_of(published, by_predecessor),
-        rivals=rivals_of(main, passed_over, bases),
+        rivals=rivals_of(main, passed_over, bases, appended),
         interim=interim[0].model if interim else "",
         interim_deltas=deltas_beside(published, interim),
         sibling_table=sibling_table(published, dossier),

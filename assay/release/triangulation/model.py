@@ -120,7 +120,7 @@ class Delta(BaseModel):
         return conditions_of(self.score).facets.get("stage") == "base"
 
 
-Omission = Literal["setting", "direction", "disputed", "overlap", "unread"]
+Omission = Literal["setting", "direction", "disputed", "overlap", "unread", "appendix", "retested"]
 
 
 class Rival(BaseModel):

@@ -39,6 +39,7 @@ def rival_rows(found: Triangulation) -> list[list[Entry]]:
         "Furthest behind": [delta for delta in reversed(ranked) if delta.gain < 0][:NAMED_EACH_WAY],
     }
     measure = "" if _in_points(nearest.deltas) else ", as a share of the score"
+    measure = " of those counted" * bool(nearest.left_out.keys() - {"overlap"}) + measure
     for title, deltas in ends.items():
         changes = [said + _caveat(delta) * tested for delta, said in zip(deltas, named_changes(deltas), strict=True)]
         text += f". {title}{measure}: {'; '.join(changes)}" * bool(deltas)

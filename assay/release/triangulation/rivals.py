@@ -22,10 +22,13 @@ FEWEST_FOR_NEAREST, PLAINLY_FURTHER = 3, 1.5
 FEWEST_SAME_FIGURES = 2
 
 
-def rivals_of(tabled: list[Score], unread: list[list[str]], bases: Sequence[str] = ()) -> list[Rival]:
+def rivals_of(
+    tabled: list[Score], unread: list[list[str]], bases: Sequence[str] = (), appended: Sequence[Score] = ()
+) -> list[Rival]:
     """The closest first, and base models after post-trained ones. Siblings and ablations are no rivals.
 
     `unread` holds the names around each figure that gave no score. `bases` are the models that this one is made from.
+    `appended` are the scores in appendices, which a record does not count but must own up to.
     """
     # A chart often redraws a table's results in another unit.
     printed = {name_key(score.benchmark) for score in tabled if score.whose == "own" and score.read_from == "table"}
@@ -35,7 +38,9 @@ def rivals_of(tabled: list[Score], unread: list[list[str]], bases: Sequence[str]
         if score.whose == "own":
             own[table_of(score), score.benchmark].append(score)
     beside = [s for s in tabled if s.whose == "baseline" and (table_of(s), s.benchmark) in own]
-    records = [_record(scores, own, unread) for scores in _respelled(_by_model(beside))]
+    scored = {(table_of(s), s.benchmark) for s in appended if s.whose == "own" and not is_average(s.benchmark)}
+    skipped = [s for s in appended if s.whose == "baseline" and (table_of(s), s.benchmark) in scored]
+    records = [_record(scores, own, unread, skipped) for scores in _respelled(_by_model(beside))]
     rivals = [rival for rival in records if _is_one_model(rival.name) and _is_fair(rival)]
     widest = {r.of_base: len(r.deltas) for r in sorted(records, key=lambda r: len(r.deltas)) if r.deltas}
     # If the fuller records had to be withheld, the thin ones alone would tell another story than the tables.
@@ -45,6 +50,14 @@ def rivals_of(tabled: list[Score], unread: list[list[str]], bases: Sequence[str]
     for first in rivals[:1]:
         first.nearest = _is_plainly_nearest(first, records) and not any(same_model(first.name, b) for b in bases)
     return rivals
+
+
+def at_one_stage(scores: list[Score], model_id: str | None) -> list[Score]:
+    """A release that is itself a base model has no other base model, and so one record against each rival."""
+    if "base" not in parse_model(model_id or "").tags:
+        return scores
+    untuned = (score for score in scores if "chat" not in score.setting or score.whose == "own")
+    return [s.model_copy(update={"setting": tuple(tag for tag in s.setting if tag != "base")}) for s in untuned]
 
 
 def _is_plainly_nearest(first: Rival, records: list[Rival]) -> bool:
@@ -65,7 +78,7 @@ def _is_one_model(printed: str) -> bool:
 
 
 def _is_fair(rival: Rival) -> bool:
-    missing = sum(count for cause, count in rival.left_out.items() if cause != "overlap")
+    missing = sum(count for cause, count in rival.left_out.items() if cause not in ("overlap", "retested"))
     return bool(rival.deltas) and missing <= MOST_LEFT_OUT * (missing + len(rival.deltas))
 
 
@@ -107,8 +120,19 @@ def _same_rival(first: Score, second: Score) -> bool:
     return named_alike and is_base(first) == is_base(second)
 
 
-def _record(theirs: list[Score], own: dict[tuple[str, str], list[Score]], unread: list[list[str]]) -> Rival:
-    left_out: Counter[Omission] = Counter()
+def _in_appendices(theirs: list[Score], skipped: list[Score]) -> Counter[Omission]:
+    """The rival's further results. A benchmark that is new there counts once, however many parts it has."""
+    spellings = {(score.model, is_base(score)): score for score in theirs}.values()
+    further = {(s.benchmark, s.value) for s in skipped if any(_same_rival(s, known) for known in spellings)}
+    further -= {(score.benchmark, score.value) for score in theirs}
+    new = {benchmark for benchmark, _ in further} - {score.benchmark for score in theirs}
+    return Counter({"appendix": len(new), "retested": sum(benchmark not in new for benchmark, _ in further)})
+
+
+def _record(
+    theirs: list[Score], own: dict[tuple[str, str], list[Score]], unread: list[list[str]], skipped: list[Score]
+) -> Rival:
+    left_out = _in_appendices(theirs, skipped)
     spellings = {score.model for score in theirs}
     left_out["unread"] = sum(any(same_model(name, known) for name in names for known in spellings) for names in unread)
     compared = []

@@ -21,6 +21,8 @@ OMISSIONS: dict[Omission, str] = {
     "direction": "of unknown direction",
     "disputed": "on which the sources disagree",
     "unread": "in cells that were not read",
+    "appendix": "on benchmarks found only in an appendix",
+    "retested": "on benchmarks that an appendix scores again",
     "overlap": "overlapping with others",
 }
 

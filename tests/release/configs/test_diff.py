@@ -141,3 +141,16 @@ def test_the_corpus_keys_are_met(shared):
         listed = diff_configs(*(json.loads(path.read_text()) for path in paths)).as_metadata()
         assert bool(listed) == bool(key["config_changed"])
         assert {name.split(".")[-1] for name in key["config_changed"]} <= {name.split(".")[-1] for name in listed}
+
+
+@pytest.mark.parametrize(
+    ("keys", "said"),
+    [
+        ({"no_rope_layers": [1, 1]}, "RoPE"),
+        ({"no_rope_layers": [1, 0]}, "RoPE in some layers"),
+        ({"no_rope_layer_interval": 2}, "RoPE in some layers"),
+        ({"layers_without_rope": [1]}, "RoPE in some or all layers"),
+    ],
+)
+def test_rope_is_not_said_of_every_layer_where_a_key_may_say_otherwise(keys, said):
+    assert architecture_summary(DENSE | {"rope_theta": 10000} | keys)["positions"] == said

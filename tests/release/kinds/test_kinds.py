@@ -267,3 +267,8 @@ def test_hardware_tables_give_this_releases_row_and_not_its_training(web, contex
     web.publish("lab/Finch-8B", f"# Finch\n\n## Training\n\n{table.format(64)}\n## Serving\n\n{table.format(1)}", LLAMA)
     (grid,) = profile(context, "lab/Finch-8B").deployment
     assert [row[1].text for row in grid.rows] == ["Model: Finch-8B; GPUs used: 1 x H100"]
+
+
+def test_the_hardware_that_trained_it_is_no_need(web, context):
+    web.publish("lab/Finch-8B", "# Finch-8B\n\n## Training\n\n### Hardware\n\n- GPU memory: 640 GB\n", LLAMA)
+    assert "Card on hardware" not in rows(context, "lab/Finch-8B")

@@ -129,3 +129,25 @@ def test_a_high_figure_with_no_metric_is_not_taken_for_an_error_rate():
 def test_a_thin_record_does_not_stand_alone_where_a_fuller_one_is_withheld():
     rows = ["MMLU|72.0|80.0|70.0", "GSM8K|90.0|-|80.0", "Zorb|5.0|-|4.0"]
     assert records(table("Benchmark|Wren-2-8B|Heron-9B|Tern-8B", *rows)) == {}
+
+
+def test_a_record_owns_up_to_an_appendix_and_is_withheld_if_much_is_only_there():
+    def found(*rows):
+        header = "Benchmark|Wren-2-8B|Tern-8B"
+        paper = f"# Wren\n\n## Results\n\n{table(header, *WON)}## More\n\n{table(header, *rows)}"
+        dossier = dossier_of(paper=paper)
+        sections = dossier.holdings[0].document.sections
+        sections[-1] = sections[-1].model_copy(update={"appendix": True})
+        return triangulate(dossier)
+
+    few = found(WON[0], "BBH|40.0|45.0", "MATH|10.0|30.0")
+    assert [rival.left_out for rival in few.rivals] == [{"appendix": 1, "retested": 1}]
+    assert "Furthest ahead of those counted" in first_page_rows(few)[0][1].text
+    assert found("MATH|10.0|30.0", "DROP|40.0|50.0").rivals == []
+
+
+def test_a_base_release_has_one_record_against_a_rival_and_no_base_model():
+    header = "Benchmark|Wren-2-8B-Base|Tern-8B"
+    paper = "# Wren\n\n## Results\n\n" + table("Benchmark|Wren-2-8B|Tern-8B", *WON, "DROP|1.0|2.0")
+    dossier = dossier_of("larkspur/Wren-2-8B-Base", card=f"## Base models\n\n{table(header, *WON)}", paper=paper)
+    assert [(r.wins, r.losses, r.of_base) for r in triangulate(dossier).rivals] == [(3, 1, False)]

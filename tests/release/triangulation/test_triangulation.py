@@ -31,8 +31,8 @@ def test_card_and_paper_that_agree_give_one_table_and_one_set_of_deltas():
     assert facts(found) == {
         "Against Tern-9B": "2 wins, 0 ties and 1 loss for Wren-2-8B-Instruct in the makers' tables. "
         "Beyond noise: 1 win and 1 loss; within noise: 1. Left out: 1 of unknown direction. "
-        "Furthest ahead: GPQA-Diamond +8.0 (within noise); MMLU +3.8. "
-        "Furthest behind: GSM8K −5.0",
+        "Furthest ahead of those counted: GPQA-Diamond +8.0 (within noise); MMLU +3.8. "
+        "Furthest behind of those counted: GSM8K −5.0",
         "Against Wren-1-8B-Instruct": "Better on 1 and worse on 2 of 3 scores. "
         "On 1 more, it is not known which way is better",
         "Largest real gains": "MMLU +7.0",
