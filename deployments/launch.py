@@ -13,12 +13,14 @@ from typing import TypeVar
 
 import psutil
 
+from assay import threads
 from assay.errors import TransientError
 from assay.offline import load_litellm
 from assay.settings import Settings
 from assay.sources.addresses import refuse_passwords
 from deployments.prefect_api import prefect_api, server_faults_explained
 from deployments.terminal import Board
+from tasks import SELDOM
 from tasks.progress import Step, listening
 
 Result = TypeVar("Result")
@@ -46,21 +48,30 @@ def launch(
         with prefect_api(settings) as (is_temporary, wait_for_server), listening(board.show):
             gc.disable()  # imports make little garbage, and collecting slows them by a quarter
             run = load_flow(board)
-            if with_models and is_temporary:  # otherwise it is left until a call needs it
-                load_litellm()
-            if is_temporary:
-                import_module("fastapi.encoders")  # Prefect needs it as the flow starts
             gc.freeze()
+            gc.set_threshold(*SELDOM)
             gc.enable()
-            if meanwhile and is_temporary:
-                with suppress(TransientError):
-                    meanwhile()
+            if is_temporary:  # otherwise each is left until it is needed
+                imported = threads.meanwhile(lambda: _import_ahead(with_models))
+                try:
+                    with suppress(TransientError):
+                        if meanwhile:
+                            meanwhile()
+                finally:
+                    imported()
+                gc.freeze()
             wait_for_server()
             with server_faults_explained():
                 return run()
     finally:
         board.stop()
         gc.freeze()  # or Python spends a second on leaving, to collect what the run made
+
+
+def _import_ahead(with_models: bool) -> None:
+    import_module("fastapi.encoders")  # Prefect needs it as the flow starts
+    if with_models:
+        load_litellm()
 
 
 def _interrupted(settings: Settings, board: Board, number: int, _: FrameType | None) -> None:

@@ -30,6 +30,7 @@ from assay.store.reports import stored_report
 from assay.store.runs import RunState, end_run, find_run, run_id_of, start_run, stored_run
 from assay.store.stages import drop_stages
 from assay.store.tables import now
+from tasks import SELDOM
 from tasks.advice import in_ui_words
 from tasks.artifacts import show_results, showing_progress
 from tasks.progress import Step, announce
@@ -40,7 +41,6 @@ Kind = TypeVar("Kind", bound=Run[Any])
 Ending = TypeVar("Ending", bound=Finished)
 Result = TypeVar("Result")
 
-SELDOM = (50_000, 20, 100)  # a run makes millions of objects and little garbage; collecting took a quarter of the PDF
 RETRY = "Retry redoes only that."
 NO_MODEL = "There is no written analysis, because no model is configured. Set ASSAY_STRONG_MODEL and its key."
 NO_MODEL_WANTED = "There is no written analysis, because --no-llm was chosen."
