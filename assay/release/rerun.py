@@ -37,7 +37,8 @@ class Receipt(BaseModel):
 def leave_receipt(run: ReleaseRun, result: Published) -> None:
     """Only for a run's first try, since a later one does not ask again for all that the report rests on."""
     is_whole = result.state == "completed" and is_current(str(result.folder))
-    unseen = run.options.code or any(map(run.journal.has, ("private", "unrepeatable", "stand-in")))
+    has = run.journal.has
+    unseen = run.options.code or has("private") or has("unrepeatable") or has("stand-in")
     if is_whole and not unseen and not wishes_in(result.folder / PAGE):  # a mark may have been made during the run
         asked = [Asked(**entry) for entry in run.journal.entries("asked")]
         receipt = Receipt(conditions=_conditions(run), asked=asked, files=_files(result.folder), published=result)

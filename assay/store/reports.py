@@ -44,7 +44,7 @@ def save_report(
 def share_report(store: Store, run_id: str, with_run: str) -> None:
     """For a run that left an earlier run's report standing."""
     with store.write() as session:
-        session.merge(ReportRow(**session.get_one(ReportRow, run_id).model_dump() | {"run_id": with_run}))
+        session.merge(ReportRow.model_validate(session.get_one(ReportRow, run_id), update={"run_id": with_run}))
 
 
 def move_reports(store: Store, folder: str, moved_to: str, *, written_before: datetime) -> None:
