@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from assay.documents.builder import DocumentBuilder
 from assay.evidence.scores import extract_scores
 from assay.evidence.scores.grounding import Place, _with_parts
 from assay.evidence.table_labels import Label
@@ -251,3 +252,12 @@ def test_a_quotation_of_the_terms_does_not_stop_short_of_the_restriction(publish
         f"# WrenSpeech-Full\n\nIt is a model that we made for all to use.\n\n## {heading}\n\n{terms}\n",
     )
     assert text.count("under our model license.") == text.count(terms) > 0
+
+
+def test_an_appendix_that_names_no_model_is_not_quoted_as_this_ones_training(publish, monkeypatch):
+    card = "# Wren-8B\n\nIt is a model that we made for all to use.\n\n## Training\n\n"
+    card += "All models were first trained from scratch for 300 billion tokens with a decaying learning rate.\n"
+    assert "300 billion" in publish("larkspur/Wren-8B", card)[0]
+    section = DocumentBuilder.section
+    monkeypatch.setattr(DocumentBuilder, "section", lambda *given, **more: section(*given, **more | {"appendix": True}))
+    assert "300 billion" not in publish("larkspur/Wren-9B", card.replace("8B", "9B"))[0]

@@ -54,6 +54,8 @@ class Quoter:
             facts = [fact for fact in facts if subject and self._holding(fact).subject == subject]
         if key == "architecture" and self._material.measures.profile.is_copy:  # its card speaks of the quantiser
             facts = [fact for fact in facts if self._holding(fact).role != "card"]
+        if key in ("architecture", "training"):  # an appendix often tells of small trial models, and names none
+            facts = [fact for fact in facts if not self._is_an_aside(fact)]
         return self._quoted(best_of(facts, most, self._said))
 
     def technique(self, technique: Technique) -> list[Block]:
@@ -147,6 +149,13 @@ class Quoter:
         before = split_sentences(item.text.partition(text)[0])
         openings = _openings_over(holding.document, item.locator)
         return is_on_a_relative([text, *reversed(before), *openings], name, sized_only=True)
+
+    def _is_an_aside(self, fact: Fact) -> bool:
+        """In an appendix, and in a passage that does not name the release."""
+        document, item = self._holding(fact).document, self._material.dossier.evidence[fact.claim.evidence[0]]
+        section = next((passage.section for passage in document.passages if passage.id == item.locator), None)
+        in_appendix = any(over.appendix for over in document.trail(section))
+        return in_appendix and not names_release(item.text, self._material.name)
 
     def _may_be_a_banner(self, fact: Fact) -> bool:
         """The top of a card also advertises its makers' services."""
