@@ -170,3 +170,11 @@ def test_any_grid_of_scores_comes_back_whole(grid, step, ruled):
     draw(sheets, 200, rows, (100, *range(180, 180 + step * len(grid[0]), step)), ruled)
     (table,) = sheets.read().tables
     assert table.header + table.rows == rows
+
+
+def test_headings_that_stand_only_a_space_apart_each_get_their_column():
+    sheets, xs = page(), (100, 220, 255, 290, 325)
+    rows = [["Model", "SUMS1", "SUMS2", "SUMS3", "SUMS4"], ["Heron", "1.1", "2.2", "3.3", "4.4"]]
+    draw(sheets, 200, [*rows, ["Egret", "6.1", "7.2", "8.3", "9.4"]], xs)
+    (table,) = sheets.read().tables
+    assert table.header + table.rows[:1] == rows
