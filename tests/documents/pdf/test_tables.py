@@ -173,8 +173,9 @@ def test_any_grid_of_scores_comes_back_whole(grid, step, ruled):
 
 
 def test_headings_that_stand_only_a_space_apart_each_get_their_column():
-    sheets, xs = page(), (100, 220, 255, 290, 325)
-    rows = [["Model", "SUMS1", "SUMS2", "SUMS3", "SUMS4"], ["Heron", "1.1", "2.2", "3.3", "4.4"]]
-    draw(sheets, 200, [*rows, ["Egret", "6.1", "7.2", "8.3", "9.4"]], xs)
+    step = pymupdf.get_text_length("Sums 1 ", BOLD, 10)
+    sheets, xs = page(), (100, *(220 + step * column for column in range(4)))
+    draw(sheets, 200, [["Model", *[""] * 4], ["Heron", "1.1", "2.2", "3.3", "4.4"], ["Egret", *["6.1"] * 4]], xs)
+    sheets.centred(220 + 1.5 * step, 200, "Sums 1 Sums 2 Sums 3 Sums 4", font=BOLD)
     (table,) = sheets.read().tables
-    assert table.header + table.rows[:1] == rows
+    assert table.header == [["Model", "Sums 1", "Sums 2", "Sums 3", "Sums 4"]]

@@ -118,17 +118,21 @@ def _is_aligned(box: Box, column: Box) -> bool:
 
 
 def _parted(piece: Piece, columns: list[Box], rules: list[Box]) -> list[Piece]:
-    if len(piece.words) == 1 or len(_overlapped(piece.box, columns)) < 2:
+    if len(piece.words) == 1 or len(covered := _overlapped(piece.box, columns)) < 2:
         return [piece]
     under = [rule for rule in rules if 0 < rule.y - piece.bottom < piece.size and rule.x0 > columns[0].x1]
     if any(
         rule.x0 - 1 <= piece.box.x0 and piece.box.x1 <= rule.x1 + 1 and abs(rule.x - piece.box.x) < 4 for rule in under
     ):
         return [piece]
-    groups = [(index, list(words)) for index, words in groupby(piece.words, lambda word: _nearest(word.box, columns))]
+    nearest = groupby(piece.words, lambda word: min(max(_nearest(word.box, columns), covered[0]), covered[-1]))
+    groups = [(index, list(words)) for index, words in nearest]
     spaces = [right.box.x0 - left.box.x1 for left, right in pairwise(piece.words)]
     evenly_spaced = len(piece.words) > len(groups) and max(spaces) - min(spaces) < 0.05
-    if not evenly_spaced and all(_is_aligned(around(words), columns[index]) for index, words in groups):
+    # A phrase can fall in line with two or three columns by chance, but hardly with more.
+    if (len(groups) > 3 or not evenly_spaced) and all(
+        _is_aligned(around(words), columns[index]) for index, words in groups
+    ):
         return [Piece([words]) for _, words in groups]
     return [piece]
 

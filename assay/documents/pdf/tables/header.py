@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import takewhile
 
-from assay.documents.pdf.page import Box, Word, around, union
+from assay.documents.pdf.page import Box, union
 from assay.documents.pdf.tables.pieces import Piece, by_baseline, rule_between
 from assay.documents.tables import is_number
 
@@ -76,7 +76,6 @@ def _unruled_depth(lines: list[list[Piece]]) -> int:
 
 def header_matrix(pieces: list[Piece], columns: list[Box], rules: list[Box]) -> Matrix:
     """One row for each level of heading. The lines of a heading are joined, and it reaches down to the body."""
-    pieces = [part for piece in pieces for part in (_parted(piece, columns) if _is_leaf(piece, pieces) else [piece])]
     extents = [
         union(
             [column, *(piece.box for piece in pieces if piece.first == piece.last == index and _is_leaf(piece, pieces))]
@@ -96,18 +95,6 @@ def header_matrix(pieces: list[Piece], columns: list[Box], rules: list[Box]) -> 
             stacks[column] += [*stacks[column][-1:] * (level - len(stacks[column])), piece]
     depth = max(map(len, stacks))
     return [[pile[min(level, len(pile) - 1)] if pile else None for pile in stacks] for level in range(depth)]
-
-
-def _parted(piece: Piece, columns: list[Box]) -> list[Piece]:
-    """Headings set only a space apart are read as one phrase. It is parted if each column has words centred on it."""
-    if len(piece.lines) > 1 or len(piece.columns) < 3:
-        return [piece]
-    over: dict[int, list[Word]] = {column: [] for column in piece.columns}
-    for word in piece.words:
-        over[min(over, key=lambda column: abs(columns[column].x - around([word]).x))].append(word)
-    if all(words and abs(around(words).x - columns[column].x) < CENTRED for column, words in over.items()):
-        return [Piece([words], column, column) for column, words in over.items()]
-    return [piece]
 
 
 def _is_leaf(piece: Piece, pieces: list[Piece]) -> bool:
