@@ -116,7 +116,8 @@ class Statements:
             if nearest.nearest:
                 self._add(NEAREST, text, [nearest.evidence], "mean of each gap as a share of the larger score")
             for delta in nearest.deltas:
-                delta.evidence = self._delta("rival delta", nearest.name, delta).id
+                # The analyst may put another rival first, and an id must not change its meaning then.
+                delta.evidence = self._delta(f"against {rival_name(nearest)}", nearest.name, delta).id
 
     def _record(self, rival: Rival) -> Evidence:
         model = model_in(self.found.model, rival.deltas[0].score)

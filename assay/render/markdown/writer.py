@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from assay.evidence.ids import parse_id
-from assay.evidence.model import Claim, Evidence
+from assay.evidence.model import Claim
 from assay.evidence.report import Block, Bullets, Code, Formula, Grid, Notice, Paragraph, Picture, Quotation, Report
 from assay.render import bibliography, grids
 from assay.render.bibliography import Numbering, safe_link
@@ -37,12 +36,6 @@ def stamp(text: str) -> str:
 
 def marker(places: Sequence[Place]) -> str:
     return f"[{'; '.join(mark.label for mark in by_source(places))}]" if places else ""
-
-
-def _calculation(item: Evidence, told: set[str]) -> list[str]:
-    """Arithmetic on two cells that no sentence cites has its result in a table already, so its formula is enough."""
-    is_tabled = item.id not in told and len(item.inputs) == 2 and all(parse_id(name).cell for name in item.inputs)
-    return ["" if is_tabled and item.formula[:1].isdigit() else item.text, _code(item.formula)]
 
 
 def reference_line(reference: Reference) -> str:
@@ -91,8 +84,9 @@ class Writer:
         if references:
             parts.append(bibliography.KEY)
         if calculations:
-            told = {name for claim in self.citations.report.claims() for name in claim.evidence}
-            rows = [[p.label, *_cells(_calculation(p.evidence, told)), marker(p.inputs)] for p in calculations]
+            rows = [
+                [p.label, *_cells([p.evidence.text, _code(p.evidence.formula)]), marker(p.inputs)] for p in calculations
+            ]
             parts += [heading(bibliography.CALCULATIONS, 3), _table(["Marker", "Value", "Formula", "Inputs"], rows)]
         return parts
 

@@ -77,6 +77,14 @@ def test_only_the_records_that_the_analyst_stands_behind_are_printed(published, 
     assert "Unknown" not in panel and "Nothing that code" not in panel and "No predecessor" not in panel
 
 
+def test_the_rival_that_the_analyst_puts_first_cites_its_own_calculations(published, web):
+    web.publish("lab/Wren-8B", RIVALS, json.loads((HERON / "config-2.json").read_text("utf-8")))
+    report, *_ = published(lambda r: writer.analysis(r) | {"records": ["calc.record-tern-2-7b"]}, "lab/Wren-8B")
+    calculations = report.partition("### Calculations")[2]
+    assert "71.5 against Tern-2-7B's 80.2" in calculations and "71.5 - 71;" not in calculations
+    assert "|  | `" not in calculations
+
+
 def test_a_ruling_that_the_reviewer_rejects_is_not_printed(published):
     def review(request):
         rows = request.prompt.partition("<draft>")[2].splitlines()
