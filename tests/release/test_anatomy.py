@@ -136,3 +136,11 @@ def test_with_a_state_of_unknown_size_the_gpus_are_a_lower_bound(examined):
     anatomy = anatomy.model_copy(update={"release": anatomy.release.model_copy(update={"sizing": sizing})})
     assert "needs at least 1 ×" in parts.hardware_entry(anatomy).text
     assert parts.context_entry(anatomy).text.endswith("a fixed state of unknown size")
+
+
+def test_the_memory_table_names_gpus_only_if_it_counts_them(examined):
+    anatomy, _ = examined(BIG)
+    assert parts.memory_grid(anatomy).caption.startswith("Memory and GPUs")
+    for model in anatomy.specimens:
+        model.sizing.gpus.clear()
+    assert "GPUs" not in parts.memory_grid(anatomy).caption

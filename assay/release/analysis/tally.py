@@ -10,6 +10,7 @@ from assay.evidence.dossier import Dossier
 from assay.evidence.ids import parse_id
 from assay.evidence.model import Evidence, computed
 from assay.evidence.quantities import find_quantities
+from assay.evidence.scores import is_average
 
 HELP = (
     "how often one column of a table leads another, with each margin, as evidence that you can cite: "
@@ -62,17 +63,23 @@ def tally(dossier: Dossier, request: str) -> Evidence:
     ]
     if not margins or subject in rivals or not labels.keys() >= {*rivals, *only}:
         raise UsageError(f"Those cannot be compared. In {name}, these hold single figures: {' '.join(sorted(labels))}.")
+    margins = [margin for margin in margins if not _is_average(margin.ours.cell, by_column)] or margins
     against = ("the best of " if rivals[1:] else "") + ", ".join(labels[rival] for rival in rivals)
     scope = f"{len(margins)} {'chosen ' * bool(only)}{'rows' if by_column else 'columns'} that have both figures"
     table = dossier.evidence[name].place.split(", ")[0] or "the table"
     passed_over = _passed_over(dossier, name, subject, {margin.ours.cell.id for margin in margins})
-    rest = f" Not counted: {', '.join(passed_over)}." if passed_over and not only else ""
+    rest = f" Not counted: {', '.join(passed_over).rstrip('.')}." if passed_over and not only else ""
     return computed(
         "-".join(["tally", *re.findall(r"[a-z0-9]+", asked[0].lower())]),
         f"In {table}, {labels[subject]} against {against}, over {scope}: {_counts(margins)}.{rest}",
         formula="count of the differences by sign",
         inputs=tuple(f"{name.rpartition('.')[0]}.{v.cell.id}" for m in margins for v in (m.ours, m.theirs)),
     )
+
+
+def _is_average(cell: Cell, by_column: bool) -> bool:
+    """An average repeats the scores beside it, so it is counted only where it stands alone."""
+    return any(map(is_average, (cell.row_headers if by_column else cell.column_headers)[-1:]))
 
 
 def _values(dossier: Dossier, name: str) -> list[_Value]:

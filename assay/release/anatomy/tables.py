@@ -230,7 +230,8 @@ def memory_grid(anatomy: Anatomy) -> Grid | None:
     for gpu, memory in assumptions()["gpus"].items():
         needed = {m.prefix: str(fit.count) for m in models for fit in m.sizing.gpus if fit.gpu == gpu}
         rows += _row(f"GPUs needed: {gpu}, {memory} GB", models, "gpus", _looked_up(needed))
-    return _grid("Memory and GPUs", "Measure", models, rows, _memory_notes(anatomy, cached=bool(caches)))
+    title = "Memory and GPUs" if any(model.sizing.gpus for model in models) else "Memory"
+    return _grid(title, "Measure", models, rows, _memory_notes(anatomy, cached=bool(caches)))
 
 
 def _full_cache(model: Specimen) -> Entry:

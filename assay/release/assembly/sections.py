@@ -89,7 +89,8 @@ class Sections:
     def benchmarks(self, graded: list[Headline]) -> list[ReportSection]:
         material = self._material
         found = material.measures.triangulation
-        opening: list[Block | None] = [*self._body("benchmarks"), text_scores_grid(found)]
+        in_sentences = text_scores_grid(found, beside_prose=bool(material.prose("benchmarks")))
+        opening: list[Block | None] = [*self._body("benchmarks"), in_sentences]
         compared = any(section.blocks for section in self._scores.body)
         if not (compared and material.prose("benchmarks")):  # else the writer has shown the pictures that matter
             for block in score_pictures(self._store, material.dossier, self._shown):

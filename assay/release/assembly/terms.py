@@ -28,7 +28,8 @@ def glossary_terms(material: Material, text: str) -> list[Term]:
     A writer explains plain words in the sense that they have here, which a stock definition may not give.
     """
     terms = {term.term.casefold(): term for term in _particular(material, text)}
-    used = sorted((term for term in common_terms() if term.uses(text)), key=lambda term: -term.uses(text))
+    used = [term for term in common_terms() if term.uses(text) and not term.is_ambiguous_in(material.dossier)]
+    used.sort(key=lambda term: -term.uses(text))
     plain = [term for term in used if term.term.islower()][: 0 if material.written else MOST_PLAIN_TERMS]
     for common in [*(term for term in used if not term.term.islower()), *plain] or (
         [] if terms else used[:2] or common_terms()[:2]

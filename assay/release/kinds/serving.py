@@ -68,17 +68,14 @@ def _loads(command: str, study: Study) -> bool:
 
 
 def _loading(study: Study) -> Iterator[Code]:
-    """The card's example, as far as the statement that loads this release. Sample prompts come after that."""
+    """The card's example that loads this release, if it is short enough to show whole."""
     for passage in (passage for passage in study.card.passages if passage.kind == "code"):
         lines = passage.text.split("\n")
         at = next((n for n, line in enumerate(lines) if names(line, study.repo.id)), None)
         if at is None or not any(line.lstrip("> ").startswith(("import ", "from ")) for line in lines[:at]):
             continue
-        ends = (n for n in range(at + 1, len(lines)) if not lines[n].strip() and "(" in "".join(lines[at:n]))
-        end = next((n for n in ends if (head := "".join(lines[:n])).count("(") == head.count(")")), len(lines))
-        if end <= MOST_LINES:
-            caption = "How the model card's example begins" if end < len(lines) else "The model card's example"
-            yield Code(text="\n".join(lines[:end]), caption=caption, evidence=[f"card.{passage.id}"])
+        if len(lines) <= MOST_LINES:
+            yield Code(text=passage.text, caption="The model card's example", evidence=[f"card.{passage.id}"])
 
 
 def _holding(study: Study, alias: str, text: str) -> list[str]:

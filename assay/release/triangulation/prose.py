@@ -23,14 +23,19 @@ def scores_only_in_text(quotes: list[Quote], tabled: list[Score]) -> list[Score]
     return kept
 
 
-def text_scores_grid(found: Triangulation) -> Grid | None:
+def text_scores_grid(found: Triangulation, *, beside_prose: bool = False) -> Grid | None:
+    """Beside prose, a single score earns no table."""
     rows = [
         [Entry(text=titled(score)), Entry(text=score.printed_value, evidence=[score.evidence])]
         for score in found.published
         if score.read_from == "text"
     ]
     caption = "Scores that the makers give in a sentence"
-    return Grid(caption=caption, header=["Benchmark", found.model], rows=rows) if rows else None
+    return (
+        Grid(caption=caption, header=["Benchmark", found.model], rows=rows)
+        if len(rows) > (1 if beside_prose else 0)
+        else None
+    )
 
 
 def misquotes_in(quotes: list[Quote], tabled: list[Score]) -> list[Misquote]:

@@ -32,7 +32,8 @@ def reproduced(document: Document, table: Table, name: str, place: str, scores: 
         notes.append(f"{NOISE_MARK} The lead over the runner-up is within noise for a benchmark of that size.")
     if "untested" in winners.values():
         notes.append(
-            f"{UNTESTED_MARK} The lead is not tested for noise: the benchmark's size or metric does not allow it."
+            f"{UNTESTED_MARK} The lead is not tested for noise: Assay does not know the benchmark's size, "
+            "or has no test for its metric."
         )
     if scores and all(score.higher_is_better is False for score in scores):
         notes.append("Lower is better.")

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pydantic import BaseModel
 
 from assay.errors import ReplyError
+from assay.evidence.dossier import Dossier
 from assay.evidence.editor import Editor
 from assay.evidence.gates.acronyms import USES, acronyms_in
 from assay.evidence.lookup import listing, selected
@@ -32,6 +33,20 @@ class CommonTerm(BaseModel):
     @property
     def title(self) -> str:
         return f"{self.full_name} ({self.term})" if self.full_name else self.term
+
+    def is_ambiguous_in(self, dossier: Dossier) -> bool:
+        """Whether its name is a benchmark's there, or heads a table though no source spells the method out."""
+        if any(self.term in (score.benchmark, score.printed_as) for score in dossier.scores):
+            return True
+        if not (self.method and self.full_name):
+            return False
+        own = dossier.about(dossier.model_id)
+        cells = (cell for holding in own for table in holding.document.tables for cell in table.cells())
+        headings = {heading for cell in cells for heading in (*cell.column_headers, *cell.row_headers)}
+        if not any(self.term in heading.replace("↑", " ").replace("↓", " ").split() for heading in headings):
+            return False
+        spelled = self.full_name.casefold().replace("-", " ")
+        return not any(spelled in item.text.casefold().replace("-", " ") for held in own for item in held.evidence())
 
     def uses(self, text: str) -> int:
         names = [self.term, self.full_name, *self.also]

@@ -40,3 +40,11 @@ def test_rows_can_be_compared_over_chosen_columns():
 def test_what_cannot_be_counted_is_refused(asked):
     with pytest.raises(UsageError):
         tally(dossier_of(card=CARD), asked)
+
+
+def test_an_average_is_not_counted_beside_its_parts():
+    rows = dossier_of(card=table("Test|Wren|Lark", "Sums|61|60", "Maps|50|52", "Average|57|56"))
+    assert tally(rows, "card.t1 c2 vs c3").text.endswith("(Sums +1); lower in 1 (Maps -2). Not counted: Average.")
+    assert tally(rows, "card.t1 c2 vs c3 in r3").text.endswith("higher in 1 (Average +1).")
+    columns = dossier_of(card=table("Model|Sums|Avg.", "Wren|61|57", "Lark|60|56"))
+    assert tally(columns, "card.t1 r1 vs r2").text.endswith("higher in 1 (Sums +1). Not counted: Avg.")

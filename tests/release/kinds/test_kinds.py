@@ -9,6 +9,7 @@ from assay.release.anatomy import examine
 from assay.release.kinds import profile_release
 from assay.release.kinds.copies import list_gguf_files
 from assay.release.kinds.files import checkpoints, default_checkpoint
+from assay.release.kinds.serving import describe_serving
 from assay.release.kinds.study import Study
 from assay.release.scope import core_dossier, settle_scope
 from assay.settings import Settings
@@ -272,3 +273,12 @@ def test_hardware_tables_give_this_releases_row_and_not_its_training(web, contex
 def test_the_hardware_that_trained_it_is_no_need(web, context):
     web.publish("lab/Finch-8B", "# Finch-8B\n\n## Training\n\n### Hardware\n\n- GPU memory: 640 GB\n", LLAMA)
     assert "Card on hardware" not in rows(context, "lab/Finch-8B")
+
+
+@pytest.mark.parametrize(("steps", "shown"), [(1, True), (40, False)])
+def test_the_cards_example_is_shown_whole_or_not_at_all(web, context, steps, shown):
+    example = 'import finch\nmodel = finch.load("lab/Finch-8B")\n\n' + "\n".join(["model.step()"] * steps)
+    web.publish("lab/Finch-8B", f"# Finch\n\n```python\n{example}\n```\n", LLAMA)
+    study = studied(context, "lab/Finch-8B")
+    describe_serving(study)
+    assert [block.text.strip() for block in study.profile.deployment] == [example] * shown

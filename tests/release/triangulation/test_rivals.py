@@ -6,6 +6,7 @@ from assay.release.triangulation import (
     score_grids,
     triangulate,
 )
+from assay.release.triangulation.prose import text_scores_grid
 from tests.support.dossiers import dossier_of, table
 
 HEADER = "Benchmark|Wren-2-8B|Wren-2-70B|Wren-1-8B|Heron-9B|Tern-8B"
@@ -92,6 +93,7 @@ def test_every_row_shows_whether_noise_was_tested():
     assert [entry.text for entry in records_grid(found, found.rivals).rows[0]] == ["Tern-8B", *"112101"]
     (makers,), _ = score_grids(found, dossier)
     assert [row[2].text for row in makers.rows] == ["80.0", "60.0 ≈", "85.0 ?", "95.0"]
+    assert any("Assay does not know the benchmark's size" in note for note in makers.notes)
 
 
 def test_a_groups_average_neither_is_nor_displaces_the_benchmark_of_that_name():
@@ -151,3 +153,11 @@ def test_a_base_release_has_one_record_against_a_rival_and_no_base_model():
     paper = "# Wren\n\n## Results\n\n" + table("Benchmark|Wren-2-8B|Tern-8B", *WON, "DROP|1.0|2.0")
     dossier = dossier_of("larkspur/Wren-2-8B-Base", card=f"## Base models\n\n{table(header, *WON)}", paper=paper)
     assert [(r.wins, r.losses, r.of_base) for r in triangulate(dossier).rivals] == [(3, 1, False)]
+
+
+def test_one_score_from_a_sentence_earns_no_table_beside_prose():
+    found = triangulate(dossier_of(card=CARD))
+    said = [score.model_copy(update={"read_from": "text"}) for score in found.published if score.whose == "own"]
+    one, two = (found.model_copy(update={"published": said[:count]}) for count in (1, 2))
+    assert text_scores_grid(one, beside_prose=True) is None
+    assert len(text_scores_grid(one).rows) == 1 and len(text_scores_grid(two, beside_prose=True).rows) == 2

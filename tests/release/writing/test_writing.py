@@ -21,6 +21,7 @@ from assay.release.writing.parts import parts_for
 from assay.release.writing.supplies import Supplies
 from assay.release.writing.writer import write_parts, writes_alone
 from tests.support import writer
+from tests.support.dossiers import dossier_of, table
 from tests.support.model import CutOff
 from tests.support.web import RELEASE
 
@@ -190,3 +191,11 @@ def test_an_edit_is_reviewed_where_a_sentence_is_new_or_follows_another(edited):
 def test_a_failed_change_leaves_the_original(edited, sentences):
     draft, _ = edited(*sentences)
     assert [line.claim.text for line in draft.lines()] == PLAIN
+
+
+def test_a_stock_meaning_is_not_for_a_name_that_heads_a_table_of_scores():
+    term, scores = common_term(["GQA"]), table("Model|POPE|GQA↑", "Wren-2-8B|87.4|62.0", "Tern-8B|85.0|60.1")
+    assert term.is_ambiguous_in(dossier_of(card=scores))
+    assert not term.is_ambiguous_in(dossier_of(card="It uses GQA."))
+    design = "It uses grouped query attention.\n\n" + table("Model|Layers|GQA", "Wren-2-8B|32|yes")
+    assert not term.is_ambiguous_in(dossier_of(card=design))
