@@ -79,7 +79,7 @@ def tally(dossier: Dossier, request: str) -> Evidence:
 
 def _is_average(cell: Cell, by_column: bool) -> bool:
     """An average repeats the scores beside it, so it is counted only where it stands alone."""
-    return any(map(is_average, (cell.row_headers if by_column else cell.column_headers)[-1:]))
+    return any(map(is_average, (cell.row_headers if by_column else cell.column_headers)[-2:]))
 
 
 def _values(dossier: Dossier, name: str) -> list[_Value]:

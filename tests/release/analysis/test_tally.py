@@ -48,3 +48,8 @@ def test_an_average_is_not_counted_beside_its_parts():
     assert tally(rows, "card.t1 c2 vs c3 in r3").text.endswith("higher in 1 (Average +1).")
     columns = dossier_of(card=table("Model|Sums|Avg.", "Wren|61|57", "Lark|60|56"))
     assert tally(columns, "card.t1 r1 vs r2").text.endswith("higher in 1 (Sums +1). Not counted: Avg.")
+
+
+def test_an_average_is_known_above_its_setting():
+    shots = dossier_of(card=table("Test|Shots|Wren|Lark", "Sums|few|61|60", "Average|few|57|56"))
+    assert "higher in 1 (" in tally(shots, "card.t1 c3 vs c4").text
