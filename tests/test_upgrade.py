@@ -62,11 +62,11 @@ def succeeds(*arguments, **options):
 
 
 def holds(now, before):
-    """Later releases may add fields."""
+    """Later releases may add fields, and list things in another order."""
     if isinstance(before, dict):
         return all(name in now and holds(now[name], value) for name, value in before.items())
     if isinstance(before, list):
-        return len(now) == len(before) and all(map(holds, now, before))
+        return len(now) == len(before) and all(any(holds(row, old) for row in now) for old in before)
     return now == before
 
 

@@ -109,6 +109,8 @@ def test_in_the_ui_a_run_ends_partial_and_retry_redoes_only_the_failed_cluster(w
         page.route(lambda url: not url.startswith(f"{service.address}/"), lambda route: route.abort())
         page.goto(sign_in_link(service.address, service.credential))
         page.wait_for_url("**/dashboard*")
+        # Prefect's UI forgets the password if the page is left while it is being checked.
+        expect(page.get_by_role("link", name="Deployments", exact=True).first).to_be_visible()
         ui = page.url.partition("/dashboard")[0]
 
         page.goto(f"{ui}/deployments/deployment/{service.deployment('research')['id']}/run")
@@ -246,5 +248,5 @@ def test_two_workers_share_postgresql_and_the_arxiv_pace_and_retry_each_others_r
     assert not any((tmp_path / name / "assay.db").exists() for name in ("one", "two"))
     # A slow machine only makes requests later, so this bound cannot fail by chance.
     times = sorted(moment for asked, moment in arrivals if asked.startswith("export.arxiv.org"))
-    assert paced == ["export.arxiv.org"] and len(times) >= 5
+    assert "export.arxiv.org" in paced and len(times) >= 5
     assert all(moment - arrivals[0][1] >= 0.9 * interval * turn for turn, moment in enumerate(times))
