@@ -35,7 +35,8 @@ def drop_hidden_text(sheet: "pymupdf.Page", blocks: list[Raw]) -> None:
 
     def is_seen(span: Raw, drawn: int, near: list[tuple[int, Raw]]) -> bool:
         box = Box(*span["bbox"])
-        if span["size"] < SMALLEST_TYPE:
+        # A Type 3 font, as in Matplotlib's charts, may state a size far below what it draws.
+        if max(span["size"], min(box.width, box.height)) < SMALLEST_TYPE:
             return False
         grounds = [fill for index, fill in near if index < drawn and Box(*fill["bbox"]).holds(box)]
         # Only an opaque rectangle is sure to fill its box, and so to hide what lies under it.
